@@ -1,0 +1,3 @@
+//! The `toolcat` command.
+
+fn main() {}

@@ -1,0 +1,121 @@
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use toolcat_spec::{Builtin, Endpoint, ErrorId, Locale, Policy, Scope};
+
+use super::{Schema, Text, Tool, TypeDef, TypeId};
+
+/// A checked catalog.
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    /// Its name: an ASCII letter, then letters, digits, `_` and `-`.
+    pub name: String,
+    /// Its name for people.
+    pub title: Option<Text>,
+    /// What the service is, for the front page of the docs.
+    pub description: Option<Text>,
+    /// What the server tells a model about using it.
+    pub instructions: Option<Text>,
+    /// The version that the server reports.
+    pub version: String,
+    /// The public address that endpoint paths are added to, without a closing slash.
+    pub url: Option<String>,
+    /// Its languages, each with all of toolcat's own wording. The first is the source language.
+    pub locales: Vec<Locale>,
+    /// Whether arguments are taken exactly as sent.
+    pub strict_arguments: bool,
+    /// What holds for a tool that says nothing else.
+    pub defaults: Defaults,
+    /// The limits that span tools.
+    pub policy: Policy,
+    /// The title of each of the policy's plans.
+    pub plan_titles: Vec<Option<Text>>,
+    /// The title of each of the policy's quotas.
+    pub quota_titles: Vec<Option<Text>>,
+    /// Every error. The first ones stand for [`Builtin::ALL`], in that order.
+    pub errors: Vec<ErrorDef>,
+    /// Every notice.
+    pub notices: Vec<Notice>,
+    /// Everything that a `$ref` can reach.
+    pub types: Vec<TypeDef>,
+    /// The Rust paths that the catalog maps formats to.
+    pub rust_formats: BTreeMap<String, String>,
+    /// The folders under `tools/` that hold manifests, in the order for docs.
+    pub groups: Vec<Group>,
+    /// At least one. Their tools are positions in [`Self::tools`], and none is planned.
+    pub endpoints: Vec<Endpoint>,
+    /// Every tool, planned and internal ones too, sorted by name.
+    pub tools: Vec<Tool>,
+}
+
+impl Catalog {
+    /// The error with this id.
+    pub fn error(&self, id: ErrorId) -> &ErrorDef {
+        &self.errors[id.0]
+    }
+
+    /// What a `$ref` reaches.
+    pub fn type_def(&self, id: TypeId) -> &TypeDef {
+        &self.types[id.0]
+    }
+}
+
+/// What holds for a tool that says nothing else.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Defaults {
+    /// The most calls of a tool at once, and whose count together. `None` is unlimited.
+    pub concurrency: Option<(u32, Scope)>,
+    /// How long a call waits for a slot.
+    pub queue: Duration,
+    /// The wait that a busy tool suggests.
+    pub backoff: Duration,
+    /// When a call is stopped.
+    pub timeout: Duration,
+    /// The base cost. Only a tool that costs more says so in its description.
+    pub credits: u64,
+}
+
+/// An error that a call can end with.
+#[derive(Clone, Debug)]
+pub struct ErrorDef {
+    /// The code on the wire: ASCII letters, digits, `_`, `-` and `.`.
+    pub code: String,
+    /// The built-in refusal that it is, replaces or extends, whose details the server supplies.
+    pub builtin: Option<Builtin>,
+    /// The status that a REST API would answer with.
+    pub http_status: u16,
+    /// Whether a repeat may succeed.
+    pub retryable: bool,
+    /// Whether a repeat cannot apply an effect twice, where that is the same for every call.
+    pub retry_safe: Option<bool>,
+    /// When it happens, for docs. Unlike the message, it has no placeholders.
+    pub description: Option<Text>,
+    /// For people. A template.
+    pub message: Text,
+    /// The next step, for the model. A template.
+    pub hint: Text,
+    /// The details that a handler supplies with it, all of them required.
+    pub details: Vec<(String, Schema)>,
+}
+
+/// A normal result that asks for something before the tool can run.
+#[derive(Clone, Debug)]
+pub struct Notice {
+    /// The word that starts the result's text.
+    pub code: String,
+    /// A template that may use `{inputs}` and `{url}`.
+    pub message: Text,
+    /// A page where a person can supply what is missing.
+    pub url: Option<String>,
+}
+
+/// A folder of manifests.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// Its path under `tools/`, with `/` between folders.
+    pub name: String,
+    /// Its name for people.
+    pub title: Option<Text>,
+    /// What its tools are for.
+    pub description: Option<Text>,
+}

@@ -1,0 +1,11 @@
+//! A catalog that has passed every check. Emitters take only this, so they cannot fail.
+
+mod catalog;
+mod schema;
+mod text;
+mod tool;
+
+pub use catalog::{Catalog, Defaults, ErrorDef, Group, Notice};
+pub use schema::{JsonType, Keyword, Schema, TypeDef, TypeHome, TypeId};
+pub use text::Text;
+pub use tool::{Constant, ConstantValue, Example, Tool};

@@ -1,0 +1,189 @@
+use super::Text;
+use crate::json::Json;
+use crate::source::Span;
+
+/// A position in the catalog's types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TypeId(pub usize);
+
+/// A schema that a `$ref` reaches.
+#[derive(Clone, Debug)]
+pub struct TypeDef {
+    /// Its key under `types` or `$defs`, or else the last step of the pointer to it. It is unique
+    /// in its home, and can be any text.
+    pub name: String,
+    /// Where it is defined.
+    pub home: TypeHome,
+    /// Its schema.
+    pub schema: Schema,
+}
+
+/// Where a type is defined.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TypeHome {
+    /// Under `types` in `catalog.yaml`.
+    Shared,
+    /// Inside the input schema of the named tool. A reference to that schema's root is a copy of
+    /// it, named `Root`.
+    Input(String),
+    /// Inside the output schema of the named tool, likewise.
+    Output(String),
+}
+
+/// A well-formed JSON Schema 2020-12, with its references resolved and `type: object` written out
+/// where `properties` implies it.
+///
+/// No reference cycle stays on one value: each passes through a property or an item. Following
+/// `$ref`, `allOf`, `anyOf`, `oneOf` and the conditionals on one value meets a bounded number of
+/// schemas. Following properties and items is not bounded, so remember the types that you have seen.
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    /// Where it is written.
+    pub span: Span,
+    /// Whether it is the schema `false`. The schema `true` is one with no keywords.
+    pub is_false: bool,
+    /// Whether it is under `schemas: exact`, where an object is open unless it says otherwise.
+    /// Elsewhere an object that lists `properties` takes no other keys in arguments, and has no
+    /// room for them in Rust, unless it or a schema that it is composed of sets
+    /// `additionalProperties` or `unevaluatedProperties`.
+    pub exact: bool,
+    /// Its keywords, in the order written.
+    pub keywords: Vec<(String, Keyword)>,
+}
+
+/// The value of a keyword.
+#[derive(Clone, Debug)]
+pub enum Keyword {
+    /// Plain data, as of `enum`, `minimum` or an `x-` extension.
+    Value(Json),
+    /// `title` or `description`.
+    Text(Text),
+    /// `$ref`: what it reaches, and how it is written.
+    Ref(TypeId, String),
+    /// One schema, as of `items` or `not`.
+    Schema(Schema),
+    /// Several, as of `anyOf`.
+    List(Vec<Schema>),
+    /// Named ones, as of `properties`.
+    Map(Vec<(String, Schema)>),
+}
+
+/// A value of the `type` keyword.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(missing_docs, reason = "JSON Schema's own names")]
+pub enum JsonType {
+    Object,
+    Array,
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Null,
+}
+
+impl JsonType {
+    /// Each of them.
+    pub const ALL: [Self; 7] =
+        [Self::Object, Self::Array, Self::String, Self::Integer, Self::Number, Self::Boolean, Self::Null];
+
+    /// Its name in a schema.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Object => "object",
+            Self::Array => "array",
+            Self::String => "string",
+            Self::Integer => "integer",
+            Self::Number => "number",
+            Self::Boolean => "boolean",
+            Self::Null => "null",
+        }
+    }
+
+    /// The type with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|json_type| json_type.name() == name)
+    }
+}
+
+impl Schema {
+    /// A keyword's value.
+    pub fn get(&self, keyword: &str) -> Option<&Keyword> {
+        self.keywords.iter().find(|entry| entry.0 == keyword).map(|entry| &entry.1)
+    }
+
+    /// The value of a keyword that holds plain data.
+    pub fn value(&self, keyword: &str) -> Option<&Json> {
+        match self.get(keyword)? {
+            Keyword::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Its `title` or `description`.
+    pub fn text(&self, keyword: &str) -> Option<&Text> {
+        match self.get(keyword)? {
+            Keyword::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The value of a keyword that holds one schema.
+    pub fn child(&self, keyword: &str) -> Option<&Schema> {
+        match self.get(keyword)? {
+            Keyword::Schema(schema) => Some(schema),
+            _ => None,
+        }
+    }
+
+    /// The schemas of a keyword that holds a list of them, or none.
+    pub fn list(&self, keyword: &str) -> &[Schema] {
+        match self.get(keyword) {
+            Some(Keyword::List(schemas)) => schemas,
+            _ => &[],
+        }
+    }
+
+    /// The schemas of a keyword that holds named ones, or none.
+    pub fn map(&self, keyword: &str) -> &[(String, Schema)] {
+        match self.get(keyword) {
+            Some(Keyword::Map(schemas)) => schemas,
+            _ => &[],
+        }
+    }
+
+    /// What its `$ref` reaches.
+    pub fn reference(&self) -> Option<TypeId> {
+        match self.get("$ref")? {
+            Keyword::Ref(id, _) => Some(*id),
+            _ => None,
+        }
+    }
+
+    /// The types that its own `type` keyword allows, if it has one.
+    pub fn types(&self) -> Option<Vec<JsonType>> {
+        let names = match self.value("type")? {
+            Json::Array(names) => names.as_slice(),
+            name => std::slice::from_ref(name),
+        };
+        Some(names.iter().filter_map(|name| JsonType::named(name.as_str()?)).collect())
+    }
+
+    /// The names under its own `required`.
+    pub fn required(&self) -> impl Iterator<Item = &str> {
+        self.value("required").map_or(&[][..], Json::items).iter().filter_map(Json::as_str)
+    }
+
+    /// The schemas written directly inside it, each with the keyword that holds it.
+    pub fn children(&self) -> impl Iterator<Item = (&str, &Schema)> {
+        self.keywords.iter().flat_map(|(keyword, value)| {
+            let (listed, named): (&[Schema], &[(String, Schema)]) = match value {
+                Keyword::Schema(schema) => (std::slice::from_ref(schema), &[]),
+                Keyword::List(schemas) => (schemas, &[]),
+                Keyword::Map(schemas) => (&[], schemas),
+                _ => (&[], &[]),
+            };
+            let schemas = listed.iter().chain(named.iter().map(|entry| &entry.1));
+            schemas.map(move |schema| (keyword.as_str(), schema))
+        })
+    }
+}

@@ -1,0 +1,90 @@
+use std::time::Duration;
+
+use toolcat_spec::{Binding, Effect, ErrorId, ToolLimits};
+
+use super::{Schema, Text};
+use crate::json::Json;
+use crate::source::Span;
+
+/// A checked manifest.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    /// The name on the wire: ASCII letters, digits, `_`, `-` and `.`. No other tool's name differs
+    /// from it by letter case alone, so it is safe as a file name with an extension.
+    pub name: String,
+    /// Where the name is written.
+    pub span: Span,
+    /// Its manifest, from the catalog's folder, with `/` between folders.
+    pub manifest: String,
+    /// A position in the catalog's groups.
+    pub group: Option<usize>,
+    /// Its name for people.
+    pub title: Option<Text>,
+    /// What it does, without the generated sentences.
+    pub description: Text,
+    /// Labels that endpoints select by.
+    pub tags: Vec<String>,
+    /// Whether it is documented as not yet available, and not served.
+    pub planned: bool,
+    /// Whether it is kept out of exported docs and lists.
+    pub internal: bool,
+    /// What answers a call.
+    pub binding: Binding,
+    /// What a call does to the world.
+    pub effect: Effect,
+    /// Whether a repeated call cannot apply its effect twice.
+    pub idempotent: bool,
+    /// The scopes that a token needs.
+    pub scopes: Vec<String>,
+    /// Its limits and price, with the catalog's defaults applied.
+    pub limits: ToolLimits,
+    /// What a unit of work is, if its cost depends on the work: "page" in "2 credits per page".
+    pub work_unit: Option<Text>,
+    /// Figures that its handler and its docs share.
+    pub constants: Vec<Constant>,
+    /// Its arguments: an object, with the paging arguments added.
+    pub input: Schema,
+    /// Its success value: an object, with the paging fields added. `None` is content blocks.
+    pub output: Option<Schema>,
+    /// Whether its input schema is published as written, not in the form that most hosts take.
+    pub published_as_written: bool,
+    /// The errors that its handler may return. Each has `builtin: None`, or else no details.
+    pub errors: Vec<ErrorId>,
+    /// Calls that fit its schemas.
+    pub examples: Vec<Example>,
+    /// MCP's `annotations`, with the hints that `effect` stands for.
+    pub annotations: Vec<(String, Json)>,
+    /// MCP's `icons` and `_meta`, published as they are.
+    pub extras: Vec<(String, Json)>,
+}
+
+/// A figure that reaches the handler as a constant and the docs as a sentence.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    /// An ASCII letter, then letters, digits and `_`.
+    pub name: String,
+    /// The figure.
+    pub value: ConstantValue,
+    /// The sentence, with `{value}` in it.
+    pub text: Text,
+}
+
+/// The figure of a [`Constant`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConstantValue {
+    /// A whole number.
+    Number(u64),
+    /// A length of time.
+    Duration(Duration),
+}
+
+/// A call that fits its tool's schemas.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// What it shows.
+    pub title: Option<Text>,
+    /// The arguments.
+    pub input: Json,
+    /// The success value. For a tool without an output schema, a string: the text that it returns.
+    pub output: Option<Json>,
+}

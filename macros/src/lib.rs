@@ -1,0 +1,1 @@
+//! The `#[handler]` attribute. Use it through the `toolcat` crate.

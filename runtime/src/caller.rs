@@ -1,0 +1,55 @@
+//! Who is calling, and how the server finds out.
+
+use std::pin::Pin;
+use std::sync::Arc;
+
+/// A future that a trait object can return.
+pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+
+/// Who is calling. Limits and credits count by its account and its token.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Caller {
+    /// The account that pays.
+    pub account: Arc<str>,
+    /// A stable name for the access token. Never the secret itself.
+    pub token_id: Arc<str>,
+    /// The account's plan. `None` is the catalog's default plan.
+    pub plan: Option<Arc<str>>,
+    /// What the token may do. `None` is everything.
+    pub scopes: Option<Arc<[String]>>,
+}
+
+impl Caller {
+    /// A caller on the default plan, with every scope.
+    pub fn new(account: impl Into<Arc<str>>, token_id: impl Into<Arc<str>>) -> Self {
+        Self { account: account.into(), token_id: token_id.into(), plan: None, scopes: None }
+    }
+
+    /// The same caller on the named plan.
+    #[must_use]
+    pub fn with_plan(self, plan: impl Into<Arc<str>>) -> Self {
+        Self { plan: Some(plan.into()), ..self }
+    }
+
+    /// The same caller with only these scopes.
+    #[must_use]
+    pub fn with_scopes(self, scopes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { scopes: Some(scopes.into_iter().map(Into::into).collect()), ..self }
+    }
+}
+
+/// Turns a bearer token into a caller. Implement it to use a service's own accounts.
+pub trait Authenticator: Send + Sync + 'static {
+    /// Who holds this token. It is asked on every request.
+    fn authenticate<'a>(&'a self, token: &'a str) -> BoxFuture<'a, Result<Caller, AuthError>>;
+}
+
+/// Why a token gave no caller.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AuthError {
+    /// It is unknown, expired or revoked. The answer is 401.
+    Invalid,
+    /// It cannot be checked for now. The answer is 503.
+    Unavailable,
+}

@@ -1,0 +1,18 @@
+use std::borrow::Cow;
+
+/// A catalog as the runtime takes it: text that is compiled in, or made from manifests on the spot.
+///
+/// Only the contract is parsed at start. The other parts are JSON Lines in the order of
+/// [`Contract::tools`](crate::Contract::tools), so a tool costs nothing until it is used.
+#[derive(Clone, Debug)]
+pub struct Bundle {
+    /// The [`Contract`](crate::Contract), as JSON.
+    pub contract: Cow<'static, str>,
+    /// A line per tool: the schema that its arguments must fit.
+    pub inputs: Cow<'static, str>,
+    /// A line per tool: the schema that its success value must fit, or `null` if it returns content
+    /// blocks.
+    pub outputs: Cow<'static, str>,
+    /// For each of the contract's locales, a line per tool: its entry in `tools/list`.
+    pub listings: Vec<Cow<'static, str>>,
+}

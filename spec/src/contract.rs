@@ -1,0 +1,107 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Builtin, ErrorId, ErrorSpec, Locale, NoticeSpec, Policy, ToolLimits};
+
+/// One text in each language, in the order of [`Contract::locales`].
+pub type Localized = Vec<String>;
+
+/// All that a server needs to know of a catalog, but for its schemas.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contract {
+    /// The catalog's name, which is also the server's.
+    pub name: String,
+    /// The version that the server reports.
+    pub version: String,
+    /// What the server tells a model about using it.
+    pub instructions: Option<Localized>,
+    /// The catalog's languages. The first is the source language.
+    pub locales: Vec<Locale>,
+    /// Whether arguments are taken exactly as sent, with no repair of what hosts get wrong.
+    pub strict_arguments: bool,
+    /// The limits that span tools.
+    pub policy: Policy,
+    /// Every error. The first ones stand for [`Builtin::ALL`], in that order.
+    pub errors: Vec<ErrorSpec>,
+    /// Every notice.
+    pub notices: Vec<NoticeSpec>,
+    /// At least one. The first is what stdio serves by default.
+    pub endpoints: Vec<Endpoint>,
+    /// The tools that are served, sorted by name.
+    pub tools: Vec<Tool>,
+}
+
+impl Contract {
+    /// The error with this id.
+    pub fn error(&self, id: ErrorId) -> &ErrorSpec {
+        &self.errors[id.0]
+    }
+
+    /// The error that this catalog gives for a built-in refusal.
+    pub fn builtin(&self, builtin: Builtin) -> &ErrorSpec {
+        self.error(builtin.id())
+    }
+
+    /// The position of the named tool in [`Self::tools`].
+    pub fn tool_index(&self, name: &str) -> Option<usize> {
+        self.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).ok()
+    }
+}
+
+/// A path that serves some of the tools in one language.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Endpoint {
+    /// Its name in `catalog.yaml`.
+    pub name: String,
+    /// Its URL path, such as `/mcp`.
+    pub path: String,
+    /// A position in [`Contract::locales`].
+    pub language: usize,
+    /// Positions in the list of tools, rising.
+    pub tools: Vec<usize>,
+}
+
+/// A tool as the server sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tool {
+    /// The name on the wire.
+    pub name: String,
+    /// What answers a call.
+    pub binding: Binding,
+    /// What a call does to the world.
+    pub effect: Effect,
+    /// Whether a repeated call cannot apply its effect twice. True of every read.
+    pub idempotent: bool,
+    /// The scopes that a token needs, all of them, to see and call it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scopes: Vec<String>,
+    /// The errors that its handler may return.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<ErrorId>,
+    /// The arguments that are ids, which an error repeats in its details.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub id_arguments: Vec<String>,
+    /// Its own limits and price.
+    pub limits: ToolLimits,
+}
+
+/// What answers the calls of a tool.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Binding {
+    /// A `#[toolcat::handler]` function.
+    Handler,
+    /// The built-in report on the caller's limits and use.
+    Account,
+}
+
+/// What a call does to the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    /// Changes nothing. A client's cancellation stops it.
+    Read,
+    /// Adds or updates. It runs on after a cancellation.
+    Write,
+    /// May delete or overwrite. It runs on after a cancellation.
+    Destructive,
+}

@@ -1,0 +1,113 @@
+//! The objects that a tool answers with in place of its output: an error, or a notice.
+
+use serde_json::{Map, Value};
+
+use crate::locale::{Arg, Locale};
+use crate::{ErrorSpec, NoticeSpec};
+
+/// A top-level field of an error or a notice.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    /// Its key.
+    pub name: &'static str,
+    /// Its JSON Schema type.
+    pub json_type: &'static str,
+    /// Whether clients can count on it.
+    pub required: bool,
+}
+
+const fn field(name: &'static str, json_type: &'static str, required: bool) -> Field {
+    Field { name, json_type, required }
+}
+
+/// The fields of an error.
+pub const ERROR_FIELDS: [Field; 9] = [
+    field("error_code", "string", true),
+    field("code", "string", true),
+    field("message", "string", true),
+    field("details", "object", true),
+    field("hint", "string", false),
+    field("retryable", "boolean", false),
+    field("http_status", "integer", false),
+    field("retry_after", "integer", false),
+    field("resets_at", "string", false),
+];
+
+/// The fields of a notice.
+pub const NOTICE_FIELDS: [Field; 4] = [
+    field("notice", "string", true),
+    field("message", "string", true),
+    field("accepted_inputs", "array", true),
+    field("url", "string", false),
+];
+
+/// The details that every error has, which a catalog cannot declare again.
+pub const COMMON_DETAILS: [&str; 4] = ["error_code", "http_status", "retryable", "retry_safe"];
+
+/// The details that also stand at the top level when they are present.
+const MIRRORED_DETAILS: [&str; 4] = ["retryable", "http_status", "retry_after", "resets_at"];
+
+/// One failure, in the making of its error object.
+#[derive(Debug)]
+pub struct Occurrence<'a> {
+    /// Which error it is.
+    pub error: &'a ErrorSpec,
+    /// Whether a repeat cannot apply an effect twice, if the error does not say.
+    pub retry_safe: bool,
+    /// Its own details. They also fill the placeholders that `args` does not.
+    pub details: Map<String, Value>,
+    /// Values for the placeholders of its message and hint.
+    pub args: &'a [(&'a str, Arg<'a>)],
+}
+
+impl Occurrence<'_> {
+    /// The error object, in the language at this position of the catalog's list.
+    pub fn into_object(self, language: usize, locale: &Locale) -> Map<String, Value> {
+        let Self { error, retry_safe, mut details, args } = self;
+        let mut all_args = args.to_vec();
+        all_args.extend(details.iter().map(|(name, value)| (name.as_str(), Arg::Json(value))));
+        let message = locale.fill(&error.message[language], &all_args);
+        let hint = locale.fill(&error.hint[language], &all_args);
+
+        details.insert("error_code".into(), error.code.as_str().into());
+        details.insert("http_status".into(), error.http_status.into());
+        details.insert("retryable".into(), error.retryable.into());
+        details.insert("retry_safe".into(), error.retry_safe.unwrap_or(retry_safe).into());
+
+        let mut object = Map::new();
+        object.insert("error_code".into(), error.code.as_str().into());
+        object.insert("code".into(), error.code.as_str().into());
+        object.insert("message".into(), message.into());
+        object.insert("hint".into(), hint.into());
+        for name in MIRRORED_DETAILS {
+            if let Some(value) = details.get(name) {
+                object.insert(name.into(), value.clone());
+            }
+        }
+        object.insert("details".into(), details.into());
+        object
+    }
+}
+
+/// The text and the structured content of a notice that asks for one of `inputs`.
+pub fn notice(
+    notice: &NoticeSpec,
+    inputs: &[String],
+    language: usize,
+    locale: &Locale,
+) -> (String, Map<String, Value>) {
+    let names = inputs.join(", ");
+    let url = notice.url.as_deref().unwrap_or_default();
+    let args = [("inputs", Arg::Text(&names)), ("url", Arg::Text(url))];
+    let message = locale.fill(&notice.message[language], &args);
+    let text = format!("{}: {message}", notice.code);
+
+    let mut object = Map::new();
+    object.insert("notice".into(), notice.code.as_str().into());
+    object.insert("message".into(), message.into());
+    object.insert("accepted_inputs".into(), inputs.into());
+    if let Some(url) = &notice.url {
+        object.insert("url".into(), url.as_str().into());
+    }
+    (text, object)
+}

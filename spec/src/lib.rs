@@ -1,0 +1,18 @@
+//! What toolcat's generator and its runtime must agree on.
+//!
+//! The generator turns a catalog into a [`Bundle`], and the runtime serves one. Neither depends on
+//! the other. Use this crate through `toolcat` or `toolcat-codegen`.
+
+mod bundle;
+mod contract;
+pub mod envelope;
+mod errors;
+mod limits;
+pub mod locale;
+pub mod validation;
+
+pub use bundle::Bundle;
+pub use contract::{Binding, Contract, Effect, Endpoint, Localized, Tool};
+pub use errors::{Builtin, ErrorId, ErrorSpec, NoticeId, NoticeSpec};
+pub use limits::*;
+pub use locale::Locale;

@@ -1,0 +1,300 @@
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{ErrorId, NoticeId};
+
+/// Whose calls a limit counts together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    /// One MCP session. Where there is none, a tool's limit counts per token, and a catalog-wide
+    /// limit does not apply.
+    Session,
+    /// One access token.
+    Token,
+    /// All the tokens of an account.
+    Account,
+    /// Everybody.
+    Server,
+}
+
+/// The limits that span tools.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Policy {
+    /// Caps on calls at once, over all tools. Waiting calls count, and a call past a cap is refused
+    /// at once.
+    pub concurrency: Vec<ConcurrencyCap>,
+    /// Rates over all tools, on every plan.
+    pub rates: Vec<RateLimit>,
+    /// The counts of calls at once that tools name in [`Concurrency::lane`].
+    pub lanes: Vec<Lane>,
+    /// The allowances that tools spend.
+    pub quotas: Vec<Quota>,
+    /// The first is the default plan. With none, nobody is billed.
+    pub plans: Vec<Plan>,
+    /// How often an account may run a priced call that ends unpaid.
+    pub unpaid: Vec<RateLimit>,
+}
+
+/// A cap on calls at once, over all tools.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ConcurrencyCap {
+    /// The most calls at once.
+    pub max: u32,
+    /// Whose calls count together.
+    pub per: Scope,
+    /// The wait that a refusal suggests.
+    pub backoff: Duration,
+    /// The refusal.
+    pub error: ErrorId,
+}
+
+/// No span of `window` holds more than `calls` admitted calls.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RateLimit {
+    /// The most calls in a window.
+    pub calls: u32,
+    /// The window's length.
+    pub window: Duration,
+    /// Whose calls count together.
+    pub per: Scope,
+    /// The refusal.
+    pub error: ErrorId,
+}
+
+/// A count of running calls, for one tool or for several that name it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lane {
+    /// Its name if tools share it by name, else that of its one tool.
+    pub name: String,
+    /// Whether manifests name it.
+    pub shared: bool,
+    /// The most calls that run at once.
+    pub max: u32,
+    /// Whose calls count together.
+    pub per: Scope,
+}
+
+/// An allowance of calls per account that starts again at fixed times.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quota {
+    /// Its name in `catalog.yaml`, and in the store.
+    pub name: String,
+    /// When it starts again.
+    pub resets: Period,
+    /// The refusal.
+    pub error: ErrorId,
+}
+
+/// A calendar period, in UTC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Period {
+    /// From each full hour.
+    Hourly,
+    /// From each midnight.
+    Daily,
+    /// From midnight on the first of each month.
+    Monthly,
+}
+
+/// What an account is entitled to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// Its name in `catalog.yaml`, and in the store.
+    pub name: String,
+    /// Its rates over all tools.
+    pub rates: Vec<RateLimit>,
+    /// The rates that apply instead while the balance is zero.
+    pub rates_without_credits: Option<Vec<RateLimit>>,
+    /// Its allowance of each of [`Policy::quotas`]. `None` is unlimited.
+    pub quotas: Vec<Option<u64>>,
+    /// Credits granted once, which do not lapse.
+    pub starting_credits: u64,
+    /// Credits granted each calendar month (UTC), which lapse at its end.
+    pub monthly_credits: u64,
+}
+
+/// A number that may differ by plan.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum PerPlan {
+    /// The same on every plan.
+    Same(u64),
+    /// One for each of [`Policy::plans`].
+    Each(Vec<u64>),
+}
+
+impl PerPlan {
+    /// The number on the plan at this position.
+    pub fn on(&self, plan: usize) -> u64 {
+        match self {
+            Self::Same(value) => *value,
+            Self::Each(values) => values[plan],
+        }
+    }
+
+    /// The number on each plan, or the one that they share.
+    pub fn values(&self) -> &[u64] {
+        match self {
+            Self::Same(value) => std::slice::from_ref(value),
+            Self::Each(values) => values,
+        }
+    }
+
+    /// The highest number on any plan.
+    pub fn highest(&self) -> u64 {
+        self.values().iter().copied().max().unwrap_or(0)
+    }
+}
+
+/// The limits and the price of one tool.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolLimits {
+    /// How many of its calls run at once. `None` is unlimited.
+    pub concurrency: Option<Concurrency>,
+    /// When its handler is stopped. Time spent waiting for a slot does not count.
+    pub timeout: Duration,
+    /// The error of a call that is stopped.
+    pub timeout_error: ErrorId,
+    /// What a call costs.
+    pub cost: Cost,
+    /// Rates that count this tool alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rates: Vec<RateLimit>,
+    /// The quotas that a call spends.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spends: Vec<Spend>,
+    /// How its results are paged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paging: Option<Paging>,
+    /// Arguments whose absence has an answer of its own. They are tested before the schema.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requires: Vec<Requirement>,
+}
+
+/// How a tool's calls take turns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Concurrency {
+    /// A position in [`Policy::lanes`].
+    pub lane: usize,
+    /// How long a call waits for a slot, first come, first served.
+    pub queue: Duration,
+    /// The wait that a refusal suggests.
+    pub backoff: Duration,
+    /// The refusal.
+    pub error: ErrorId,
+}
+
+/// The price of a call, in credits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cost {
+    /// Charged for any call that succeeds.
+    pub base: u64,
+    /// Charged for each unit of work that the handler reports.
+    pub each: u64,
+    /// The most that a call costs, which is what is reserved. Equal to `base` if `each` is zero.
+    pub max: u64,
+}
+
+impl Cost {
+    /// The price of a call that did this many units of work.
+    pub fn for_work(self, units: u64) -> u64 {
+        self.base.saturating_add(self.each.saturating_mul(units)).min(self.max)
+    }
+}
+
+/// One unit of a quota, spent by the calls that match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spend {
+    /// A position in [`Policy::quotas`].
+    pub quota: usize,
+    /// Which calls spend it.
+    pub when: Condition,
+}
+
+/// Matches a call whose arguments pass every test. With no tests, it matches any call.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Condition(pub Vec<ArgumentIs>);
+
+/// A test that a top-level argument has a value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ArgumentIs {
+    /// The argument's name.
+    pub argument: String,
+    /// A string, number or boolean.
+    pub value: Value,
+    /// Whether the value is the argument's default, so that leaving it out matches too.
+    pub is_default: bool,
+}
+
+impl Condition {
+    /// Whether these arguments match.
+    pub fn matches(&self, arguments: &Map<String, Value>) -> bool {
+        self.0.iter().all(|test| match (arguments.get(&test.argument), &test.value) {
+            (None, _) => test.is_default,
+            // JSON Schema takes 1 and 1.0 for one number, so neither may slip past a limit.
+            (Some(Value::Number(sent)), Value::Number(value)) => sent.as_f64() == value.as_f64(),
+            (Some(sent), value) => sent == value,
+        })
+    }
+}
+
+/// How a tool's results are paged. Its input schema holds the bounds of the most generous plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Paging {
+    /// How a caller says which page it wants.
+    pub by: PagingBy,
+    /// The argument that says so: a page number from 1, or a cursor.
+    pub position_argument: String,
+    /// The argument that holds the page size.
+    pub size_argument: String,
+    /// The smallest page size.
+    pub min: u64,
+    /// The largest page size.
+    pub max: PerPlan,
+    /// The page size of a call that names none.
+    pub default: u64,
+    /// Caps on page number × page size. The first that matches a call applies.
+    pub depth: Vec<Depth>,
+}
+
+/// How a caller says which page it wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PagingBy {
+    /// By number.
+    Page,
+    /// By the cursor that the last page returned.
+    Cursor,
+}
+
+/// The most rows that a query can reach by paging.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Depth {
+    /// Which calls it applies to.
+    pub when: Condition,
+    /// The most rows.
+    pub max: PerPlan,
+}
+
+/// A call must give one of these arguments a value: not null, not blank text, not an empty list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Requirement {
+    /// The arguments.
+    pub any_of: Vec<String>,
+    /// The answer to a call that gives none.
+    pub otherwise: Unmet,
+}
+
+/// The answer to a call that misses a [`Requirement`]. It spends nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unmet {
+    /// An error. Its texts may use `{inputs}`, the names of the arguments.
+    Error(ErrorId),
+    /// A normal result.
+    Notice(NoticeId),
+}
