@@ -1,15 +1,50 @@
 //! Admission and settlement: a call takes all that it needs or nothing, and gives back what it should.
 
-use std::sync::Arc;
+mod paging;
+mod permit;
+mod report;
+mod rules;
+mod slots;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use serde_json::{Map, Value};
-use toolcat_spec::Contract;
+use toolcat_spec::{Builtin, Concurrency, Contract, ToolLimits};
 
-use crate::{Caller, Refusal};
+use self::permit::Tab;
+pub use self::permit::{Outcome, Permit, Receipt};
+use self::rules::{Rules, Subject};
+use self::slots::{Slots, Turn};
+use crate::store::StoreError;
+use crate::store::catalog::Remembered;
+use crate::store::claim::{Claim, Lease, Origin};
+use crate::{Caller, Cause, Clock, Refusal, Store, lock};
+
+/// The wait that is suggested while the store fails or the server shuts down.
+const UNAVAILABLE_WAIT: Duration = Duration::from_secs(2);
+
+/// How many names of unknown plans are logged, as an authenticator may bring any number.
+const MOST_UNKNOWN_PLANS: usize = 32;
 
 /// Enforces a catalog's limits. Clones share their counts.
-#[derive(Clone, Debug)]
-pub struct Limiter {}
+#[derive(Clone)]
+pub struct Limiter(Arc<Shared>);
+
+struct Shared {
+    contract: Arc<Contract>,
+    rules: Rules,
+    /// One for each of the contract's tools.
+    subjects: Vec<Subject>,
+    slots: Arc<Slots>,
+    /// The store that was given or opened.
+    store: Option<Store>,
+    /// That store if the counts must outlast a restart, else one in memory.
+    counts: Store,
+    closed: AtomicBool,
+    unknown_plans: Mutex<Vec<Arc<str>>>,
+}
 
 /// A call that asks to run.
 #[derive(Clone, Copy, Debug)]
@@ -24,59 +59,182 @@ pub struct Request<'a> {
     pub arguments: &'a Map<String, Value>,
 }
 
-/// What an admitted call holds. Dropping it unsettled is [`Outcome::Failed`].
-#[derive(Debug)]
-#[must_use]
-pub struct Permit {}
-
-/// How an admitted call ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// It succeeded, having reported this many units of work.
-    Success {
-        /// The units.
-        work: u64,
-    },
-    /// It was a read, and the client cancelled it after this many units of work.
-    Cancelled {
-        /// The units.
-        work: u64,
-    },
-    /// Its handler failed or panicked, or a read reached its time limit.
-    Failed,
-    /// It was a write that was stopped, and may have been applied.
-    Unknown,
-}
-
-/// What a call cost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Receipt {
-    /// Its price in credits.
-    pub cost: u64,
-    /// The credits left, if the catalog bills.
-    pub balance: Option<u64>,
-}
-
 impl Limiter {
-    /// A limiter that keeps its counts in memory.
-    pub fn new(_contract: Arc<Contract>) -> Self {
-        Self {}
+    /// A limiter for a catalog. The store takes its clock.
+    ///
+    /// A catalog with credits, quotas, or rates of an hour or longer keeps its counts in the store.
+    /// Given none, it opens `<catalog name>.db` in the working directory. Any other catalog counts
+    /// in memory and opens nothing.
+    pub fn new(contract: Arc<Contract>, store: Option<Store>, clock: Clock) -> Result<Self, StoreError> {
+        let subjects: Vec<_> =
+            contract.tools.iter().map(|tool| Subject::new(&tool.name, &tool.limits.rates)).collect();
+        let rules = Rules::new(Remembered::of(&contract), &subjects);
+        let store = match store {
+            None if rules.durable => Some(default_store(&contract.name)?),
+            store => store,
+        };
+        if let Some(store) = &store {
+            store.set_clock(clock.clone());
+            store.remember(&contract)?;
+        }
+        let counts = store.clone().filter(|_| rules.durable).unwrap_or_else(Store::memory);
+        counts.set_clock(clock);
+        let (slots, closed, unknown_plans) = Default::default();
+        Ok(Self(Arc::new(Shared { contract, rules, subjects, slots, store, counts, closed, unknown_plans })))
+    }
+
+    /// The store that was given, or that the catalog needed and the limiter opened.
+    pub fn store(&self) -> Option<&Store> {
+        self.0.store.as_ref()
     }
 
     /// Takes all that the call needs, waiting in its tool's queue if it may. Dropping the future
-    /// gives everything back.
-    pub async fn admit(&self, _request: Request<'_>) -> Result<Permit, Refusal> {
-        Ok(Permit {})
+    /// gives everything back, but for its place in the rate windows if it had just been admitted.
+    pub async fn admit(&self, request: Request<'_>) -> Result<Permit, Refusal> {
+        let Request { caller, session, tool, arguments } = request;
+        self.admit_to(&self.0.subjects[tool], &self.0.contract.tools[tool].limits, caller, session, arguments)
+            .await
+    }
+
+    /// Refuses the calls that wait and all later ones, then waits until the store has written what
+    /// it was given. Calls that are running can still settle.
+    pub async fn shutdown(&self) {
+        self.0.closed.store(true, Ordering::Relaxed);
+        self.0.slots.close();
+        // The store logs a failure, and the next process gives back what this one still holds.
+        let _ = self.0.counts.flush().await;
+    }
+
+    async fn admit_to(
+        &self,
+        subject: &Subject,
+        limits: &ToolLimits,
+        caller: &Caller,
+        session: Option<&Arc<str>>,
+        arguments: &Map<String, Value>,
+    ) -> Result<Permit, Refusal> {
+        let Shared { rules, slots, closed, .. } = &*self.0;
+        if closed.load(Ordering::Relaxed) {
+            return Err(unavailable());
+        }
+        let plan = self.plan_of(caller);
+        if let Some(paging) = &limits.paging {
+            paging::check(paging, plan, arguments)?;
+        }
+        let mut permit = Permit { cost: limits.cost, balance: None, tab: None, seat: None };
+        let policy = &rules.catalog.policy;
+        let takes_slots = limits.concurrency.is_some() || !policy.concurrency.is_empty();
+        let counts = rules.counts(plan, subject);
+        if !takes_slots && !counts {
+            return Ok(permit);
+        }
+        let origin = origin(caller, session);
+        let claim = counts.then(|| rules.claim(&origin, plan, subject, limits, arguments));
+        if takes_slots {
+            let (seat, turn) = slots.enter(policy, &origin, limits.concurrency.as_ref())?;
+            permit.seat = Some(seat);
+            if let Some((turn, concurrency)) = turn.zip(limits.concurrency.as_ref()) {
+                // Boxed, so that the many calls that never wait carry no timer.
+                Box::pin(self.queue(turn, concurrency, claim.clone())).await?;
+            }
+        }
+        if let Some(claim) = claim {
+            self.take(claim, subject, &mut permit).await?;
+        }
+        Ok(permit)
+    }
+
+    /// Waits for a slot. The call holds no rate, quota or credits meanwhile, but one that lacks them
+    /// already is told at once.
+    async fn queue(
+        &self,
+        turn: Turn,
+        concurrency: &Concurrency,
+        claim: Option<Claim>,
+    ) -> Result<(), Refusal> {
+        let turn = tokio::time::timeout(concurrency.queue, turn);
+        if let Some(claim) = claim
+            && let Ok(verdict) = self.0.counts.preview(claim).wait().await
+        {
+            rules::longest(verdict.obstacles)?;
+        }
+        match turn.await {
+            Ok(granted) => granted.map_err(|_| unavailable()),
+            Err(_) => Err(slots::lane_full(&self.0.rules.catalog.policy, concurrency)),
+        }
+    }
+
+    /// Takes the call's rates, quotas and credits in one step.
+    async fn take(&self, mut claim: Claim, subject: &Subject, permit: &mut Permit) -> Result<(), Refusal> {
+        let Shared { rules, counts, .. } = &*self.0;
+        let priced = claim.credits > 0;
+        let lease = (priced || !claim.quotas.is_empty()).then(|| counts.lease_id());
+        let needs_store = lease.is_some() || !claim.windows.is_empty();
+        if rules.durable {
+            claim.lease = lease.map(|id| Lease { id, subject: subject.name.clone() });
+            // Before the store answers, so that a call that is dropped meanwhile frees its hold.
+            let (limiter, origin, subject) = (self.clone(), claim.origin.clone(), subject.name.clone());
+            permit.tab = Some(Tab { limiter, origin, subject, lease, priced, ran: false });
+        }
+        let admitted = match counts.admit(claim).wait().await {
+            Ok(verdict) => {
+                permit.balance = rules.catalog.bills.then_some(verdict.balance);
+                rules::longest(verdict.obstacles)
+            }
+            Err(_) if needs_store => Err(unavailable()),
+            Err(_) => Ok(()),
+        };
+        match &mut permit.tab {
+            Some(tab) if admitted.is_ok() => tab.ran = true,
+            tab => *tab = None,
+        }
+        admitted
+    }
+
+    /// The caller's plan. One that the catalog lacks, perhaps since an edit, is the default plan.
+    fn plan_of(&self, caller: &Caller) -> usize {
+        let Some(name) = &caller.plan else { return 0 };
+        self.0.rules.catalog.find_plan(name).unwrap_or_else(|| {
+            let mut logged = lock(&self.0.unknown_plans);
+            if logged.len() < MOST_UNKNOWN_PLANS && !logged.contains(name) {
+                logged.push(name.clone());
+                tracing::warn!(
+                    plan = &**name,
+                    "the catalog has no such plan; its accounts are on the default plan"
+                );
+            }
+            0
+        })
     }
 }
 
-impl Permit {
-    /// Ends the call. A charge is durable when this returns `Ok`; on `Err` nothing was charged, and
-    /// the result must not be sent. Dropping the future does not stop the settlement.
-    pub async fn settle(self, _outcome: Outcome) -> Result<Receipt, Refusal> {
-        Ok(Receipt::default())
+impl std::fmt::Debug for Limiter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Limiter")
+            .field("catalog", &self.0.contract.name)
+            .field("store", &self.0.store)
+            .finish()
     }
+}
 
-    /// Ends the call without waiting for the store, for use in `Drop`.
-    pub fn abandon(self, _outcome: Outcome) {}
+fn default_store(catalog: &str) -> Result<Store, StoreError> {
+    let store = Store::open(format!("{catalog}.db")).map_err(|cause| {
+        StoreError::Unavailable(format!(
+            "the catalog `{catalog}` has credits, quotas or long rate windows to keep, and was given no store: {cause}"
+        ))
+    })?;
+    tracing::info!(?store, "no store was given, so accounts and counts are kept in the default file");
+    Ok(store)
+}
+
+fn origin(caller: &Caller, session: Option<&Arc<str>>) -> Arc<Origin> {
+    Arc::new(Origin {
+        account: caller.account.clone(),
+        token: caller.token_id.clone(),
+        session: session.cloned(),
+    })
+}
+
+fn unavailable() -> Refusal {
+    Refusal { error: Builtin::Unavailable.id(), cause: Cause::Unavailable { wait: UNAVAILABLE_WAIT } }
 }

@@ -1,0 +1,144 @@
+//! The time that limits count by.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+/// Microseconds: since 1970 for a point in time, else a length.
+pub(crate) type Micros = i64;
+
+/// The time that rates, quotas, grants and token expiry count by. Clones show the same time.
+///
+/// Queue waits and time limits are tokio timers, which `tokio::time::pause` controls.
+///
+/// ```
+/// use std::time::{Duration, UNIX_EPOCH};
+///
+/// let clock = toolcat::Clock::manual(UNIX_EPOCH);
+/// clock.advance(Duration::from_secs(60));
+/// assert_eq!(clock.now(), UNIX_EPOCH + Duration::from_secs(60));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Clock(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    source: Source,
+    /// Time that a test has let pass.
+    advanced: AtomicI64,
+    /// What tests have added to the date, beyond the time that has passed.
+    shifted: AtomicI64,
+    /// Steady time less elapsed time. It only grows.
+    steady_offset: AtomicI64,
+}
+
+#[derive(Debug)]
+enum Source {
+    System(Instant),
+    Tokio(tokio::time::Instant),
+    Manual,
+}
+
+/// One reading of a [`Clock`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    /// The date and time, for what follows the calendar.
+    pub wall: Micros,
+    /// The same, but it runs on when the date steps back. Rate windows count by it, so such a step
+    /// neither opens nor jams them.
+    pub steady: Micros,
+}
+
+impl Clock {
+    /// The system's clock.
+    pub fn system() -> Self {
+        Self::new(Source::System(Instant::now()), 0)
+    }
+
+    /// A clock for tests that stands still at `start` until it is moved.
+    pub fn manual(start: SystemTime) -> Self {
+        Self::new(Source::Manual, to_micros(start))
+    }
+
+    /// A clock for tests that runs from `start` with tokio's time, so that in a paused runtime a
+    /// `sleep` moves timers and limits together.
+    pub fn tokio(start: SystemTime) -> Self {
+        Self::new(Source::Tokio(tokio::time::Instant::now()), to_micros(start))
+    }
+
+    fn new(source: Source, shifted: Micros) -> Self {
+        let (advanced, steady_offset) = (AtomicI64::new(0), AtomicI64::new(0));
+        Self(Arc::new(Shared { source, advanced, shifted: shifted.into(), steady_offset }))
+    }
+
+    /// The date and time.
+    pub fn now(&self) -> SystemTime {
+        to_time(self.read().0)
+    }
+
+    /// Lets time pass. No tokio timer notices.
+    pub fn advance(&self, by: Duration) {
+        self.0.advanced.fetch_add(length(by), Relaxed);
+    }
+
+    /// Sets the date and time, forwards or back.
+    pub fn set(&self, to: SystemTime) {
+        self.0.shifted.fetch_add(to_micros(to) - self.read().0, Relaxed);
+    }
+
+    /// Sets the date and time back, as a time service may.
+    pub fn step_back(&self, by: Duration) {
+        self.0.shifted.fetch_sub(length(by), Relaxed);
+    }
+
+    /// Reads the clock. Steady time is never before `floor`, the latest that a store has seen.
+    pub(crate) fn moment(&self, floor: Micros) -> Moment {
+        let (wall, elapsed) = self.read();
+        let least = wall.max(floor) - elapsed;
+        let offset = self.0.steady_offset.load(Relaxed);
+        if least > offset {
+            self.0.steady_offset.fetch_max(least, Relaxed);
+        }
+        Moment { wall, steady: elapsed + least.max(offset) }
+    }
+
+    /// The date, and the time that has passed since this clock was made.
+    fn read(&self) -> (Micros, Micros) {
+        let (wall, elapsed) = match &self.0.source {
+            Source::System(start) => (to_micros(SystemTime::now()), length(start.elapsed())),
+            Source::Tokio(start) => {
+                let elapsed = length(start.elapsed());
+                (elapsed, elapsed)
+            }
+            Source::Manual => (0, 0),
+        };
+        let advanced = self.0.advanced.load(Relaxed);
+        (wall + advanced + self.0.shifted.load(Relaxed), elapsed + advanced)
+    }
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self::system()
+    }
+}
+
+/// The start of the year 9000. Times and lengths stop there, so their sums cannot overflow.
+const LATEST: Micros = 221_845_392_000_000_000;
+
+pub(crate) fn length(duration: Duration) -> Micros {
+    duration.as_micros().min(LATEST as u128) as Micros
+}
+
+pub(crate) fn to_duration(length: Micros) -> Duration {
+    Duration::from_micros(length.max(0).unsigned_abs())
+}
+
+pub(crate) fn to_micros(time: SystemTime) -> Micros {
+    length(time.duration_since(UNIX_EPOCH).unwrap_or_default())
+}
+
+pub(crate) fn to_time(micros: Micros) -> SystemTime {
+    UNIX_EPOCH + to_duration(micros)
+}

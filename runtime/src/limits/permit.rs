@@ -1,0 +1,137 @@
+//! What an admitted call holds, and what each way of ending costs it.
+
+use std::sync::Arc;
+
+use toolcat_spec::Cost;
+
+use super::slots::Seat;
+use super::{Limiter, unavailable};
+use crate::Refusal;
+use crate::store::Pending;
+use crate::store::claim::{Origin, Settlement};
+
+/// What an admitted call holds. Dropping it unsettled is [`Outcome::Failed`].
+#[derive(Debug)]
+#[must_use]
+pub struct Permit {
+    pub(super) cost: Cost,
+    /// The balance when the call was admitted, if the catalog bills.
+    pub(super) balance: Option<u64>,
+    pub(super) tab: Option<Tab>,
+    pub(super) seat: Option<Seat>,
+}
+
+/// A call's open business with a durable store.
+#[derive(Debug)]
+pub(super) struct Tab {
+    pub limiter: Limiter,
+    pub origin: Arc<Origin>,
+    pub subject: Arc<str>,
+    pub lease: Option<i64>,
+    /// Whether it has reserved credits.
+    pub priced: bool,
+    /// False until the call has heard that it is admitted.
+    pub ran: bool,
+}
+
+/// How an admitted call ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It succeeded, having reported this many units of work.
+    Success {
+        /// The units.
+        work: u64,
+    },
+    /// It was a read, and the client cancelled it after this many units of work. It pays for those,
+    /// but not the base price.
+    Cancelled {
+        /// The units.
+        work: u64,
+    },
+    /// Its handler failed or panicked, or a read reached its time limit.
+    Failed,
+    /// It was a write that was stopped, and may have been applied.
+    Unknown,
+}
+
+/// What a call cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Receipt {
+    /// Its price in credits.
+    pub cost: u64,
+    /// The credits left, if the catalog bills.
+    pub balance: Option<u64>,
+}
+
+impl Outcome {
+    fn price(self, cost: Cost) -> u64 {
+        match self {
+            Self::Success { work } => cost.for_work(work),
+            Self::Cancelled { work } => Cost { base: 0, ..cost }.for_work(work),
+            Self::Failed | Self::Unknown => 0,
+        }
+    }
+}
+
+impl Permit {
+    /// Ends the call. A charge is durable when this returns `Ok`; on `Err` nothing was charged, and
+    /// the result must not be sent. Dropping the future does not stop the settlement.
+    pub fn settle(
+        mut self,
+        outcome: Outcome,
+    ) -> impl Future<Output = Result<Receipt, Refusal>> + Send + 'static {
+        let cost = outcome.price(self.cost);
+        let admitted_with = self.balance;
+        let charges = cost > 0 && self.tab.as_ref().is_some_and(|tab| tab.priced);
+        let pending = self.end(outcome);
+        async move {
+            let Some(pending) = pending else { return Ok(Receipt { cost, balance: admitted_with }) };
+            match pending.wait().await {
+                Ok(Some(balance)) => Ok(Receipt { cost, balance: admitted_with.and(Some(balance)) }),
+                _ if charges => Err(unavailable()),
+                _ => Ok(Receipt { cost, balance: None }),
+            }
+        }
+    }
+
+    /// Ends the call without waiting for the store, for use in `Drop`.
+    pub fn abandon(mut self, outcome: Outcome) {
+        self.end(outcome);
+    }
+
+    fn end(&mut self, outcome: Outcome) -> Option<Pending<Option<u64>>> {
+        let pending = self.tab.take().and_then(|tab| tab.close(outcome, self.cost));
+        // Only now, so that the call that gets the slot finds what this one gives back.
+        self.seat = None;
+        pending
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        self.end(Outcome::Failed);
+    }
+}
+
+impl Tab {
+    fn close(self, outcome: Outcome, cost: Cost) -> Option<Pending<Option<u64>>> {
+        let Self { limiter, origin, subject, lease, priced, ran } = self;
+        let unknown = outcome == Outcome::Unknown;
+        if lease.is_none() && !unknown {
+            return None;
+        }
+        let charge = if priced { outcome.price(cost) } else { 0 };
+        let unpaid = priced && ran && charge == 0 && !matches!(outcome, Outcome::Success { .. });
+        let windows = if unpaid { limiter.0.rules.unpaid_windows(&origin).collect() } else { Vec::new() };
+        let spends_quotas = matches!(outcome, Outcome::Success { .. } | Outcome::Cancelled { .. });
+        Some(limiter.0.counts.settle(Settlement {
+            origin,
+            subject,
+            lease,
+            charge,
+            spends_quotas,
+            unknown,
+            windows,
+        }))
+    }
+}

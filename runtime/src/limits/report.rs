@@ -1,0 +1,82 @@
+//! An account's limits and use, for the account tool and for operators.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+use toolcat_spec::Scope;
+
+use super::rules::Rules;
+use super::{Limiter, origin, unavailable};
+use crate::clock::Micros;
+use crate::store::StoreError;
+use crate::store::claim::Standing;
+use crate::{Caller, Refusal, Store};
+
+impl Limiter {
+    /// The caller's plan and balance, and its use of each rate, quota and cap that spans tools. This
+    /// is the account tool's output.
+    pub async fn account_report(&self, caller: &Caller) -> Result<Value, Refusal> {
+        self.session_report(caller, None).await
+    }
+
+    /// [`Self::account_report`], with the limits of an MCP session too.
+    pub async fn session_report(
+        &self,
+        caller: &Caller,
+        session: Option<&Arc<str>>,
+    ) -> Result<Value, Refusal> {
+        let (rules, origin, plan) = (&self.0.rules, origin(caller, session), self.plan_of(caller));
+        let standing = self.0.counts.inspect(rules.whole_claim(&origin, plan)).wait().await;
+        let mut report = describe(rules, &caller.account, plan, standing.map_err(|_| unavailable())?);
+        let caps = self.0.slots.usage(&rules.catalog.policy, &origin).into_iter();
+        report["concurrency"] =
+            caps.map(|(cap, used)| json!({"per": cap.per, "limit": cap.max, "used": used})).collect();
+        Ok(report)
+    }
+}
+
+impl Store {
+    /// What [`Limiter::account_report`] would show of an account, as far as the store knows it: not
+    /// its calls at once, nor the rates that count per token or in a server's memory.
+    pub async fn usage(&self, account: &str) -> Result<Value, StoreError> {
+        let info = self.account(account).await?;
+        let Some(catalog) = self.remembered().await? else {
+            return Ok(json!({"account": account, "balance": info.balance, "rates": [], "quotas": []}));
+        };
+        let plan = catalog.plan_or_default(info.plan.as_deref());
+        let rules = Rules::new(catalog, &[]);
+        let mut claim = rules.whole_claim(&origin(&Caller::new(account, ""), None), plan);
+        claim.windows.retain(|window| rules.durable && window.rate.per != Scope::Token);
+        Ok(describe(&rules, account, plan, self.inspect(claim).wait().await?))
+    }
+}
+
+fn describe(rules: &Rules, account: &str, plan: usize, standing: Standing) -> Value {
+    let mut report = json!({"account": account});
+    if let Some(plan) = rules.catalog.policy.plans.get(plan) {
+        report["plan"] = plan.name.as_str().into();
+    }
+    if rules.catalog.bills {
+        report["balance"] = standing.balance.into();
+    }
+    let rates = standing.windows.into_iter().map(|(rate, tally)| {
+        let seconds = rate.window.as_millis().div_ceil(1000) as u64;
+        let mut entry = json!({"limit": rate.calls, "window_seconds": seconds, "used": tally.used});
+        if tally.used > 0 {
+            entry["resets_at"] = date_time(tally.resets_at).into();
+        }
+        entry
+    });
+    report["rates"] = rates.collect();
+    let quotas = standing.quotas.into_iter().map(|(quota, tally)| {
+        json!({"name": &*quota.name, "limit": quota.limit, "used": tally.used, "resets_at": date_time(tally.resets_at)})
+    });
+    report["quotas"] = quotas.collect();
+    report
+}
+
+/// Rounded up to a second, so that waiting until then is enough.
+fn date_time(time: Micros) -> String {
+    Timestamp::from_second((time + 999_999) / 1_000_000).unwrap_or(Timestamp::MAX).to_string()
+}

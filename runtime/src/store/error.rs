@@ -1,0 +1,54 @@
+//! What can go wrong with a store.
+
+use std::fmt;
+
+/// Why a store did not do what it was asked. Nothing has changed.
+///
+/// The text is for the operator: it may name files and accounts, so keep it from clients.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StoreError {
+    /// The store cannot be opened, read or written. The text says why.
+    Unavailable(String),
+    /// A name, an amount or an address is not acceptable. The text says why.
+    Invalid(String),
+    /// There is no account of this name.
+    NoSuchAccount(String),
+    /// There already is an account of this name.
+    AccountExists(String),
+    /// There is no such token.
+    NoSuchToken,
+    /// The catalog has no such plan.
+    NoSuchPlan {
+        /// The name that was given.
+        plan: String,
+        /// The catalog's plans.
+        known: Vec<String>,
+    },
+    /// This reference belongs to a top-up of another account or amount.
+    ReferenceUsed(String),
+}
+
+pub(crate) type Result<T> = std::result::Result<T, StoreError>;
+
+impl fmt::Display for StoreError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unavailable(cause) | Self::Invalid(cause) => f.write_str(cause),
+            Self::NoSuchAccount(name) => write!(f, "there is no account {name:?}"),
+            Self::AccountExists(name) => write!(f, "there already is an account {name:?}"),
+            Self::NoSuchToken => f.write_str("there is no such token"),
+            Self::NoSuchPlan { plan, known } if known.is_empty() => {
+                write!(f, "there is no plan {plan:?}: the catalog has no plans")
+            }
+            Self::NoSuchPlan { plan, known } => {
+                write!(f, "there is no plan {plan:?}: the catalog has {}", known.join(", "))
+            }
+            Self::ReferenceUsed(reference) => {
+                write!(f, "the reference {reference:?} belongs to a top-up of another account or amount")
+            }
+        }
+    }
+}
+
+impl std::error::Error for StoreError {}

@@ -1,0 +1,158 @@
+//! Records that last as long as the process.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::calendar::DAY;
+use super::claim::{Tally, WindowKey};
+use super::credits::Account;
+use super::error::Result;
+use super::tables::{Hold, Posting, Tables};
+use super::tokens::{Credential, TokenHash};
+use super::{EntryKind, TokenInfo};
+use crate::clock::{Micros, Moment};
+use crate::{AuthError, Caller, Clock};
+
+const SWEEP_INTERVAL: Micros = 10_000_000;
+
+#[derive(Default)]
+pub(super) struct Memory {
+    pub clock: Clock,
+    latest: Micros,
+    next_sweep: Micros,
+    catalog: Option<String>,
+    accounts: HashMap<Arc<str>, Account>,
+    ledger: Vec<Posting>,
+    top_ups: HashMap<Arc<str>, usize>,
+    quotas: HashMap<(Arc<str>, String), Tally>,
+    /// When each call leaves its window, rising.
+    windows: HashMap<WindowKey, VecDeque<Micros>>,
+    holds: HashMap<i64, Hold>,
+    tokens: HashMap<TokenHash, TokenInfo>,
+}
+
+impl Memory {
+    /// Reads the clock for a step, and now and then drops what has expired.
+    pub fn begin(&mut self) -> Moment {
+        let now = self.clock.moment(self.latest);
+        self.latest = now.steady;
+        if now.steady >= self.next_sweep {
+            self.next_sweep = now.steady + SWEEP_INTERVAL;
+            self.windows.retain(|_, calls| calls.back().is_some_and(|leaves_at| *leaves_at > now.steady));
+            self.windows.shrink_to(self.windows.len() * 2);
+            // Kept a day longer, in case the clock steps back into the period.
+            self.quotas.retain(|_, tally| tally.resets_at + DAY > now.wall);
+            self.quotas.shrink_to(self.quotas.len() * 2);
+        }
+        now
+    }
+
+    pub fn authenticate(&self, hash: &TokenHash) -> std::result::Result<Caller, AuthError> {
+        let token = self.tokens.get(hash).ok_or(AuthError::Invalid)?;
+        let plan = self.accounts.get(&token.account).and_then(|account| account.plan.clone());
+        Credential::new(token, plan).ok_or(AuthError::Invalid)?.caller(|| self.clock.now())
+    }
+}
+
+impl Tables for Memory {
+    fn catalog(&mut self) -> Result<Option<String>> {
+        Ok(self.catalog.clone())
+    }
+
+    fn put_catalog(&mut self, json: &str) -> Result<()> {
+        self.catalog = Some(json.to_owned());
+        Ok(())
+    }
+
+    fn account(&mut self, name: &Arc<str>) -> Result<Option<Account>> {
+        Ok(self.accounts.get(name).cloned())
+    }
+
+    fn put_account(&mut self, name: &Arc<str>, account: Account) -> Result<()> {
+        self.accounts.insert(name.clone(), account);
+        Ok(())
+    }
+
+    fn accounts(&mut self) -> Result<Vec<(Arc<str>, Account)>> {
+        let mut accounts: Vec<_> = self.accounts.clone().into_iter().collect();
+        accounts.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(accounts)
+    }
+
+    fn post(&mut self, posting: Posting) -> Result<i64> {
+        let id = self.ledger.len();
+        if let (EntryKind::TopUp, Some(reference)) = (posting.entry.kind, &posting.entry.subject) {
+            self.top_ups.insert(reference.clone(), id);
+        }
+        self.ledger.push(posting);
+        Ok(id as i64)
+    }
+
+    fn posting(&mut self, id: i64) -> Result<Option<Posting>> {
+        Ok(self.ledger.get(id as usize).cloned())
+    }
+
+    fn top_up(&mut self, reference: &str) -> Result<Option<Posting>> {
+        Ok(self.top_ups.get(reference).map(|id| self.ledger[*id].clone()))
+    }
+
+    fn quota(&mut self, account: &Arc<str>, name: &str) -> Result<Option<Tally>> {
+        Ok(self.quotas.get(&(account.clone(), name.to_owned())).copied())
+    }
+
+    fn put_quota(&mut self, account: &Arc<str>, name: &str, tally: Tally) -> Result<()> {
+        self.quotas.insert((account.clone(), name.to_owned()), tally);
+        Ok(())
+    }
+
+    fn nth_latest_call(&mut self, window: &WindowKey, n: u64) -> Result<Option<Micros>> {
+        Ok(self
+            .windows
+            .get(window)
+            .and_then(|calls| calls.get(calls.len().checked_sub(n as usize)?).copied()))
+    }
+
+    fn calls_in(&mut self, window: &WindowKey, now: Micros) -> Result<u64> {
+        let live =
+            |calls: &VecDeque<Micros>| calls.len() - calls.partition_point(|leaves_at| *leaves_at <= now);
+        Ok(self.windows.get(window).map_or(0, live) as u64)
+    }
+
+    fn record_call(&mut self, window: &WindowKey, now: Micros, leaves_at: Micros) -> Result<()> {
+        if let Some(calls) = self.windows.get_mut(window) {
+            while calls.front().is_some_and(|leaves_at| *leaves_at <= now) {
+                calls.pop_front();
+            }
+            calls.push_back(leaves_at);
+        } else {
+            self.windows.insert(window.clone(), VecDeque::from([leaves_at]));
+        }
+        Ok(())
+    }
+
+    fn put_hold(&mut self, lease: i64, hold: Hold) -> Result<()> {
+        self.holds.insert(lease, hold);
+        Ok(())
+    }
+
+    fn take_hold(&mut self, lease: i64) -> Result<Option<Hold>> {
+        Ok(self.holds.remove(&lease))
+    }
+
+    fn put_token(&mut self, hash: TokenHash, token: TokenInfo) -> Result<()> {
+        self.tokens.insert(hash, token);
+        Ok(())
+    }
+
+    fn find_token(&mut self, id: &str, hash: &TokenHash) -> Result<Option<(TokenHash, TokenInfo)>> {
+        let found = self.tokens.iter().find(|(other, token)| *token.id == *id || *other == hash);
+        Ok(found.map(|(hash, token)| (*hash, token.clone())))
+    }
+
+    fn tokens(&mut self, account: Option<&str>) -> Result<Vec<TokenInfo>> {
+        let wanted = |token: &&TokenInfo| account.is_none_or(|account| *token.account == *account);
+        Ok(self.tokens.values().filter(wanted).cloned().collect())
+    }
+}

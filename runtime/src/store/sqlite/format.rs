@@ -1,0 +1,68 @@
+//! Opening the file, and making sure that it is a store of this format.
+
+use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+
+use crate::store::StoreError;
+use crate::store::error::Result;
+
+/// The layout in `schema.sql`, kept as SQLite's `user_version`.
+const FORMAT: i32 = 1;
+
+/// "TCAT", which tells a store from another program's database.
+const APPLICATION_ID: i32 = 0x5443_4154;
+
+pub(super) fn connect(path: &Path) -> Result<Connection> {
+    let flags =
+        OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let mut connection = Connection::open_with_flags(path, flags)?;
+    connection.busy_handler(Some(wait_for_other_writer))?;
+    connection.set_prepared_statement_cache_capacity(32);
+    Ok(connection)
+}
+
+/// Waits about five seconds in all. SQLite's own handler soon sleeps far longer than a commit takes.
+fn wait_for_other_writer(attempt: i32) -> bool {
+    sleep(Duration::from_micros(if attempt < 100 { 100 } else { 5_000 }));
+    attempt < 1_100
+}
+
+/// Whether the file is still empty. A file that is not a store of this format is an error.
+pub(super) fn is_blank(connection: &Connection) -> Result<bool> {
+    let (application, format, tables): (i32, i32, i64) = connection.query_row(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+         FROM pragma_application_id, pragma_user_version",
+        [],
+        |row| row.try_into(),
+    )?;
+    match (application, format, tables) {
+        (0, 0, 0) => Ok(true),
+        (APPLICATION_ID, FORMAT, _) => Ok(false),
+        (APPLICATION_ID, ..) => Err(StoreError::Unavailable(format!(
+            "it has format {format}, and toolcat {} reads format {FORMAT}; use the newer toolcat that wrote it",
+            env!("CARGO_PKG_VERSION")
+        ))),
+        _ => Err(StoreError::Unavailable("it is another program's database; name a file of its own".into())),
+    }
+}
+
+/// Makes the tables of a new store.
+pub(super) fn prepare(connection: &mut Connection) -> Result<()> {
+    // On macOS a plain fsync stops at the drive's cache.
+    connection
+        .execute_batch("PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -16384;")?;
+    if is_blank(connection)? {
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        // Another process may have made them while this one waited for the lock.
+        if is_blank(&transaction)? {
+            transaction.execute_batch(include_str!("schema.sql"))?;
+            transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+            transaction.pragma_update(None, "user_version", FORMAT)?;
+        }
+        transaction.commit()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! File locks beside the store, by which processes take turns and see each other die.
+//!
+//! The system frees a lock the moment its process ends, however it ends, so no clock is involved.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+const TURN: &str = "turn";
+const LONGEST_WAIT_FOR_TURN: Duration = Duration::from_secs(1);
+
+pub(super) struct Locks {
+    folder: PathBuf,
+    turn: File,
+    /// This process's name among the holders.
+    pub holder: String,
+    alive: Option<File>,
+}
+
+impl Locks {
+    pub fn open(store: &Path, holder: String) -> io::Result<Self> {
+        let mut folder = store.canonicalize()?.into_os_string();
+        folder.push("-locks");
+        let folder = PathBuf::from(folder);
+        fs::create_dir_all(&folder)?;
+        // Reading is enough to lock it, and works when another user made it.
+        let turn = File::open(folder.join(TURN)).or_else(|_| File::create(folder.join(TURN)))?;
+        Ok(Self { folder, turn, holder, alive: None })
+    }
+
+    /// Runs `begin` as the next in line to write. SQLite has no queue, so without this a busy
+    /// server would keep the file from other processes for as long as it is busy.
+    pub fn in_turn<T>(&self, begin: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        while matches!(self.turn.try_lock(), Err(TryLockError::WouldBlock))
+            && start.elapsed() < LONGEST_WAIT_FOR_TURN
+        {
+            sleep(Duration::from_micros(100));
+        }
+        let begun = begin();
+        // The turn is a courtesy: SQLite's own lock keeps the data right without it.
+        let _ = self.turn.unlock();
+        begun
+    }
+
+    /// Shows other processes that this one is alive. The caller must be the one writer, so that
+    /// nobody finds the file between its making and its locking.
+    pub fn show_alive(&mut self) -> io::Result<()> {
+        if self.alive.is_none() {
+            let file = File::create(self.folder.join(&self.holder))?;
+            file.lock()?;
+            self.alive = Some(file);
+        }
+        Ok(())
+    }
+
+    /// The holders that are alive. It removes the files of the others. The caller must be the one
+    /// writer.
+    pub fn living_holders(&self) -> io::Result<Vec<String>> {
+        let mut living = vec![self.holder.clone()];
+        for entry in fs::read_dir(&self.folder)? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name == TURN || name == self.holder {
+                continue;
+            }
+            match File::open(entry.path()).map(|file| file.try_lock()) {
+                Ok(Ok(())) => drop(fs::remove_file(entry.path())),
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                _ => living.push(name),
+            }
+        }
+        Ok(living)
+    }
+}
+
+impl Drop for Locks {
+    fn drop(&mut self) {
+        if self.alive.is_some() {
+            // If this fails, the next writer finds the file unlocked and removes it.
+            let _ = fs::remove_file(self.folder.join(&self.holder));
+        }
+    }
+}

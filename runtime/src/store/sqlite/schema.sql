@@ -1,0 +1,89 @@
+-- Times are microseconds since 1970, UTC.
+
+CREATE TABLE service (
+    only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
+    -- The latest time that a rate window has counted by. It never goes back.
+    steady_time INTEGER NOT NULL
+) STRICT;
+INSERT INTO service VALUES (1, 0);
+
+-- The plans and quotas of the catalog that was served last, as JSON.
+CREATE TABLE catalog (
+    only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
+    json TEXT NOT NULL
+) STRICT;
+
+-- The balance is monthly + lasting + reserved.
+CREATE TABLE accounts (
+    name TEXT PRIMARY KEY,
+    plan TEXT,
+    granted_plan TEXT,
+    starting_granted INTEGER NOT NULL,
+    monthly_granted INTEGER NOT NULL,
+    month_ends_at INTEGER NOT NULL,
+    monthly INTEGER NOT NULL CHECK (monthly >= 0),
+    lasting INTEGER NOT NULL CHECK (lasting >= 0),
+    reserved INTEGER NOT NULL CHECK (reserved >= 0),
+    last_posting INTEGER
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE tokens (
+    hash BLOB PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    account TEXT NOT NULL,
+    label TEXT,
+    scopes TEXT,
+    created_at INTEGER NOT NULL,
+    expires_at INTEGER,
+    revoked_at INTEGER
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ledger (
+    id INTEGER PRIMARY KEY,
+    account TEXT NOT NULL,
+    -- The account's entry before this one.
+    previous INTEGER,
+    at INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    amount INTEGER NOT NULL,
+    balance INTEGER NOT NULL,
+    subject TEXT,
+    token TEXT
+) STRICT;
+CREATE UNIQUE INDEX top_up_references ON ledger (subject) WHERE kind = 'top_up';
+CREATE TRIGGER ledger_is_never_changed BEFORE UPDATE ON ledger
+    BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END;
+CREATE TRIGGER ledger_is_never_cut BEFORE DELETE ON ledger
+    BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END;
+
+CREATE TABLE quotas (
+    account TEXT NOT NULL,
+    name TEXT NOT NULL,
+    used INTEGER NOT NULL,
+    resets_at INTEGER NOT NULL,
+    PRIMARY KEY (account, name)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX quota_expiry ON quotas (resets_at);
+
+-- The calls in each rate window, numbered in a row so that the nth latest is one look-up.
+CREATE TABLE calls (
+    rate_window TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    leaves_at INTEGER NOT NULL,
+    PRIMARY KEY (rate_window, number)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX call_expiry ON calls (leaves_at);
+
+-- What running calls have taken. The holder is a process, which is alive while its file is locked.
+CREATE TABLE holds (
+    holder TEXT NOT NULL,
+    lease INTEGER NOT NULL,
+    account TEXT NOT NULL,
+    token TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    monthly INTEGER NOT NULL,
+    lasting INTEGER NOT NULL,
+    month_ends_at INTEGER NOT NULL,
+    quotas TEXT,
+    PRIMARY KEY (holder, lease)
+) STRICT, WITHOUT ROWID;

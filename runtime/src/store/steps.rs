@@ -1,0 +1,148 @@
+//! The atomic steps of a call, written once for every store that has [`Tables`].
+
+use std::sync::Arc;
+
+use toolcat_spec::Builtin;
+
+use super::calendar::end_of;
+use super::claim::{Claim, QuotaClaim, Settlement, Standing, Tally, Verdict, Window};
+use super::credits::{EntryKind, Wallet};
+use super::error::Result;
+use super::tables::{Hold, Tables};
+use crate::clock::{Moment, length};
+use crate::{Cause, Refusal};
+
+/// Takes all that is claimed if every limit has room, and else nothing.
+pub(super) fn admit(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Verdict> {
+    let mut wallet = wallet(tables, now, claim)?;
+    let verdict = judge(tables, now, claim, wallet.as_ref())?;
+    if verdict.obstacles.is_empty() {
+        for window in claim.windows.iter().filter(|window| window.counts(verdict.balance)) {
+            count(tables, now, window)?;
+        }
+        if let Some(lease) = &claim.lease {
+            let account = claim.origin.account.clone();
+            let mut quotas = Vec::new();
+            for quota in &claim.quotas {
+                let tally = quota_tally(tables, now, &account, quota)?;
+                tables.put_quota(&account, &quota.name, Tally { used: tally.used + 1, ..tally })?;
+                quotas.push((quota.name.to_string(), tally.resets_at));
+            }
+            let credits = wallet.as_mut().map(|wallet| wallet.reserve(claim.credits)).unwrap_or_default();
+            let (token, subject) = (claim.origin.token.clone(), lease.subject.clone());
+            tables.put_hold(lease.id, Hold { account, token, subject, credits, quotas })?;
+        }
+    }
+    wallet.map_or(Ok(()), |wallet| wallet.save(tables))?;
+    Ok(verdict)
+}
+
+/// What [`admit`] would answer.
+pub(super) fn preview(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Verdict> {
+    let wallet = wallet(tables, now, claim)?;
+    judge(tables, now, claim, wallet.as_ref())
+}
+
+/// Ends a call and returns the balance, or `None` if its hold is gone and nothing was done.
+pub(super) fn settle(tables: &mut dyn Tables, now: Moment, settlement: &Settlement) -> Result<Option<u64>> {
+    let Settlement { origin, subject, lease, charge, spends_quotas, unknown, windows } = settlement;
+    let mut wallet = Wallet::load(tables, &origin.account, now.wall)?;
+    if let Some(lease) = lease {
+        let Some(hold) = tables.take_hold(*lease)? else { return Ok(None) };
+        wallet.release(hold.credits, *charge, subject, &origin.token);
+        if !spends_quotas {
+            return_quotas(tables, &hold)?;
+        }
+    }
+    if *unknown {
+        wallet.note(EntryKind::Unknown, 0, Some(subject), Some(&origin.token));
+    }
+    for window in windows {
+        count(tables, now, window)?;
+    }
+    let balance = wallet.account.balance();
+    wallet.save(tables)?;
+    Ok(Some(balance))
+}
+
+/// Gives back what a call held when its process died.
+#[cfg(feature = "sqlite")]
+pub(super) fn reclaim(tables: &mut dyn Tables, now: Moment, hold: &Hold) -> Result<()> {
+    let mut wallet = Wallet::load(tables, &hold.account, now.wall)?;
+    wallet.release(hold.credits, 0, &hold.subject, &hold.token);
+    wallet.note(EntryKind::Unknown, 0, Some(&hold.subject), Some(&hold.token));
+    wallet.save(tables)?;
+    return_quotas(tables, hold)
+}
+
+/// How much is used of each window and quota that the claim names.
+pub(super) fn inspect(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Standing> {
+    let balance = wallet(tables, now, claim)?.map_or(0, |wallet| wallet.account.balance());
+    let mut standing = Standing { balance, windows: Vec::new(), quotas: Vec::new() };
+    for Window { key, rate, .. } in claim.windows.iter().filter(|window| window.counts(balance)) {
+        let used = tables.calls_in(key, now.steady)?;
+        let leaves_at = tables.nth_latest_call(key, used.min(rate.calls.into()))?.unwrap_or(now.steady);
+        standing.windows.push((rate.clone(), Tally { used, resets_at: now.wall + leaves_at - now.steady }));
+    }
+    for quota in &claim.quotas {
+        standing.quotas.push((quota.clone(), quota_tally(tables, now, &claim.origin.account, quota)?));
+    }
+    Ok(standing)
+}
+
+fn wallet(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Option<Wallet>> {
+    let Some(grants) = &claim.grants else { return Ok(None) };
+    let mut wallet = Wallet::load(tables, &claim.origin.account, now.wall)?;
+    wallet.grant(grants);
+    Ok(Some(wallet))
+}
+
+fn judge(tables: &mut dyn Tables, now: Moment, claim: &Claim, wallet: Option<&Wallet>) -> Result<Verdict> {
+    let (free, balance) = wallet.map_or((0, 0), |wallet| (wallet.account.free(), wallet.account.balance()));
+    let mut obstacles = Vec::new();
+    if claim.credits > free {
+        let cause = Cause::Credits { cost: claim.credits, balance: free };
+        obstacles.push(Refusal { error: Builtin::InsufficientCredits.id(), cause });
+    }
+    for quota in &claim.quotas {
+        let Some(limit) = quota.limit else { continue };
+        let tally = quota_tally(tables, now, &claim.origin.account, quota)?;
+        if tally.used >= limit {
+            obstacles.push(quota.refusal(limit, tally.resets_at, now.wall));
+        }
+    }
+    for window in claim.windows.iter().filter(|window| window.tests(balance)) {
+        // A window of n calls is full for as long as the nth latest call is in it.
+        let leaves_at = tables.nth_latest_call(&window.key, window.rate.calls.into())?;
+        if let Some(leaves_at) = leaves_at.filter(|leaves_at| *leaves_at > now.steady) {
+            obstacles.push(window.refusal(leaves_at - now.steady));
+        }
+    }
+    Ok(Verdict { obstacles, balance })
+}
+
+fn count(tables: &mut dyn Tables, now: Moment, window: &Window) -> Result<()> {
+    tables.record_call(&window.key, now.steady, now.steady + length(window.rate.window))
+}
+
+/// A period ends only when its end is reached, so a clock that steps back stays in the later one.
+fn quota_tally(
+    tables: &mut dyn Tables,
+    now: Moment,
+    account: &Arc<str>,
+    quota: &QuotaClaim,
+) -> Result<Tally> {
+    let running = tables.quota(account, &quota.name)?.filter(|tally| tally.resets_at > now.wall);
+    Ok(running.unwrap_or_else(|| Tally { used: 0, resets_at: end_of(quota.resets, now.wall) }))
+}
+
+/// A unit goes back only to the period that it came from.
+fn return_quotas(tables: &mut dyn Tables, hold: &Hold) -> Result<()> {
+    for (name, resets_at) in &hold.quotas {
+        if let Some(tally) = tables.quota(&hold.account, name)?.filter(|tally| tally.resets_at == *resets_at)
+        {
+            tables.put_quota(&hold.account, name, Tally { used: tally.used.saturating_sub(1), ..tally })?;
+        }
+    }
+    Ok(())
+}
