@@ -26,6 +26,11 @@ impl Caller {
         Self { account: account.into(), token_id: token_id.into(), plan: None, scopes: None }
     }
 
+    /// The one caller of stdio and of local HTTP access. Its account is `local`.
+    pub fn local() -> Self {
+        Self::new("local", "local")
+    }
+
     /// The same caller on the named plan.
     #[must_use]
     pub fn with_plan(self, plan: impl Into<Arc<str>>) -> Self {

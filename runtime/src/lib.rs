@@ -1,17 +1,35 @@
 //! Serves a catalog of MCP tools and enforces the limits that its manifests declare.
 
+mod bounds;
+mod call;
 mod caller;
 mod clock;
+mod content;
+mod error_object;
 mod handler;
+#[cfg(feature = "http")]
+pub mod http;
+mod json;
 pub mod limits;
+mod mcp;
+mod pipeline;
+mod progress;
 mod refusal;
+mod schema;
+mod server;
 pub mod store;
 
+pub use bounds::Bounds;
+pub use call::Call;
 pub use caller::{AuthError, Authenticator, BoxFuture, Caller};
 pub use clock::Clock;
-pub use handler::{Failure, HandlerFuture, Reply};
+pub use content::Content;
+pub use handler::{Failure, HandlerFn, HandlerFuture, InvalidArgument, MissingCapability, Reply};
+pub use mcp::ProtocolError;
+pub use progress::Progress;
 pub use refusal::{Cause, Refusal};
 pub use serde_json::{self, Map, Value};
+pub use server::{BuildError, Client, Server, ServerBuilder, Stdio, ToolResult, UnknownEndpoint};
 pub use store::Store;
 pub use toolcat_spec as spec;
 

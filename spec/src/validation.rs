@@ -1,7 +1,7 @@
 //! The one validator set-up, so that what `check` accepts is what the server accepts.
 
 pub use jsonschema;
-use jsonschema::{Draft, PatternOptions, ValidationError, Validator};
+use jsonschema::{Draft, PatternOptions, ValidationError, ValidationOptions, Validator, ValidatorMap};
 use serde_json::Value;
 
 /// The formats that arguments are held to. In arguments, any other format is only a description.
@@ -13,11 +13,18 @@ pub const PATTERN_STEP_LIMIT: usize = 100_000;
 
 /// Compiles a JSON Schema 2020-12 that holds all that it refers to.
 pub fn compile(schema: &Value) -> Result<Validator, Box<ValidationError<'static>>> {
+    options().build(schema).map_err(Box::new)
+}
+
+/// Like [`compile`], with a validator for each subschema.
+pub fn compile_parts(schema: &Value) -> Result<ValidatorMap, Box<ValidationError<'static>>> {
+    options().build_map(schema).map_err(Box::new)
+}
+
+fn options() -> ValidationOptions<'static> {
     jsonschema::options()
         .with_draft(Draft::Draft202012)
         .offline()
         .should_validate_formats(true)
         .with_pattern_options(PatternOptions::fancy_regex().backtrack_limit(PATTERN_STEP_LIMIT))
-        .build(schema)
-        .map_err(Box::new)
 }

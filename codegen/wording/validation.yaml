@@ -1,0 +1,166 @@
+# What the server says of an argument that does not fit its schema. Each sentence follows the argument's path.
+invalid.missing:
+  en: This argument is required.
+  bg: Този аргумент е задължителен.
+  es: Este argumento es obligatorio.
+  uk: Цей аргумент обов’язковий.
+invalid.missing.typed:
+  en: This argument is required. Expected type {expected}.
+  bg: Този аргумент е задължителен. Очаква се тип {expected}.
+  es: Este argumento es obligatorio. Se esperaba el tipo {expected}.
+  uk: Цей аргумент обов’язковий. Очікується тип {expected}.
+invalid.missing.dependent:
+  en: This argument is required when {name} is given.
+  bg: Този аргумент е задължителен, когато е подаден {name}.
+  es: Este argumento es obligatorio cuando se indica {name}.
+  uk: Цей аргумент обов’язковий, якщо вказано {name}.
+invalid.missing.any:
+  en: "Expected one of these arguments: {names}."
+  bg: "Очаква се един от тези аргументи: {names}."
+  es: "Se esperaba uno de estos argumentos: {names}."
+  uk: "Очікується один із цих аргументів: {names}."
+invalid.unknown:
+  en: There is no such argument.
+  bg: Няма такъв аргумент.
+  es: Este argumento no existe.
+  uk: Такого аргументу немає.
+invalid.unknown.similar:
+  en: There is no such argument. Did you mean {name}?
+  bg: Няма такъв аргумент. Може би имате предвид {name}?
+  es: Este argumento no existe. ¿Quiso decir {name}?
+  uk: Такого аргументу немає. Можливо, ви мали на увазі {name}?
+invalid.unknown.known:
+  en: "There is no such argument. These exist: {names}."
+  bg: "Няма такъв аргумент. Възможните са: {names}."
+  es: "Este argumento no existe. Existen estos: {names}."
+  uk: "Такого аргументу немає. Є такі: {names}."
+invalid.name:
+  en: This name is not allowed. {reason}
+  bg: Това име не е позволено. {reason}
+  es: Este nombre no está permitido. {reason}
+  uk: Ця назва недопустима. {reason}
+invalid.type:
+  en: Expected type {expected}, but got {actual}.
+  bg: Очаква се тип {expected}, а е получен {actual}.
+  es: Se esperaba el tipo {expected}, pero se recibió {actual}.
+  uk: Очікується тип {expected}, а отримано {actual}.
+invalid.value:
+  en: Expected the value {value}.
+  bg: Очаква се стойността {value}.
+  es: Se esperaba el valor {value}.
+  uk: Очікується значення {value}.
+invalid.choice:
+  en: "Expected one of these values: {values}."
+  bg: "Очаква се една от тези стойности: {values}."
+  es: "Se esperaba uno de estos valores: {values}."
+  uk: "Очікується одне з цих значень: {values}."
+invalid.number.range:
+  en: Expected a number from {min} to {max}.
+  bg: Очаква се число от {min} до {max}.
+  es: Se esperaba un número de {min} a {max}.
+  uk: Очікується число від {min} до {max}.
+invalid.number.min:
+  en: Expected a number of at least {min}.
+  bg: Очаква се число, не по-малко от {min}.
+  es: Se esperaba un número mayor o igual que {min}.
+  uk: Очікується число, не менше за {min}.
+invalid.number.max:
+  en: Expected a number of at most {max}.
+  bg: Очаква се число, не по-голямо от {max}.
+  es: Se esperaba un número menor o igual que {max}.
+  uk: Очікується число, не більше за {max}.
+invalid.number.interval:
+  en: Expected a number x such that {interval}.
+  bg: Очаква се число x, за което {interval}.
+  es: Se esperaba un número x tal que {interval}.
+  uk: Очікується число x, для якого {interval}.
+invalid.number.multiple:
+  en: Expected a multiple of {factor}.
+  bg: Очаква се число, кратно на {factor}.
+  es: Se esperaba un múltiplo de {factor}.
+  uk: Очікується число, кратне {factor}.
+invalid.length.range:
+  en: The number of characters must be from {min} to {max}.
+  bg: Броят на знаците трябва да е от {min} до {max}.
+  es: El número de caracteres debe ser de {min} a {max}.
+  uk: Кількість символів має бути від {min} до {max}.
+invalid.length.min:
+  en: The number of characters must be at least {min}.
+  bg: Броят на знаците трябва да е поне {min}.
+  es: El número de caracteres debe ser como mínimo {min}.
+  uk: Кількість символів має бути не менше ніж {min}.
+invalid.length.max:
+  en: The number of characters must be at most {max}.
+  bg: Броят на знаците трябва да е най-много {max}.
+  es: El número de caracteres debe ser como máximo {max}.
+  uk: Кількість символів має бути не більше ніж {max}.
+invalid.items.range:
+  en: The number of items must be from {min} to {max}.
+  bg: Броят на елементите трябва да е от {min} до {max}.
+  es: El número de elementos debe ser de {min} a {max}.
+  uk: Кількість елементів має бути від {min} до {max}.
+invalid.items.min:
+  en: The number of items must be at least {min}.
+  bg: Броят на елементите трябва да е поне {min}.
+  es: El número de elementos debe ser como mínimo {min}.
+  uk: Кількість елементів має бути не менше ніж {min}.
+invalid.items.max:
+  en: The number of items must be at most {max}.
+  bg: Броят на елементите трябва да е най-много {max}.
+  es: El número de elementos debe ser como máximo {max}.
+  uk: Кількість елементів має бути не більше ніж {max}.
+invalid.items.unique:
+  en: No two items may be the same.
+  bg: Елементите не трябва да се повтарят.
+  es: Los elementos no pueden repetirse.
+  uk: Елементи не повинні повторюватися.
+invalid.fields.range:
+  en: The number of fields must be from {min} to {max}.
+  bg: Броят на полетата трябва да е от {min} до {max}.
+  es: El número de campos debe ser de {min} a {max}.
+  uk: Кількість полів має бути від {min} до {max}.
+invalid.fields.min:
+  en: The number of fields must be at least {min}.
+  bg: Броят на полетата трябва да е поне {min}.
+  es: El número de campos debe ser como mínimo {min}.
+  uk: Кількість полів має бути не менше ніж {min}.
+invalid.fields.max:
+  en: The number of fields must be at most {max}.
+  bg: Броят на полетата трябва да е най-много {max}.
+  es: El número de campos debe ser como máximo {max}.
+  uk: Кількість полів має бути не більше ніж {max}.
+invalid.pattern:
+  en: Expected text that matches the pattern {pattern}.
+  bg: Очаква се текст, който отговаря на шаблона {pattern}.
+  es: Se esperaba un texto que coincida con el patrón {pattern}.
+  uk: Очікується текст, що відповідає шаблону {pattern}.
+invalid.format:
+  en: Expected text in the format {format}.
+  bg: Очаква се текст във формат {format}.
+  es: Se esperaba un texto con el formato {format}.
+  uk: Очікується текст у форматі {format}.
+invalid.together:
+  en: "These arguments cannot be given together: {names}."
+  bg: "Тези аргументи не могат да се подават заедно: {names}."
+  es: "Estos argumentos no pueden indicarse juntos: {names}."
+  uk: "Ці аргументи не можна вказувати разом: {names}."
+invalid.ambiguous:
+  en: The value fits several of the allowed forms, and must fit exactly one.
+  bg: Стойността отговаря на няколко от позволените форми, а трябва да отговаря точно на една.
+  es: El valor se ajusta a varias de las formas permitidas y debe ajustarse a una sola.
+  uk: Значення відповідає кільком дозволеним формам, а має відповідати лише одній.
+invalid.forbidden:
+  en: No value is allowed here.
+  bg: Тук не е позволена никаква стойност.
+  es: Aquí no se permite ningún valor.
+  uk: Тут не дозволено жодного значення.
+invalid.rule:
+  en: "The value breaks this rule of the schema: {rule}."
+  bg: "Стойността нарушава това правило на схемата: {rule}."
+  es: "El valor incumple esta regla del esquema: {rule}."
+  uk: "Значення порушує таке правило схеми: {rule}."
+invalid.other:
+  en: The value does not fit the schema.
+  bg: Стойността не отговаря на схемата.
+  es: El valor no se ajusta al esquema.
+  uk: Значення не відповідає схемі.

@@ -1,0 +1,46 @@
+//! The most that a server takes from its clients.
+
+use std::time::Duration;
+
+/// The most that a server takes from its clients, whatever the catalog says. Past a bound, it refuses
+/// at once and names the bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    /// Bytes in an HTTP body or a line of stdio. The default is 64 MiB.
+    pub message_bytes: usize,
+    /// JSON values in a message. The default is 1,000,000.
+    pub message_values: usize,
+    /// Messages in a batch. The default is 32.
+    pub batch_messages: usize,
+    /// How long a connection may take to send a request's headers, or stay idle. The default is 30 s.
+    pub header_time: Duration,
+    /// How long a request's body may take to arrive. The default is 2 minutes.
+    pub body_time: Duration,
+    /// Open HTTP connections, or running calls on stdio. The default is 10,000.
+    pub connections: usize,
+    /// MCP sessions. A further one ends the one that has been idle longest. The default is 100,000.
+    pub sessions: usize,
+    /// MCP sessions of one token. A further one ends that token's idlest. The default is 1,000.
+    pub sessions_per_token: usize,
+    /// How long an unused MCP session lasts. The default is 7 days.
+    pub session_idle_time: Duration,
+    /// How long a shutdown waits for running calls before it stops them. The default is 30 s.
+    pub shutdown_time: Duration,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self {
+            message_bytes: 64 << 20,
+            message_values: 1_000_000,
+            batch_messages: 32,
+            header_time: Duration::from_secs(30),
+            body_time: Duration::from_secs(120),
+            connections: 10_000,
+            sessions: 100_000,
+            sessions_per_token: 1_000,
+            session_idle_time: Duration::from_secs(7 * 24 * 3600),
+            shutdown_time: Duration::from_secs(30),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What a tool without an output schema returns.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Serialize;
+
+/// Content blocks: text, images, audio, resources and links.
+///
+/// ```
+/// use toolcat::Content;
+///
+/// # let png = [0_u8];
+/// let plain: Content = "Done.".into();
+/// let mixed = Content::text("The first page:").and(Content::image(png, "image/png"));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Content(pub(crate) Vec<Block>);
+
+/// One block, as it is on the wire.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub(crate) enum Block {
+    Text { text: String },
+    Image { data: String, mime_type: String },
+    Audio { data: String, mime_type: String },
+    Resource { resource: Resource },
+    ResourceLink { uri: String, name: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub(crate) enum Resource {
+    Text { uri: String, mime_type: String, text: String },
+    Binary { uri: String, mime_type: String, blob: String },
+}
+
+impl Content {
+    /// A block of text.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self(vec![Block::Text { text: text.into() }])
+    }
+
+    /// An image, from the bytes of its file.
+    pub fn image(bytes: impl AsRef<[u8]>, mime_type: impl Into<String>) -> Self {
+        Self(vec![Block::Image { data: STANDARD.encode(bytes), mime_type: mime_type.into() }])
+    }
+
+    /// A sound, from the bytes of its file.
+    pub fn audio(bytes: impl AsRef<[u8]>, mime_type: impl Into<String>) -> Self {
+        Self(vec![Block::Audio { data: STANDARD.encode(bytes), mime_type: mime_type.into() }])
+    }
+
+    /// A text file, embedded in the result.
+    pub fn resource(uri: impl Into<String>, text: impl Into<String>, mime_type: impl Into<String>) -> Self {
+        let resource = Resource::Text { uri: uri.into(), mime_type: mime_type.into(), text: text.into() };
+        Self(vec![Block::Resource { resource }])
+    }
+
+    /// A binary file, embedded in the result.
+    pub fn binary_resource(
+        uri: impl Into<String>,
+        bytes: impl AsRef<[u8]>,
+        mime_type: impl Into<String>,
+    ) -> Self {
+        let blob = STANDARD.encode(bytes);
+        let resource = Resource::Binary { uri: uri.into(), mime_type: mime_type.into(), blob };
+        Self(vec![Block::Resource { resource }])
+    }
+
+    /// A link that the client may follow. Revision 2025-03-26 has no links, and gets it as text.
+    pub fn link(uri: impl Into<String>, name: impl Into<String>) -> Self {
+        Self(vec![Block::ResourceLink { uri: uri.into(), name: name.into() }])
+    }
+
+    /// These blocks, and then those.
+    #[must_use]
+    pub fn and(mut self, more: impl Into<Self>) -> Self {
+        self.0.extend(more.into().0);
+        self
+    }
+}
+
+impl From<String> for Content {
+    fn from(text: String) -> Self {
+        Self::text(text)
+    }
+}
+
+impl From<&str> for Content {
+    fn from(text: &str) -> Self {
+        Self::text(text)
+    }
+}
+
+impl<T: Into<Self>> FromIterator<T> for Content {
+    fn from_iter<I: IntoIterator<Item = T>>(parts: I) -> Self {
+        parts.into_iter().fold(Self::default(), Self::and)
+    }
+}

@@ -1,0 +1,137 @@
+//! Builds the error object of each failure that the server itself reports.
+
+use std::time::{Duration, SystemTime};
+
+use serde_json::{Map, Value, json};
+use toolcat_spec::envelope::Occurrence;
+use toolcat_spec::locale::Arg;
+use toolcat_spec::{Builtin, Contract, ErrorId};
+
+use crate::schema::escape;
+use crate::{Cause, InvalidArgument, Refusal};
+
+/// How many validation errors the message repeats.
+const PROBLEMS_IN_MESSAGE: usize = 3;
+
+/// An error in the making, before the tool and the call add their part.
+pub(crate) struct Draft {
+    error: ErrorId,
+    pub details: Map<String, Value>,
+    placeholders: Vec<(&'static str, Placeholder)>,
+}
+
+enum Placeholder {
+    Text(String),
+    Figure(Arg<'static>),
+}
+
+impl Draft {
+    pub fn new(error: ErrorId) -> Self {
+        Self { error, details: Map::new(), placeholders: Vec::new() }
+    }
+
+    pub fn invalid(faults: &[InvalidArgument]) -> Self {
+        Self::new(Builtin::InvalidArguments.id()).faults(faults)
+    }
+
+    pub fn timeout(error: ErrorId, timeout: Duration) -> Self {
+        Self::new(error).detail("timeout_ms", millis(timeout)).figure("timeout", Arg::Duration(timeout))
+    }
+
+    pub fn refusal(refusal: &Refusal, contract: &Contract, language: usize) -> Self {
+        let draft = Self::new(refusal.error);
+        match refusal.cause {
+            Cause::Busy { limit, wait } => draft.limit(limit.into()).wait(wait),
+            Cause::Rate { limit, window, wait } => {
+                let seconds: Value = if window.subsec_nanos() == 0 {
+                    window.as_secs().into()
+                } else {
+                    window.as_secs_f64().into()
+                };
+                let draft = draft.detail("window_seconds", seconds).figure("window", Arg::Duration(window));
+                draft.limit(limit.into()).wait(wait)
+            }
+            Cause::Quota { ref quota, limit, resets_at, wait } => draft
+                .detail("quota", &**quota)
+                .detail("resets_at", rfc3339(resets_at))
+                .limit(limit)
+                .wait(wait),
+            Cause::Credits { cost, balance } => draft.credits("cost", cost).credits("balance", balance),
+            Cause::PageTooDeep { limit } => draft.limit(limit),
+            Cause::PageSize { ref argument, min, max } => {
+                let range = [("min", Arg::Json(&min.into())), ("max", Arg::Json(&max.into()))];
+                let message = contract.locales[language].say("invalid.number.range", &range);
+                draft.faults(&[InvalidArgument::new(format!("/{}", escape(argument)), message)])
+            }
+            Cause::Unavailable { wait } => draft.wait(wait),
+        }
+    }
+
+    pub fn text(mut self, name: &'static str, text: String) -> Self {
+        self.placeholders.push((name, Placeholder::Text(text)));
+        self
+    }
+
+    fn figure(mut self, name: &'static str, figure: Arg<'static>) -> Self {
+        self.placeholders.push((name, Placeholder::Figure(figure)));
+        self
+    }
+
+    fn detail(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.details.insert(name.into(), value.into());
+        self
+    }
+
+    fn limit(self, limit: u64) -> Self {
+        self.detail("limit", limit).figure("limit", Arg::Number(limit))
+    }
+
+    fn credits(self, name: &'static str, credits: u64) -> Self {
+        self.detail(name, credits).figure(name, Arg::Count(credits, "credit"))
+    }
+
+    /// Every form of the wait rounds up, so that waiting that long is enough.
+    pub fn wait(self, wait: Duration) -> Self {
+        let millis = millis(wait).max(1);
+        let unit = match millis {
+            ..1_000 => 1,
+            1_000..=120_000 => 1_000,
+            120_001..=18_000_000 => 60_000,
+            _ => 3_600_000,
+        };
+        let spoken = Duration::from_millis(millis.div_ceil(unit).saturating_mul(unit));
+        let draft = self.detail("retry_after", millis.div_ceil(1_000)).detail("suggested_backoff_ms", millis);
+        draft.figure("wait", Arg::Duration(spoken))
+    }
+
+    fn faults(self, faults: &[InvalidArgument]) -> Self {
+        let entries = faults.iter().map(|fault| json!({"path": fault.path, "message": fault.message}));
+        let first: Vec<_> = faults.iter().take(PROBLEMS_IN_MESSAGE).map(ToString::to_string).collect();
+        self.detail("validation_errors", Value::from_iter(entries)).text("problems", first.join(" "))
+    }
+
+    pub fn finish(self, contract: &Contract, language: usize, retry_safe: bool) -> Map<String, Value> {
+        let args = self.placeholders.iter().map(|(name, placeholder)| match placeholder {
+            Placeholder::Text(text) => (*name, Arg::Text(text)),
+            Placeholder::Figure(figure) => (*name, *figure),
+        });
+        let (error, args) = (contract.error(self.error), args.collect::<Vec<_>>());
+        Occurrence { error, retry_safe, details: self.details, args: &args }
+            .into_object(language, &contract.locales[language])
+    }
+}
+
+impl Refusal {
+    /// The error object that a client gets for it. `language` is a position in the contract's locales.
+    pub fn to_object(&self, contract: &Contract, language: usize) -> Map<String, Value> {
+        Draft::refusal(self, contract, language).finish(contract, language, true)
+    }
+}
+
+fn millis(duration: Duration) -> u64 {
+    u64::try_from(duration.as_nanos().div_ceil(1_000_000)).unwrap_or(u64::MAX)
+}
+
+fn rfc3339(time: SystemTime) -> String {
+    jiff::Timestamp::try_from(time).unwrap_or(jiff::Timestamp::MAX).to_string()
+}

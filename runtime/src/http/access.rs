@@ -1,0 +1,129 @@
+//! Who may use an HTTP service, and as which caller.
+
+use std::fmt;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::Arc;
+
+use http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
+use http::request::Parts;
+use http::{HeaderName, StatusCode};
+
+use super::header;
+use super::origin::has_loopback_host;
+use super::response::Rejection;
+use crate::{AuthError, Authenticator, Caller};
+
+/// Who may use an HTTP service. There is no default.
+#[derive(Clone)]
+pub struct Access(Kind);
+
+#[derive(Clone)]
+enum Kind {
+    Tokens(Arc<dyn Authenticator>),
+    Anonymous,
+    Local(Caller),
+}
+
+impl Access {
+    /// Those who send a bearer token that this authenticator knows.
+    pub fn authenticator(authenticator: impl Authenticator) -> Self {
+        Self(Kind::Tokens(Arc::new(authenticator)))
+    }
+
+    /// Everybody, on the default plan. Each peer address (for IPv6, each /64) is an account, and
+    /// requests whose address is unknown share one.
+    pub fn anonymous() -> Self {
+        Self(Kind::Anonymous)
+    }
+
+    /// Programs on this machine, as one account on the default plan. It serves only a loopback peer
+    /// that sends a loopback `Host` and no forwarding header.
+    pub fn local() -> Self {
+        Self(Kind::Local(Caller::local()))
+    }
+
+    /// Whether a caller stays the same from request to request. An address may change.
+    pub(super) fn has_stable_callers(&self) -> bool {
+        !matches!(self.0, Kind::Anonymous)
+    }
+
+    pub(super) async fn identify(&self, head: &Parts, peer: Option<IpAddr>) -> Result<Caller, Rejection> {
+        let peer = peer.map(|address| address.to_canonical());
+        match &self.0 {
+            Kind::Local(caller) => check_local(head, peer).map(|()| caller.clone()),
+            Kind::Anonymous => Ok(visitor(peer)),
+            Kind::Tokens(authenticator) => {
+                let Some(token) = header(&head.headers, AUTHORIZATION).and_then(bearer_token) else {
+                    return Err(unauthorized(
+                        "Send an access token as `Authorization: Bearer <token>`.",
+                        "Bearer",
+                    ));
+                };
+                authenticator.authenticate(token).await.map_err(|error| match error {
+                    AuthError::Invalid => unauthorized(
+                        "The access token is unknown, expired or revoked.",
+                        r#"Bearer error="invalid_token""#,
+                    ),
+                    AuthError::Unavailable => {
+                        Rejection::unavailable("The access token cannot be checked for now.")
+                    }
+                })
+            }
+        }
+    }
+}
+
+fn bearer_token(authorization: &str) -> Option<&str> {
+    let (scheme, token) = authorization.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim_start())
+}
+
+fn unauthorized(message: &str, challenge: &str) -> Rejection {
+    Rejection::new(StatusCode::UNAUTHORIZED, message).with_header(WWW_AUTHENTICATE, challenge)
+}
+
+fn visitor(peer: Option<IpAddr>) -> Caller {
+    let name: Arc<str> = match peer {
+        None => "anonymous".into(),
+        Some(IpAddr::V4(address)) => format!("anonymous:{address}").into(),
+        Some(IpAddr::V6(address)) => {
+            format!("anonymous:{}/64", Ipv6Addr::from_bits(address.to_bits() >> 64 << 64)).into()
+        }
+    };
+    Caller::new(name.clone(), name)
+}
+
+fn check_local(head: &Parts, peer: Option<IpAddr>) -> Result<(), Rejection> {
+    let reason = match peer {
+        None => {
+            "it cannot see the peer's address. Serve the app with `toolcat::http::serve`, or tell the service \
+             where the address is with `peer_from`"
+        }
+        Some(address) if !address.is_loopback() => "this request comes from another machine",
+        Some(_) if head.headers.keys().any(is_forwarding) => "this request has passed through a proxy",
+        Some(_) if !has_loopback_host(head) => "the `Host` is not localhost, 127.0.0.1 or [::1]",
+        Some(_) => return Ok(()),
+    };
+    Err(Rejection::new(
+        StatusCode::FORBIDDEN,
+        &format!("This server takes only local requests, and {reason}."),
+    ))
+}
+
+fn is_forwarding(name: &HeaderName) -> bool {
+    let name = name.as_str();
+    matches!(name, "via" | "x-real-ip" | "x-envoy-external-address")
+        || name.contains("forwarded")
+        || name.ends_with("-client-ip")
+        || name.ends_with("-connecting-ip")
+}
+
+impl fmt::Debug for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.0 {
+            Kind::Tokens(_) => "Access::authenticator(..)",
+            Kind::Anonymous => "Access::anonymous()",
+            Kind::Local(_) => "Access::local()",
+        })
+    }
+}

@@ -1,0 +1,237 @@
+//! One POST or DELETE, from its body to its response.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use http::header::{ACCEPT, CONTENT_TYPE, WWW_AUTHENTICATE};
+use http::{HeaderMap, HeaderName, HeaderValue, Response, StatusCode};
+use http_body::Body;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde_json::Value;
+use tokio::sync::mpsc::Receiver;
+use tokio::sync::oneshot;
+
+use super::mirror::PROTOCOL_VERSION;
+use super::response::{self, EVENT_STREAM, JSON, Pending, Rejection, ResponseBody};
+use super::sessions::{Claim, new_session};
+use super::{BoxError, Transport, header};
+use crate::mcp::{self, Answer, Incoming, Message, Peer, Revision, Session, Step, Verdict, too_large};
+use crate::pipeline::Detach;
+use crate::progress::{Chunks, Outbox, outbox};
+use crate::{Bounds, BoxFuture, Caller};
+
+const SESSION_ID: HeaderName = HeaderName::from_static("mcp-session-id");
+
+type Responded = Result<Response<ResponseBody>, Rejection>;
+
+pub(super) async fn read_body<B>(headers: &HeaderMap, body: B, bounds: &Bounds) -> Result<Bytes, Rejection>
+where
+    B: Body<Error: Into<BoxError>>,
+{
+    // A web page can send any other type without asking first.
+    if !header(headers, CONTENT_TYPE).is_some_and(|sent| media_type(sent).eq_ignore_ascii_case(JSON)) {
+        return Err(Rejection::new(
+            StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            "Send `Content-Type: application/json`.",
+        ));
+    }
+    let too_long = || too_large(&format!("A message holds at most {} bytes.", bounds.message_bytes)).into();
+    if body.size_hint().lower() > bounds.message_bytes as u64 {
+        return Err(too_long());
+    }
+    let read = async { Limited::new(body, bounds.message_bytes).collect().await.map(|body| body.to_bytes()) };
+    match tokio::time::timeout(bounds.body_time, read).await {
+        Ok(Ok(body)) => Ok(body),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_long()),
+        Ok(Err(_)) => Err(Rejection::new(StatusCode::BAD_REQUEST, "The body could not be read.")),
+        Err(_) => {
+            let message = format!("The body must arrive within {:?}.", bounds.body_time);
+            Err(Rejection::new(StatusCode::REQUEST_TIMEOUT, &message))
+        }
+    }
+}
+
+fn media_type(value: &str) -> &str {
+    value.split(';').next().unwrap_or_default().trim()
+}
+
+/// The forms of response that a client takes.
+#[derive(Clone, Copy)]
+struct Accepts {
+    json: bool,
+    stream: bool,
+}
+
+impl Accepts {
+    fn read(headers: &HeaderMap) -> Result<Self, Rejection> {
+        let values = || headers.get_all(ACCEPT).iter().filter_map(|value| value.to_str().ok());
+        let lists = |wanted: [&str; 3]| {
+            let mut types = values().flat_map(|value| value.split(',')).map(media_type);
+            types.any(|sent| wanted.iter().any(|wanted| wanted.eq_ignore_ascii_case(sent)))
+        };
+        let json = values().next().is_none() || lists([JSON, "application/*", "*/*"]);
+        let stream = lists([EVENT_STREAM, "text/*", "*/*"]);
+        if !json && !stream {
+            let message = "Send `Accept: application/json, text/event-stream`.";
+            return Err(Rejection::new(StatusCode::NOT_ACCEPTABLE, message));
+        }
+        Ok(Self { json, stream })
+    }
+}
+
+impl Transport {
+    pub(super) async fn post(
+        &self,
+        headers: &HeaderMap,
+        endpoint: usize,
+        caller: Caller,
+        body: Bytes,
+    ) -> Responded {
+        let server = &self.server.shared;
+        let accepts = Accepts::read(headers)?;
+        let incoming = Incoming::parse(&body, &server.bounds)?;
+        drop(body);
+        if server.lifecycle.is_stopped() {
+            return Err(Rejection::unavailable("The server is shutting down."));
+        }
+        let events = (accepts.stream && incoming.asks_for_progress()).then(outbox);
+        let peer = Peer {
+            endpoint,
+            caller,
+            session: None,
+            outbox: events.as_ref().map(|(outbox, _)| outbox.clone()),
+        };
+        let step = match incoming {
+            Incoming::Single(message) if message.method == "initialize" && !message.is_stateless() => {
+                return self.initialize(peer, message, accepts).await;
+            }
+            incoming => self.route(headers, peer, incoming)?,
+        };
+        match (step, events) {
+            (Step::Done(None), _) => Ok(response::empty(StatusCode::ACCEPTED)),
+            (Step::Running(work), Some(events)) => self.stream(work, events, accepts).await,
+            (step, _) => self.deliver(step.finish().await, accepts),
+        }
+    }
+
+    /// Finds the revision of a message, holds it to that revision's rules, and starts it.
+    fn route(&self, headers: &HeaderMap, mut peer: Peer, incoming: Incoming) -> Result<Step, Rejection> {
+        let server = &self.server.shared;
+        let has_handshake =
+            header(headers, PROTOCOL_VERSION).is_none_or(|name| Revision::with_handshake(name).is_some());
+        let step = match incoming {
+            Incoming::Single(message) if message.is_stateless() || !has_handshake => {
+                if !message.is_request() {
+                    return Ok(Step::Done(None));
+                }
+                let revision = self.mirrors.check(server, peer.endpoint, headers, &message)?;
+                return Ok(mcp::dispatch(server, peer, message, revision));
+            }
+            Incoming::Single(message) => {
+                let revision = self.resume(headers, &mut peer, &message.id)?;
+                mcp::dispatch(server, peer, message, revision)
+            }
+            Incoming::Batch(messages) => {
+                let revision = if has_handshake {
+                    self.resume(headers, &mut peer, &Value::Null)?
+                } else {
+                    Revision::STATELESS
+                };
+                mcp::dispatch_batch(server, &peer, messages, revision)
+            }
+        };
+        // After a handshake, only a notification cancels a call. A lost connection does not.
+        Ok(match step {
+            Step::Running(work) => Step::Running(Box::pin(Detach::new(work))),
+            done => done,
+        })
+    }
+
+    async fn initialize(&self, peer: Peer, message: Message, accepts: Accepts) -> Responded {
+        if !message.is_request() {
+            return Ok(response::empty(StatusCode::ACCEPTED));
+        }
+        let session =
+            new_session().map_err(|_| Rejection::unavailable("No MCP session can be opened for now."))?;
+        let joined = Peer { session: Some(session.clone()), ..peer.clone() };
+        let answer = mcp::dispatch(&self.server.shared, joined, message, Revision::default()).finish().await;
+        let mut response = self.deliver(answer, accepts)?;
+        if session.has_agreed() {
+            response.headers_mut().extend(HeaderValue::from_str(&session.id).ok().map(|id| (SESSION_ID, id)));
+            self.sessions.open(session, &peer.caller, peer.endpoint);
+        }
+        Ok(response)
+    }
+
+    /// Puts a peer in the session that it names, and gives the revision that was agreed.
+    fn resume(&self, headers: &HeaderMap, peer: &mut Peer, id: &Value) -> Result<Revision, Rejection> {
+        let claim = self.claim(&peer.caller, peer.endpoint);
+        let session = named_session(headers, id, |name| self.sessions.find(name, &claim))?;
+        Ok(peer.session.insert(session).revision())
+    }
+
+    pub(super) fn delete(&self, headers: &HeaderMap, endpoint: usize, caller: &Caller) -> Responded {
+        if !headers.contains_key(SESSION_ID)
+            && header(headers, PROTOCOL_VERSION) == Some(Revision::STATELESS.name())
+        {
+            return Err(Rejection::method_not_allowed());
+        }
+        let claim = self.claim(caller, endpoint);
+        named_session(headers, &Value::Null, |name| self.sessions.close(name, &claim))?.cancel_all();
+        Ok(response::empty(StatusCode::NO_CONTENT))
+    }
+
+    fn claim<'a>(&self, caller: &'a Caller, endpoint: usize) -> Claim<'a> {
+        Claim { caller: self.access.has_stable_callers().then_some(caller), endpoint }
+    }
+
+    /// Answers with a stream once there is progress to send. The work has a task of its own, so that a
+    /// client that reads slowly cannot hold up its time limit.
+    async fn stream(
+        &self,
+        work: BoxFuture<'static, Option<Answer>>,
+        (outbox, mut events): (Outbox, Receiver<Chunks>),
+        accepts: Accepts,
+    ) -> Responded {
+        let (finish, answer) = oneshot::channel();
+        tokio::spawn(async move {
+            tokio::select! {
+                biased;
+                answer = work => drop(answer.map(|answer| finish.send(answer))),
+                () = outbox.closed() => {}
+            }
+        });
+        match events.recv().await {
+            Some(first) => Ok(response::stream(Some(first), Some(Pending { events, answer }))),
+            None => self.deliver(answer.await.ok(), accepts),
+        }
+    }
+
+    fn deliver(&self, answer: Option<Answer>, accepts: Accepts) -> Responded {
+        // A cancelled request gets a stream that ends with no event.
+        let Some(answer) = answer else { return Ok(response::stream(None, None)) };
+        match answer.verdict {
+            Verdict::Served if accepts.json => Ok(response::json(StatusCode::OK, answer.chunks)),
+            Verdict::Served => Ok(response::stream(Some(answer.chunks), None)),
+            Verdict::Forbidden(tool) => {
+                let scopes = self.server.contract().tools[tool].scopes.join(" ").replace(['"', '\\'], "");
+                let challenge = format!(r#"Bearer error="insufficient_scope", scope="{scopes}""#);
+                Err(Rejection::from(answer).with_header(WWW_AUTHENTICATE, &challenge))
+            }
+            _ => Err(answer.into()),
+        }
+    }
+}
+
+fn named_session(
+    headers: &HeaderMap,
+    id: &Value,
+    find: impl FnOnce(&str) -> Option<Arc<Session>>,
+) -> Result<Arc<Session>, Rejection> {
+    let Some(name) = header(headers, SESSION_ID) else {
+        let message = "Send the `Mcp-Session-Id` header that `initialize` returned, or a stateless request.";
+        return Err(Rejection::of_request(id, StatusCode::BAD_REQUEST, message));
+    };
+    let message = "This MCP session has ended. Send `initialize` again.";
+    find(name).ok_or_else(|| Rejection::of_request(id, StatusCode::NOT_FOUND, message))
+}

@@ -1,0 +1,157 @@
+//! The Streamable HTTP transport, as a tower service.
+//!
+//! [`Server::http`] makes the service. [`HttpService::serve`] serves it alone, and [`serve`] serves
+//! an app that it is mounted in.
+
+mod access;
+mod exchange;
+mod listen;
+mod mirror;
+mod origin;
+mod response;
+mod sessions;
+
+use std::convert::Infallible;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::{fmt, io};
+
+use http::request::Parts;
+use http::{HeaderMap, Method, Request, Response, StatusCode};
+use http_body::Body;
+use tokio::net::TcpListener;
+
+pub use self::access::Access;
+use self::listen::PeerAddress;
+pub use self::listen::serve;
+use self::mirror::Mirrors;
+use self::origin::Origins;
+use self::response::Rejection;
+pub use self::response::ResponseBody;
+use self::sessions::Sessions;
+use crate::{BoxFuture, Server};
+
+type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+impl Server {
+    /// Serves every endpoint of the catalog at its path, to those whom `access` lets in.
+    pub fn http(&self, access: Access) -> HttpService {
+        HttpService(Arc::new(Transport {
+            server: self.clone(),
+            access,
+            origins: Origins::default(),
+            peer: |request| request.extensions.get::<PeerAddress>().map(|peer| peer.0),
+            sessions: Arc::new(Sessions::new(self.shared.bounds)),
+            mirrors: Arc::new(Mirrors::new(self.contract())),
+        }))
+    }
+}
+
+/// A catalog's endpoints, as a tower service. In axum, mount it with `nest_service` under a prefix,
+/// or with `fallback_service` at the root. Clones share their MCP sessions.
+#[derive(Clone)]
+#[must_use]
+pub struct HttpService(Arc<Transport>);
+
+#[derive(Clone)]
+struct Transport {
+    server: Server,
+    access: Access,
+    origins: Origins,
+    peer: fn(&Parts) -> Option<IpAddr>,
+    sessions: Arc<Sessions>,
+    mirrors: Arc<Mirrors>,
+}
+
+impl HttpService {
+    /// Lets pages from these origins, such as `https://app.example.com`, call the service from a
+    /// browser. `*` is every origin.
+    pub fn allow_origins(mut self, origins: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let allowed = &mut Arc::make_mut(&mut self.0).origins;
+        origins.into_iter().for_each(|origin| allowed.allow(origin.as_ref()));
+        self
+    }
+
+    /// Says how to find a request's peer address, which local and anonymous access need. Only an app
+    /// that is not served by [`serve`] has to.
+    pub fn peer_from(mut self, peer: fn(&Parts) -> Option<IpAddr>) -> Self {
+        Arc::make_mut(&mut self.0).peer = peer;
+        self
+    }
+
+    /// Serves connections until `stop` ends, and then shuts the server down.
+    pub async fn serve(self, listener: TcpListener, stop: impl Future<Output = ()>) -> io::Result<()> {
+        let server = self.0.server.clone();
+        serve(listener, self, &[server], stop).await
+    }
+}
+
+impl<B> tower_service::Service<Request<B>> for HttpService
+where
+    B: Body<Data: Send, Error: Into<BoxError>> + Send + 'static,
+{
+    type Response = Response<ResponseBody>;
+    type Error = Infallible;
+    type Future = BoxFuture<'static, Result<Self::Response, Infallible>>;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, request: Request<B>) -> Self::Future {
+        let transport = self.0.clone();
+        let (head, body) = request.into_parts();
+        Box::pin(async move {
+            let mut response = transport.respond(&head, body).await.unwrap_or_else(Rejection::into_response);
+            transport.origins.add_cors_headers(&head, response.headers_mut());
+            Ok(response)
+        })
+    }
+}
+
+impl Transport {
+    async fn respond<B>(&self, head: &Parts, body: B) -> Result<Response<ResponseBody>, Rejection>
+    where
+        B: Body<Error: Into<BoxError>>,
+    {
+        let endpoint = self.endpoint_at(head.uri.path())?;
+        self.origins.check(head)?;
+        if head.method == Method::OPTIONS {
+            return Ok(response::options());
+        }
+        let caller = self.access.identify(head, (self.peer)(head)).await?;
+        match head.method {
+            Method::POST => {
+                let body = exchange::read_body(&head.headers, body, &self.server.shared.bounds).await?;
+                self.post(&head.headers, endpoint, caller, body).await
+            }
+            Method::DELETE => self.delete(&head.headers, endpoint, &caller),
+            _ => Err(Rejection::method_not_allowed()),
+        }
+    }
+
+    fn endpoint_at(&self, path: &str) -> Result<usize, Rejection> {
+        let is_at = |known: &str| known.trim_end_matches('/') == path.trim_end_matches('/');
+        let endpoint = self.server.contract().endpoints.iter().position(|endpoint| is_at(&endpoint.path));
+        endpoint
+            .ok_or_else(|| Rejection::new(StatusCode::NOT_FOUND, "There is no MCP endpoint at this path."))
+    }
+}
+
+/// A header's value, trimmed. One that is not ASCII, or is sent with two values, reads as a text that
+/// matches nothing: a proxy might have gone by the other value.
+fn header(headers: &HeaderMap, name: impl http::header::AsHeaderName) -> Option<&str> {
+    let mut values = headers.get_all(name).iter();
+    let value = values.next()?;
+    let text = value.to_str().ok().filter(|_| values.all(|other| other == value));
+    Some(text.map_or(UNREADABLE, str::trim))
+}
+
+const UNREADABLE: &str = "\u{fffd}";
+
+impl fmt::Debug for HttpService {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("HttpService").field("server", &self.0.server).field("access", &self.0.access).finish()
+    }
+}

@@ -1,0 +1,202 @@
+//! Sends each message to its method.
+
+use std::future::pending;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use serde_json::{Map, Value};
+use tokio::task::JoinSet;
+
+use super::message::{capability_names, invalid};
+use super::{Answer, Incoming, META_CAPABILITIES, Message, ProtocolError, Revision, Session, Verdict, code};
+use crate::pipeline::{self, ToolCall};
+use crate::progress::Outbox;
+use crate::schema::shorten;
+use crate::server::{Shared, may_use};
+use crate::{BoxFuture, Caller, Progress};
+
+/// What a transport knows of a message's sender.
+#[derive(Clone)]
+pub(crate) struct Peer {
+    pub endpoint: usize,
+    pub caller: Caller,
+    pub session: Option<Arc<Session>>,
+    /// Where progress goes, if the transport can carry it.
+    pub outbox: Option<Outbox>,
+}
+
+/// What comes of a message. A notification and a cancelled request get no answer.
+pub(crate) enum Step {
+    Done(Option<Answer>),
+    /// Dropping the future cancels the calls in it.
+    Running(BoxFuture<'static, Option<Answer>>),
+}
+
+impl Step {
+    pub async fn finish(self) -> Option<Answer> {
+        match self {
+            Self::Done(answer) => answer,
+            Self::Running(work) => work.await,
+        }
+    }
+}
+
+impl From<Answer> for Step {
+    fn from(answer: Answer) -> Self {
+        Self::Done(Some(answer))
+    }
+}
+
+/// Takes a message from a transport that has no headers.
+pub(crate) fn receive(server: &Arc<Shared>, peer: Peer, bytes: &[u8]) -> Step {
+    let agreed = peer.session.as_ref().map(|session| session.revision()).unwrap_or_default();
+    match Incoming::parse(bytes, &server.bounds) {
+        Ok(Incoming::Single(message)) if message.is_request() && message.is_stateless() => {
+            match message.stated_version().and_then(|version| message.stateless_revision(version)) {
+                Ok(revision) => dispatch(server, peer, message, revision),
+                Err(answer) => answer.into(),
+            }
+        }
+        Ok(Incoming::Single(message)) => dispatch(server, peer, message, agreed),
+        Ok(Incoming::Batch(messages)) => dispatch_batch(server, &peer, messages, agreed),
+        Err(answer) => answer.into(),
+    }
+}
+
+pub(crate) fn dispatch(server: &Arc<Shared>, peer: Peer, message: Message, revision: Revision) -> Step {
+    let Message { id, method, params } = &message;
+    if !message.is_request() {
+        if let ("notifications/cancelled", Some(session)) = (method.as_str(), &peer.session) {
+            session.cancel(&params["requestId"]);
+        }
+        return Step::Done(None);
+    }
+    let language = server.contract.endpoints[peer.endpoint].language;
+    let instructions = || server.contract.instructions.as_ref().map(|text| text[language].as_str());
+    let answer = match (method.as_str(), revision.is_stateless()) {
+        ("tools/call", _) => return call(server, peer, message, revision).unwrap_or_else(Step::from),
+        ("tools/list", _) if !params["cursor"].is_null() => {
+            invalid_params(id, "`cursor` is not valid: the whole list is one page.".into())
+        }
+        ("tools/list", _) => {
+            let tools = server.tools.list(&server.contract, peer.endpoint, &peer.caller);
+            server.results.list(id, revision, tools, server.tools.list_varies(peer.endpoint))
+        }
+        ("server/discover", true) => server.results.introduction(id, revision, instructions()),
+        ("initialize", false) => match (params["protocolVersion"].as_str(), &peer.session) {
+            (Some(wanted), Some(session)) => {
+                let agreed = Revision::with_handshake(wanted).unwrap_or(Revision::November2025);
+                session.agree(agreed, capability_names(&params["capabilities"]));
+                server.results.introduction(id, agreed, instructions())
+            }
+            _ => invalid_params(id, "`protocolVersion` must be a string.".into()),
+        },
+        ("ping", false) => server.results.empty(id, revision),
+        (unknown, is_stateless) => {
+            // After a handshake, HTTP's 404 would mean that the session is lost.
+            let verdict = if is_stateless { Verdict::UnknownMethod } else { Verdict::Served };
+            let message = format!("There is no method `{}`.", shorten(unknown));
+            ProtocolError::new(code::METHOD_NOT_FOUND, message).answer(id, verdict)
+        }
+    };
+    answer.into()
+}
+
+fn invalid_params(id: &Value, message: String) -> Answer {
+    ProtocolError::new(code::INVALID_PARAMS, message).answer(id, Verdict::Served)
+}
+
+fn call(server: &Arc<Shared>, peer: Peer, mut message: Message, revision: Revision) -> Result<Step, Answer> {
+    let tool = permitted_tool(server, &peer, &message)?;
+    let arguments = match message.params.get_mut("arguments").map(Value::take) {
+        None | Some(Value::Null) => Map::new().into(),
+        Some(arguments @ Value::Object(_)) => arguments,
+        Some(_) => return Err(invalid_params(&message.id, "`arguments` must be an object.".into())),
+    };
+    let listener = message.progress_token().zip(peer.outbox);
+    let capabilities = match &peer.session {
+        Some(session) if !revision.is_stateless() => session.capabilities(),
+        _ => capability_names(&message.params["_meta"][META_CAPABILITIES]),
+    };
+    let cancellation = peer.session.as_ref().map(|session| session.cancellation(&message.id));
+    let ending = pipeline::start(
+        server,
+        ToolCall {
+            tool,
+            language: server.contract.endpoints[peer.endpoint].language,
+            caller: peer.caller,
+            session: peer.session.map(|session| session.id.clone()),
+            arguments,
+            progress: listener
+                .map(|(token, outbox)| Progress::new(token.clone(), outbox))
+                .unwrap_or_default(),
+            capabilities,
+        },
+    );
+    let (server, id) = (server.clone(), message.id);
+    Ok(Step::Running(Box::pin(async move {
+        let cancelled = async {
+            match cancellation {
+                Some(cancellation) => cancellation.await,
+                None => pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            () = cancelled => None,
+            ending = ending => Some(server.results.call(&id, revision, ending)),
+        }
+    })))
+}
+
+/// The tool that a call names, if its endpoint serves it and its caller may use it.
+fn permitted_tool(server: &Shared, peer: &Peer, message: &Message) -> Result<usize, Answer> {
+    let Some(name) = message.params["name"].as_str() else {
+        return Err(invalid_params(&message.id, "`name` must be a string.".into()));
+    };
+    let Some(index) = server.served_tool(peer.endpoint, name) else {
+        return Err(invalid_params(&message.id, format!("There is no tool `{}`.", shorten(name))));
+    };
+    let tool = &server.contract.tools[index];
+    if !may_use(&peer.caller, tool) {
+        let text = format!("`{name}` needs a token with these scopes: {}.", tool.scopes.join(", "));
+        return Err(ProtocolError::new(code::REFUSED, text).answer(&message.id, Verdict::Forbidden(index)));
+    }
+    Ok(index)
+}
+
+/// Runs the messages of a batch side by side, and answers in their order.
+pub(crate) fn dispatch_batch(
+    server: &Arc<Shared>,
+    peer: &Peer,
+    messages: Vec<Result<Message, Answer>>,
+    revision: Revision,
+) -> Step {
+    if revision != Revision::March2025 {
+        return invalid(&Value::Null, "Only revision 2025-03-26 has batches.").into();
+    }
+    let step = |message: Result<Message, Answer>| match message {
+        Ok(message) if message.is_stateless() || message.method == "initialize" => {
+            invalid(&message.id, "This request cannot be part of a batch.").into()
+        }
+        Ok(message) => dispatch(server, peer.clone(), message, revision),
+        Err(answer) => answer.into(),
+    };
+    let steps: Vec<Step> = messages.into_iter().map(step).collect();
+    if steps.iter().all(|step| matches!(step, Step::Done(None))) {
+        return Step::Done(None);
+    }
+    Step::Running(Box::pin(async move {
+        let running =
+            steps.into_iter().enumerate().map(|(at, step)| async move { (at, step.finish().await) });
+        let mut answers = running.collect::<JoinSet<_>>().join_all().await;
+        answers.sort_by_key(|(at, _)| *at);
+        let mut chunks = Vec::new();
+        for answer in answers.into_iter().filter_map(|(_, answer)| answer) {
+            chunks.push(Bytes::from_static(if chunks.is_empty() { b"[" } else { b"," }));
+            chunks.extend(answer.chunks);
+        }
+        chunks.push(Bytes::from_static(b"]"));
+        (chunks.len() > 1).then_some(Answer { chunks, verdict: Verdict::Served })
+    }))
+}

@@ -1,0 +1,152 @@
+//! What a client sends.
+
+use serde_json::{Map, Value, json};
+
+use super::{Answer, ProtocolError, Revision, Verdict, code};
+use crate::Bounds;
+use crate::json::{self, MAX_DEPTH, Unreadable};
+use crate::schema::shorten;
+
+pub(crate) const META_VERSION: &str = "io.modelcontextprotocol/protocolVersion";
+pub(crate) const META_CAPABILITIES: &str = "io.modelcontextprotocol/clientCapabilities";
+
+/// The most capabilities of one client that are kept.
+const MAX_CAPABILITIES: usize = 16;
+
+/// One HTTP body, or one line of stdio.
+pub(crate) enum Incoming {
+    Single(Message),
+    Batch(Vec<Result<Message, Answer>>),
+}
+
+/// A request or a notification. A client's response reads as a notification that means nothing.
+pub(crate) struct Message {
+    /// Null for a notification.
+    pub id: Value,
+    pub method: String,
+    /// An object, or null.
+    pub params: Value,
+}
+
+impl Incoming {
+    pub fn parse(bytes: &[u8], bounds: &Bounds) -> Result<Self, Answer> {
+        match json::parse(bytes, 0, &mut bounds.message_values.clone()) {
+            Ok(Value::Array(items)) if items.is_empty() => Err(invalid(&Value::Null, "The batch is empty.")),
+            Ok(Value::Array(items)) if items.len() > bounds.batch_messages => {
+                Err(too_large(&format!("A batch holds at most {} messages.", bounds.batch_messages)))
+            }
+            Ok(Value::Array(items)) => Ok(Self::Batch(items.into_iter().map(Message::read).collect())),
+            Ok(value) => Message::read(value).map(Self::Single),
+            Err(Unreadable::Syntax(error)) => {
+                let error =
+                    ProtocolError::new(code::PARSE_ERROR, format!("The message is not JSON: {error}."));
+                Err(error.answer(&Value::Null, Verdict::BadRequest))
+            }
+            Err(Unreadable::TooDeep) => {
+                Err(invalid(&Value::Null, &format!("A message nests at most {MAX_DEPTH} levels deep.")))
+            }
+            Err(Unreadable::TooManyValues) => {
+                Err(too_large(&format!("A message holds at most {} JSON values.", bounds.message_values)))
+            }
+        }
+    }
+
+    #[cfg(feature = "http")]
+    pub fn asks_for_progress(&self) -> bool {
+        match self {
+            Self::Single(message) => message.progress_token().is_some(),
+            Self::Batch(messages) => {
+                messages.iter().flatten().any(|message| message.progress_token().is_some())
+            }
+        }
+    }
+}
+
+/// The answer to a message that is past a bound.
+pub(crate) fn too_large(message: &str) -> Answer {
+    ProtocolError::new(code::INVALID_REQUEST, message).answer(&Value::Null, Verdict::TooLarge)
+}
+
+/// The answer to a message that is not JSON-RPC as MCP uses it.
+pub(super) fn invalid(id: &Value, message: &str) -> Answer {
+    ProtocolError::new(code::INVALID_REQUEST, message).answer(id, Verdict::BadRequest)
+}
+
+/// Whether a value can be a request's id or a progress token.
+fn is_id(value: &Value) -> bool {
+    value.is_string() || value.is_i64() || value.is_u64()
+}
+
+impl Message {
+    fn read(value: Value) -> Result<Self, Answer> {
+        let Value::Object(mut members) = value else {
+            return Err(invalid(&Value::Null, "A message must be a JSON object."));
+        };
+        let (id, method) = (members.remove("id"), members.remove("method"));
+        if method.is_none() && (members.contains_key("result") || members.contains_key("error")) {
+            return Ok(Self { id: Value::Null, method: String::new(), params: Value::Null });
+        }
+        if id.as_ref().is_some_and(|id| !is_id(id)) {
+            return Err(invalid(&Value::Null, "`id` must be a string or an integer."));
+        }
+        let id = id.unwrap_or_default();
+        if members.get("jsonrpc").is_none_or(|version| version != "2.0") {
+            return Err(invalid(&id, "`jsonrpc` must be \"2.0\"."));
+        }
+        let Some(Value::String(method)) = method else {
+            return Err(invalid(&id, "`method` must be a string."));
+        };
+        match members.remove("params").unwrap_or_default() {
+            params @ (Value::Null | Value::Object(_)) => Ok(Self { id, method, params }),
+            _ => Err(invalid(&id, "`params` must be an object.")),
+        }
+    }
+
+    pub fn is_request(&self) -> bool {
+        !self.id.is_null()
+    }
+
+    /// Whether its body alone shows that it is of the stateless revision.
+    pub fn is_stateless(&self) -> bool {
+        self.params["_meta"].get(META_VERSION).is_some() || self.method == "server/discover"
+    }
+
+    pub fn progress_token(&self) -> Option<&Value> {
+        self.params["_meta"].get("progressToken").filter(|token| is_id(token))
+    }
+
+    /// The version that a stateless request names, if its `_meta` has all that it must.
+    pub fn stated_version(&self) -> Result<&str, Answer> {
+        let meta = &self.params["_meta"];
+        meta[META_VERSION].as_str().filter(|_| meta[META_CAPABILITIES].is_object()).ok_or_else(|| {
+            let message = format!(
+                "`params._meta` needs a string `{META_VERSION}` and an object `{META_CAPABILITIES}`."
+            );
+            self.reject(ProtocolError::new(code::INVALID_PARAMS, message))
+        })
+    }
+
+    /// The revision of a stateless request that names this version.
+    pub fn stateless_revision(&self, version: &str) -> Result<Revision, Answer> {
+        let supported = Revision::STATELESS.name();
+        if version == supported {
+            return Ok(Revision::STATELESS);
+        }
+        let message = format!(
+            "A stateless request must be of version {supported}. Older ones start with `initialize`."
+        );
+        let data = json!({"supported": [supported], "requested": shorten(version)});
+        Err(self.reject(ProtocolError::new(code::UNSUPPORTED_VERSION, message).with_data(data)))
+    }
+
+    /// Answers it as a bad request.
+    pub fn reject(&self, error: ProtocolError) -> Answer {
+        error.answer(&self.id, Verdict::BadRequest)
+    }
+}
+
+/// The names in a client's capabilities.
+pub(super) fn capability_names(capabilities: &Value) -> Vec<String> {
+    let names = capabilities.as_object().into_iter().flat_map(Map::keys);
+    names.take(MAX_CAPABILITIES).map(|name| shorten(name).into()).collect()
+}

@@ -1,0 +1,16 @@
+//! MCP's messages and methods, for every revision and whatever the transport.
+
+mod answer;
+mod dispatch;
+mod message;
+mod result;
+mod revision;
+mod session;
+
+pub use self::answer::ProtocolError;
+pub(crate) use self::answer::{Answer, Verdict, code};
+pub(crate) use self::dispatch::{Peer, Step, dispatch, dispatch_batch, receive};
+pub(crate) use self::message::{Incoming, META_CAPABILITIES, META_VERSION, Message, too_large};
+pub(crate) use self::result::{META_BALANCE, META_COST, ResultWriter};
+pub(crate) use self::revision::Revision;
+pub(crate) use self::session::Session;

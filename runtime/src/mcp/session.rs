@@ -1,0 +1,94 @@
+//! One MCP session: what its handshake agreed, and the requests that it can cancel.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use serde_json::Value;
+use tokio::sync::oneshot;
+
+use super::Revision;
+use crate::lock;
+
+/// Tells apart sessions within this process, and running requests that share an id.
+static SERIAL: AtomicU64 = AtomicU64::new(0);
+
+pub(crate) struct Session {
+    pub id: Arc<str>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// `None` until the handshake.
+    revision: Option<Revision>,
+    capabilities: Vec<String>,
+    /// By request id and serial. Dropping an entry cancels its request.
+    running: BTreeMap<(String, u64), oneshot::Sender<()>>,
+}
+
+impl Session {
+    pub fn new(id: impl Into<Arc<str>>) -> Arc<Self> {
+        Arc::new(Self { id: id.into(), state: Mutex::default() })
+    }
+
+    /// The session of a stdio connection or an in-process client, whose id no client sees.
+    pub fn of_connection() -> Arc<Self> {
+        Self::new(format!("local:{}:{}", std::process::id(), SERIAL.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    pub fn agree(&self, revision: Revision, capabilities: Vec<String>) {
+        let mut state = lock(&self.state);
+        (state.revision, state.capabilities) = (Some(revision), capabilities);
+    }
+
+    pub fn revision(&self) -> Revision {
+        lock(&self.state).revision.unwrap_or_default()
+    }
+
+    #[cfg(feature = "http")]
+    pub fn has_agreed(&self) -> bool {
+        lock(&self.state).revision.is_some()
+    }
+
+    pub fn capabilities(&self) -> Vec<String> {
+        lock(&self.state).capabilities.clone()
+    }
+
+    /// Notes a running request from now on. The future ends when the client cancels it.
+    pub fn cancellation(self: &Arc<Self>, id: &Value) -> impl Future<Output = ()> + Send + use<> {
+        let (sender, cancelled) = oneshot::channel();
+        let key = (id.to_string(), SERIAL.fetch_add(1, Ordering::Relaxed));
+        lock(&self.state).running.insert(key.clone(), sender);
+        let entry = Entry { session: self.clone(), key };
+        async move {
+            let _entry = entry;
+            let _ = cancelled.await;
+        }
+    }
+
+    pub fn cancel(&self, id: &Value) {
+        let id = id.to_string();
+        let running = &mut lock(&self.state).running;
+        let keys: Vec<_> =
+            running.range((id.clone(), 0)..=(id, u64::MAX)).map(|(key, _)| key.clone()).collect();
+        for key in &keys {
+            running.remove(key);
+        }
+    }
+
+    pub fn cancel_all(&self) {
+        lock(&self.state).running.clear();
+    }
+}
+
+struct Entry {
+    session: Arc<Session>,
+    key: (String, u64),
+}
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        lock(&self.session.state).running.remove(&self.key);
+    }
+}

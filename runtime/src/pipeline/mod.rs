@@ -1,0 +1,132 @@
+//! One call of a tool, whatever the transport: validate, admit, run the handler, settle.
+
+mod arguments;
+mod detach;
+mod run;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+use toolcat_spec::{Builtin, Effect};
+
+pub(crate) use self::detach::Detach;
+use self::run::Run;
+use crate::error_object::Draft;
+use crate::limits::{Receipt, Request};
+use crate::server::Shared;
+use crate::server::lifecycle::Ticket;
+use crate::{Caller, Content, MissingCapability, Progress, Refusal};
+
+/// The wait that a server suggests while it shuts down.
+pub(crate) const SHUTDOWN_BACKOFF: Duration = Duration::from_secs(2);
+
+/// A call of a tool that the endpoint serves and the caller may use.
+pub(crate) struct ToolCall {
+    pub tool: usize,
+    pub language: usize,
+    pub caller: Caller,
+    pub session: Option<Arc<str>>,
+    /// An object.
+    pub arguments: Value,
+    pub progress: Progress,
+    pub capabilities: Vec<String>,
+}
+
+/// How a call ended.
+pub(crate) struct Ending {
+    pub result: CallResult,
+    /// What it cost, if it ran and the catalog states costs.
+    pub receipt: Option<Receipt>,
+}
+
+pub(crate) enum CallResult {
+    Structured(Value),
+    Content(Content),
+    Notice { text: String, object: Map<String, Value> },
+    Error(Map<String, Value>),
+    MissingCapability(MissingCapability),
+}
+
+/// Starts a call. It counts as running from now on, and dropping the future cancels it.
+pub(crate) fn start(server: &Arc<Shared>, call: ToolCall) -> impl Future<Output = Ending> + Send + use<> {
+    let ticket = server.lifecycle.enter();
+    let server = server.clone();
+    async move {
+        let _progress = call.progress.until_dropped();
+        let effect = server.contract.tools[call.tool].effect;
+        match admit(server, ticket, call).await {
+            Ok(run) if effect == Effect::Read => run.await_end().await,
+            Ok(run) => Detach::new(run.await_end()).await,
+            Err(result) => Ending { result, receipt: None },
+        }
+    }
+}
+
+/// Every step that spends nothing, and then admission.
+async fn admit(server: Arc<Shared>, ticket: Option<Ticket>, mut call: ToolCall) -> Result<Run, CallResult> {
+    arguments::check(&server, &mut call)?;
+    let errors = Errors::of(&server, &call);
+    let Some(ticket) = ticket else { return Err(errors.refused(&server, shutting_down())) };
+    let no_arguments = Map::new();
+    let request = Request {
+        caller: &call.caller,
+        session: call.session.as_ref(),
+        tool: call.tool,
+        arguments: call.arguments.as_object().unwrap_or(&no_arguments),
+    };
+    let permit = tokio::select! {
+        biased;
+        admitted = server.limiter.admit(request) => {
+            admitted.map_err(|refusal| errors.refused(&server, errors.draft(&server, &refusal)))?
+        }
+        () = server.lifecycle.stopped() => return Err(errors.refused(&server, shutting_down())),
+    };
+    Ok(Run::new(server, ticket, permit, errors, call))
+}
+
+fn shutting_down() -> Draft {
+    Draft::new(Builtin::Unavailable.id()).wait(SHUTDOWN_BACKOFF)
+}
+
+/// Makes the errors of one call. It keeps the ids that were sent, as the handler takes the arguments.
+struct Errors {
+    tool: usize,
+    language: usize,
+    ids: Vec<(usize, Value)>,
+}
+
+impl Errors {
+    fn of(server: &Shared, call: &ToolCall) -> Self {
+        let ids = arguments::ids(&server.contract.tools[call.tool], &call.arguments);
+        Self { tool: call.tool, language: call.language, ids }
+    }
+
+    fn draft(&self, server: &Shared, refusal: &Refusal) -> Draft {
+        Draft::refusal(refusal, &server.contract, self.language)
+    }
+
+    /// The error of a call that has changed nothing.
+    fn refused(&self, server: &Shared, draft: Draft) -> CallResult {
+        self.finish(server, draft, true)
+    }
+
+    /// The error of a call whose handler ran.
+    fn failed(&self, server: &Shared, draft: Draft) -> CallResult {
+        self.finish(server, draft, server.contract.tools[self.tool].idempotent)
+    }
+
+    fn finish(&self, server: &Shared, mut draft: Draft, retry_safe: bool) -> CallResult {
+        let names = &server.contract.tools[self.tool].id_arguments;
+        for (at, id) in &self.ids {
+            draft.details.entry(&names[*at]).or_insert_with(|| id.clone());
+        }
+        CallResult::Error(draft.finish(&server.contract, self.language, retry_safe))
+    }
+}
+
+/// Logs a fault of the service. The client learns only that there was one.
+fn internal_error(tool: &str, cause: &dyn std::fmt::Display) -> Draft {
+    tracing::error!(tool, %cause, "the call failed with an internal error");
+    Draft::new(Builtin::InternalError.id())
+}

@@ -1,0 +1,196 @@
+//! An admitted call: its handler runs under a time limit, and it is settled once however it ends.
+
+use std::error::Error;
+use std::future::poll_fn;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::task::Poll;
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::time::{Instant, sleep_until};
+use toolcat_spec::{Binding, Builtin, Effect, Tool};
+
+use super::{CallResult, Ending, Errors, ToolCall, internal_error, shutting_down};
+use crate::call::Context;
+use crate::error_object::Draft;
+use crate::limits::{Outcome, Permit};
+use crate::server::Shared;
+use crate::server::lifecycle::Ticket;
+use crate::{Failure, HandlerFuture, InvalidArgument, MissingCapability, Reply};
+
+/// Keeps a deadline within what an `Instant` can hold.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
+
+pub(super) struct Run {
+    server: Arc<Shared>,
+    context: Arc<Context>,
+    session: Option<Arc<str>>,
+    arguments: Value,
+    errors: Errors,
+    /// Taken when the call is settled.
+    permit: Option<Permit>,
+    _ticket: Ticket,
+}
+
+impl Run {
+    pub fn new(server: Arc<Shared>, ticket: Ticket, permit: Permit, errors: Errors, call: ToolCall) -> Self {
+        let timeout = server.contract.tools[call.tool].limits.timeout;
+        let context = Arc::new(Context {
+            contract: server.contract.clone(),
+            tool: call.tool,
+            language: call.language,
+            caller: call.caller,
+            deadline: Instant::now() + timeout.min(LONGEST_TIMEOUT),
+            progress: call.progress,
+            capabilities: call.capabilities,
+            work: AtomicU64::new(0),
+        });
+        let ToolCall { session, arguments, .. } = call;
+        Self { server, context, session, arguments, errors, permit: Some(permit), _ticket: ticket }
+    }
+
+    fn tool(&self) -> &Tool {
+        &self.server.contract.tools[self.context.tool]
+    }
+
+    pub async fn await_end(mut self) -> Ending {
+        let arguments = self.arguments.take();
+        // The timer and the signal are only armed if the handler does not finish at once.
+        let (result, outcome) = tokio::select! {
+            biased;
+            returned = self.handle(arguments) => match returned.and_then(|reply| self.check(reply)) {
+                Ok(result) => (result, Outcome::Success { work: self.context.work() }),
+                Err(failure) => (self.report(failure), Outcome::Failed),
+            },
+            () = async { sleep_until(self.context.deadline).await } => {
+                let Tool { name, limits, .. } = self.tool();
+                tracing::warn!(tool = name, "the call was stopped at its time limit");
+                self.stopped(Draft::timeout(limits.timeout_error, limits.timeout))
+            }
+            () = self.server.lifecycle.stopped() => {
+                let Tool { name, limits, effect, .. } = self.tool();
+                tracing::warn!(tool = name, "the call was stopped by the shutdown");
+                let ran = limits.timeout.saturating_sub(self.context.deadline - Instant::now());
+                self.stopped(match effect {
+                    Effect::Read => shutting_down(),
+                    _ => Draft::timeout(Builtin::WriteOutcomeUnknown.id(), Duration::from_secs(ran.as_secs())),
+                })
+            }
+        };
+        let Some(permit) = self.permit.take() else { return Ending { result, receipt: None } };
+        match permit.settle(outcome).await {
+            Ok(receipt) => {
+                let is_stated = self.server.has_prices || receipt.balance.is_some();
+                Ending { result, receipt: is_stated.then_some(receipt) }
+            }
+            Err(refusal) if matches!(outcome, Outcome::Success { .. }) => {
+                let draft = self.errors.draft(&self.server, &refusal);
+                Ending { result: self.errors.failed(&self.server, draft), receipt: None }
+            }
+            // The call owed nothing, and its own error says more than the store's.
+            Err(_) => Ending { result, receipt: None },
+        }
+    }
+
+    /// Runs the handler. A panic in it is an internal error.
+    async fn handle(&self, arguments: Value) -> Result<Reply, Failure> {
+        let panicked = |_| Failure::Internal("the handler panicked".into());
+        let mut handler =
+            catch_unwind(AssertUnwindSafe(|| self.start_handler(arguments))).map_err(panicked)?;
+        poll_fn(|cx| {
+            catch_unwind(AssertUnwindSafe(|| handler.as_mut().poll(cx)))
+                .unwrap_or_else(|panic| Poll::Ready(Err(panicked(panic))))
+        })
+        .await
+    }
+
+    fn start_handler(&self, arguments: Value) -> HandlerFuture {
+        match self.tool().binding {
+            Binding::Handler => (self.server.handlers)(self.context.clone(), arguments),
+            Binding::Account => {
+                let (limiter, caller) = (self.server.limiter.clone(), self.context.caller.clone());
+                let session = self.session.clone();
+                Box::pin(async move {
+                    let report = limiter.session_report(&caller, session.as_ref()).await;
+                    report.map(Reply::Structured).map_err(Failure::Refused)
+                })
+            }
+        }
+    }
+
+    /// Lets through only a result that the tool's published schema describes.
+    fn check(&self, reply: Reply) -> Result<CallResult, Failure> {
+        let breach = |cause: String| Err(Failure::Internal(cause.into()));
+        match (reply, self.server.tools.output(self.context.tool)) {
+            (_, Err(cause)) => breach(cause),
+            (Reply::Content(content), Ok(None)) => Ok(CallResult::Content(content)),
+            (Reply::Structured(value), Ok(Some(schema))) if schema.accepts(&value) => {
+                Ok(CallResult::Structured(value))
+            }
+            (Reply::Structured(value), Ok(Some(schema))) => {
+                let faults = schema.explain(&value, &self.server.contract.locales[0]);
+                let faults: Vec<_> = faults.iter().map(ToString::to_string).collect();
+                breach(format!("the result does not fit the output schema. {}", faults.join(" ")))
+            }
+            (Reply::Content(_), Ok(Some(_))) => {
+                breach("a tool with an output schema returned content".into())
+            }
+            (Reply::Structured(_), Ok(None)) => {
+                breach("a tool without an output schema returned a value".into())
+            }
+        }
+    }
+
+    fn report(&self, failure: Failure) -> CallResult {
+        let (server, tool) = (&self.server, self.tool());
+        let draft = match failure {
+            Failure::Declared { code, details } => {
+                match tool.errors.iter().find(|error| server.contract.error(**error).code == code) {
+                    Some(error) => {
+                        let mut draft = Draft::new(*error);
+                        draft.details = details;
+                        draft
+                    }
+                    None => internal_error(&tool.name, &format_args!("the tool does not declare {code}")),
+                }
+            }
+            Failure::InvalidArgument(fault) => return self.errors.refused(server, Draft::invalid(&[fault])),
+            Failure::Refused(refusal) => self.errors.draft(server, &refusal),
+            Failure::Internal(cause) => {
+                if let Some(fault) = cause.downcast_ref::<InvalidArgument>() {
+                    return self.report(Failure::InvalidArgument(fault.clone()));
+                }
+                if let Some(missing) = cause.downcast_ref::<MissingCapability>() {
+                    return CallResult::MissingCapability(missing.clone());
+                }
+                internal_error(&tool.name, &with_sources(&*cause))
+            }
+        };
+        self.errors.failed(server, draft)
+    }
+
+    fn stopped(&self, draft: Draft) -> (CallResult, Outcome) {
+        let outcome = if self.tool().effect == Effect::Read { Outcome::Failed } else { Outcome::Unknown };
+        (self.errors.failed(&self.server, draft), outcome)
+    }
+}
+
+impl Drop for Run {
+    /// A read is dropped when its client cancels it, and a write only with the whole runtime.
+    fn drop(&mut self) {
+        if let Some(permit) = self.permit.take() {
+            permit.abandon(match self.tool().effect {
+                Effect::Read if self.server.lifecycle.is_stopped() => Outcome::Failed,
+                Effect::Read => Outcome::Cancelled { work: self.context.work() },
+                Effect::Write | Effect::Destructive => Outcome::Unknown,
+            });
+        }
+    }
+}
+
+fn with_sources(error: &(dyn Error + 'static)) -> String {
+    let chain = std::iter::successors(Some(error), |error| (*error).source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

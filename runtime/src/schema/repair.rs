@@ -1,0 +1,130 @@
+//! Mends the two faults that hosts put into arguments: a JSON value sent as a string, and null sent
+//! for an optional argument.
+
+use serde_json::Value;
+
+use super::part::{MAX_IN_PLACE, Part};
+use super::shape::Shape;
+use super::types::Types;
+use super::union;
+use crate::json;
+
+/// A mended member can change which side of an `if` applies, which takes another round.
+const ROUNDS: usize = 3;
+
+/// Mends what it can, and says whether the value fits then.
+pub(super) fn repair(root: &Part<'_>, value: &mut Value, max_values: usize) -> bool {
+    let mut repair = Repair { budget: max_values, changed: false };
+    for _ in 0..ROUNDS {
+        repair.changed = false;
+        repair.mend(root, value, 0, MAX_IN_PLACE);
+        if !repair.changed {
+            break;
+        }
+    }
+    root.accepts(value)
+}
+
+struct Repair {
+    /// How many more values may be parsed or copied.
+    budget: usize,
+    changed: bool,
+}
+
+impl Repair {
+    fn spend(&mut self, values: usize) -> bool {
+        let affordable = values <= self.budget;
+        self.budget = self.budget.saturating_sub(values);
+        affordable
+    }
+
+    fn mend(&mut self, part: &Part<'_>, value: &mut Value, depth: usize, unions_left: usize) {
+        let can_change = value.is_string() || value.is_array() || value.is_object();
+        if !can_change || self.budget == 0 || part.accepts(value) {
+            return;
+        }
+        if value.is_string() {
+            return self.unquote(part, value, depth);
+        }
+        let shape = Shape::of(part, value);
+        match value {
+            Value::Array(items) => {
+                for (at, item) in items.iter_mut().enumerate() {
+                    shape.item(at).for_each(|part| self.mend(part, item, depth + 1, MAX_IN_PLACE));
+                }
+            }
+            Value::Object(members) => members.retain(|name, member| {
+                let parts = shape.member(name);
+                if member.is_null() && parts.iter().any(|part| !part.accepts(member)) {
+                    // An unknown name stays, to be refused: it may be a misspelt one.
+                    let optional = shape.property(name).is_some() && shape.required().all(|key| key != name);
+                    self.changed |= optional;
+                    return !optional;
+                }
+                parts.iter().for_each(|part| self.mend(part, member, depth + 1, MAX_IN_PLACE));
+                true
+            }),
+            _ => {}
+        }
+        for branches in shape.parts.iter().flat_map(Part::unions).filter(|_| unions_left > 0) {
+            if !branches.iter().any(|branch| branch.accepts(value)) {
+                self.mend_union(&branches, value, depth, unions_left - 1);
+            }
+        }
+    }
+
+    fn unquote(&mut self, part: &Part<'_>, value: &mut Value, depth: usize) {
+        let text = value.as_str().unwrap_or_default();
+        let Ok(mut inner) = json::parse(text.as_bytes(), depth, &mut self.budget) else { return };
+        if inner.is_string() {
+            return;
+        }
+        let changed = self.changed;
+        self.mend(part, &mut inner, depth, MAX_IN_PLACE);
+        // Where only the inner value has the right type, its own fault is the one to report.
+        let has_the_type = |types: Types| types.admit(&inner) && !types.admit(value);
+        let taken = part.accepts(&inner) || has_the_type(Types::allowed_by(part));
+        self.changed = changed || taken;
+        if taken {
+            *value = inner;
+        }
+    }
+
+    /// Tries each likely branch on a copy. If none comes to fit, the likeliest is mended as far as it
+    /// goes, so that only its real faults are reported.
+    fn mend_union(&mut self, branches: &[Part<'_>], value: &mut Value, depth: usize, unions_left: usize) {
+        let candidates = union::candidates(branches, value);
+        if let [only] = &candidates[..] {
+            return self.mend(only, value, depth, unions_left);
+        }
+        let size = weight_of(value);
+        let mut best = None;
+        for branch in &candidates {
+            if !self.spend(size) {
+                break;
+            }
+            let mut copy = value.clone();
+            self.mend(branch, &mut copy, depth, unions_left);
+            if branch.accepts(&copy) {
+                best = Some(copy);
+                break;
+            }
+            best.get_or_insert(copy);
+        }
+        if let Some(best) = best {
+            *value = best;
+        }
+    }
+}
+
+/// What a copy costs, in values. A kilobyte of text counts as one.
+fn weight_of(value: &Value) -> usize {
+    1 + match value {
+        Value::String(text) => text.len() / 1024,
+        Value::Array(items) => items.iter().map(weight_of).sum(),
+        Value::Object(members) => {
+            members.iter().map(|(name, member)| name.len() / 1024 + weight_of(member)).sum()
+        }
+        _ => 0,
+    }
+}

@@ -1,0 +1,67 @@
+//! Counts running calls, so that a shutdown can wait for them and then stop them.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use tokio::sync::Notify;
+
+#[derive(Default)]
+pub(crate) struct Lifecycle {
+    running: AtomicUsize,
+    draining: AtomicBool,
+    stopped: AtomicBool,
+    /// Signals that the calls are to stop, and that the last one has ended.
+    changed: Notify,
+}
+
+/// Held by a call until it is settled.
+pub(crate) struct Ticket(Arc<Lifecycle>);
+
+impl Lifecycle {
+    /// Counts a new call, unless the server is shutting down.
+    pub fn enter(self: &Arc<Self>) -> Option<Ticket> {
+        self.running.fetch_add(1, SeqCst);
+        let ticket = Ticket(self.clone());
+        (!self.draining.load(SeqCst)).then_some(ticket)
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(SeqCst)
+    }
+
+    /// Ends when running calls must give up.
+    pub async fn stopped(&self) {
+        self.until(Self::is_stopped).await;
+    }
+
+    /// Refuses new calls, gives the running ones this long, and then stops them.
+    pub async fn drain(&self, grace: Duration) {
+        let is_idle = |this: &Self| this.running.load(SeqCst) == 0;
+        self.draining.store(true, SeqCst);
+        let _ = tokio::time::timeout(grace, self.until(is_idle)).await;
+        self.stopped.store(true, SeqCst);
+        self.changed.notify_waiters();
+        self.until(is_idle).await;
+    }
+
+    async fn until(&self, holds: impl Fn(&Self) -> bool) {
+        loop {
+            // It is made before the test, so that it misses no signal.
+            let changed = pin!(self.changed.notified());
+            if holds(self) {
+                return;
+            }
+            changed.await;
+        }
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        if self.0.running.fetch_sub(1, SeqCst) == 1 && self.0.draining.load(SeqCst) {
+            self.0.changed.notify_waiters();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! A catalog with its handlers and its limits, ready to be served.
+
+mod builder;
+mod client;
+pub(crate) mod lifecycle;
+mod stdio;
+mod tools;
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::Value;
+use toolcat_spec::Contract;
+
+pub use self::builder::{BuildError, ServerBuilder};
+pub use self::client::{Client, ToolResult};
+use self::lifecycle::Lifecycle;
+pub use self::stdio::Stdio;
+use self::tools::Tools;
+pub(crate) use self::tools::may_use;
+use crate::call::Context;
+use crate::limits::Limiter;
+use crate::mcp::{Peer, ResultWriter, Session};
+use crate::{Bounds, Caller, HandlerFuture};
+
+/// A catalog with its handlers and its limits. Clones are the same server, and all its transports
+/// share one set of counts.
+#[derive(Clone)]
+pub struct Server {
+    pub(crate) shared: Arc<Shared>,
+}
+
+/// Starts the handler of whichever tool a call names.
+type Handlers = Box<dyn Fn(Arc<Context>, Value) -> HandlerFuture + Send + Sync>;
+
+pub(crate) struct Shared {
+    pub contract: Arc<Contract>,
+    pub tools: Tools,
+    pub handlers: Handlers,
+    pub limiter: Limiter,
+    pub bounds: Bounds,
+    pub results: ResultWriter,
+    pub lifecycle: Arc<Lifecycle>,
+    /// Whether any tool costs credits.
+    pub has_prices: bool,
+}
+
+impl Shared {
+    /// The position of the named tool, if this endpoint serves it.
+    pub fn served_tool(&self, endpoint: usize, name: &str) -> Option<usize> {
+        let served = &self.contract.endpoints[endpoint].tools;
+        self.contract.tool_index(name).filter(|tool| served.binary_search(tool).is_ok())
+    }
+}
+
+impl Server {
+    /// The catalog's tools, endpoints, errors and limits.
+    pub fn contract(&self) -> &Contract {
+        &self.shared.contract
+    }
+
+    /// What enforces the catalog's limits, for a service's other routes to share.
+    pub fn limiter(&self) -> &Limiter {
+        &self.shared.limiter
+    }
+
+    /// Serves one client over standard input and output.
+    pub fn stdio(&self) -> Stdio {
+        Stdio::new(self.clone())
+    }
+
+    /// A client that calls the server without a socket, for tests. Each is one MCP session.
+    pub fn client(&self) -> Client {
+        Client::new(self.clone())
+    }
+
+    /// Refuses new calls, gives the running ones [`Bounds::shutdown_time`] to end, stops the rest,
+    /// and writes out what the store still holds. The `serve` functions do this themselves.
+    pub async fn shutdown(&self) {
+        self.shared.lifecycle.drain(self.shared.bounds.shutdown_time).await;
+        self.shared.limiter.shutdown().await;
+    }
+
+    fn endpoint(&self, name: &str) -> Result<usize, UnknownEndpoint> {
+        let names = || self.contract().endpoints.iter().map(|endpoint| endpoint.name.as_str());
+        let unknown = || UnknownEndpoint { name: name.into(), known: names().collect::<Vec<_>>().join(", ") };
+        names().position(|known| known == name).ok_or_else(unknown)
+    }
+}
+
+/// A new connection of the local caller to the first endpoint.
+fn local_peer() -> Peer {
+    Peer { endpoint: 0, caller: Caller::local(), session: Some(Session::of_connection()), outbox: None }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server").field("catalog", &self.contract().name).finish_non_exhaustive()
+    }
+}
+
+/// The catalog has no endpoint of the name that was asked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownEndpoint {
+    name: String,
+    known: String,
+}
+
+impl fmt::Display for UnknownEndpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the catalog has no endpoint `{}`; it has {}", self.name, self.known)
+    }
+}
+
+impl std::error::Error for UnknownEndpoint {}

@@ -1,0 +1,146 @@
+//! The stdio transport: one message a line.
+
+use std::sync::Arc;
+use std::{fmt, io};
+
+use tokio::io::{
+    AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader, BufWriter,
+};
+use tokio::sync::{Semaphore, mpsc};
+
+use super::{Server, UnknownEndpoint, local_peer};
+use crate::Caller;
+use crate::mcp::{self, Peer, Step, too_large};
+use crate::progress::{Chunks, Outbox, outbox};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Serves one client, which is one MCP session, over standard input and output.
+///
+/// Nothing else may write to standard output: send logs to standard error.
+#[must_use = "call `serve`"]
+pub struct Stdio {
+    server: Server,
+    peer: Peer,
+}
+
+impl Stdio {
+    pub(super) fn new(server: Server) -> Self {
+        Self { server, peer: local_peer() }
+    }
+
+    /// Counts the calls against this caller, and not the local one.
+    pub fn with_caller(mut self, caller: Caller) -> Self {
+        self.peer.caller = caller;
+        self
+    }
+
+    /// Serves the endpoint of this name, and not the catalog's first.
+    pub fn with_endpoint(mut self, name: &str) -> Result<Self, UnknownEndpoint> {
+        self.peer.endpoint = self.server.endpoint(name)?;
+        Ok(self)
+    }
+
+    /// Serves until the input ends, answers the calls that still run, and shuts the server down.
+    pub async fn serve(self) -> io::Result<()> {
+        self.serve_on(tokio::io::stdin(), tokio::io::stdout()).await
+    }
+
+    /// Like [`serve`](Self::serve), on any pair of streams.
+    pub async fn serve_on(
+        self,
+        input: impl AsyncRead + Unpin,
+        output: impl AsyncWrite + Unpin,
+    ) -> io::Result<()> {
+        let (outbox, messages) = outbox();
+        let read = async {
+            let read = tokio::select! {
+                read = self.read(BufReader::with_capacity(BUFFER_BYTES, input), &outbox) => read,
+                () = outbox.closed() => Ok(()),
+            };
+            drop(outbox);
+            self.server.shutdown().await;
+            read
+        };
+        let write = async {
+            let written = write(BufWriter::with_capacity(BUFFER_BYTES, output), messages).await;
+            self.peer.session.iter().for_each(|session| session.cancel_all());
+            // A client that has gone is the ordinary end of a connection.
+            written
+                .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+        };
+        let (read, written) = tokio::join!(read, write);
+        read.and(written)
+    }
+
+    async fn read(&self, mut input: impl AsyncBufRead + Unpin, outbox: &Outbox) -> io::Result<()> {
+        let server = &self.server.shared;
+        let max_bytes = server.bounds.message_bytes;
+        let room = Arc::new(Semaphore::new(server.bounds.connections.clamp(1, Semaphore::MAX_PERMITS)));
+        while let Some(line) = next_line(&mut input, max_bytes).await? {
+            let step = match &line {
+                Line::Whole(bytes) if bytes.trim_ascii().is_empty() => continue,
+                Line::Whole(bytes) => {
+                    // PowerShell starts what it pipes with a byte order mark.
+                    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+                    mcp::receive(server, Peer { outbox: Some(outbox.clone()), ..self.peer.clone() }, json)
+                }
+                Line::TooLong => too_large(&format!("A message holds at most {max_bytes} bytes.")).into(),
+            };
+            if matches!(step, Step::Done(_)) {
+                answer(step, outbox).await;
+                continue;
+            }
+            let (outbox, place) = (outbox.clone(), room.clone().acquire_owned().await);
+            tokio::spawn(async move {
+                answer(step, &outbox).await;
+                drop(place);
+            });
+        }
+        Ok(())
+    }
+}
+
+async fn answer(step: Step, outbox: &Outbox) {
+    if let Some(answer) = step.finish().await {
+        let _ = outbox.send(answer.chunks).await;
+    }
+}
+
+enum Line {
+    Whole(Vec<u8>),
+    TooLong,
+}
+
+/// `None` at the end of the input. A line that is too long is read past, not kept.
+async fn next_line(input: &mut (impl AsyncBufRead + Unpin), max_bytes: usize) -> io::Result<Option<Line>> {
+    let mut line = Vec::new();
+    input.take((max_bytes as u64).saturating_add(1)).read_until(b'\n', &mut line).await?;
+    if line.len() <= max_bytes || line.ends_with(b"\n") {
+        return Ok((!line.is_empty()).then_some(Line::Whole(line)));
+    }
+    while !line.is_empty() && !line.ends_with(b"\n") {
+        line.clear();
+        input.take(BUFFER_BYTES as u64).read_until(b'\n', &mut line).await?;
+    }
+    Ok(Some(Line::TooLong))
+}
+
+async fn write(mut output: impl AsyncWrite + Unpin, mut messages: mpsc::Receiver<Chunks>) -> io::Result<()> {
+    while let Some(chunks) = messages.recv().await {
+        for chunk in chunks {
+            output.write_all(&chunk).await?;
+        }
+        output.write_all(b"\n").await?;
+        if messages.is_empty() {
+            output.flush().await?;
+        }
+    }
+    Ok(())
+}
+
+impl fmt::Debug for Stdio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stdio").field("server", &self.server).finish_non_exhaustive()
+    }
+}
