@@ -1,9 +1,11 @@
 //! Helpers that the tests of several packages share.
 
+mod node;
 mod scratch;
 
 use std::path::{Path, PathBuf};
 
+pub use node::{drive_clients, node};
 pub use scratch::{Run, Scratch};
 
 /// The root of the workspace.
