@@ -1,5 +1,7 @@
 //! The files of a catalog, and places in them.
 
+use std::sync::OnceLock;
+
 /// A position in [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);
@@ -22,6 +24,7 @@ pub struct Source {
     pub path: String,
     /// Its text, without a byte order mark.
     pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 /// The files that were read, which diagnostics quote.
@@ -34,7 +37,7 @@ impl Sources {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        self.0.push(Source { path, text });
+        self.0.push(Source { path, text, line_starts: OnceLock::new() });
         FileId(self.0.len() as u32 - 1)
     }
 
@@ -45,8 +48,13 @@ impl Sources {
 
     /// The line and the column, both from 1, where a span starts.
     pub fn position(&self, span: Span) -> (usize, usize) {
-        let before = self.get(span.file).text.get(..span.start).unwrap_or_default();
-        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        let Source { text, line_starts, .. } = self.get(span.file);
+        let starts = line_starts.get_or_init(|| {
+            let ends_line = |at: &usize| !text[*at..].starts_with("\r\n");
+            let breaks = text.match_indices(['\n', '\r']).map(|(at, _)| at).filter(ends_line);
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+        });
+        let line = starts.partition_point(|start| *start <= span.start);
+        (line, text.get(starts[line - 1]..span.start).unwrap_or_default().chars().count() + 1)
     }
 }

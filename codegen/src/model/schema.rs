@@ -186,4 +186,57 @@ impl Schema {
             schemas.map(move |schema| (keyword.as_str(), schema))
         })
     }
+
+    /// Calls `visit` on it and on every schema written inside it. References are not followed.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Schema)) {
+        visit(self);
+        self.children().for_each(|(_, child)| child.walk(visit));
+    }
+
+    /// The schemas that describe the same value as it does, one step away: the target of its
+    /// `$ref`, its `allOf`, `anyOf` and `oneOf`, and what its conditions apply.
+    pub fn parts<'a>(&'a self, types: &'a [TypeDef]) -> impl Iterator<Item = (&'a str, &'a Schema)> {
+        let describes = |(keyword, _): &(&str, &Schema)| {
+            matches!(*keyword, "allOf" | "anyOf" | "oneOf" | "then" | "else" | "dependentSchemas")
+        };
+        let target = self.reference().map(|id| ("$ref", &types[id.0].schema));
+        target.into_iter().chain(self.children().filter(describes))
+    }
+
+    /// It, its [parts](Self::parts), their parts, and so on.
+    pub fn with_parts<'a>(&'a self, types: &'a [TypeDef]) -> Vec<&'a Schema> {
+        let mut all = vec![self];
+        let mut next = 0;
+        while let Some(schema) = all.get(next) {
+            all.extend(schema.parts(types).map(|(_, part)| part));
+            next += 1;
+        }
+        all
+    }
+
+    /// The properties that it and its parts list. A name can come more than once.
+    pub fn all_properties<'a>(&'a self, types: &'a [TypeDef]) -> impl Iterator<Item = (&'a str, &'a Schema)> {
+        let listed = self.with_parts(types).into_iter().flat_map(|part| part.map("properties"));
+        listed.map(|(name, schema)| (name.as_str(), schema))
+    }
+
+    /// Whether it says what becomes of keys that it does not list.
+    pub fn states_extra_keys(&self) -> bool {
+        self.get("additionalProperties").is_some() || self.get("unevaluatedProperties").is_some()
+    }
+
+    /// Whether it refuses some values of the keys that it does not list.
+    pub fn limits_extra_keys(&self) -> bool {
+        let mut rules =
+            ["additionalProperties", "unevaluatedProperties"].into_iter().filter_map(|key| self.child(key));
+        rules.any(|rule| rule.is_false || !rule.keywords.is_empty())
+    }
+
+    /// Sets a keyword, in its place if it has one, else last.
+    pub(crate) fn set(&mut self, keyword: &str, value: Keyword) {
+        match self.keywords.iter_mut().find(|entry| entry.0 == keyword) {
+            Some(entry) => entry.1 = value,
+            None => self.keywords.push((keyword.to_owned(), value)),
+        }
+    }
 }

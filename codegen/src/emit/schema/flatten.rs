@@ -1,0 +1,144 @@
+//! Gives an input schema the flat root that hosts ask for.
+//!
+//! The flat root lists every argument, and requires those that every valid call has. The rules
+//! that it leaves out are still enforced, and the description states them.
+
+use std::collections::HashMap;
+
+use super::writer::is_annotation;
+use crate::json::Json;
+
+const COMBINATORS: [&str; 11] =
+    ["$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "enum", "const"];
+
+/// What one schema says of an object's keys, its parts included.
+#[derive(Default)]
+struct Flat {
+    /// Each name with the schemas that it may fit.
+    properties: Vec<(String, Vec<Json>)>,
+    required: Vec<Json>,
+    closed: bool,
+}
+
+pub(super) fn flat_root(mut root: Json) -> Json {
+    if !COMBINATORS.iter().any(|keyword| root.get(keyword).is_some()) {
+        if root.get("properties").is_none() {
+            root.set("properties", Json::Object(Vec::new()));
+        }
+        return root;
+    }
+    let flat = Flat::of(&root, &root);
+    let has_patterns = mentions(&root, "patternProperties");
+    for keyword in COMBINATORS.iter().chain(&["unevaluatedProperties", "additionalProperties", "required"]) {
+        root.remove(keyword);
+    }
+    let either = |mut choices: Vec<Json>| match choices.len() {
+        1 => choices.swap_remove(0),
+        _ => Json::object([("anyOf", Json::Array(choices))]),
+    };
+    root.set(
+        "properties",
+        Json::object(flat.properties.into_iter().map(|(name, choices)| (name, either(choices)))),
+    );
+    if !flat.required.is_empty() {
+        root.set("required", Json::Array(flat.required));
+    }
+    if flat.closed && !has_patterns {
+        root.set("additionalProperties", false);
+    }
+    drop_unreached_definitions(&mut root);
+    root
+}
+
+impl Flat {
+    fn of(schema: &Json, root: &Json) -> Self {
+        let listed = |keyword| schema.get(keyword).map_or(&[][..], Json::entries);
+        let items = |keyword| schema.get(keyword).map_or(&[][..], Json::items);
+        let mut flat = Self {
+            properties: listed("properties")
+                .iter()
+                .map(|(name, schema)| (name.clone(), vec![schema.clone()]))
+                .collect(),
+            required: items("required").to_vec(),
+            closed: ["additionalProperties", "unevaluatedProperties"]
+                .iter()
+                .any(|key| schema.get(key) == Some(&false.into())),
+        };
+        for part in definition(schema, root).into_iter().chain(items("allOf")) {
+            flat.and(Self::of(part, root));
+        }
+        for keyword in ["anyOf", "oneOf"] {
+            flat.and(
+                items(keyword)
+                    .iter()
+                    .map(|branch| Self::of(branch, root))
+                    .reduce(Self::or)
+                    .unwrap_or_default(),
+            );
+        }
+        let conditional = ["then", "else"].iter().filter_map(|keyword| schema.get(keyword));
+        let conditional = conditional.chain(listed("dependentSchemas").iter().map(|(_, schema)| schema));
+        let sometimes = conditional.map(|part| Self::of(part, root)).fold(Self::default(), Self::or);
+        flat.and(sometimes);
+        flat
+    }
+
+    /// Both hold, so where both describe a property, the first description is enough.
+    fn and(&mut self, other: Self) {
+        for (name, choices) in other.properties {
+            match self.properties.iter_mut().find(|(own, _)| *own == name) {
+                None => self.properties.push((name, choices)),
+                Some((_, own)) if own.iter().all(says_nothing) => *own = choices,
+                Some(_) => {}
+            }
+        }
+        let more: Vec<_> = other.required.into_iter().filter(|name| !self.required.contains(name)).collect();
+        self.required.extend(more);
+        self.closed |= other.closed;
+    }
+
+    fn or(mut self, other: Self) -> Self {
+        for (name, choices) in other.properties {
+            match self.properties.iter_mut().find(|(own, _)| *own == name) {
+                None => self.properties.push((name, choices)),
+                Some((_, own)) => {
+                    let more: Vec<_> = choices.into_iter().filter(|choice| !own.contains(choice)).collect();
+                    own.extend(more);
+                }
+            }
+        }
+        self.required.retain(|name| other.required.contains(name));
+        self.closed &= other.closed;
+        self
+    }
+}
+
+fn says_nothing(schema: &Json) -> bool {
+    schema.entries().iter().all(|(keyword, _)| is_annotation(keyword))
+}
+
+/// What a schema's `$ref` reaches in the root's `$defs`.
+fn definition<'a>(schema: &Json, root: &'a Json) -> Option<&'a Json> {
+    root.get("$defs")?.get(schema.get("$ref")?.as_str()?.strip_prefix("#/$defs/")?)
+}
+
+fn mentions(json: &Json, key: &str) -> bool {
+    json.items().iter().any(|item| mentions(item, key))
+        || json.entries().iter().any(|(own, value)| own == key || mentions(value, key))
+}
+
+fn drop_unreached_definitions(root: &mut Json) {
+    let Some(definitions) = root.remove("$defs") else { return };
+    let mut unreached: HashMap<&str, &Json> =
+        definitions.entries().iter().map(|(name, def)| (name.as_str(), def)).collect();
+    let mut next = vec![&*root];
+    while let Some(json) = next.pop() {
+        next.extend(json.items().iter().chain(json.entries().iter().map(|(_, value)| value)));
+        next.extend(json.as_str().and_then(|text| unreached.remove(text.strip_prefix("#/$defs/")?)));
+    }
+    let reached: Vec<_> =
+        definitions.entries().iter().filter(|(name, _)| !unreached.contains_key(&**name)).cloned().collect();
+    if !reached.is_empty() {
+        root.set("$defs", Json::Object(reached));
+    }
+}

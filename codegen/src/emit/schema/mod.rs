@@ -1,0 +1,64 @@
+//! A tool's schemas as JSON: those that clients get, and those that the server enforces.
+
+mod closing;
+mod envelope;
+mod flatten;
+mod writer;
+
+pub use closing::{Closing, closing};
+use envelope::Envelope;
+use writer::{Style, Writer};
+
+use crate::json::Json;
+use crate::model::{Catalog, Schema, Tool, TypeHome, TypeId};
+
+/// Which way a value travels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// From the client: objects are closed, and only the asserted formats count.
+    Input,
+    /// To the client: every format counts, as the client may check any of them.
+    Output,
+}
+
+/// Any schema of the catalog as the server enforces it, for `toolcat_spec::validation::compile`.
+pub fn enforced(catalog: &Catalog, schema: &Schema, direction: Direction) -> Json {
+    let input = direction == Direction::Input;
+    let style = Style { language: None, closed: input, all_formats: !input, identifiers: false };
+    Writer::new(&catalog.types, style).with_definitions(schema, std::iter::empty())
+}
+
+/// What a tool's success value must fit, so that it also fits the published schema.
+pub fn enforced_output(catalog: &Catalog, tool: &Tool) -> Option<Json> {
+    let output = tool.output.as_ref()?;
+    let mut json = enforced(catalog, output, Direction::Output);
+    Envelope::new(catalog, tool, output).guard(&mut json);
+    Some(json)
+}
+
+/// A tool's `inputSchema`.
+pub fn published_input(catalog: &Catalog, tool: &Tool, language: usize) -> Json {
+    let as_written = tool.published_as_written;
+    let style =
+        Style { language: Some(language), closed: !as_written, all_formats: true, identifiers: as_written };
+    let writer = Writer::new(&catalog.types, style);
+    if as_written {
+        let home = TypeHome::Input(tool.name.clone());
+        let local = (0..catalog.types.len()).map(TypeId).filter(|id| catalog.type_def(*id).home == home);
+        return writer.with_definitions(&tool.input, local);
+    }
+    let mut json = flatten::flat_root(writer.inlined(&tool.input));
+    if !tool.input.states_extra_keys()
+        && json.get("properties").is_some_and(|listed| listed.entries().is_empty())
+    {
+        json.remove("additionalProperties");
+    }
+    json
+}
+
+/// A tool's `outputSchema`, which accepts its success value, the error object and its notices.
+pub fn published_output(catalog: &Catalog, tool: &Tool, language: usize) -> Option<Json> {
+    let output = tool.output.as_ref()?;
+    let style = Style { language: Some(language), closed: false, all_formats: true, identifiers: false };
+    Some(Envelope::new(catalog, tool, output).around(Writer::new(&catalog.types, style).inlined(output)))
+}

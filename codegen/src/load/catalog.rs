@@ -1,0 +1,186 @@
+//! `catalog.yaml`, and the order in which a catalog is put together.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::check::Expansion;
+use super::errors::{Errors, read_notices};
+use super::policy::TitledPolicy;
+use super::reader::{Fields, Reader};
+use super::schema::Types;
+use super::tool::Manifest;
+use super::tool_limits::{DEFAULTS_KEYS, NamedLanes, Settings};
+use super::{check, endpoints};
+use crate::model::{Catalog, Notice, Schema};
+use crate::source::{Sources, Span};
+use crate::wording::Wording;
+use crate::yaml::{self, Node};
+
+/// The version of the manifest format that this release reads and writes.
+pub const FORMAT: u64 = 1;
+
+pub(super) const KEYS: &[&str] = &[
+    "format",
+    "name",
+    "title",
+    "description",
+    "instructions",
+    "version",
+    "url",
+    "languages",
+    "arguments",
+    "defaults",
+    "limits",
+    "quotas",
+    "plans",
+    "unpaid_rate",
+    "account_tool",
+    "errors",
+    "code_case",
+    "notices",
+    "types",
+    "groups",
+    "endpoints",
+    "rust",
+];
+
+/// What `catalog.yaml` has declared, and what the manifests add to it as they are read.
+pub(super) struct Loader {
+    pub reader: Reader,
+    pub types: Types,
+    pub expansion: Expansion,
+    pub errors: Errors,
+    pub notices: Vec<Notice>,
+    pub limits: TitledPolicy,
+    pub named_lanes: NamedLanes,
+    pub defaults: Settings,
+    /// The values that conditions match, each with its argument's schema.
+    pub matched_values: Vec<(Schema, Node)>,
+}
+
+impl Reader {
+    /// Whether the catalog is in a format that this release can read.
+    pub fn check_format(&mut self, root: &Node) -> bool {
+        let Some(node) = root.get("format") else { return true };
+        let newer = self.positive(node).is_some_and(|format| u64::from(format) > FORMAT);
+        if newer {
+            self.error("unknown-format", node.span, format!("this release of toolcat reads format {FORMAT}"))
+                .help("upgrade toolcat, or correct the number");
+        }
+        !newer
+    }
+
+    pub fn set_languages(&mut self, fields: &Fields<'_>) {
+        self.languages = self.languages(fields.get("languages"));
+        self.wording = Wording::new(&self.languages);
+    }
+}
+
+impl Loader {
+    /// Reads what manifests refer to.
+    pub fn new(mut reader: Reader, fields: &Fields<'_>) -> Self {
+        reader.required(fields, "format", "1");
+        let mut types = Types::read(&mut reader, fields.get("types"));
+        let case = reader.optional(fields, "code_case", |reader, node| {
+            reader.choice(node, &[("upper", false), ("lower", true)])
+        });
+        let mut errors = Errors::read(&mut reader, &mut types, fields.get("errors"), case == Some(true));
+        let defaults =
+            fields.get("defaults").and_then(|node| reader.fields(node, "`defaults`", DEFAULTS_KEYS));
+        let mut loader = Self {
+            notices: read_notices(&mut reader, fields.get("notices")),
+            limits: TitledPolicy::read(&mut reader, &mut errors, fields),
+            defaults: defaults.map_or_else(Settings::default, |fields| {
+                Settings::default().overridden(&mut reader, &fields)
+            }),
+            named_lanes: NamedLanes::new(),
+            matched_values: Vec::new(),
+            expansion: Expansion::default(),
+            reader,
+            types,
+            errors,
+        };
+        loader.check_references(0, &mut Schema::default());
+        loader
+    }
+
+    /// The built-in account tool, if the catalog names it.
+    pub fn account_tool(
+        &mut self,
+        fields: &Fields<'_>,
+        path: &str,
+        sources: &mut Sources,
+    ) -> Option<Manifest> {
+        let name = fields.get("account_tool")?;
+        let file = sources.add("the built-in account tool".into(), include_str!("account_tool.yaml").into());
+        let root = yaml::parse(file, &sources.get(file).text, &mut self.reader.diagnostics)?;
+        self.reader.texts_are_ids = true;
+        let manifest = self.manifest(path, &root, Some(name));
+        self.reader.texts_are_ids = false;
+        manifest
+    }
+
+    /// Runs the checks that span files. The catalog is sound only if there are no errors.
+    pub fn finish(self, fields: &Fields<'_>, mut manifests: Vec<Manifest>) -> (Catalog, Reader) {
+        let Self { mut reader, types, errors, notices, limits, defaults, matched_values, .. } = self;
+        check_distinct_names(&mut reader, &manifests);
+        manifests.sort_by(|a, b| a.tool.name.cmp(&b.tool.name));
+        let groups = endpoints::groups(&mut reader, fields.get("groups"), &mut manifests);
+        let endpoints = endpoints::endpoints(&mut reader, fields.get("endpoints"), &manifests);
+        let name = reader.required(fields, "name", "library").and_then(|node| {
+            reader.string(node).filter(|name| reader.check_name(name, node.span, "a catalog", "_-"))
+        });
+        let arguments = [("lenient", false), ("strict", true)];
+        let strict = reader.optional(fields, "arguments", |reader, node| reader.choice(node, &arguments));
+
+        let (tools, sources): (Vec<_>, Vec<_>) = manifests
+            .into_iter()
+            .map(|m| (m.tool, if m.faulty { Vec::new() } else { m.example_nodes }))
+            .unzip();
+        let catalog = Catalog {
+            name: name.unwrap_or_default(),
+            title: reader.optional(fields, "title", Reader::text),
+            description: reader.optional(fields, "description", Reader::text),
+            instructions: reader.optional(fields, "instructions", Reader::text),
+            version: reader.optional(fields, "version", Reader::string).unwrap_or_else(|| "0.1.0".into()),
+            url: reader.optional(fields, "url", Reader::url).map(|url| url.trim_end_matches('/').to_owned()),
+            locales: reader.wording.locales(),
+            strict_arguments: strict == Some(true),
+            defaults: defaults.as_defaults(),
+            policy: limits.policy,
+            plan_titles: limits.plan_titles,
+            quota_titles: limits.quota_titles,
+            errors: errors.finish(&mut reader),
+            notices,
+            types: types.defs,
+            rust_formats: rust_formats(&mut reader, fields.get("rust")),
+            groups,
+            endpoints,
+            tools,
+        };
+        check::catalog(&mut reader, &catalog, &types.places, &sources, &matched_values);
+        (catalog, reader)
+    }
+}
+
+/// Letter case does not tell names apart, as their pages must not share a file on any system.
+fn check_distinct_names(reader: &mut Reader, manifests: &[Manifest]) {
+    let mut first_spans: HashMap<String, Span> = HashMap::new();
+    for Manifest { tool, .. } in manifests {
+        let first = *first_spans.entry(tool.name.to_ascii_lowercase()).or_insert(tool.span);
+        if first != tool.span {
+            reader
+                .error("duplicate-name", tool.span, format!("two tools are named `{}`", tool.name))
+                .related(first, "the other one")
+                .help("rename one of them; letter case alone does not tell names apart");
+        }
+    }
+}
+
+fn rust_formats(reader: &mut Reader, node: Option<&Node>) -> BTreeMap<String, String> {
+    let fields = node.and_then(|node| reader.fields(node, "`rust`", &["formats"]));
+    let entries = reader.map(fields.and_then(|fields| fields.get("formats")), "formats and their Rust types");
+    entries
+        .iter()
+        .filter_map(|entry| Some((entry.key.to_string(), reader.rust_type(&entry.value)?)))
+        .collect()
+}

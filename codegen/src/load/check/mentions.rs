@@ -1,0 +1,75 @@
+//! Holds that the tools that messages and hints name exist.
+
+use std::collections::HashSet;
+
+use toolcat_spec::Builtin;
+use toolcat_spec::envelope::{COMMON_DETAILS, ERROR_FIELDS};
+use toolcat_spec::locale::{Piece, pieces};
+
+use crate::json::Json;
+use crate::load::reader::Reader;
+use crate::model::{Catalog, Text};
+
+pub(super) fn check(reader: &mut Reader, catalog: &Catalog) {
+    let errors = catalog.errors.iter().flat_map(|error| [&error.message, &error.hint]);
+    let notices = catalog.notices.iter().map(|notice| &notice.message);
+    let constants = catalog.tools.iter().flat_map(|tool| &tool.constants).map(|constant| &constant.text);
+    let tools = || catalog.tools.iter().map(|tool| tool.name.as_str());
+    let exists = |name: &str| catalog.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).is_ok();
+    for text in errors.chain(notices).chain(constants) {
+        for piece in pieces(&text.source) {
+            if let (Piece::Tool(name), Some(span)) = (piece, text.span)
+                && !exists(name)
+            {
+                reader.unknown(name, span, "tool", tools());
+            }
+        }
+    }
+
+    // A hint can also name a tool as plain text. A word counts as one if it starts as the
+    // catalog's tools do, and is no other name that the catalog knows.
+    let prefixes: HashSet<_> = tools().filter_map(prefix).collect();
+    let mut other_names = None;
+    for hint in catalog.errors.iter().map(|error| &error.hint) {
+        for word in words(hint).filter(|word| prefix(word).is_some_and(|prefix| prefixes.contains(prefix))) {
+            if let Some(span) = hint.span
+                && !exists(word)
+                && !other_names.get_or_insert_with(|| names_of_other_things(catalog)).contains(word)
+            {
+                reader.unknown(word, span, "tool", tools());
+            }
+        }
+    }
+}
+
+fn prefix(name: &str) -> Option<&str> {
+    name.split_once('_').filter(|(_, rest)| !rest.is_empty()).map(|(prefix, _)| prefix)
+}
+
+/// The words outside placeholders, in every language of a text.
+fn words(text: &Text) -> impl Iterator<Item = &str> {
+    let versions = std::iter::once(&text.source).chain(text.translations.iter().flatten());
+    let plain = versions.flat_map(|version| pieces(version));
+    let plain = plain.filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
+    let words = plain.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"_-./*".contains(c)));
+    words.map(|word| word.trim_end_matches('.')).filter(|word| !word.contains(['/', '*']))
+}
+
+fn names_of_other_things(catalog: &Catalog) -> HashSet<&str> {
+    let mut names: HashSet<&str> =
+        ERROR_FIELDS.iter().map(|field| field.name).chain(COMMON_DETAILS).collect();
+    names.extend(Builtin::ALL.iter().flat_map(|builtin| builtin.details()));
+    names.extend(catalog.policy.quotas.iter().map(|quota| quota.name.as_str()));
+    names.extend(catalog.policy.plans.iter().map(|plan| plan.name.as_str()));
+    for error in &catalog.errors {
+        names.extend(error.details.iter().map(|(name, _)| name.as_str()).chain([error.code.as_str()]));
+    }
+    let tools = catalog.tools.iter().flat_map(|tool| std::iter::once(&tool.input).chain(&tool.output));
+    for root in tools.chain(catalog.types.iter().map(|def| &def.schema)) {
+        root.walk(&mut |schema| {
+            names.extend(schema.map("properties").iter().map(|(name, _)| name.as_str()));
+            names.extend(schema.value("enum").map_or(&[][..], Json::items).iter().filter_map(Json::as_str));
+        });
+    }
+    names
+}

@@ -1,0 +1,177 @@
+//! Keeps references from looping on one value, and from expanding without bound.
+
+use std::collections::HashSet;
+
+use crate::load::Loader;
+use crate::load::reader::Reader;
+use crate::model::{Catalog, Keyword, Schema, TypeId};
+
+/// How many schemas may apply to one value, counting each time that a reference repeats one.
+const MAX_EXPANSION: usize = 10_000;
+
+/// How many references may follow one another on one value.
+const MAX_CHAIN: usize = 64;
+
+/// How many types one schema may reach. It bounds the depth of anything that follows references.
+const MAX_REACH: usize = 1_000;
+
+/// What is known of each type's expansion, by its id.
+#[derive(Default)]
+pub(in crate::load) struct Expansion(Vec<State>);
+
+#[derive(Clone, Copy)]
+enum State {
+    Unseen,
+    Open,
+    Measured(Size),
+    /// It has been reported, and emptied so that nothing else walks it.
+    Cut,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    schemas: usize,
+    chain: usize,
+}
+
+enum Fault {
+    Loop(TypeId),
+    LongChain,
+    TooLarge,
+}
+
+fn applies_in_place(keyword: &str) -> bool {
+    matches!(keyword, "allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else" | "dependentSchemas")
+}
+
+impl Loader {
+    /// Checks the types from `first` on, and a root that refers to them. Whatever is at fault is
+    /// emptied, so that the rest of the loader can follow references freely.
+    pub(in crate::load) fn check_references(&mut self, first: usize, root: &mut Schema) {
+        self.expansion.0.resize(self.types.defs.len(), State::Unseen);
+        for at in first..self.types.defs.len() {
+            let _ = self.measure_type(TypeId(at), 0);
+        }
+        for at in first..self.types.defs.len() {
+            if self.types.defs[at].schema.children().next().is_some() {
+                let mut schema = std::mem::take(&mut self.types.defs[at].schema);
+                self.check_values(&mut schema);
+                self.types.defs[at].schema = schema;
+            }
+        }
+        self.check_values(root);
+    }
+
+    /// Measures each value that a schema describes.
+    fn check_values(&mut self, root: &mut Schema) {
+        let mut faults = Vec::new();
+        root.walk(&mut |schema| {
+            let (schemas, targets) = in_place(schema);
+            if let Err(fault) = self.measure(schemas, &targets, 0) {
+                faults.push((schema.span, fault));
+            }
+        });
+        if let Some((span, fault)) = faults.pop() {
+            report(&mut self.reader, span, &fault, "this schema");
+            self.types.places.faulty.insert(root.span);
+            root.keywords.clear();
+        }
+    }
+
+    fn measure_type(&mut self, id: TypeId, depth: usize) -> Result<Size, Fault> {
+        match self.expansion.0[id.0] {
+            State::Measured(size) => return Ok(size),
+            State::Cut => return Ok(Size::default()),
+            State::Open => return Err(Fault::Loop(id)),
+            State::Unseen if depth > MAX_CHAIN => return Err(Fault::LongChain),
+            State::Unseen => self.expansion.0[id.0] = State::Open,
+        }
+        let (schemas, targets) = in_place(&self.types.defs[id.0].schema);
+        let measured = self.measure(schemas, &targets, depth + 1);
+        self.expansion.0[id.0] = measured.as_ref().map_or(State::Cut, |size| State::Measured(*size));
+        if let Err(fault) = &measured {
+            let def = &self.types.defs[if let Fault::Loop(start) = fault { start.0 } else { id.0 }];
+            let name = format!("`{}`", def.name);
+            let schema = &mut self.types.defs[id.0].schema;
+            report(&mut self.reader, self.types.places.of(schema, "$ref"), fault, &name);
+            self.types.places.faulty.insert(schema.span);
+            schema.keywords.clear();
+        }
+        Ok(measured.unwrap_or_default())
+    }
+
+    fn measure(&mut self, schemas: usize, targets: &[TypeId], depth: usize) -> Result<Size, Fault> {
+        let mut size = Size { schemas, chain: 0 };
+        for target in targets {
+            let inner = self.measure_type(*target, depth)?;
+            size = Size { schemas: size.schemas + inner.schemas, chain: size.chain.max(inner.chain + 1) };
+        }
+        match size {
+            Size { chain: ..=MAX_CHAIN, schemas: ..=MAX_EXPANSION } => Ok(size),
+            Size { chain: ..=MAX_CHAIN, .. } => Err(Fault::TooLarge),
+            _ => Err(Fault::LongChain),
+        }
+    }
+}
+
+/// How many schemas written inside this one apply to its own value, and what they refer to.
+fn in_place(schema: &Schema) -> (usize, Vec<TypeId>) {
+    let (mut count, mut targets) = (1, Vec::from_iter(schema.reference()));
+    for (_, part) in schema.children().filter(|(keyword, _)| applies_in_place(keyword)) {
+        let (inner, more) = in_place(part);
+        count += inner;
+        targets.extend(more);
+    }
+    (count, targets)
+}
+
+fn report(reader: &mut Reader, span: crate::source::Span, fault: &Fault, name: &str) {
+    match fault {
+        Fault::Loop(_) => reader
+            .error(
+                "reference-loop",
+                span,
+                format!("{name} refers to itself, with no property or item in between"),
+            )
+            .help(
+                "no value could ever be checked against it: put the reference under `properties` or `items`",
+            ),
+        Fault::LongChain => reader
+            .error(
+                "too-large",
+                span,
+                format!("more than {MAX_CHAIN} references follow one another at {name}"),
+            )
+            .help("refer to the last one directly"),
+        Fault::TooLarge => reader
+            .error(
+                "too-large",
+                span,
+                format!("{name} expands to more than {MAX_EXPANSION} schemas for one value"),
+            )
+            .help("refer to each type once in `allOf`, `anyOf` and `oneOf`"),
+    };
+}
+
+pub(super) fn check_reach(reader: &mut Reader, catalog: &Catalog, root: &Schema) {
+    if catalog.types.len() <= MAX_REACH || reader.diagnostics.0.iter().any(|error| error.id == "too-large") {
+        return;
+    }
+    let mut reached = HashSet::new();
+    let mut next = vec![root];
+    while let Some(schema) = next.pop() {
+        schema.walk(&mut |inner| {
+            if let Some(Keyword::Ref(id, _)) = inner.get("$ref")
+                && reached.insert(*id)
+            {
+                next.push(&catalog.type_def(*id).schema);
+            }
+        });
+        if reached.len() > MAX_REACH {
+            reader
+                .error("too-large", root.span, format!("this schema reaches more than {MAX_REACH} types"))
+                .help("describe the parts that a model does not need as `{type: object}`");
+            return;
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Groups, and the endpoints that select tools.
+
+use std::collections::BTreeSet;
+
+use toolcat_spec::Endpoint;
+
+use super::reader::{Fields, Reader, one_or_many};
+use super::tool::{EFFECTS, Manifest};
+use crate::model::{Group, Tool};
+use crate::source::Span;
+use crate::yaml::{Entry, Node};
+
+const KEYS: &[&str] = &["path", "language", "tools", "groups", "tags", "effects", "exclude"];
+
+/// The folder under `tools/` that holds a manifest.
+fn folder(tool: &Tool) -> Option<&str> {
+    tool.manifest.strip_prefix("tools/")?.rsplit_once('/').map(|(folder, _)| folder)
+}
+
+/// The groups that `catalog.yaml` describes, in its order, then the others. Sets each tool's group.
+pub(super) fn groups(reader: &mut Reader, node: Option<&Node>, manifests: &mut [Manifest]) -> Vec<Group> {
+    let mut folders: BTreeSet<String> =
+        manifests.iter().filter_map(|m| folder(&m.tool)).map(str::to_owned).collect();
+    let mut groups = Vec::new();
+    for entry in reader.map(node, "groups") {
+        let Some(fields) = reader.fields(&entry.value, "a group", &["title", "description"]) else {
+            continue;
+        };
+        let title = reader.optional(&fields, "title", Reader::text);
+        let description = reader.optional(&fields, "description", Reader::text);
+        if let Some(name) = folders.take(&*entry.key) {
+            groups.push(Group { name, title, description });
+        } else if let Some(meant) = crate::report::closest(&entry.key, folders.iter().map(String::as_str)) {
+            // A group whose last manifest was deleted is no error, so only a near miss is one.
+            if node.and_then(|node| node.get(meant)).is_none() {
+                reader.unknown(&entry.key, entry.key_span, "group", std::iter::once(meant));
+            }
+        }
+    }
+    groups.extend(folders.into_iter().map(|name| Group { name, title: None, description: None }));
+    for Manifest { tool, .. } in manifests {
+        tool.group = folder(tool).and_then(|folder| groups.iter().position(|group| group.name == folder));
+    }
+    groups
+}
+
+pub(super) fn endpoints(reader: &mut Reader, node: Option<&Node>, manifests: &[Manifest]) -> Vec<Endpoint> {
+    let entries = reader.map(node, "endpoints");
+    let names: Vec<&str> =
+        if entries.is_empty() { vec!["mcp"] } else { entries.iter().map(|entry| &*entry.key).collect() };
+    let only_on = |manifest: &Manifest| {
+        let nodes = one_or_many(Some(manifest.endpoints.as_ref()?)).iter();
+        Some(nodes.filter_map(|node| reader.lookup(node, "endpoint", names.iter().copied())).collect())
+    };
+    let only_on: Vec<Option<Vec<usize>>> = manifests.iter().map(only_on).collect();
+
+    let mut endpoints: Vec<Endpoint> = Vec::new();
+    for (at, name) in names.iter().enumerate() {
+        let mut endpoint =
+            Endpoint { name: name.to_string(), path: format!("/{name}"), language: 0, tools: Vec::new() };
+        let selection = entries.get(at).map_or_else(Selection::default, |entry| {
+            read_endpoint(reader, entry, &mut endpoint, &endpoints, manifests)
+        });
+        for (position, Manifest { tool, .. }) in manifests.iter().enumerate() {
+            let named = selection.tools.iter().find(|(selected, _)| *selected == position);
+            let kept_here = only_on[position].as_ref().map(|only| only.contains(&at));
+            if let (Some((_, span)), Some(false)) = (named, kept_here) {
+                reader
+                    .error("conflict", *span, format!("`{}` keeps itself to other endpoints", tool.name))
+                    .help(format!("add `{name}` to `endpoints` in {}", tool.manifest));
+            }
+            let selected = kept_here.unwrap_or(named.is_some() || (!tool.internal && selection.covers(tool)));
+            if selected && !tool.planned && selection.keeps(position, tool) {
+                endpoint.tools.push(position);
+            }
+        }
+        endpoints.push(endpoint);
+    }
+    endpoints
+}
+
+/// Which tools an endpoint serves.
+#[derive(Default)]
+struct Selection {
+    /// Whether it serves only what `tools`, `groups` and `tags` select.
+    narrowed: bool,
+    tools: Vec<(usize, Span)>,
+    groups: Vec<String>,
+    tags: Vec<String>,
+    effects: Option<Vec<toolcat_spec::Effect>>,
+    excluded: Vec<(usize, Span)>,
+}
+
+impl Selection {
+    fn covers(&self, tool: &Tool) -> bool {
+        !self.narrowed
+            || self.groups.iter().any(|group| in_group(tool, group))
+            || self.tags.iter().any(|tag| tool.tags.contains(tag))
+    }
+
+    fn keeps(&self, position: usize, tool: &Tool) -> bool {
+        self.effects.as_ref().is_none_or(|effects| effects.contains(&tool.effect))
+            && !self.excluded.iter().any(|(excluded, _)| *excluded == position)
+    }
+}
+
+/// A group holds the groups in its folder too.
+fn in_group(tool: &Tool, group: &str) -> bool {
+    folder(tool)
+        .and_then(|folder| folder.strip_prefix(group))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+fn read_endpoint(
+    reader: &mut Reader,
+    entry: &Entry,
+    endpoint: &mut Endpoint,
+    earlier: &[Endpoint],
+    manifests: &[Manifest],
+) -> Selection {
+    reader.check_name(&entry.key, entry.key_span, "an endpoint", "_-");
+    let Some(fields) = reader.fields(&entry.value, "an endpoint", KEYS) else { return Selection::default() };
+    if let Some(path) = reader.optional(&fields, "path", url_path) {
+        endpoint.path = path;
+    }
+    let same =
+        |other: &&Endpoint| other.path == endpoint.path || other.name.eq_ignore_ascii_case(&endpoint.name);
+    if let Some(other) = earlier.iter().find(same) {
+        reader
+            .error(
+                "duplicate-name",
+                entry.key_span,
+                format!("this endpoint has the name or the path of `{}`", other.name),
+            )
+            .help("give each endpoint its own");
+    }
+    let language = reader.optional(&fields, "language", |reader, node| {
+        reader.string(node).and_then(|written| reader.language_position(&written, node.span))
+    });
+    endpoint.language = language.unwrap_or(0);
+    read_selection(reader, &fields, manifests)
+}
+
+fn read_selection(reader: &mut Reader, fields: &Fields<'_>, manifests: &[Manifest]) -> Selection {
+    let tools = || manifests.iter().map(|manifest| &manifest.tool);
+    let is_everything = |node: &&Node| node.text() == Some("*");
+    let [named, excluded] = ["tools", "exclude"].map(|key| {
+        let nodes = one_or_many(fields.get(key)).iter().filter(|node| key != "tools" || !is_everything(node));
+        nodes
+            .filter_map(|node| {
+                reader.lookup(node, "tool", tools().map(|tool| &*tool.name)).zip(Some(node.span))
+            })
+            .collect()
+    });
+    let mut selection = Selection { tools: named, excluded, ..Selection::default() };
+    for node in one_or_many(fields.get("groups")) {
+        let Some(group) = reader.string(node) else { continue };
+        if !tools().any(|tool| in_group(tool, &group)) {
+            reader.unknown(&group, node.span, "group", tools().filter_map(folder));
+        }
+        selection.groups.push(group);
+    }
+    for node in one_or_many(fields.get("tags")) {
+        if reader.lookup(node, "tag", tools().flat_map(|tool| &tool.tags).map(String::as_str)).is_some() {
+            selection.tags.extend(node.text().map(str::to_owned));
+        }
+    }
+    selection.effects = reader.optional(fields, "effects", |reader, node| {
+        Some(one_or_many(Some(node)).iter().filter_map(|node| reader.choice(node, &EFFECTS)).collect())
+    });
+    selection.narrowed = ["tools", "groups", "tags"].iter().any(|key| fields.get(key).is_some())
+        && !one_or_many(fields.get("tools")).iter().any(|node| is_everything(&node));
+    selection
+}
+
+fn url_path(reader: &mut Reader, node: &Node) -> Option<String> {
+    let plain = |segment: &str| {
+        !segment.trim_matches('.').is_empty()
+            && segment.chars().all(|c| c.is_ascii_alphanumeric() || "_-.~".contains(c))
+    };
+    let segments = node.text().map(|text| text.trim_matches('/'));
+    let path =
+        segments.filter(|path| path.is_empty() || path.split('/').all(plain)).map(|path| format!("/{path}"));
+    path.or_else(|| {
+        reader.expected(
+            node,
+            "a URL path",
+            "write one such as `/mcp`, in ASCII letters, digits, `_`, `-` and `.`",
+        )
+    })
+}

@@ -1,0 +1,284 @@
+//! The catalog's errors and notices: the built-in ones, what it changes of them, and its own.
+
+use toolcat_spec::envelope::{COMMON_DETAILS, ERROR_FIELDS};
+use toolcat_spec::locale::{Piece, pieces};
+use toolcat_spec::{Builtin, ErrorId};
+
+use super::reader::{Fields, Reader, listed};
+use super::schema::{SchemaReader, Types};
+use crate::model::{ErrorDef, JsonType, Notice, Schema, Text, TypeHome};
+use crate::source::Span;
+use crate::yaml::{Entry, Node};
+
+const KEYS: &[&str] = &[
+    "message",
+    "hint",
+    "description",
+    "http_status",
+    "retryable",
+    "retry_safe",
+    "details",
+    "replaces",
+    "extends",
+];
+
+/// An error before it takes what it leaves out from the refusal that it stands for. A limit that
+/// names a plain error settles which refusal that is, so this is known only after every manifest.
+#[derive(Default)]
+struct Draft {
+    code: String,
+    span: Option<Span>,
+    builtin: Option<Builtin>,
+    http_status: Option<u16>,
+    retryable: Option<bool>,
+    retry_safe: Option<bool>,
+    description: Option<Text>,
+    message: Option<Text>,
+    hint: Option<Text>,
+    details: Vec<(String, Schema)>,
+    uses: Vec<(Span, Giver)>,
+}
+
+/// What gives an error, and so which placeholders it can fill.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Giver {
+    Handler,
+    Requirement,
+    Server(Builtin),
+}
+
+pub(crate) struct Errors(Vec<Draft>);
+
+impl Errors {
+    pub fn read(reader: &mut Reader, types: &mut Types, node: Option<&Node>, lower_case: bool) -> Self {
+        let code = |builtin: Builtin| {
+            if lower_case { builtin.code().to_lowercase() } else { builtin.code().to_owned() }
+        };
+        let builtin = |builtin| Draft { code: code(builtin), builtin: Some(builtin), ..Draft::default() };
+        let mut errors = Self(Builtin::ALL.map(builtin).into());
+        for entry in reader.map(node, "errors") {
+            errors.declare(reader, types, entry);
+        }
+        errors
+    }
+
+    fn declare(&mut self, reader: &mut Reader, types: &mut Types, entry: &Entry) {
+        reader.check_name(&entry.key, entry.key_span, "an error", "_-.");
+        let mut draft = Draft { code: entry.key.to_string(), span: Some(entry.key_span), ..Draft::default() };
+        let mut replaced =
+            Builtin::ALL.into_iter().find(|builtin| builtin.code().eq_ignore_ascii_case(&entry.key));
+        if let Some(fields) = reader.fields(&entry.value, "an error", KEYS) {
+            let builtin =
+                |reader: &mut Reader, node: &Node| reader.choice(node, &Builtin::ALL.map(|b| (b.code(), b)));
+            let named = ["replaces", "extends"].map(|key| reader.optional(&fields, key, builtin));
+            let mut kinds = [replaced, named[0], named[1]].into_iter().flatten();
+            draft.builtin = kinds.next();
+            if kinds.any(|other| Some(other) != draft.builtin) {
+                reader
+                    .error(
+                        "conflict",
+                        entry.key_span,
+                        format!("`{}` stands for two built-in errors", entry.key),
+                    )
+                    .help("an error has a built-in code, or `replaces` one, or `extends` one");
+            }
+            replaced = replaced.or(named[0]);
+            draft.read(reader, types, &fields);
+        }
+        let Some(builtin) = replaced else { return self.0.push(draft) };
+        let slot = &mut self.0[builtin.id().0];
+        if let Some(first) = slot.span {
+            reader
+                .error("duplicate-name", entry.key_span, format!("`{}` is replaced twice", builtin.code()))
+                .related(first, "first replaced here")
+                .help("make one of them `extends`, and name it in the limit that gives it");
+            return self.0.push(draft);
+        }
+        if draft.code == builtin.code() {
+            draft.code = std::mem::take(&mut slot.code);
+        }
+        *slot = draft;
+    }
+
+    /// The error that a node names. A built-in one also answers to its usual code.
+    pub fn named(&mut self, reader: &mut Reader, node: &Node, giver: Giver) -> Option<ErrorId> {
+        let code = reader.string(node)?;
+        let at = match Builtin::ALL.iter().position(|builtin| builtin.code() == code) {
+            Some(at) => at,
+            None => reader.lookup_name(
+                &code,
+                node.span,
+                "error",
+                self.0.iter().map(|draft| draft.code.as_str()),
+            )?,
+        };
+        let draft = &mut self.0[at];
+        draft.uses.push((node.span, giver));
+        if let Giver::Server(builtin) = giver {
+            draft.builtin.get_or_insert(builtin);
+        }
+        Some(ErrorId(at))
+    }
+
+    /// The error that a limit names, or else the built-in one.
+    pub fn refusal(&mut self, reader: &mut Reader, node: Option<&Node>, builtin: Builtin) -> ErrorId {
+        node.and_then(|node| self.named(reader, node, Giver::Server(builtin))).unwrap_or(builtin.id())
+    }
+
+    pub fn finish(self, reader: &mut Reader) -> Vec<ErrorDef> {
+        self.0.into_iter().map(|draft| draft.finish(reader)).collect()
+    }
+}
+
+impl Draft {
+    fn read(&mut self, reader: &mut Reader, types: &mut Types, fields: &Fields<'_>) {
+        let status = reader.optional(fields, "http_status", |reader, node| reader.number_in(node, 400, 599));
+        self.http_status = status.and_then(|status| status.try_into().ok());
+        self.retryable = reader.optional(fields, "retryable", Reader::boolean);
+        self.retry_safe = reader.optional(fields, "retry_safe", Reader::boolean);
+        self.description = reader.optional(fields, "description", Reader::text);
+        self.hint = reader.optional(fields, "hint", Reader::template);
+        // A message that is faulty is not also missing.
+        let blank = Text { span: None, source: String::new(), translations: Vec::new() };
+        self.message = fields.get("message").map(|node| reader.template(node).unwrap_or(blank));
+        for entry in reader.map(fields.get("details"), "schemas") {
+            let schema = SchemaReader::read(reader, types, &entry.value, TypeHome::Shared, false);
+            let mirrored = ERROR_FIELDS
+                .iter()
+                .find(|field| !field.required && field.name != "hint" && *field.name == *entry.key);
+            if COMMON_DETAILS.contains(&&*entry.key) {
+                reader
+                    .error("conflict", entry.key_span, format!("every error has the detail `{}`", entry.key))
+                    .help("give this one another name");
+            } else if let Some(field) = mirrored
+                && schema.types() != JsonType::named(field.json_type).map(|json_type| vec![json_type])
+            {
+                reader
+                    .error(
+                        "conflict",
+                        entry.key_span,
+                        format!("`{}` is also a field of the error object", field.name),
+                    )
+                    .help(format!("give it `type: {}`, or another name", field.json_type));
+            }
+            self.details.push((entry.key.to_string(), schema));
+        }
+    }
+
+    fn finish(self, reader: &mut Reader) -> ErrorDef {
+        let inherited = |part| {
+            self.builtin.map(|builtin| reader.wording.text(&format!("error.{}.{part}", builtin.code())))
+        };
+        let retryable = self.retryable.unwrap_or(self.builtin.is_some_and(Builtin::retryable));
+        let plain_hint =
+            || reader.wording.text(if retryable { "error.retryable.hint" } else { "error.final.hint" });
+        let hint = self.hint.or_else(|| inherited("hint")).unwrap_or_else(plain_hint);
+        let description = self.description.or_else(|| inherited("description"));
+        let message = self.message.or_else(|| inherited("message")).unwrap_or_else(|| {
+            reader
+                .error(
+                    "missing-key",
+                    self.span.unwrap_or_default(),
+                    format!("the error `{}` needs `message`", self.code),
+                )
+                .help("add a line such as `message: This shelf is closed.`");
+            hint.clone()
+        });
+        let error = ErrorDef {
+            code: self.code,
+            builtin: self.builtin,
+            http_status: self.http_status.or(self.builtin.map(Builtin::http_status)).unwrap_or(400),
+            retryable,
+            retry_safe: self.retry_safe,
+            description,
+            message,
+            hint,
+            details: self.details,
+        };
+        check_placeholders(reader, &error, self.span.unwrap_or_default(), &self.uses);
+        error
+    }
+}
+
+fn placeholder_names(text: &Text) -> impl Iterator<Item = &str> {
+    pieces(&text.source)
+        .filter_map(|piece| if let Piece::Placeholder { name, .. } = piece { Some(name) } else { None })
+}
+
+/// Reports the placeholders of a text that are not among `known`.
+pub(crate) fn check_known(reader: &mut Reader, text: &Text, known: &[&str], otherwise: &str) -> bool {
+    let errors = reader.diagnostics.count();
+    for name in placeholder_names(text).filter(|name| !known.contains(name)) {
+        let help =
+            if known.is_empty() { otherwise.to_owned() } else { format!("{otherwise}: {}", listed(known)) };
+        reader
+            .error(
+                "placeholder",
+                text.span.unwrap_or_default(),
+                format!("nothing fills the placeholder `{{{name}}}`"),
+            )
+            .suggest(name, known.iter().copied(), help);
+    }
+    reader.diagnostics.count() == errors
+}
+
+/// Holds that whatever gives an error can fill its texts and supply its details.
+fn check_placeholders(reader: &mut Reader, error: &ErrorDef, span: Span, uses: &[(Span, Giver)]) {
+    let details: Vec<_> = error.details.iter().map(|(name, _)| name.as_str()).collect();
+    let fills = |giver| match giver {
+        Giver::Handler => details.clone(),
+        Giver::Requirement => vec!["inputs"],
+        Giver::Server(builtin) => [builtin.placeholders(), builtin.details()].concat(),
+    };
+    let required = uses.iter().any(|(_, giver)| *giver == Giver::Requirement);
+    let own = error.builtin.map_or(if required { Giver::Requirement } else { Giver::Handler }, Giver::Server);
+    if own != Giver::Handler && !details.is_empty() {
+        reader
+            .error(
+                "conflict",
+                span,
+                format!("the server gives `{}` itself, so nothing supplies its `details`", error.code),
+            )
+            .help("remove `details`, or declare another error for handlers to return");
+        return;
+    }
+    let otherwise =
+        if own == Giver::Handler { "declare it under `details`" } else { "use one that the server fills" };
+    if [&error.message, &error.hint].map(|text| check_known(reader, text, &fills(own), otherwise))
+        != [true; 2]
+    {
+        return;
+    }
+    for (span, giver) in uses {
+        let mut names = placeholder_names(&error.message).chain(placeholder_names(&error.hint));
+        if let Some(name) = names.find(|name| !fills(*giver).contains(name)) {
+            reader
+                .error(
+                    "placeholder",
+                    *span,
+                    format!("`{}` says `{{{name}}}`, which nothing fills here", error.code),
+                )
+                .help("name another error, or give this one a message and a hint without it");
+        }
+    }
+}
+
+pub(crate) fn read_notices(reader: &mut Reader, node: Option<&Node>) -> Vec<Notice> {
+    let entries = reader.map(node, "notices");
+    let notice = |entry: &Entry| {
+        reader.check_name(&entry.key, entry.key_span, "a notice", "_-.");
+        let mut notice = Notice { code: entry.key.to_string(), message: reader.wording.text(""), url: None };
+        let Some(fields) = reader.fields(&entry.value, "a notice", &["message", "url"]) else {
+            return notice;
+        };
+        notice.url = reader.optional(&fields, "url", Reader::url);
+        let message = reader.required(&fields, "message", "Send one of {inputs}.");
+        if let Some(message) = message.and_then(|node| reader.template(node)) {
+            let known = if fields.get("url").is_some() { &["inputs", "url"][..] } else { &["inputs"] };
+            check_known(reader, &message, known, "set `url` to use it, or use");
+            notice.message = message;
+        }
+        notice
+    };
+    entries.iter().map(notice).collect()
+}

@@ -1,0 +1,143 @@
+//! Finds and reads the files of a catalog.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::report::Diagnostics;
+use crate::source::{FileId, Sources, Span};
+
+/// The largest file of a catalog, in bytes.
+pub const MAX_FILE_BYTES: u64 = 8 << 20;
+
+/// How deep folders may nest. It also ends a loop of links.
+const MAX_FOLDER_DEPTH: usize = 16;
+
+/// Where a catalog's files come from. Paths are relative, with `/` between folders.
+pub(crate) enum Folder {
+    Disk(PathBuf),
+    Memory(BTreeMap<String, String>),
+}
+
+impl Folder {
+    /// The path as messages show it.
+    pub fn shown(&self, path: &str) -> String {
+        match self {
+            Self::Disk(root) => root.join(path).display().to_string(),
+            Self::Memory(_) => path.to_owned(),
+        }
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        match self {
+            Self::Disk(root) => root.join(path).is_file(),
+            Self::Memory(files) => files.contains_key(path),
+        }
+    }
+
+    /// The files under a folder, sorted, without hidden files and editors' backups. A folder that
+    /// does not exist has none.
+    pub fn list(&self, folder: &str, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Vec<String> {
+        let mut paths = Vec::new();
+        match self {
+            Self::Disk(root) => {
+                if let Err((path, error)) = walk(root, folder, &mut paths) {
+                    self.report(&path, &error, sources, diagnostics);
+                }
+            }
+            Self::Memory(files) => {
+                let inside =
+                    |path: &&String| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+                paths.extend(
+                    files.keys().filter(inside).filter(|path| !path.split('/').any(is_litter)).cloned(),
+                );
+            }
+        }
+        paths.sort();
+        paths
+    }
+
+    pub fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        match self {
+            Self::Disk(root) => {
+                let file = fs::File::open(root.join(path))?;
+                bytes.reserve(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);
+                file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+            }
+            Self::Memory(files) => bytes.extend(files.get(path).ok_or(io::ErrorKind::NotFound)?.bytes()),
+        }
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            let message = format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        }
+        Ok(bytes)
+    }
+
+    /// Reads a text file into `sources`. `None` means that the error is reported.
+    pub fn read(&self, path: &str, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<FileId> {
+        let bytes = self.bytes(path).map_err(|error| self.report(path, &error, sources, diagnostics)).ok()?;
+        match String::from_utf8(bytes) {
+            Ok(text) => Some(sources.add(self.shown(path), text)),
+            Err(error) => {
+                let file =
+                    sources.add(self.shown(path), String::from_utf8_lossy(error.as_bytes()).into_owned());
+                let start = sources.get(file).text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+                diagnostics
+                    .error("unreadable-file", Span { file, start, end: start }, "this file is not UTF-8 text")
+                    .help("save it with the UTF-8 encoding");
+                None
+            }
+        }
+    }
+
+    /// A place for a finding about a whole file.
+    pub fn whole_file(&self, path: &str, sources: &mut Sources) -> Span {
+        Span { file: sources.add(self.shown(path), String::new()), start: 0, end: 0 }
+    }
+
+    fn report(&self, path: &str, error: &io::Error, sources: &mut Sources, diagnostics: &mut Diagnostics) {
+        let (id, help) = match error.kind() {
+            io::ErrorKind::FileTooLarge => ("too-large", "move some of it to other files"),
+            io::ErrorKind::NotFound => ("unreadable-file", "check the path, and where any link in it leads"),
+            _ => ("unreadable-file", "make it readable, or move it out of the catalog"),
+        };
+        let message = format!("cannot read {}: {error}", self.shown(path));
+        diagnostics.error(id, self.whole_file(path, sources), message).help(help);
+    }
+}
+
+/// Whether a name is that of a hidden file, or of a backup or lock that an editor or a merge left.
+fn is_litter(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    name.starts_with(['.', '#', '~'])
+        || name.ends_with('~')
+        || ["bak", "orig", "rej", "swp", "tmp", "old", "save"].contains(&extension)
+}
+
+fn walk(root: &Path, folder: &str, paths: &mut Vec<String>) -> Result<(), (String, io::Error)> {
+    let failed = |error| (folder.to_owned(), error);
+    if folder.matches('/').count() > MAX_FOLDER_DEPTH {
+        return Err(failed(io::Error::other(format!("folders nest more than {MAX_FOLDER_DEPTH} deep"))));
+    }
+    let entries = match fs::read_dir(root.join(folder)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        entries => entries.map_err(failed)?,
+    };
+    for entry in entries {
+        let entry = entry.map_err(failed)?;
+        let name = entry.file_name();
+        let path = format!("{folder}/{}", name.to_string_lossy());
+        if is_litter(&name.to_string_lossy()) {
+            continue;
+        }
+        let kind = entry.file_type().map_err(failed)?;
+        if kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) {
+            walk(root, &path, paths)?;
+        } else if kind.is_file() || kind.is_symlink() {
+            paths.push(path);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,151 @@
+//! Reads a catalog's files into the checked model, and reports every error in one run.
+
+mod catalog;
+mod check;
+mod endpoints;
+mod errors;
+mod folder;
+mod paging;
+mod policy;
+mod reader;
+mod schema;
+mod text;
+mod tool;
+mod tool_limits;
+mod units;
+
+use std::path::Path;
+
+pub use catalog::FORMAT;
+use catalog::Loader;
+use folder::Folder;
+use reader::Reader;
+pub use schema::{Holds, KEYWORDS};
+use tool::Manifest;
+
+use crate::model::Catalog;
+use crate::report::{Diagnostic, Report};
+use crate::source::Sources;
+use crate::yaml::{self, Kind, Node, Scalar};
+
+/// The errors that could stem from a `catalog.yaml` that could not be read.
+const NEED_THE_CATALOG: [&str; 3] = ["unknown-reference", "unlisted-language", "missing-language"];
+
+/// The files and folders that make up a catalog.
+pub(crate) const PARTS: [&str; 3] = ["catalog.yaml", "catalog.yml", "tools"];
+
+/// A catalog without errors.
+#[derive(Debug)]
+pub struct Loaded {
+    /// The checked model.
+    pub catalog: Catalog,
+    /// What deserves a look, but does not stop the build.
+    pub warnings: Report,
+}
+
+/// Reads and checks the catalog in a folder.
+pub fn load(folder: impl AsRef<Path>) -> Result<Loaded, Report> {
+    load_from(&Folder::Disk(folder.as_ref().to_owned()))
+}
+
+/// Reads and checks a catalog from the paths and texts of its files, such as `catalog.yaml` and
+/// `tools/search.yaml`.
+pub fn load_texts(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Loaded, Report> {
+    let files = files.iter().map(|(path, text)| (path.as_ref().to_owned(), text.as_ref().to_owned()));
+    load_from(&Folder::Memory(files.collect()))
+}
+
+fn load_from(folder: &Folder) -> Result<Loaded, Report> {
+    let mut files = Files { folder, sources: Sources::default() };
+    let mut reader = Reader::default();
+    let Some(path) = files.catalog_path(&mut reader) else {
+        return Err(Report::new(files.sources, reader.diagnostics));
+    };
+    let root = files.document(path, &mut reader, "`format: 1` and `name: library`");
+    if root.as_ref().is_some_and(|root| !reader.check_format(root)) {
+        return Err(Report::new(files.sources, reader.diagnostics));
+    }
+    let fields = root.as_ref().and_then(|root| reader.fields(root, "catalog.yaml", catalog::KEYS));
+    let catalog_is_read = fields.is_some();
+    let fields = fields.unwrap_or_default();
+    let before_manifests = reader.diagnostics.count();
+    reader.set_languages(&fields);
+
+    let mut loader = Loader::new(reader, &fields);
+    let (mut manifests, all_are_read) = files.manifests(&mut loader);
+    manifests.extend(loader.account_tool(&fields, path, &mut files.sources));
+    let (catalog, Reader { mut diagnostics, .. }) = loader.finish(&fields, manifests);
+
+    // A file that could not be read causes no errors about what it would have declared.
+    let follows_on = |error: &Diagnostic| {
+        (!catalog_is_read && (NEED_THE_CATALOG.contains(&error.id) || error.span == fields.span))
+            || (!all_are_read && ["unknown-tool", "unknown-group", "unknown-tag"].contains(&error.id))
+    };
+    let later = diagnostics.0.split_off(before_manifests);
+    diagnostics.0.extend(later.into_iter().filter(|error| !follows_on(error)));
+
+    let report = Report::new(files.sources, diagnostics);
+    if report.errors() > 0 { Err(report) } else { Ok(Loaded { catalog, warnings: report }) }
+}
+
+/// A catalog's folder, and the files that have been read from it.
+struct Files<'a> {
+    folder: &'a Folder,
+    sources: Sources,
+}
+
+impl Files<'_> {
+    fn catalog_path(&mut self, reader: &mut Reader) -> Option<&'static str> {
+        let (message, help) = match ["catalog.yaml", "catalog.yml"].map(|path| self.folder.has(path)) {
+            [true, false] => return Some("catalog.yaml"),
+            [false, true] => return Some("catalog.yml"),
+            [true, true] => ("there is both a catalog.yaml and a catalog.yml", "keep one of them"),
+            [false, false] => (
+                "there is no catalog.yaml here",
+                "a catalog is a folder with `catalog.yaml`, in lower case, and a manifest per tool under `tools/`",
+            ),
+        };
+        reader
+            .error("unreadable-file", self.folder.whole_file("catalog.yaml", &mut self.sources), message)
+            .help(help);
+        None
+    }
+
+    /// A YAML file's document. `least` is what an empty one lacks.
+    fn document(&mut self, path: &str, reader: &mut Reader, least: &str) -> Option<Node> {
+        let file = self.folder.read(path, &mut self.sources, &mut reader.diagnostics)?;
+        let root = yaml::parse(file, &self.sources.get(file).text, &mut reader.diagnostics)?;
+        if matches!(root.kind, Kind::Scalar(_, Scalar::Null)) {
+            reader
+                .error("empty-file", root.span, "this file is empty")
+                .help(format!("write at least {least}, or delete it"));
+            return None;
+        }
+        Some(root)
+    }
+
+    /// The manifests under `tools/`, and whether every one of them could be read.
+    fn manifests(&mut self, loader: &mut Loader) -> (Vec<Manifest>, bool) {
+        let mut manifests = Vec::new();
+        let mut all_are_read = true;
+        for path in self.folder.list("tools", &mut self.sources, &mut loader.reader.diagnostics) {
+            let lower = path.to_ascii_lowercase();
+            if lower.ends_with(".yaml") || lower.ends_with(".yml") {
+                let root = self.document(&path, &mut loader.reader, "`name` and `description`");
+                let manifest = root.and_then(|root| loader.manifest(&path, &root, None));
+                all_are_read &= manifest.is_some();
+                manifests.extend(manifest);
+            } else if lower.ends_with(".json") || lower.contains(".yaml.") || lower.contains(".yml.") {
+                let span = self.folder.whole_file(&path, &mut self.sources);
+                let warning =
+                    Diagnostic::warning("skipped-file", span, "this file is not read as a manifest");
+                loader
+                    .reader
+                    .diagnostics
+                    .push(warning)
+                    .help("end its name in `.yaml`, or move it out of `tools/`");
+            }
+        }
+        (manifests, all_are_read)
+    }
+}

@@ -1,0 +1,179 @@
+//! The limits of `catalog.yaml` that span tools: caps, rates, quotas and plans.
+
+use std::time::Duration;
+
+use toolcat_spec::{Builtin, ConcurrencyCap, Period, Plan, Policy, Quota, RateLimit, Scope};
+
+use super::errors::Errors;
+use super::reader::{Fields, Reader, is_word, one_or_many};
+use super::tool_limits::DEFAULT_BACKOFF;
+use crate::model::Text;
+use crate::yaml::{Entry, Node};
+
+const PLAN_KEYS: &[&str] = &["title", "rate", "rate_per", "rate_without_credits", "quotas", "credits"];
+
+const DEFAULT_UNPAID_CALLS_A_MINUTE: u32 = 60;
+
+/// A policy, and the titles that only docs need.
+#[derive(Default)]
+pub(crate) struct TitledPolicy {
+    pub policy: Policy,
+    pub plan_titles: Vec<Option<Text>>,
+    pub quota_titles: Vec<Option<Text>>,
+}
+
+/// The refusal of a full count of calls at once, unless the catalog names another.
+pub(crate) fn busy(per: Scope) -> Builtin {
+    if per == Scope::Session { Builtin::SessionBusy } else { Builtin::AccountBusy }
+}
+
+impl TitledPolicy {
+    pub fn read(reader: &mut Reader, errors: &mut Errors, catalog: &Fields<'_>) -> Self {
+        let mut this = Self::default();
+        for node in one_or_many(catalog.get("limits")) {
+            this.limit(reader, errors, node);
+        }
+        let quotas = reader.map(catalog.get("quotas"), "quotas");
+        for entry in quotas {
+            this.quota(reader, errors, entry);
+        }
+        let plans = reader.map(catalog.get("plans"), "plans");
+        for entry in plans {
+            this.plan(reader, entry);
+        }
+        for (at, entry) in plans.iter().enumerate() {
+            this.rates_without_credits(reader, at, &entry.value);
+        }
+        if let (Some(quota), None) = (quotas.first(), catalog.get("plans").filter(|node| !node.is_null())) {
+            reader
+                .error("missing-key", quota.key_span, "a quota needs a plan that says how large it is")
+                .help(format!("add `plans: {{free: {{quotas: {{{}: 100}}}}}}`", quota.key));
+        }
+        let error = Builtin::RateLimited.id();
+        let window = Duration::from_secs(60);
+        this.policy.unpaid = match catalog.get("unpaid_rate") {
+            _ if plans.is_empty() => Vec::new(),
+            Some(node) => reader.rates(Some(node), Scope::Account, error),
+            None => {
+                vec![RateLimit { calls: DEFAULT_UNPAID_CALLS_A_MINUTE, window, per: Scope::Account, error }]
+            }
+        };
+        this
+    }
+
+    fn limit(&mut self, reader: &mut Reader, errors: &mut Errors, node: &Node) {
+        let keys = ["per", "concurrent", "rate", "backoff", "error"];
+        let Some(fields) = reader.fields(node, "a limit", &keys) else { return };
+        let per = reader.required(&fields, "per", "token").and_then(|node| reader.scope(node));
+        let per = per.unwrap_or(Scope::Account);
+        let backoff = reader.optional(&fields, "backoff", Reader::duration).unwrap_or(DEFAULT_BACKOFF);
+        if let Some(max) = reader.optional(&fields, "concurrent", Reader::positive) {
+            let error = errors.refusal(reader, fields.get("error"), busy(per));
+            self.policy.concurrency.push(ConcurrencyCap { max, per, backoff, error });
+        }
+        if fields.get("rate").is_some() {
+            let error = errors.refusal(reader, fields.get("error"), Builtin::RateLimited);
+            self.policy.rates.extend(reader.rates(fields.get("rate"), per, error));
+        } else if fields.get("concurrent").is_none() {
+            reader
+                .error("missing-key", fields.span, "a limit needs `concurrent` or `rate`")
+                .help("add `concurrent: 8` or `rate: 30/minute`");
+        }
+    }
+
+    fn quota(&mut self, reader: &mut Reader, errors: &mut Errors, entry: &Entry) {
+        reader.check_name(&entry.key, entry.key_span, "a quota", "_-");
+        let mut quota =
+            Quota { name: entry.key.to_string(), resets: Period::Daily, error: Builtin::QuotaExceeded.id() };
+        let mut title = None;
+        if let Some(fields) = reader.fields(&entry.value, "a quota", &["resets", "title", "error"]) {
+            let periods =
+                [("hourly", Period::Hourly), ("daily", Period::Daily), ("monthly", Period::Monthly)];
+            let resets =
+                reader.required(&fields, "resets", "daily").and_then(|node| reader.choice(node, &periods));
+            quota.resets = resets.unwrap_or(quota.resets);
+            quota.error = errors.refusal(reader, fields.get("error"), Builtin::QuotaExceeded);
+            title = reader.optional(&fields, "title", Reader::text);
+        }
+        self.policy.quotas.push(quota);
+        self.quota_titles.push(title);
+    }
+
+    fn plan(&mut self, reader: &mut Reader, entry: &Entry) {
+        reader.check_name(&entry.key, entry.key_span, "a plan", "_-");
+        let mut plan = Plan {
+            name: entry.key.to_string(),
+            rates: Vec::new(),
+            rates_without_credits: None,
+            quotas: vec![None; self.policy.quotas.len()],
+            starting_credits: 0,
+            monthly_credits: 0,
+        };
+        let mut title = None;
+        if let Some(fields) = reader.fields(&entry.value, "a plan", PLAN_KEYS) {
+            title = reader.optional(&fields, "title", Reader::text);
+            let scopes = [("account", Scope::Account), ("token", Scope::Token)];
+            let per = reader.optional(&fields, "rate_per", |reader, node| reader.choice(node, &scopes));
+            let (per, error) = (per.unwrap_or(Scope::Account), Builtin::RateLimited.id());
+            plan.rates = reader.rates(fields.get("rate"), per, error);
+            let own = fields.get("rate_without_credits").filter(|node| !names_a_plan(node));
+            plan.rates_without_credits = own.map(|node| reader.rates(Some(node), per, error));
+            self.allowances(reader, entry, fields.get("quotas"), &mut plan.quotas);
+            let grants = fields
+                .get("credits")
+                .and_then(|node| reader.fields(node, "a plan's credits", &["starting", "monthly"]));
+            if let Some(grants) = grants {
+                plan.starting_credits = reader.optional(&grants, "starting", Reader::number).unwrap_or(0);
+                plan.monthly_credits = reader.optional(&grants, "monthly", Reader::number).unwrap_or(0);
+            }
+        }
+        self.policy.plans.push(plan);
+        self.plan_titles.push(title);
+    }
+
+    /// A plan names every quota, so that a forgotten one is not unlimited.
+    fn allowances(
+        &self,
+        reader: &mut Reader,
+        plan: &Entry,
+        node: Option<&Node>,
+        allowances: &mut [Option<u64>],
+    ) {
+        let names = self.policy.quotas.iter().map(|quota| quota.name.as_str());
+        let errors = reader.diagnostics.count();
+        let entries = reader.map(node, "allowances");
+        for entry in entries {
+            if let Some(at) = reader.lookup_name(&entry.key, entry.key_span, "quota", names.clone())
+                && !is_word(&entry.value, "unlimited")
+            {
+                allowances[at] = reader.number(&entry.value);
+            }
+        }
+        if reader.diagnostics.count() == errors {
+            for name in names.filter(|name| !entries.iter().any(|entry| *entry.key == **name)) {
+                reader
+                    .error(
+                        "missing-key",
+                        plan.key_span,
+                        format!("the plan `{}` does not size the quota `{name}`", plan.key),
+                    )
+                    .help(format!("add `{name}: 100` or `{name}: unlimited` to its `quotas`"));
+            }
+        }
+    }
+
+    /// Runs once all plans are known, as one may name a later one.
+    fn rates_without_credits(&mut self, reader: &mut Reader, at: usize, plan: &Node) {
+        let plans = &mut self.policy.plans;
+        let node = plan.get("rate_without_credits").filter(|node| names_a_plan(node));
+        if let Some(other) =
+            node.and_then(|node| reader.lookup(node, "plan", plans.iter().map(|plan| &*plan.name)))
+        {
+            plans[at].rates_without_credits = Some(plans[other].rates.clone());
+        }
+    }
+}
+
+fn names_a_plan(node: &Node) -> bool {
+    !is_word(node, "unlimited") && node.text().is_some_and(|text| text.starts_with(char::is_alphabetic))
+}

@@ -1,0 +1,296 @@
+//! A manifest's limits and price, over the catalog's defaults.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use toolcat_spec::{
+    ArgumentIs, Builtin, Concurrency, Condition, Cost, Effect, Lane, NoticeId, Requirement, Scope, Spend,
+    ToolLimits, Unmet,
+};
+
+use super::Loader;
+use super::errors::Giver;
+use super::policy::busy;
+use super::reader::{Fields, Reader, is_word, one_or_many};
+use crate::json::Json;
+use crate::model::{Defaults, Schema, Text};
+use crate::source::Span;
+use crate::yaml::Node;
+
+pub(super) const DEFAULT_BACKOFF: Duration = Duration::from_millis(300);
+const DEFAULT_QUEUE: Duration = Duration::from_secs(15);
+/// The TypeScript client gives up after this long.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+pub(super) const DEFAULTS_KEYS: &[&str] =
+    &["concurrency", "queue", "backoff", "timeout", "credits", "scopes"];
+
+/// A `concurrency` key.
+#[derive(Clone)]
+pub(super) struct Turns {
+    max: u32,
+    per: Scope,
+    lane: Option<(String, Span)>,
+    error: Option<Node>,
+}
+
+/// The keys that `defaults` and a manifest share.
+#[derive(Clone)]
+pub(super) struct Settings {
+    turns: Option<Turns>,
+    queue: Duration,
+    backoff: Duration,
+    timeout: Duration,
+    cost: Cost,
+    pub work_unit: Option<Text>,
+    pub scopes: Vec<String>,
+}
+
+/// The lanes that manifests name: the position of each, and where it was first named.
+pub(super) type NamedLanes = HashMap<String, (usize, Span)>;
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            turns: None,
+            queue: DEFAULT_QUEUE,
+            backoff: DEFAULT_BACKOFF,
+            timeout: DEFAULT_TIMEOUT,
+            cost: Cost::default(),
+            work_unit: None,
+            scopes: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// These settings, with what `fields` sets instead.
+    pub fn overridden(mut self, reader: &mut Reader, fields: &Fields<'_>) -> Self {
+        if let Some(node) = fields.get("concurrency") {
+            self.turns = turns(reader, node, self.turns.as_ref().map_or(Scope::Session, |turns| turns.per));
+        }
+        self.queue = reader.optional(fields, "queue", Reader::duration).unwrap_or(self.queue);
+        self.backoff = reader.optional(fields, "backoff", Reader::duration).unwrap_or(self.backoff);
+        let timeout = reader.optional(fields, "timeout", |reader, node| match reader.duration(node)? {
+            Duration::ZERO => reader.expected(node, "a duration above 0", "every call has a time limit"),
+            timeout => Some(timeout),
+        });
+        self.timeout = timeout.unwrap_or(self.timeout);
+        if let Some(price) = reader.optional(fields, "credits", price) {
+            (self.cost, self.work_unit) = price;
+        }
+        self.scopes = reader.optional(fields, "scopes", scopes).unwrap_or(self.scopes);
+        self
+    }
+
+    pub fn as_defaults(&self) -> Defaults {
+        Defaults {
+            concurrency: self.turns.as_ref().map(|turns| (turns.max, turns.per)),
+            queue: self.queue,
+            backoff: self.backoff,
+            timeout: self.timeout,
+            credits: self.cost.base,
+        }
+    }
+}
+
+fn turns(reader: &mut Reader, node: &Node, inherited: Scope) -> Option<Turns> {
+    if is_word(node, "unlimited") {
+        return None;
+    }
+    if node.entries().is_none() {
+        return Some(Turns { max: reader.positive(node)?, per: inherited, lane: None, error: None });
+    }
+    let fields = reader.fields(node, "`concurrency`", &["max", "per", "lane", "error"])?;
+    let per = reader.optional(&fields, "per", Reader::scope).unwrap_or(inherited);
+    let lane = reader.optional(&fields, "lane", |reader, node| {
+        reader
+            .string(node)
+            .filter(|name| reader.check_name(name, node.span, "a lane", "_-"))
+            .zip(Some(node.span))
+    });
+    let max = reader.required(&fields, "max", "1").and_then(|node| reader.positive(node))?;
+    Some(Turns { max, per, lane, error: fields.get("error").cloned() })
+}
+
+fn price(reader: &mut Reader, node: &Node) -> Option<(Cost, Option<Text>)> {
+    if node.entries().is_none() {
+        return reader.number(node).map(|base| (Cost { base, each: 0, max: base }, None));
+    }
+    let fields = reader.fields(node, "a cost that depends on the work", &["base", "each", "per", "max"])?;
+    let base = reader.optional(&fields, "base", Reader::number).unwrap_or(0);
+    let each = reader.required(&fields, "each", "2").and_then(|node| reader.positive(node)).map(u64::from);
+    let unit = reader.required(&fields, "per", "page").and_then(|node| reader.text(node));
+    let max_node = reader.required(&fields, "max", "100")?;
+    let (max, each) = (reader.number(max_node)?, each?);
+    if max < base + each {
+        let help = "`max` is the most credits that a call costs, not the most units of work";
+        return reader.expected(max_node, &format!("at least {}, the cost of one unit", base + each), help);
+    }
+    Some((Cost { base, each, max }, Some(unit?)))
+}
+
+fn scopes(reader: &mut Reader, node: &Node) -> Option<Vec<String>> {
+    // OAuth's scope tokens, which go into a quoted header value.
+    let is_scope =
+        |text: &&str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_graphic() && !b"\"\\".contains(&b));
+    let scope = |item: &Node| {
+        let help = "use ASCII with no spaces or quotes, such as `books:read`; list several as `[a, b]`";
+        item.text().filter(is_scope).map(str::to_owned).or_else(|| reader.expected(item, "a scope", help))
+    };
+    Some(one_or_many(Some(node)).iter().filter_map(scope).collect())
+}
+
+impl Loader {
+    pub(super) fn tool_limits(
+        &mut self,
+        tool: &str,
+        fields: &Fields<'_>,
+        settings: &Settings,
+        effect: Effect,
+        input: &Schema,
+    ) -> ToolLimits {
+        let stopped = if effect == Effect::Read { Builtin::Timeout } else { Builtin::WriteOutcomeUnknown };
+        let per = self.reader.optional(fields, "rate_per", Reader::scope).unwrap_or(Scope::Account);
+        ToolLimits {
+            concurrency: settings.turns.as_ref().map(|turns| Concurrency {
+                lane: self.lane(tool, turns),
+                queue: settings.queue,
+                backoff: settings.backoff,
+                error: self.errors.refusal(&mut self.reader, turns.error.as_ref(), busy(turns.per)),
+            }),
+            timeout: settings.timeout,
+            timeout_error: self.errors.refusal(&mut self.reader, fields.get("timeout_error"), stopped),
+            cost: settings.cost,
+            rates: self.reader.rates(fields.get("rate"), per, Builtin::RateLimited.id()),
+            spends: self.spends(fields.get("spends"), input),
+            paging: None,
+            requires: one_or_many(fields.get("requires"))
+                .iter()
+                .filter_map(|node| self.requirement(node, input))
+                .collect(),
+        }
+    }
+
+    fn lane(&mut self, tool: &str, turns: &Turns) -> usize {
+        let lanes = &mut self.limits.policy.lanes;
+        let name = turns.lane.as_ref().map_or(tool, |(name, _)| name).to_owned();
+        let lane = Lane { name, shared: turns.lane.is_some(), max: turns.max, per: turns.per };
+        if let Some((name, span)) = &turns.lane {
+            let (at, first) = *self.named_lanes.entry(name.clone()).or_insert((lanes.len(), *span));
+            if let Some(earlier) = lanes.get(at) {
+                if *earlier != lane {
+                    self.reader
+                        .error(
+                            "conflict",
+                            *span,
+                            format!("the lane `{name}` has another `max` or `per` here"),
+                        )
+                        .related(first, "first named here")
+                        .help(
+                            "tools that share a lane share one count, so give them the same `max` and `per`",
+                        );
+                }
+                return at;
+            }
+        }
+        lanes.push(lane);
+        lanes.len() - 1
+    }
+
+    fn spends(&mut self, node: Option<&Node>, input: &Schema) -> Vec<Spend> {
+        let mut spends: Vec<Spend> = Vec::new();
+        for item in one_or_many(node) {
+            let (name, when) = if item.entries().is_some() {
+                let Some(fields) = self.reader.fields(item, "an entry of `spends`", &["quota", "when"])
+                else {
+                    continue;
+                };
+                (
+                    self.reader.required(&fields, "quota", "searches"),
+                    self.condition(fields.get("when"), input),
+                )
+            } else {
+                (Some(item), Condition::default())
+            };
+            let quotas = self.limits.policy.quotas.iter().map(|quota| quota.name.as_str());
+            let Some(quota) = name.and_then(|node| self.reader.lookup(node, "quota", quotas)) else {
+                continue;
+            };
+            if spends.iter().any(|spend| spend.quota == quota) {
+                self.reader
+                    .error("duplicate-name", item.span, "this quota is listed twice")
+                    .help("a call spends a quota once");
+            }
+            spends.push(Spend { quota, when });
+        }
+        spends
+    }
+
+    pub(super) fn condition(&mut self, node: Option<&Node>, input: &Schema) -> Condition {
+        let mut tests = Vec::new();
+        for entry in self.reader.map(node, "arguments and their values") {
+            let Some(schema) = self.argument(&entry.key, entry.key_span, input) else { continue };
+            let value = entry.value.to_json();
+            if !matches!(value, Json::String(_) | Json::Number(_) | Json::Bool(_)) {
+                self.reader.expected::<()>(
+                    &entry.value,
+                    "a string, a number or a boolean",
+                    "a condition is a plain match",
+                );
+                continue;
+            }
+            let default =
+                schema.with_parts(&self.types.defs).into_iter().find_map(|part| part.value("default"));
+            let mut test =
+                ArgumentIs { argument: entry.key.to_string(), value: value.to_value(), is_default: false };
+            let defaulted =
+                default.map(|default| (test.argument.clone(), default.to_value())).into_iter().collect();
+            test.is_default = Condition(vec![test.clone()]).matches(&defaulted);
+            tests.push(test);
+            self.matched_values.push((schema, entry.value.clone()));
+        }
+        Condition(tests)
+    }
+
+    fn requirement(&mut self, node: &Node, input: &Schema) -> Option<Requirement> {
+        let fields = self.reader.fields(node, "an entry of `requires`", &["any", "error", "notice"])?;
+        let any = self.reader.required(&fields, "any", "[file]")?;
+        let mut any_of = Vec::new();
+        for item in one_or_many(Some(any)) {
+            any_of.extend(
+                self.reader.string(item).filter(|name| self.argument(name, item.span, input).is_some()),
+            );
+        }
+        if one_or_many(Some(any)).is_empty() {
+            return self.reader.expected(any, "at least one argument", "write `any: [file]`");
+        }
+        let otherwise = match (fields.get("error"), fields.get("notice")) {
+            (Some(error), None) => {
+                Unmet::Error(self.errors.named(&mut self.reader, error, Giver::Requirement)?)
+            }
+            (None, Some(notice)) => {
+                let codes = self.notices.iter().map(|notice| notice.code.as_str());
+                Unmet::Notice(NoticeId(self.reader.lookup(notice, "notice", codes)?))
+            }
+            _ => {
+                self.reader
+                    .error(
+                        "missing-key",
+                        fields.span,
+                        "an entry of `requires` needs either `error` or `notice`",
+                    )
+                    .help("name the answer to a call that gives none of the arguments");
+                return None;
+            }
+        };
+        Some(Requirement { any_of, otherwise })
+    }
+
+    /// The schema of a top-level argument.
+    fn argument(&mut self, name: &str, span: Span, input: &Schema) -> Option<Schema> {
+        let arguments: Vec<_> = input.all_properties(&self.types.defs).collect();
+        let at = self.reader.lookup_name(name, span, "argument", arguments.iter().map(|(name, _)| *name))?;
+        Some(arguments[at].1.clone())
+    }
+}

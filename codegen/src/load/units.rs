@@ -1,0 +1,120 @@
+//! Durations and rates, as people spell them.
+
+use std::time::Duration;
+
+use toolcat_spec::{ErrorId, RateLimit, Scope};
+
+use super::reader::{Reader, one_or_many, whole_number};
+use crate::yaml::Node;
+
+const DAY_MILLIS: f64 = 86_400_000.0;
+const MAX_MILLIS: f64 = 3_660.0 * DAY_MILLIS;
+
+impl Reader {
+    pub fn duration(&mut self, node: &Node) -> Option<Duration> {
+        let text = node.text().unwrap_or_default();
+        parse_duration(text).or_else(|| {
+            let help = match text.trim().parse::<f64>() {
+                Ok(number) if number > 0.0 => format!("add its unit: `{number}s` or `{number}ms`"),
+                _ => "write whole milliseconds up to ten years, such as `300ms`, `90s` or `1m30s`".to_owned(),
+            };
+            self.expected(node, "a duration", help)
+        })
+    }
+
+    pub fn scope(&mut self, node: &Node) -> Option<Scope> {
+        let scopes = [
+            ("session", Scope::Session),
+            ("token", Scope::Token),
+            ("account", Scope::Account),
+            ("server", Scope::Server),
+        ];
+        self.choice(node, &scopes)
+    }
+
+    /// One rate, a list of them, or `unlimited`.
+    pub fn rates(&mut self, node: Option<&Node>, per: Scope, error: ErrorId) -> Vec<RateLimit> {
+        let help = "write one such as `5/second`, `30/min` or `50/15m`; a limit per month is a quota";
+        one_or_many(node.filter(|node| !super::reader::is_word(node, "unlimited")))
+            .iter()
+            .filter_map(|item| {
+                item.text().and_then(parse_rate).or_else(|| self.expected(item, "a rate", help))
+            })
+            .map(|(calls, window)| RateLimit { calls, window, per, error })
+            .collect()
+    }
+}
+
+fn unit_millis(unit: &str) -> Option<f64> {
+    Some(match unit {
+        "ms" | "msec" | "millisecond" | "milliseconds" => 1.0,
+        "s" | "sec" | "secs" | "second" | "seconds" => 1_000.0,
+        "m" | "min" | "mins" | "minute" | "minutes" => 60_000.0,
+        "h" | "hr" | "hrs" | "hour" | "hours" => 3_600_000.0,
+        "d" | "day" | "days" => DAY_MILLIS,
+        "w" | "week" | "weeks" => 7.0 * DAY_MILLIS,
+        _ => return None,
+    })
+}
+
+pub(crate) fn parse_duration(text: &str) -> Option<Duration> {
+    let text = text.trim().to_ascii_lowercase();
+    if text == "0" {
+        return Some(Duration::ZERO);
+    }
+    let mut rest = text.as_str();
+    let mut millis = 0.0;
+    loop {
+        let (number, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.')?);
+        let after = after.trim_start();
+        let (unit, after) =
+            after.split_at(after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len()));
+        millis += number.parse::<f64>().ok()? * unit_millis(unit)?;
+        rest = after.trim_start();
+        if rest.is_empty() {
+            let whole = millis.round();
+            return ((millis - whole).abs() < 1e-3 && whole <= MAX_MILLIS)
+                .then(|| Duration::from_millis(whole as u64));
+        }
+    }
+}
+
+fn parse_rate(text: &str) -> Option<(u32, Duration)> {
+    let text = text.replace(char::is_whitespace, " ").to_ascii_lowercase();
+    let (calls, window) =
+        ["/", " per ", " an ", " a ", " every "].iter().find_map(|word| text.split_once(word))?;
+    let calls = calls.trim();
+    let nouns = ["calls", "call", "requests", "request", "req"];
+    let calls = nouns.iter().find_map(|noun| calls.strip_suffix(noun)).unwrap_or(calls);
+    let calls = u32::try_from(whole_number(calls.trim())?).ok()?;
+    let window = parse_duration(window).or_else(|| parse_duration(&format!("1{}", window.trim())))?;
+    (calls > 0 && !window.is_zero()).then_some((calls, window))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ordinary_spellings_of_a_duration_agree() {
+        for text in ["90s", "90 s", "1m30s", "1 min 30 sec", "1.5m", "90 Seconds", "90000ms", "90\u{a0}s"] {
+            assert_eq!(parse_duration(text), Some(Duration::from_secs(90)), "{text}");
+        }
+        for text in
+            ["90", "", "s", "1m30", "-5s", "1,5s", "0.1ms", "1 month", "99999999999999999999d", "1..5s"]
+        {
+            assert_eq!(parse_duration(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn ordinary_spellings_of_a_rate_agree() {
+        for text in ["30/minute", "30/min", "30 / m", "30 per minute", "30 calls/60s", "30 a Minute", "30/1m"]
+        {
+            assert_eq!(parse_rate(text), Some((30, Duration::from_secs(60))), "{text}");
+        }
+        for text in ["30", "0/s", "30/0s", "30/month", "1,000/day", "1.000/day", "/s", "5000000000/s"] {
+            assert_eq!(parse_rate(text), None, "{text}");
+        }
+    }
+}

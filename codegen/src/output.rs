@@ -1,0 +1,219 @@
+//! Brings a folder up to date with generated files.
+//!
+//! Each folder at the top keeps a list of the files that toolcat wrote in it, so that only those are
+//! ever replaced or removed, and so that one such folder can be ignored by git or deleted by itself.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::{Component, Path, PathBuf};
+use std::{fmt, fs, io};
+
+use crate::emit::File;
+
+/// The name of each list.
+const LIST: &str = ".toolcat-files";
+
+const LIST_HEADER: &str = "# The files that toolcat wrote here. It replaces and removes no others.\n";
+
+/// How a folder differs from what is generated. Paths are relative to it.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Changes {
+    /// The files that are new or have other contents.
+    pub written: Vec<String>,
+    /// The files that are no longer generated.
+    pub removed: Vec<String>,
+}
+
+impl Changes {
+    /// Whether the folder is up to date.
+    pub fn is_empty(&self) -> bool {
+        self.written.is_empty() && self.removed.is_empty()
+    }
+}
+
+/// A file that could not be read or written.
+#[derive(Debug)]
+pub struct Error {
+    /// The file.
+    pub path: PathBuf,
+    /// Why not.
+    pub cause: io::Error,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot write {}: {}", self.path.display(), self.cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+fn at<T>(path: &Path, result: io::Result<T>) -> Result<T, Error> {
+    result.map_err(|cause| Error { path: path.to_owned(), cause })
+}
+
+/// What [`write()`] would change.
+pub fn stale(folder: &Path, files: &[File]) -> Result<Changes, Error> {
+    Ok(Plan::new(folder, files)?.changes())
+}
+
+/// Writes the files that changed, and removes those that toolcat wrote and no longer generates.
+/// Every file is staged before any is replaced, so a failure leaves the last output whole.
+pub fn write(folder: &Path, files: &[File]) -> Result<Changes, Error> {
+    let plan = Plan::new(folder, files)?;
+    if let Some(path) = &plan.foreign {
+        let cause = "toolcat did not write the file that is there: move it away, or choose another folder";
+        return at(&folder.join(path), Err(io::Error::new(io::ErrorKind::AlreadyExists, cause)));
+    }
+    let current: BTreeSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
+    // The lists come first and name both old and new files, so an interrupted run forgets none.
+    let known = plan.listed.iter().map(String::as_str).chain(current.iter().copied());
+    let lists_meanwhile = changed_lists(folder, &known.collect());
+    let staged = Staged::new(folder, lists_meanwhile.iter().chain(plan.changed.iter().copied()))?;
+    // Removing comes before moving in, as a new name may differ from an old one by letter case alone.
+    for path in &plan.removed {
+        remove(folder, path)?;
+    }
+    staged.move_in()?;
+    if !plan.removed.is_empty() {
+        replace(folder, changed_lists(folder, &current).iter())?;
+        let in_use: BTreeSet<_> = current.iter().map(|path| top(path).0).collect();
+        for emptied in plan.removed.iter().map(|path| top(path).0).filter(|top| !in_use.contains(top)) {
+            remove(folder, &format!("{emptied}{LIST}"))?;
+        }
+    }
+    Ok(plan.changes())
+}
+
+struct Plan<'a> {
+    listed: BTreeSet<String>,
+    changed: Vec<&'a File>,
+    removed: Vec<String>,
+    /// A file in the way that toolcat did not write.
+    foreign: Option<String>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(folder: &Path, files: &'a [File]) -> Result<Self, Error> {
+        let listed = listed(folder)?;
+        let current: BTreeSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
+        let removed: Vec<_> =
+            listed.iter().filter(|path| !current.contains(path.as_str())).cloned().collect();
+        // Where the file system ignores letter case, a renamed file is still toolcat's own.
+        let renamed: BTreeSet<_> = removed.iter().map(|path| path.to_lowercase()).collect();
+        let (mut changed, mut foreign) = (Vec::new(), None);
+        for file in files {
+            let existing = read(&folder.join(&file.path))?;
+            let is_renamed = !renamed.is_empty() && renamed.contains(&file.path.to_lowercase());
+            if is_renamed || existing.as_ref() != Some(&file.bytes) {
+                changed.push(file);
+                if existing.is_some() && !is_renamed && !listed.contains(&file.path) {
+                    foreign.get_or_insert_with(|| file.path.clone());
+                }
+            }
+        }
+        Ok(Self { listed, changed, removed, foreign })
+    }
+
+    fn changes(self) -> Changes {
+        Changes {
+            written: self.changed.iter().map(|file| file.path.clone()).collect(),
+            removed: self.removed,
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        result => at(path, result).map(Some),
+    }
+}
+
+/// A path's folder at the top, with its slash, and the rest.
+fn top(path: &str) -> (&str, &str) {
+    path.split_at(path.find('/').map_or(0, |slash| slash + 1))
+}
+
+/// The files that the lists name. A line that would lead out of the folder is passed over.
+fn listed(folder: &Path) -> Result<BTreeSet<String>, Error> {
+    let children = fs::read_dir(folder).into_iter().flatten().flatten().filter(|child| child.path().is_dir());
+    let tops = children.map(|child| format!("{}/", child.file_name().to_string_lossy()));
+    let mut paths = BTreeSet::new();
+    for top in tops.chain([String::new()]) {
+        let Some(list) = read(&folder.join(&top).join(LIST))? else { continue };
+        let list = String::from_utf8_lossy(&list);
+        // A list says whose it is, as a folder at the top may hold another catalog's export.
+        let mut lines = list.lines().filter(|line| !line.starts_with('#'));
+        if lines.next() == Some(&format!("[/{top}]")) {
+            let stays_inside =
+                |line: &&str| Path::new(line).components().all(|part| matches!(part, Component::Normal(_)));
+            paths.extend(
+                lines.filter(|line| !line.is_empty()).filter(stays_inside).map(|line| format!("{top}{line}")),
+            );
+        }
+    }
+    Ok(paths)
+}
+
+fn changed_lists(folder: &Path, paths: &BTreeSet<&str>) -> Vec<File> {
+    let mut lists: BTreeMap<&str, String> = BTreeMap::new();
+    for (top, rest) in paths.iter().map(|path| top(path)) {
+        lists.entry(top).or_insert_with(|| format!("{LIST_HEADER}[/{top}]\n")).extend([rest, "\n"]);
+    }
+    let lists = lists.into_iter().map(|(top, list)| File::new(format!("{top}{LIST}"), list));
+    lists.filter(|list| fs::read(folder.join(&list.path)).ok().as_ref() != Some(&list.bytes)).collect()
+}
+
+/// Writes files whole, or not at all. Unlike [`write()`], it keeps no list of them.
+pub fn replace<'a>(folder: &Path, files: impl Iterator<Item = &'a File>) -> Result<(), Error> {
+    Staged::new(folder, files)?.move_in()
+}
+
+/// Files that are written beside their places. Those that are not moved in are removed on drop.
+struct Staged(VecDeque<(PathBuf, PathBuf)>);
+
+impl Staged {
+    fn new<'a>(folder: &Path, files: impl Iterator<Item = &'a File>) -> Result<Self, Error> {
+        let mut staged = Self(VecDeque::new());
+        let mut made = BTreeSet::new();
+        for (number, file) in files.enumerate() {
+            let path = folder.join(&file.path);
+            let parent = path.parent().unwrap_or(folder);
+            if made.insert(parent.to_owned()) {
+                at(parent, fs::create_dir_all(parent))?;
+            }
+            let temporary = parent.join(format!(".toolcat-{}-{number}.tmp", std::process::id()));
+            let written = at(&path, fs::write(&temporary, &file.bytes));
+            staged.0.push_back((temporary, path));
+            written?;
+        }
+        Ok(staged)
+    }
+
+    fn move_in(mut self) -> Result<(), Error> {
+        while let Some((temporary, path)) = self.0.front() {
+            at(path, fs::rename(temporary, path))?;
+            self.0.pop_front();
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        for (temporary, _) in &self.0 {
+            let _ = fs::remove_file(temporary);
+        }
+    }
+}
+
+/// Removes a file, and the folders that this leaves empty.
+fn remove(folder: &Path, path: &str) -> Result<(), Error> {
+    let file = folder.join(path);
+    match fs::remove_file(&file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        result => at(&file, result)?,
+    }
+    let _ = file.ancestors().skip(1).take_while(|parent| *parent != folder).try_for_each(fs::remove_dir);
+    Ok(())
+}

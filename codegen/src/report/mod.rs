@@ -1,0 +1,161 @@
+//! What is wrong with a catalog: diagnostics, and the files that they quote.
+
+mod render;
+
+use std::fmt;
+
+pub use render::Format;
+
+use crate::source::{Sources, Span};
+
+/// Whether a finding stops the build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// Nothing is generated.
+    Error,
+    /// The catalog builds.
+    Warning,
+}
+
+/// One finding, at one place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// A stable name for its kind, such as `unknown-key`.
+    pub id: &'static str,
+    /// Whether it stops the build.
+    pub severity: Severity,
+    /// Where it is.
+    pub span: Span,
+    /// What is wrong.
+    pub message: String,
+    /// How to fix it.
+    pub help: Option<String>,
+    /// Another place that takes part, with its label.
+    pub related: Option<(Span, String)>,
+}
+
+impl Diagnostic {
+    /// A finding that stops the build.
+    pub fn error(id: &'static str, span: Span, message: impl Into<String>) -> Self {
+        Self { id, severity: Severity::Error, span, message: message.into(), help: None, related: None }
+    }
+
+    /// A finding that does not stop the build.
+    pub fn warning(id: &'static str, span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(id, span, message) }
+    }
+
+    /// Says how to fix it.
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Points at another place that takes part.
+    pub fn related(&mut self, span: Span, label: impl Into<String>) -> &mut Self {
+        self.related = Some((span, label.into()));
+        self
+    }
+
+    /// Suggests the closest of `known`, or else says `otherwise`.
+    pub fn suggest<'a>(
+        &mut self,
+        written: &str,
+        known: impl IntoIterator<Item = &'a str>,
+        otherwise: impl Into<String>,
+    ) -> &mut Self {
+        match closest(written, known) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self.help(otherwise),
+        }
+    }
+}
+
+/// The known name that `written` is most likely a slip for.
+pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let fold = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
+    let written = fold(written);
+    let allowed = (written.chars().count() / 3).clamp(1, 3);
+    known
+        .into_iter()
+        .map(|name| (fold(name), name))
+        .filter(|(folded, _)| folded.len().abs_diff(written.len()) <= 2 * allowed)
+        .map(|(folded, name)| (strsim::osa_distance(&written, &folded), name))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, name)| name)
+}
+
+/// Collects the findings of one run.
+#[derive(Debug, Default)]
+pub struct Diagnostics(pub(crate) Vec<Diagnostic>);
+
+impl Diagnostics {
+    /// Adds a finding, and returns it so that help can be added.
+    pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
+        let at = self.0.len();
+        self.0.push(diagnostic);
+        &mut self.0[at]
+    }
+
+    /// Adds an error, and returns it so that help can be added.
+    pub fn error(&mut self, id: &'static str, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.push(Diagnostic::error(id, span, message))
+    }
+
+    /// How many findings there are so far.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+}
+
+/// The findings of one run, in the order of their files and lines. It displays as plain text.
+pub struct Report {
+    sources: Sources,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    /// Sorts the findings, and drops those that a YAML alias or a shared schema repeats.
+    pub fn new(sources: Sources, diagnostics: Diagnostics) -> Self {
+        let mut diagnostics = diagnostics.0;
+        diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+        diagnostics.dedup();
+        Self { sources, diagnostics }
+    }
+
+    /// The findings.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The files that were read.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// How many of the findings are errors.
+    pub fn errors(&self) -> usize {
+        self.diagnostics.iter().filter(|finding| finding.severity == Severity::Error).count()
+    }
+
+    /// Whether there are no findings.
+    pub fn is_empty(&self) -> bool {
+        self.diagnostics.is_empty()
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Format::Plain))
+    }
+}
+
+/// The same text as `Display`, so that `unwrap` shows the findings and not every file.
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Report {}

@@ -1,0 +1,130 @@
+//! toolcat's own words, in each language of a catalog.
+
+mod plural;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+pub use plural::plural_table;
+use toolcat_spec::Locale;
+
+use crate::model::Text;
+use crate::report::Diagnostics;
+use crate::source::FileId;
+use crate::yaml::{self, Entry};
+
+/// The languages that toolcat's wording ships in.
+pub const LANGUAGES: [&str; 4] = ["en", "bg", "es", "uk"];
+
+/// Each maps an id to its phrase in each of [`LANGUAGES`].
+const FILES: &[&str] = &[
+    include_str!("../../wording/errors.yaml"),
+    include_str!("../../wording/fields.yaml"),
+    include_str!("../../wording/grammar.yaml"),
+    include_str!("../../wording/validation.yaml"),
+];
+
+static PHRASES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let parse = |text: &&str| yaml::parse(FileId::default(), text, &mut Diagnostics::default());
+    FILES.iter().filter_map(parse).flat_map(|file| file.entries().unwrap_or_default().to_vec()).collect()
+});
+
+/// The phrases that toolcat ships for a language, by id. A regional tag has those of its language.
+pub fn shipped(language: &str) -> BTreeMap<String, String> {
+    let language = language.split('-').next().unwrap_or(language);
+    let phrase = |entry: &Entry| Some((entry.key.to_string(), entry.value.get(language)?.text()?.to_owned()));
+    PHRASES.iter().filter_map(phrase).collect()
+}
+
+/// toolcat's phrases in each language of one catalog.
+#[derive(Debug, Default)]
+pub(crate) struct Wording {
+    english: BTreeMap<String, String>,
+    languages: Vec<(String, BTreeMap<String, String>)>,
+}
+
+impl Wording {
+    pub(crate) fn new(languages: &[String]) -> Self {
+        let languages = languages.iter().map(|code| (code.clone(), shipped(code))).collect();
+        Self { english: shipped("en"), languages }
+    }
+
+    /// One phrase, as a text of the catalog.
+    pub(crate) fn text(&self, id: &str) -> Text {
+        let mut versions = self.languages.iter().map(|(_, phrases)| phrases.get(id).cloned());
+        let source = versions.next().flatten().or_else(|| self.english.get(id).cloned());
+        Text { span: None, source: source.unwrap_or_else(|| id.to_owned()), translations: versions.collect() }
+    }
+
+    /// A locale per language, with English where a phrase is missing.
+    pub(crate) fn locales(&self) -> Vec<Locale> {
+        let locale = |(code, own): &(String, BTreeMap<String, String>)| {
+            let mut phrases = self.english.clone();
+            phrases.extend(own.clone());
+            let plural_forms = phrases.get("plural.rule").and_then(|rule| plural_table(rule));
+            Locale { code: code.clone(), plural_forms: plural_forms.unwrap_or_default(), phrases }
+        };
+        self.languages.iter().map(locale).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::time::Duration;
+
+    use toolcat_spec::locale::{Arg, Piece, pieces};
+
+    use super::*;
+
+    #[test]
+    fn every_phrase_is_in_every_language_with_the_same_placeholders() {
+        let mut diagnostics = Diagnostics::default();
+        for file in FILES {
+            yaml::parse(FileId::default(), file, &mut diagnostics);
+        }
+        assert_eq!(diagnostics.0, []);
+        let english = shipped("en");
+        assert_eq!(english.len(), PHRASES.len(), "an id is in two files, or lacks English");
+
+        let names = |template: &str| -> BTreeSet<String> {
+            let name = |piece| {
+                if let Piece::Placeholder { name, .. } = piece { Some(name.to_owned()) } else { None }
+            };
+            pieces(template).filter_map(name).collect()
+        };
+        for language in LANGUAGES {
+            let phrases = shipped(language);
+            for (id, source) in &english {
+                let phrase = phrases.get(id).unwrap_or_else(|| panic!("{id} has no {language}"));
+                assert_eq!(names(phrase), names(source), "{id} in {language}");
+            }
+        }
+    }
+
+    #[test]
+    fn numbers_and_plurals_follow_each_language() {
+        let locales = Wording::new(&["bg", "es", "uk", "en"].map(String::from)).locales();
+        let table = [
+            (1_000, ["1 секунда", "1 segundo", "1 секунда", "1 second"]),
+            (2_000, ["2 секунди", "2 segundos", "2 секунди", "2 seconds"]),
+            (5_000, ["5 секунди", "5 segundos", "5 секунд", "5 seconds"]),
+            (21_000, ["21 секунди", "21 segundos", "21 секунда", "21 seconds"]),
+            (311_000, ["311 секунди", "311 segundos", "311 секунд", "311 seconds"]),
+            (1_000_000, ["1000 секунди", "1000 segundos", "1_000 секунд", "1,000 seconds"]),
+            (1_001_000, ["1001 секунди", "1001 segundos", "1_001 секунда", "1,001 seconds"]),
+            (10_000_000, ["10_000 секунди", "10.000 segundos", "10_000 секунд", "10,000 seconds"]),
+            (1_500, ["1,5 секунди", "1,5 segundos", "1,5 секунди", "1.5 seconds"]),
+            (7_200_000, ["2 часа", "2 horas", "2 години", "2 hours"]),
+        ];
+        for (millis, expected) in table {
+            let written = locales
+                .iter()
+                .map(|locale| locale.format(Arg::Duration(Duration::from_millis(millis)), None));
+            assert_eq!(written.map(|text| text.replace('\u{a0}', "_")).collect::<Vec<_>>(), expected);
+        }
+        let wait = [("wait", Arg::Duration(Duration::from_secs(21)))];
+        assert_eq!(locales[2].fill("через {wait:acc}", &wait), "через 21 секунду");
+        assert_eq!(locales[0].format(Arg::Count(2, "credit"), None), "2 кредита");
+    }
+}
