@@ -16,5 +16,5 @@ pub mod wording;
 pub mod yaml;
 
 pub use build::Build;
-pub use load::{Loaded, load, load_texts};
+pub use load::{Loaded, load, load_texts, load_with};
 pub use report::Report;

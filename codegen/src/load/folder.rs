@@ -15,58 +15,53 @@ pub const MAX_FILE_BYTES: u64 = 8 << 20;
 const MAX_FOLDER_DEPTH: usize = 16;
 
 /// Where a catalog's files come from. Paths are relative, with `/` between folders.
-pub(crate) enum Folder {
-    Disk(PathBuf),
-    Memory(BTreeMap<String, String>),
+pub(crate) struct Folder {
+    root: Option<PathBuf>,
+    /// Texts that stand beside the files on disk, or in their place.
+    texts: BTreeMap<String, String>,
 }
 
 impl Folder {
+    pub fn new(root: Option<&Path>, texts: &[(impl AsRef<str>, impl AsRef<str>)]) -> Self {
+        let texts = texts.iter().map(|(path, text)| (path.as_ref().to_owned(), text.as_ref().to_owned()));
+        Self { root: root.map(Path::to_owned), texts: texts.collect() }
+    }
+
+    pub fn on_disk(root: &Path) -> Self {
+        Self { root: Some(root.to_owned()), texts: BTreeMap::new() }
+    }
+
     /// The path as messages show it.
     pub fn shown(&self, path: &str) -> String {
-        match self {
-            Self::Disk(root) => root.join(path).display().to_string(),
-            Self::Memory(_) => path.to_owned(),
-        }
+        self.root.as_ref().map_or_else(|| path.to_owned(), |root| root.join(path).display().to_string())
     }
 
     pub fn has(&self, path: &str) -> bool {
-        match self {
-            Self::Disk(root) => root.join(path).is_file(),
-            Self::Memory(files) => files.contains_key(path),
-        }
+        self.texts.contains_key(path) || self.root.as_ref().is_some_and(|root| root.join(path).is_file())
     }
 
     /// The files under a folder, sorted, without hidden files and editors' backups. A folder that
     /// does not exist has none.
     pub fn list(&self, folder: &str, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Vec<String> {
-        let mut paths = Vec::new();
-        match self {
-            Self::Disk(root) => {
-                if let Err((path, error)) = walk(root, folder, &mut paths) {
-                    self.report(&path, &error, sources, diagnostics);
-                }
-            }
-            Self::Memory(files) => {
-                let inside =
-                    |path: &&String| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
-                paths.extend(
-                    files.keys().filter(inside).filter(|path| !path.split('/').any(is_litter)).cloned(),
-                );
-            }
+        let inside = |path: &&String| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+        let texts = self.texts.keys().filter(inside).filter(|path| !path.split('/').any(is_litter));
+        let mut paths: Vec<_> = texts.cloned().collect();
+        if let Some(Err((path, error))) = self.root.as_ref().map(|root| walk(root, folder, &mut paths)) {
+            self.report(&path, &error, sources, diagnostics);
         }
         paths.sort();
+        paths.dedup();
         paths
     }
 
     pub fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        match self {
-            Self::Disk(root) => {
-                let file = fs::File::open(root.join(path))?;
-                bytes.reserve(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);
-                file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-            }
-            Self::Memory(files) => bytes.extend(files.get(path).ok_or(io::ErrorKind::NotFound)?.bytes()),
+        if let Some(text) = self.texts.get(path) {
+            bytes.extend(text.as_bytes());
+        } else {
+            let file = fs::File::open(self.root.as_ref().ok_or(io::ErrorKind::NotFound)?.join(path))?;
+            bytes.reserve(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);
+            file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
         }
         if bytes.len() as u64 > MAX_FILE_BYTES {
             let message = format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20);

@@ -45,14 +45,30 @@ pub struct Loaded {
 
 /// Reads and checks the catalog in a folder.
 pub fn load(folder: impl AsRef<Path>) -> Result<Loaded, Report> {
-    load_from(&Folder::Disk(folder.as_ref().to_owned()))
+    load_from(&Folder::on_disk(folder.as_ref()))
 }
 
 /// Reads and checks a catalog from the paths and texts of its files, such as `catalog.yaml` and
 /// `tools/search.yaml`.
 pub fn load_texts(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Loaded, Report> {
-    let files = files.iter().map(|(path, text)| (path.as_ref().to_owned(), text.as_ref().to_owned()));
-    load_from(&Folder::Memory(files.collect()))
+    load_from(&Folder::new(None, files))
+}
+
+/// Reads and checks the catalog in a folder as it would be with these files written to it. The
+/// folder need not exist.
+pub fn load_with(folder: &Path, files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Loaded, Report> {
+    load_from(&Folder::new(Some(folder), files))
+}
+
+/// The paths of the manifests in a catalog's folder, such as `tools/search.yaml`.
+pub fn manifest_paths(folder: &Path) -> Vec<String> {
+    let paths = Folder::on_disk(folder).list("tools", &mut Sources::default(), &mut Default::default());
+    paths.into_iter().filter(|path| is_manifest(path)).collect()
+}
+
+fn is_manifest(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    path.ends_with(".yaml") || path.ends_with(".yml")
 }
 
 fn load_from(folder: &Folder) -> Result<Loaded, Report> {
@@ -130,7 +146,7 @@ impl Files<'_> {
         let mut all_are_read = true;
         for path in self.folder.list("tools", &mut self.sources, &mut loader.reader.diagnostics) {
             let lower = path.to_ascii_lowercase();
-            if lower.ends_with(".yaml") || lower.ends_with(".yml") {
+            if is_manifest(&path) {
                 let root = self.document(&path, &mut loader.reader, "`name` and `description`");
                 let manifest = root.and_then(|root| loader.manifest(&path, &root, None));
                 all_are_read &= manifest.is_some();
