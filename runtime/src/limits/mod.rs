@@ -3,6 +3,7 @@
 mod paging;
 mod permit;
 mod report;
+mod route;
 mod rules;
 mod slots;
 
@@ -15,6 +16,7 @@ use toolcat_spec::{Builtin, Concurrency, Contract, ToolLimits};
 
 use self::permit::Tab;
 pub use self::permit::{Outcome, Permit, Receipt};
+pub use self::route::{Route, RouteError};
 use self::rules::{Rules, Subject};
 use self::slots::{Slots, Turn};
 use crate::store::StoreError;

@@ -49,7 +49,7 @@ pub(super) fn settle(tables: &mut dyn Tables, now: Moment, settlement: &Settleme
     let mut wallet = Wallet::load(tables, &origin.account, now.wall)?;
     if let Some(lease) = lease {
         let Some(hold) = tables.take_hold(*lease)? else { return Ok(None) };
-        wallet.release(hold.credits, *charge, subject, &origin.token);
+        wallet.release(hold.credits, *charge, &hold.subject, &hold.token);
         if !spends_quotas {
             return_quotas(tables, &hold)?;
         }
