@@ -1,5 +1,6 @@
 //! The `toolcat` command.
 
+mod accounts;
 mod console;
 mod failure;
 
@@ -18,11 +19,17 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Account(accounts::Account),
+    Token(accounts::Token),
+}
 
 impl Command {
     fn run(self) -> Outcome {
-        match self {}
+        match self {
+            Self::Account(command) => command.run(),
+            Self::Token(command) => command.run(),
+        }
     }
 }
 

@@ -86,10 +86,17 @@ impl Action {
             Self::Create { account, plan } => {
                 on_plan(store, "Created", store.create_account(&account, plan.as_deref()).await?).await
             }
-            Self::SetPlan { account, plan } => on_plan(store, "Put", store.set_plan(&account, &plan).await?).await,
+            Self::SetPlan { account, plan } => {
+                on_plan(store, "Put", store.set_plan(&account, &plan).await?).await
+            }
             Self::List => {
                 let json = store.accounts().await?.iter().map(describe).collect();
-                let columns = [("ACCOUNT", "account"), ("PLAN", "plan"), ("BALANCE", "balance"), ("RESERVED", "reserved")];
+                let columns = [
+                    ("ACCOUNT", "account"),
+                    ("PLAN", "plan"),
+                    ("BALANCE", "balance"),
+                    ("RESERVED", "reserved"),
+                ];
                 Ok(Report { text: table(&json, &columns, "There are no accounts."), json })
             }
             Self::AddCredits { account, credits, reference } => {
@@ -97,7 +104,9 @@ impl Action {
                 let (added, balance) = (top_up.added, top_up.balance);
                 let text = match added {
                     true => format!("Added {credits} to the credits of {account}. Its balance is {balance}."),
-                    false => format!("{reference} was counted before, so nothing was added. The balance is {balance}."),
+                    false => format!(
+                        "{reference} was counted before, so nothing was added. The balance is {balance}."
+                    ),
                 };
                 Ok(Report { text, json: json!({"account": account, "added": added, "balance": balance}) })
             }
@@ -143,7 +152,9 @@ fn describe(account: &AccountInfo) -> Value {
 
 fn warn_of_missing_plan(AccountInfo { name, missing_plan, .. }: &AccountInfo) {
     if let Some(plan) = missing_plan {
-        console::remark(format_args!("warning: the catalog has no plan {plan:?}, so {name:?} is on the default plan"));
+        console::remark(format_args!(
+            "warning: the catalog has no plan {plan:?}, so {name:?} is on the default plan"
+        ));
     }
 }
 
@@ -170,7 +181,11 @@ fn usage_text(usage: &Value) -> String {
     let parts = [
         facts.collect::<Vec<_>>().join("\n"),
         table(&rates, &[&[("RATE PER", "window")], &tally[..]].concat(), ""),
-        table(&or_word(&usage["quotas"], "limit", "unlimited"), &[&[("QUOTA", "name")], &tally[..]].concat(), ""),
+        table(
+            &or_word(&usage["quotas"], "limit", "unlimited"),
+            &[&[("QUOTA", "name")], &tally[..]].concat(),
+            "",
+        ),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }

@@ -70,8 +70,12 @@ impl Action {
     async fn run(self, store: &Store) -> Outcome<Report> {
         match self {
             Self::Create { account, label, scopes, expires } => {
-                let token = store.create_token(&account, TokenOptions { label, scopes, expires_at: expires }).await?;
-                console::remark(format_args!("Created {}. Keep its secret now: it is not stored.", token.info.id));
+                let token =
+                    store.create_token(&account, TokenOptions { label, scopes, expires_at: expires }).await?;
+                console::remark(format_args!(
+                    "Created {}. Keep its secret now: it is not stored.",
+                    token.info.id
+                ));
                 let mut json = describe(&token.info);
                 json["secret"] = token.secret.as_str().into();
                 Ok(Report { text: token.secret, json })
@@ -92,7 +96,10 @@ impl Action {
             }
             Self::Revoke { token } => {
                 let token = store.revoke_token(&token).await?;
-                Ok(Report { text: format!("Revoked {} of {}.", token.id, token.account), json: describe(&token) })
+                Ok(Report {
+                    text: format!("Revoked {} of {}.", token.id, token.account),
+                    json: describe(&token),
+                })
             }
         }
     }
@@ -120,7 +127,12 @@ fn expiry(text: &str) -> Result<SystemTime, &'static str> {
     let after = |span: Span| Timestamp::now().to_zoned(TimeZone::UTC).checked_add(span);
     let start_of = |date: Date| date.to_zoned(TimeZone::UTC);
     // A date's parser would also take a time with no offset, and drop it.
-    let zoned = if text.contains(':') { None } else { text.parse().and_then(after).or_else(|_| text.parse().and_then(start_of)).ok() };
+    let zoned = if text.contains(':') {
+        None
+    } else {
+        text.parse().and_then(after).or_else(|_| text.parse().and_then(start_of)).ok()
+    };
     let time = zoned.map(|zoned| zoned.timestamp()).or_else(|| text.parse().ok());
-    time.map(SystemTime::from).ok_or("write a length (90d), a date (2031-01-31) or a time with its offset (2031-01-31T12:00:00Z)")
+    time.map(SystemTime::from)
+        .ok_or("write a length (90d), a date (2031-01-31) or a time with its offset (2031-01-31T12:00:00Z)")
 }

@@ -40,7 +40,8 @@ impl Limiter {
     /// A route that counts as a call of this tool: it shares the tool's slots and rates, and has its
     /// price, quotas and paging.
     pub fn tool_route(&self, tool: &str) -> Result<Route, RouteError> {
-        let position = self.0.contract.tool_index(tool).ok_or_else(|| RouteError::NoSuchTool(tool.to_owned()))?;
+        let position =
+            self.0.contract.tool_index(tool).ok_or_else(|| RouteError::NoSuchTool(tool.to_owned()))?;
         Ok(Route { limiter: self.clone(), terms: Terms::Tool(position) })
     }
 
@@ -74,7 +75,9 @@ impl Route {
     /// at `arguments`, so give them the names and types of its schema.
     pub async fn admit(&self, caller: &Caller, arguments: &Map<String, Value>) -> Result<Permit, Refusal> {
         match &self.terms {
-            Terms::Tool(tool) => self.limiter.admit(Request { caller, session: None, tool: *tool, arguments }).await,
+            Terms::Tool(tool) => {
+                self.limiter.admit(Request { caller, session: None, tool: *tool, arguments }).await
+            }
             Terms::Own(own) => self.limiter.admit_to(&own.0, &own.1, caller, None, arguments).await,
         }
     }
@@ -93,7 +96,9 @@ impl fmt::Display for RouteError {
         match self {
             Self::NoSuchTool(name) => write!(f, "the catalog serves no tool {name:?}"),
             Self::NoSuchQuota(name) => write!(f, "the catalog has no quota {name:?}"),
-            Self::NoCredits => f.write_str("the route has a price, but no plan or tool of the catalog has credits"),
+            Self::NoCredits => {
+                f.write_str("the route has a price, but no plan or tool of the catalog has credits")
+            }
         }
     }
 }

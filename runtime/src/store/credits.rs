@@ -8,7 +8,7 @@ use toolcat_spec::Period;
 use super::calendar::end_of;
 use super::claim::Grants;
 use super::error::Result;
-use super::tables::{Posting, Tables};
+use super::tables::{Hold, Posting, Tables};
 use crate::clock::{Micros, to_time};
 
 /// The highest balance: the largest whole number that every JSON reader takes exactly.
@@ -74,45 +74,22 @@ pub(super) struct Account {
     pub starting_granted: u64,
     pub monthly_granted: u64,
     pub month_ends_at: Micros,
-    /// Free credits that lapse when the month ends.
+    /// Credits that lapse when the month ends.
     pub monthly: u64,
-    /// Free credits that do not lapse.
+    /// Credits that do not lapse.
     pub lasting: u64,
-    /// Credits that running calls hold.
+    /// The part of the balance that running calls hold.
     pub reserved: u64,
     pub last_posting: Option<i64>,
 }
 
 impl Account {
-    pub fn free(&self) -> u64 {
-        self.monthly + self.lasting
-    }
-
     pub fn balance(&self) -> u64 {
-        self.free() + self.reserved
-    }
-
-    /// Takes free credits, first those that would lapse.
-    fn take(&mut self, credits: u64) -> Reserved {
-        let monthly = credits.min(self.monthly);
-        let lasting = (credits - monthly).min(self.lasting);
-        self.monthly -= monthly;
-        self.lasting -= lasting;
-        Reserved { monthly, lasting, month_ends_at: self.month_ends_at }
-    }
-}
-
-/// The credits that one call holds, by where they came from.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Reserved {
-    pub monthly: u64,
-    pub lasting: u64,
-    pub month_ends_at: Micros,
-}
-
-impl Reserved {
-    pub fn total(self) -> u64 {
         self.monthly + self.lasting
+    }
+
+    pub fn free(&self) -> u64 {
+        self.balance().saturating_sub(self.reserved)
     }
 }
 
@@ -143,7 +120,10 @@ impl Wallet {
     /// what the new plan has above what the account has had, so changing to and fro earns nothing.
     pub fn grant(&mut self, grants: &Grants) {
         if self.now >= self.account.month_ends_at {
-            let unused = std::mem::take(&mut self.account.monthly);
+            // On a smaller plan the new month may not cover what running calls hold. That much stays.
+            let covered = self.account.lasting.saturating_add(grants.monthly);
+            let unused = self.account.monthly.saturating_sub(self.account.reserved.saturating_sub(covered));
+            self.account.monthly -= unused;
             self.note(EntryKind::Lapse, unused, None, None);
             self.account.monthly_granted = 0;
             self.account.month_ends_at = end_of(Period::Monthly, self.now);
@@ -175,24 +155,14 @@ impl Wallet {
         self.note(EntryKind::TopUp, credits, Some(reference), None);
     }
 
-    pub fn reserve(&mut self, credits: u64) -> Reserved {
-        let reserved = self.account.take(credits);
-        self.account.reserved += reserved.total();
-        reserved
-    }
-
-    /// Frees what a call reserved, and charges part of it.
-    pub fn release(&mut self, reserved: Reserved, charge: u64, subject: &Arc<str>, token: &Arc<str>) {
-        // Credits of a month that has ended still pay for the call that reserved them, then lapse.
-        let expired = if reserved.month_ends_at == self.account.month_ends_at { 0 } else { reserved.monthly };
-        let lapsing = expired.saturating_sub(charge);
-        self.account.reserved = self.account.reserved.saturating_sub(reserved.total() - lapsing);
-        self.account.monthly += reserved.monthly - expired;
-        self.account.lasting += reserved.lasting;
-        self.account.take(charge.saturating_sub(expired));
-        self.note(EntryKind::Charge, charge, Some(subject), Some(token));
-        self.account.reserved = self.account.reserved.saturating_sub(lapsing);
-        self.note(EntryKind::Lapse, lapsing, None, None);
+    /// Frees what a call reserved and charges part of it, first from the credits that would lapse.
+    pub fn release(&mut self, hold: &Hold, charge: u64) {
+        let charge = charge.min(self.account.balance());
+        let monthly = charge.min(self.account.monthly);
+        self.account.monthly -= monthly;
+        self.account.lasting -= charge - monthly;
+        self.account.reserved = self.account.reserved.saturating_sub(hold.credits);
+        self.note(EntryKind::Charge, charge, Some(&hold.subject), Some(&hold.token));
     }
 
     /// Adds a ledger entry for a change that has been made.

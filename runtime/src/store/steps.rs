@@ -28,9 +28,11 @@ pub(super) fn admit(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Resu
                 tables.put_quota(&account, &quota.name, Tally { used: tally.used + 1, ..tally })?;
                 quotas.push((quota.name.to_string(), tally.resets_at));
             }
-            let credits = wallet.as_mut().map(|wallet| wallet.reserve(claim.credits)).unwrap_or_default();
+            if let Some(wallet) = &mut wallet {
+                wallet.account.reserved += claim.credits;
+            }
             let (token, subject) = (claim.origin.token.clone(), lease.subject.clone());
-            tables.put_hold(lease.id, Hold { account, token, subject, credits, quotas })?;
+            tables.put_hold(lease.id, Hold { account, token, subject, credits: claim.credits, quotas })?;
         }
     }
     wallet.map_or(Ok(()), |wallet| wallet.save(tables))?;
@@ -49,7 +51,7 @@ pub(super) fn settle(tables: &mut dyn Tables, now: Moment, settlement: &Settleme
     let mut wallet = Wallet::load(tables, &origin.account, now.wall)?;
     if let Some(lease) = lease {
         let Some(hold) = tables.take_hold(*lease)? else { return Ok(None) };
-        wallet.release(hold.credits, *charge, &hold.subject, &hold.token);
+        wallet.release(&hold, *charge);
         if !spends_quotas {
             return_quotas(tables, &hold)?;
         }
@@ -69,7 +71,7 @@ pub(super) fn settle(tables: &mut dyn Tables, now: Moment, settlement: &Settleme
 #[cfg(feature = "sqlite")]
 pub(super) fn reclaim(tables: &mut dyn Tables, now: Moment, hold: &Hold) -> Result<()> {
     let mut wallet = Wallet::load(tables, &hold.account, now.wall)?;
-    wallet.release(hold.credits, 0, &hold.subject, &hold.token);
+    wallet.release(hold, 0);
     wallet.note(EntryKind::Unknown, 0, Some(&hold.subject), Some(&hold.token));
     wallet.save(tables)?;
     return_quotas(tables, hold)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::claim::{Tally, WindowKey};
-use super::credits::{Account, Reserved};
+use super::credits::Account;
 use super::error::Result;
 use super::tokens::TokenHash;
 use super::{LedgerEntry, TokenInfo};
@@ -15,7 +15,7 @@ pub(super) struct Hold {
     pub account: Arc<str>,
     pub token: Arc<str>,
     pub subject: Arc<str>,
-    pub credits: Reserved,
+    pub credits: u64,
     /// Each quota's name, and the end of the period that it was spent in.
     pub quotas: Vec<(String, Micros)>,
 }

@@ -7,7 +7,7 @@ use rusqlite::{Result, Row};
 use serde::de::DeserializeOwned;
 
 use crate::clock::{Micros, to_time};
-use crate::store::credits::{Account, Reserved};
+use crate::store::credits::Account;
 use crate::store::tables::{Hold, Posting};
 use crate::store::tokens::TokenHash;
 use crate::store::{EntryKind, LedgerEntry, TokenInfo};
@@ -43,8 +43,8 @@ pub(super) fn hold(row: &Row<'_>) -> Result<Hold> {
         account: row.get(2)?,
         token: row.get(3)?,
         subject: row.get(4)?,
-        credits: Reserved { monthly: row.get(5)?, lasting: row.get(6)?, month_ends_at: row.get(7)? },
-        quotas: row.get::<_, Option<Json<_>>>(8)?.map(|json| json.0).unwrap_or_default(),
+        credits: row.get(5)?,
+        quotas: row.get::<_, Option<Json<_>>>(6)?.map(|json| json.0).unwrap_or_default(),
     })
 }
 

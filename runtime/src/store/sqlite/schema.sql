@@ -13,7 +13,7 @@ CREATE TABLE catalog (
     json TEXT NOT NULL
 ) STRICT;
 
--- The balance is monthly + lasting + reserved.
+-- The balance is monthly + lasting, and reserved is the part of it that running calls hold.
 CREATE TABLE accounts (
     name TEXT PRIMARY KEY,
     plan TEXT,
@@ -81,9 +81,7 @@ CREATE TABLE holds (
     account TEXT NOT NULL,
     token TEXT NOT NULL,
     subject TEXT NOT NULL,
-    monthly INTEGER NOT NULL,
-    lasting INTEGER NOT NULL,
-    month_ends_at INTEGER NOT NULL,
+    credits INTEGER NOT NULL,
     quotas TEXT,
     PRIMARY KEY (holder, lease)
 ) STRICT, WITHOUT ROWID;

@@ -228,18 +228,8 @@ impl Tables for Transaction<'_> {
         self.locks.show_alive()?;
         let Hold { account, token, subject, credits, quotas } = hold;
         let quotas = (!quotas.is_empty()).then(|| json!(quotas).to_string());
-        let values = params![
-            self.locks.holder,
-            lease,
-            account,
-            token,
-            subject,
-            credits.monthly,
-            credits.lasting,
-            credits.month_ends_at,
-            quotas,
-        ];
-        self.execute("INSERT INTO holds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
+        let values = params![self.locks.holder, lease, account, token, subject, credits, quotas,];
+        self.execute("INSERT INTO holds VALUES (?, ?, ?, ?, ?, ?, ?)", values).map(drop)
     }
 
     fn take_hold(&mut self, lease: i64) -> Result<Option<Hold>> {

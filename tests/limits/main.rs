@@ -1,0 +1,15 @@
+//! Limits, credits and the store, on catalogs that share no name, code or number with the examples.
+
+mod accounts;
+mod concurrency;
+mod crash;
+mod credits;
+mod endings;
+mod file;
+mod harness;
+mod model;
+mod paging;
+mod quotas;
+mod rates;
+mod routes;
+mod server_process;

@@ -1,0 +1,68 @@
+//! Random interleavings of calls, endings and time, played on a server and on a plain model.
+//!
+//! After every step, each call must be in the same state on both, with the same code, wait, cost and
+//! balance. So no limit is exceeded, no slot leaks, and no call is refused that had room.
+
+mod catalog;
+mod reference;
+mod run;
+
+use serde_json::json;
+use toolcat::{Caller, Clock, Store};
+
+use self::run::play;
+use crate::harness::*;
+
+/// How many interleavings to play on each store, in place of the usual numbers.
+const INTERLEAVINGS: &str = "TOOLCAT_INTERLEAVINGS";
+
+fn interleavings(usual: u64) -> u64 {
+    std::env::var(INTERLEAVINGS).map_or(usual, |number| number.parse().unwrap())
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_in_memory_agrees_with_the_model() {
+    play(0, interleavings(10_000), |_| Store::memory()).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_on_sqlite_agrees_with_the_model() {
+    let folder = tempfile::tempdir().unwrap();
+    play(1_000_000, interleavings(500), |seed| Store::open(folder.path().join(format!("{seed}.db"))).unwrap()).await;
+}
+
+/// The model takes one step at a time. Here calls are cancelled at any point, from other threads.
+#[tokio::test(flavor = "multi_thread", worker_threads = 3)]
+async fn racing_cancellations_leak_nothing() {
+    let site = Site::serve(observatory(), tempfile::tempdir().unwrap(), Clock::manual(time(NOON)));
+    let mut workers = tokio::task::JoinSet::new();
+    for worker in 0..12 {
+        let (limiter, mut random) = (site.server.limiter().clone(), fastrand::Rng::with_seed(worker));
+        workers.spawn(async move {
+            let caller = Caller::new("ada", format!("ada-{}", worker % 3)).with_plan("institute");
+            let mut charged = 0;
+            for _ in 0..150 {
+                let route = limiter.tool_route(["slew", "focus", "expose"][random.usize(..3)]).unwrap();
+                let (none, patience) = (Default::default(), random.u32(..400));
+                let give_up = async {
+                    for _ in 0..patience {
+                        tokio::task::yield_now().await;
+                    }
+                };
+                tokio::select! {
+                    () = give_up => {}
+                    Ok(permit) = route.admit(&caller, &none) => {
+                        charged += permit.settle(toolcat::limits::Outcome::Success { work: 0 }).await.unwrap().cost;
+                    }
+                }
+            }
+            charged
+        });
+    }
+    let charged: u64 = workers.join_all().await.into_iter().sum();
+    let spent = site.spent("institute").await;
+    let charges = site.ledger().await.iter().filter(|(_, amount)| *amount < 0).count() as u64;
+    assert_eq!(spent, Spent { balance: 300 - charged, exposures: charges, ..Spent::default() });
+    site.store.add_credits("ada", 3, "payment").await.unwrap();
+    assert_eq!(code(&call(&site.ada("institute"), "slew", json!({})).await), "ok");
+}
