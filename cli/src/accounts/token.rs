@@ -124,8 +124,8 @@ fn describe(token: &TokenInfo) -> Value {
 }
 
 fn expiry(text: &str) -> Result<SystemTime, &'static str> {
-    let after = |span: Span| Timestamp::now().to_zoned(TimeZone::UTC).checked_add(span);
-    let start_of = |date: Date| date.to_zoned(TimeZone::UTC);
+    let after = |span: Span| Timestamp::now().to_zoned_datetime(TimeZone::UTC).checked_add(span);
+    let start_of = |date: Date| date.to_zoned_datetime(TimeZone::UTC);
     // A date's parser would also take a time with no offset, and drop it.
     let zoned = if text.contains(':') {
         None

@@ -5,6 +5,7 @@
 
 mod access;
 mod exchange;
+mod layer;
 mod listen;
 mod mirror;
 mod origin;
@@ -23,6 +24,7 @@ use http_body::Body;
 use tokio::net::TcpListener;
 
 pub use self::access::Access;
+pub use self::layer::{LimitLayer, Limited, Work};
 use self::listen::PeerAddress;
 pub use self::listen::serve;
 use self::mirror::Mirrors;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use toolcat_spec::{Builtin, Condition, Cost, Spend, Tool, ToolLimits};
+use toolcat_spec::{Builtin, Condition, Contract, Cost, Spend, Tool, ToolLimits};
 
 use super::rules::Subject;
 use super::{Limiter, Permit, Request};
@@ -14,7 +14,7 @@ use crate::{Caller, Refusal};
 /// Admits calls that do not come over MCP, against the same counts and balances.
 #[derive(Clone, Debug)]
 pub struct Route {
-    pub(super) limiter: Limiter,
+    limiter: Limiter,
     terms: Terms,
 }
 
@@ -82,10 +82,15 @@ impl Route {
         }
     }
 
+    /// The catalog, whose errors its refusals name.
+    pub fn contract(&self) -> &Contract {
+        &self.limiter.0.contract
+    }
+
     /// The tool that it counts as, if any.
     pub fn tool(&self) -> Option<&Tool> {
         match self.terms {
-            Terms::Tool(tool) => Some(&self.limiter.0.contract.tools[tool]),
+            Terms::Tool(tool) => Some(&self.contract().tools[tool]),
             Terms::Own(_) => None,
         }
     }
