@@ -133,6 +133,6 @@ fn expiry(text: &str) -> Result<SystemTime, &'static str> {
         text.parse().and_then(after).or_else(|_| text.parse().and_then(start_of)).ok()
     };
     let time = zoned.map(|zoned| zoned.timestamp()).or_else(|| text.parse().ok());
-    time.map(SystemTime::from)
+    time.and_then(|time| SystemTime::try_from(time).ok())
         .ok_or("write a length (90d), a date (2031-01-31) or a time with its offset (2031-01-31T12:00:00Z)")
 }
