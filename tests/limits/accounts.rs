@@ -22,7 +22,8 @@ async fn a_token_names_its_account_until_it_expires_or_is_revoked() {
         let options = TokenOptions { scopes: Some(vec!["atlas".into()]), expires_at, label: None };
         let brief = store.create_token("ada", options).await.unwrap();
         let lasting = store.create_token("ada", TokenOptions::default()).await.unwrap();
-        let caller = toolcat::Caller::new("ada", brief.info.id.clone()).with_plan("club").with_scopes(["atlas"]);
+        let caller =
+            toolcat::Caller::new("ada", brief.info.id.clone()).with_plan("club").with_scopes(["atlas"]);
         sleep(ms(59_999)).await;
         assert_eq!(store.authenticate(&brief.secret).await, Ok(caller));
         sleep(ms(1)).await;
@@ -44,7 +45,8 @@ async fn a_secret_is_in_no_file_and_no_debug_output() {
     let site = Site::new();
     site.store.create_account("ada", None).await.unwrap();
     let token = site.store.create_token("ada", TokenOptions::default()).await.unwrap();
-    let files = ["store.db", "store.db-wal"].map(|file| std::fs::read(site.folder.path().join(file)).unwrap());
+    let files =
+        ["store.db", "store.db-wal"].map(|file| std::fs::read(site.folder.path().join(file)).unwrap());
     for text in [String::from_utf8_lossy(&files.concat()).into_owned(), format!("{token:?}")] {
         assert!(text.contains(&*token.info.id) && !text.contains(&token.secret[3..]));
     }
@@ -73,7 +75,10 @@ async fn wrong_names_are_refused_and_change_nothing() {
     let site = Site::new();
     for store in stores(&site) {
         store.create_account("ada", None).await.unwrap();
-        assert_eq!(store.create_account("ada", Some("club")).await, Err(StoreError::AccountExists("ada".into())));
+        assert_eq!(
+            store.create_account("ada", Some("club")).await,
+            Err(StoreError::AccountExists("ada".into()))
+        );
         for name in ["", " ada", "a\nb", &"a".repeat(257)] {
             assert!(matches!(store.create_account(name, None).await, Err(StoreError::Invalid(_))));
         }
@@ -83,7 +88,8 @@ async fn wrong_names_are_refused_and_change_nothing() {
         let unknown = store.create_token("bo", TokenOptions::default()).await;
         assert_eq!(unknown.unwrap_err(), StoreError::NoSuchAccount("bo".into()));
         let accounts = store.accounts().await.unwrap();
-        let accounts: Vec<_> = accounts.iter().map(|account| (&*account.name, account.plan.as_deref())).collect();
+        let accounts: Vec<_> =
+            accounts.iter().map(|account| (&*account.name, account.plan.as_deref())).collect();
         assert_eq!(accounts, [("ada", Some("amateur"))]);
     }
 }
@@ -93,7 +99,10 @@ async fn the_ledger_knows_a_services_own_account_from_its_first_call() {
     let site = Site::new();
     succeed(&site.ada("club"), "expose", 1).await;
     let usage = site.other_store().usage("ada").await.unwrap();
-    assert_eq!((&usage["plan"], &usage["balance"], &usage["quotas"][0]["used"]), (&"club".into(), &105.into(), &1.into()));
+    assert_eq!(
+        (&usage["plan"], &usage["balance"], &usage["quotas"][0]["used"]),
+        (&"club".into(), &105.into(), &1.into())
+    );
 }
 
 #[tokio::test(start_paused = true)]

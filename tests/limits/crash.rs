@@ -45,14 +45,18 @@ impl Customer {
     /// how many reservations came back.
     async fn audit(&self, folder: &Path) -> (usize, usize) {
         let store = store_in(folder);
-        let (account, ledger) = (store.account(self.name).await.unwrap(), store.ledger(self.name, usize::MAX).await.unwrap());
+        let (account, ledger) =
+            (store.account(self.name).await.unwrap(), store.ledger(self.name, usize::MAX).await.unwrap());
         let (mut sum, mut charges) = (0, BTreeMap::new());
         for entry in ledger.iter().rev() {
             sum += entry.amount;
             assert_eq!(u64::try_from(sum), Ok(entry.balance));
             if entry.kind == EntryKind::Charge {
                 let price = entry.amount.unsigned_abs();
-                assert!(matches!(self.calls[&price], Heard::Success | Heard::Nothing), "{entry:?} is for an error");
+                assert!(
+                    matches!(self.calls[&price], Heard::Success | Heard::Nothing),
+                    "{entry:?} is for an error"
+                );
                 assert!(charges.insert(price, &self.calls[&price]).is_none(), "{entry:?} is there twice");
             }
         }
@@ -69,7 +73,9 @@ impl Customer {
 fn call(connection: &mut Connection, token: &str, price: u64) -> Heard {
     let end = if price.is_multiple_of(5) { "fault" } else { "success" };
     match connection.call(token, json!({"work": price, "ms": price % 3, "end": end})) {
-        Ok(result) => result["structuredContent"]["code"].as_str().map_or(Heard::Success, |code| Heard::Error(code.into())),
+        Ok(result) => result["structuredContent"]["code"]
+            .as_str()
+            .map_or(Heard::Success, |code| Heard::Error(code.into())),
         Err(_) => Heard::Nothing,
     }
 }
@@ -102,11 +108,16 @@ fn a_server_that_is_killed_under_billed_load_loses_nothing() {
     for round in 1..=rounds {
         let server = ServerProcess::start(folder, "");
         let (address, (sender, answers)) = (server.address, mpsc::channel());
-        let mut record = |(customer, price, heard): (usize, u64, Heard)| customers[customer].calls.insert(price, heard);
+        let mut record =
+            |(customer, price, heard): (usize, u64, Heard)| customers[customer].calls.insert(price, heard);
         std::thread::scope(|scope| {
             for customer in [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1] {
                 let (sender, token, prices) = (sender.clone(), &tokens[customer], &prices);
-                scope.spawn(move || load(address, token, prices, |price, heard| sender.send((customer, price, heard)).unwrap()));
+                scope.spawn(move || {
+                    load(address, token, prices, |price, heard| {
+                        sender.send((customer, price, heard)).unwrap()
+                    })
+                });
             }
             drop(sender);
             answers.iter().take(random.usize(1..200)).for_each(|answer| drop(record(answer)));
@@ -120,9 +131,13 @@ fn a_server_that_is_killed_under_billed_load_loses_nothing() {
         }
     }
     let audits = customers.each_ref().map(|customer| runtime.block_on(customer.audit(folder)));
-    let count = |wanted: &Heard| customers.iter().flat_map(|customer| customer.calls.values()).filter(|heard| *heard == wanted).count();
-    let [refused, failed] = ["INSUFFICIENT_CREDITS", "INTERNAL_ERROR"].map(|code| count(&Heard::Error(code.into())));
-    let (successes, unheard, returned) = (count(&Heard::Success), audits[0].0 + audits[1].0, audits[0].1 + audits[1].1);
+    let count = |wanted: &Heard| {
+        customers.iter().flat_map(|customer| customer.calls.values()).filter(|heard| *heard == wanted).count()
+    };
+    let [refused, failed] =
+        ["INSUFFICIENT_CREDITS", "INTERNAL_ERROR"].map(|code| count(&Heard::Error(code.into())));
+    let (successes, unheard, returned) =
+        (count(&Heard::Success), audits[0].0 + audits[1].0, audits[0].1 + audits[1].1);
     println!(
         "{rounds} kills: {successes} successes, {refused} refused, {failed} failed, \
          {unheard} charged with no answer, {returned} reservations returned"

@@ -11,7 +11,8 @@ use crate::harness::*;
 async fn of_two_calls_that_a_balance_covers_once_one_runs() {
     let site = Site::new();
     let ada = site.ada("amateur");
-    let (a, b) = tokio::join!(call(&ada, "expose", json!({"ms": 10})), call(&ada, "expose", json!({"ms": 10})));
+    let (a, b) =
+        tokio::join!(call(&ada, "expose", json!({"ms": 10})), call(&ada, "expose", json!({"ms": 10})));
     let (paid, refused) = if a.is_error { (b, a) } else { (a, b) };
     assert_eq!((paid.balance, code(&refused)), (Some(2), "NO_FUNDS"));
     assert_eq!((&details(&refused)["cost"], &details(&refused)["balance"]), (&json!(5), &json!(2)));
@@ -79,7 +80,10 @@ async fn a_payment_that_is_reported_twice_counts_once() {
     let (a, b) = (a.unwrap(), b.unwrap());
     assert_eq!((a.added != b.added, a.balance, b.balance), (true, 57, 57));
     for (account, credits) in [("ada", 51), ("bo", 50)] {
-        assert_eq!(other.add_credits(account, credits, "p-1").await, Err(StoreError::ReferenceUsed("p-1".into())));
+        assert_eq!(
+            other.add_credits(account, credits, "p-1").await,
+            Err(StoreError::ReferenceUsed("p-1".into()))
+        );
     }
     for credits in [0, 1 << 53, u64::MAX] {
         assert!(matches!(other.add_credits("ada", credits, "p-2").await, Err(StoreError::Invalid(_))));

@@ -48,7 +48,10 @@ async fn an_error_a_panic_and_a_time_out_spend_only_the_rate() {
 async fn a_write_that_times_out_is_free_and_noted_in_the_ledger() {
     for tool in ["slew", "park"] {
         let site = Site::new();
-        assert_eq!(code(&call(&site.ada("amateur"), tool, json!({"ms": 20_001})).await), "WRITE_OUTCOME_UNKNOWN");
+        assert_eq!(
+            code(&call(&site.ada("amateur"), tool, json!({"ms": 20_001})).await),
+            "WRITE_OUTCOME_UNKNOWN"
+        );
         assert_eq!(site.spent("amateur").await, ONLY_THE_RATE);
         assert_eq!(site.ledger().await, [(Starting, 7), (Unknown, 0)]);
         let note = site.store.ledger("ada", 1).await.unwrap().remove(0);
@@ -89,9 +92,11 @@ async fn a_shutdown_sends_waiting_calls_away_and_lets_running_ones_settle() {
 
 #[test]
 fn a_runtime_that_is_dropped_gives_back_what_its_calls_held() {
-    let runtime = || tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+    let runtime =
+        || tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
     let site = runtime().block_on(async {
-        let site = Site::serve(observatory(), tempfile::tempdir().unwrap(), toolcat::Clock::manual(time(NOON)));
+        let site =
+            Site::serve(observatory(), tempfile::tempdir().unwrap(), toolcat::Clock::manual(time(NOON)));
         let _running = start(&site.ada("amateur"), "slew", json!({"ms": 1000})).await;
         assert_eq!(site.spent("amateur").await.reserved, 3);
         site

@@ -18,7 +18,10 @@ async fn a_restart_resets_no_balance_quota_or_window() {
     succeed(&site.ada("amateur"), "expose", 1).await;
     succeed(&site.ada("amateur"), "weather", 2).await;
     let site = site.restart(observatory()).await;
-    assert_eq!(site.spent("amateur").await, Spent { balance: 2, exposures: 1, calls_this_hour: 3, ..Spent::default() });
+    assert_eq!(
+        site.spent("amateur").await,
+        Spent { balance: 2, exposures: 1, calls_this_hour: 3, ..Spent::default() }
+    );
     assert_eq!(try_call(&site.ada("amateur"), "weather").await, "SLOW_DOWN");
 }
 
@@ -26,9 +29,13 @@ async fn a_restart_resets_no_balance_quota_or_window() {
 async fn servers_that_share_a_file_admit_what_one_would() {
     let (folder, clock) = (tempfile::tempdir().unwrap(), Clock::manual(time(NOON)));
     let (path, catalog) = (folder.path().join("new/store.db"), observatory());
-    let serve = || builder(catalog.clone()).store(Store::open(&path).unwrap()).clock(clock.clone()).build().unwrap();
-    let servers = std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(serve)).map(|server| server.join().unwrap()));
-    for (plan, tool, admitted) in [("amateur", "weather", 3), ("club", "expose", 6), ("institute", "expose", 60)] {
+    let serve =
+        || builder(catalog.clone()).store(Store::open(&path).unwrap()).clock(clock.clone()).build().unwrap();
+    let servers =
+        std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(serve)).map(|server| server.join().unwrap()));
+    for (plan, tool, admitted) in
+        [("amateur", "weather", 3), ("club", "expose", 6), ("institute", "expose", 60)]
+    {
         let mut calls = tokio::task::JoinSet::new();
         for (token, server) in servers.iter().cycle().take(90).enumerate() {
             let client = server.client().with_caller(Caller::new(plan, token.to_string()).with_plan(plan));
@@ -53,14 +60,19 @@ async fn a_failing_store_serves_nothing_free_and_recovers_by_itself() {
     let ada = site.ada("amateur");
     let running = start(&ada, "expose", json!({"ms": 1000})).await;
     sql(&site, "ALTER TABLE holds RENAME TO away");
-    for result in [call(&site.client("bo", "bo-1", "club"), "expose", json!({})).await, running.await.unwrap()] {
+    for result in
+        [call(&site.client("bo", "bo-1", "club"), "expose", json!({})).await, running.await.unwrap()]
+    {
         assert_eq!((refusal(&result), &details(&result)["retryable"]), (("UNAVAILABLE", 2000), &json!(true)));
         assert!(!result.text().contains("holds") && !result.text().contains("done"), "{result:?}");
     }
     sql(&site, "ALTER TABLE away RENAME TO holds");
     succeed(&ada, "expose", 1).await;
     assert_eq!(site.ledger().await, [(Starting, 7), (Unknown, 0), (Charge, -5)]);
-    assert_eq!(site.spent("amateur").await, Spent { balance: 2, exposures: 1, calls_this_hour: 2, ..Spent::default() });
+    assert_eq!(
+        site.spent("amateur").await,
+        Spent { balance: 2, exposures: 1, calls_this_hour: 2, ..Spent::default() }
+    );
     sql(&site, "ALTER TABLE tokens RENAME TO away");
     assert_eq!(site.store.authenticate("tc_0").await, Err(AuthError::Unavailable));
 }
@@ -75,7 +87,17 @@ async fn expired_rows_are_dropped_and_live_ones_kept() {
         Connection::open(site.path()).unwrap().query_row(&count, [], |row| row.get(0)).unwrap()
     };
     for visitor in 0..20 {
-        assert_eq!(code(&call(&site.client(&visitor.to_string(), "key", "amateur"), "expose", json!({"spectrum": true})).await), "ok");
+        assert_eq!(
+            code(
+                &call(
+                    &site.client(&visitor.to_string(), "key", "amateur"),
+                    "expose",
+                    json!({"spectrum": true})
+                )
+                .await
+            ),
+            "ok"
+        );
     }
     assert_eq!((rows("calls").await, rows("quotas").await), (60, 40));
     sleep(seconds(3599)).await;
@@ -102,7 +124,9 @@ fn a_file_that_is_not_this_kind_of_store_is_named_and_left_as_it_is() {
     Connection::open(&newer).unwrap().pragma_update(None, "user_version", 7).unwrap();
     Connection::open(&foreign).unwrap().execute_batch("CREATE TABLE accounts (id)").unwrap();
     std::fs::write(&text, "These are notes, and no database at all.\n").unwrap();
-    for (path, cause) in [(newer, "it has format 7"), (foreign, "another program's database"), (text, "not a database")] {
+    for (path, cause) in
+        [(newer, "it has format 7"), (foreign, "another program's database"), (text, "not a database")]
+    {
         let before = std::fs::read(&path).unwrap();
         let message = Store::open(&path).unwrap_err().to_string();
         assert!(message.contains(cause) && message.contains(path.to_str().unwrap()), "{message}");
@@ -119,6 +143,9 @@ fn an_address_is_a_path_or_a_sqlite_url() {
     Store::open_existing(format!("sqlite:{}", path.display())).unwrap();
     for address in ["", ":memory:", "sqlite::memory:", "postgres://user:hunter2@localhost/db"] {
         let message = Store::open(address).unwrap_err().to_string();
-        assert!(message.contains("give the path of a SQLite file") && !message.contains("hunter2"), "{message}");
+        assert!(
+            message.contains("give the path of a SQLite file") && !message.contains("hunter2"),
+            "{message}"
+        );
     }
 }

@@ -14,7 +14,7 @@ use toolcat::{Call, Caller, Client, Clock, Failure, Reply, Server, ServerBuilder
 pub const NOON: &str = "2031-03-14T12:00:00Z";
 
 pub fn time(text: &str) -> SystemTime {
-    text.parse::<jiff::Timestamp>().unwrap().into()
+    text.parse::<jiff::Timestamp>().unwrap().try_into().unwrap()
 }
 
 pub fn ms(milliseconds: u64) -> Duration {
@@ -30,14 +30,12 @@ pub fn bundle(catalog: &str, tools: &[&str]) -> Bundle {
     let paths: Vec<_> = (0..tools.len()).map(|tool| format!("tools/{tool}.yaml")).collect();
     let mut files = vec![("catalog.yaml", catalog)];
     files.extend(paths.iter().map(String::as_str).zip(tools.iter().copied()));
-    toolcat_codegen::emit::bundle(&toolcat_codegen::load_texts(&files).unwrap())
+    toolcat_codegen::emit::bundle(&toolcat_codegen::load_texts(&files).unwrap().catalog)
 }
 
 pub fn observatory() -> Bundle {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/limits/observatory");
-    let read = |path: PathBuf| std::fs::read_to_string(path).unwrap();
-    let tools: Vec<_> = folder.join("tools").read_dir().unwrap().map(|tool| read(tool.unwrap().path())).collect();
-    bundle(&read(folder.join("catalog.yaml")), &tools.iter().map(String::as_str).collect::<Vec<_>>())
+    toolcat_codegen::emit::bundle(&toolcat_codegen::load(folder).unwrap().catalog)
 }
 
 /// Reports `work`, takes `ms` milliseconds, and then ends as `end` says.
@@ -123,7 +121,8 @@ impl Site {
 
     /// What `ada` has spent and holds.
     pub async fn spent(&self, plan: &str) -> Spent {
-        let report = self.server.limiter().account_report(&Caller::new("ada", "ada-1").with_plan(plan)).await.unwrap();
+        let report =
+            self.server.limiter().account_report(&Caller::new("ada", "ada-1").with_plan(plan)).await.unwrap();
         let number = |pointer| report.pointer(pointer).map_or(0, |value| value.as_u64().unwrap());
         Spent {
             balance: number("/balance"),
@@ -178,7 +177,7 @@ pub fn code(result: &ToolResult) -> &str {
 }
 
 pub fn details(result: &ToolResult) -> &Value {
-    &result.structured.as_ref().expect("an error has an object")["details"]
+    &result.structured["details"]
 }
 
 /// The code of a refusal, and its wait in milliseconds.

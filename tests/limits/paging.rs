@@ -25,7 +25,7 @@ async fn a_page_is_bounded_by_the_plan_and_never_clamped() {
     }
     let refused = call(&site.ada("amateur"), "stars", json!({"page_size": 11})).await;
     assert_eq!(code(&refused), "INVALID_ARGUMENTS");
-    let message = refused.structured.unwrap()["message"].to_string();
+    let message = refused.structured["message"].to_string();
     assert!(message.contains("page_size") && message.contains("10"), "{message}");
 }
 
@@ -35,7 +35,8 @@ async fn a_huge_page_number_does_not_wrap_around() {
     let route = site.server.limiter().tool_route("stars").unwrap();
     for page in [json!(1_u64 << 63), json!(1e30)] {
         let arguments = json!({"page": page, "page_size": 2});
-        let refused = route.admit(&toolcat::Caller::new("ada", "ada-1"), arguments.as_object().unwrap()).await;
+        let refused =
+            route.admit(&toolcat::Caller::new("ada", "ada-1"), arguments.as_object().unwrap()).await;
         assert_eq!(refused.unwrap_err().cause, toolcat::Cause::PageTooDeep { limit: 30 });
     }
 }

@@ -28,7 +28,10 @@ async fn a_call_that_is_refused_for_one_quota_spends_neither() {
         assert_eq!(code(&call(&ada, "expose", json!({"spectrum": true})).await), "ok");
     }
     let refused = call(&ada, "expose", json!({"spectrum": true})).await;
-    assert_eq!((code(&refused), &details(&refused)["resets_at"]), ("NO_SPECTRA", &json!("2031-04-01T00:00:00Z")));
+    assert_eq!(
+        (code(&refused), &details(&refused)["resets_at"]),
+        ("NO_SPECTRA", &json!("2031-04-01T00:00:00Z"))
+    );
     succeed(&ada, "expose", 3).await;
     assert_eq!(try_call(&ada, "expose").await, "NIGHT_OVER");
     // Both are used up, and tomorrow would not be enough.
@@ -89,7 +92,7 @@ async fn the_account_tool_shows_the_callers_own_limits_and_use() {
         ],
         "concurrency": [{"per": "session", "limit": 3, "used": 1}, {"per": "token", "limit": 5, "used": 1}],
     });
-    assert_eq!(call(&ada, "allowance", json!({})).await.structured.unwrap(), expected);
-    let report = call(&site.client("cy", "cy-1", "institute"), "allowance", json!({})).await.structured.unwrap();
+    assert_eq!(call(&ada, "allowance", json!({})).await.structured, expected);
+    let report = call(&site.client("cy", "cy-1", "institute"), "allowance", json!({})).await.structured;
     assert_eq!((&report["rates"], &report["quotas"][0]["limit"]), (&json!([]), &json!(null)));
 }

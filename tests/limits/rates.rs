@@ -32,7 +32,10 @@ async fn refused_calls_use_up_nothing_and_hear_the_longest_wait() {
     for _ in 0..10 {
         let refused = call(&ada, "weather", json!({})).await;
         assert_eq!(refusal(&refused), ("SLOW_DOWN", 58_000));
-        assert_eq!((&details(&refused)["limit"], &details(&refused)["window_seconds"]), (&json!(7), &json!(60)));
+        assert_eq!(
+            (&details(&refused)["limit"], &details(&refused)["window_seconds"]),
+            (&json!(7), &json!(60))
+        );
     }
     assert_eq!(site.spent("amateur").await.calls_this_hour, 7);
     // The window slides: only the first call has left it.

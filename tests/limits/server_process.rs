@@ -43,7 +43,7 @@ pub fn serve_if_asked() {
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         println!("\nlistening on {}", listener.local_addr().unwrap());
-        service.serve(listener, std::future::pending()).await
+        service.serve(listener, std::future::pending()).await.unwrap();
     });
 }
 

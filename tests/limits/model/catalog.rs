@@ -87,18 +87,30 @@ plans:
     quotas: {{daily: unlimited, hourly: {hourly}}}
     credits: {{monthly: {paid_monthly}}}
 errors:
+  LANE_FULL: {{extends: SESSION_BUSY}}
   SESSION_CAP: {{extends: SESSION_BUSY}}
   TOKEN_CAP: {{extends: ACCOUNT_BUSY}}
   SERVER_CAP: {{extends: ACCOUNT_BUSY}}"
         );
-        let lane = format!("concurrency: {{max: {shared_slots}, per: account, lane: shared}}");
+        let lane =
+            format!("concurrency: {{max: {shared_slots}, per: account, lane: shared, error: LANE_FULL}}");
         let tool = |name: &str, limits: String| {
             let input = "{properties: {id: {type: integer}, work: {type: integer}, deep: {type: boolean}}}";
             format!("{{name: {name}, description: A tool., input: {input}, {limits}}}")
         };
         let tools = [
-            tool("look", format!("effect: read, concurrency: {look_slots}, spends: [daily, {{quota: hourly, when: {{deep: true}}}}]")),
-            tool("scan", format!("effect: read, {lane}, credits: {{base: 1, each: 2, per: unit, max: 7}}, rate: {scans_per_3s}/3s, rate_per: token")),
+            tool(
+                "look",
+                format!(
+                    "effect: read, concurrency: {{max: {look_slots}, error: LANE_FULL}}, spends: [daily, {{quota: hourly, when: {{deep: true}}}}]"
+                ),
+            ),
+            tool(
+                "scan",
+                format!(
+                    "effect: read, {lane}, credits: {{base: 1, each: 2, per: unit, max: 7}}, rate: {scans_per_3s}/3s, rate_per: token"
+                ),
+            ),
             tool("save", format!("effect: write, {lane}, queue: 0s, credits: 3, spends: [daily]")),
         ];
         crate::harness::bundle(&catalog, &tools.each_ref().map(String::as_str))

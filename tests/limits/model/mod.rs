@@ -28,13 +28,18 @@ async fn a_server_in_memory_agrees_with_the_model() {
 #[tokio::test(start_paused = true)]
 async fn a_server_on_sqlite_agrees_with_the_model() {
     let folder = tempfile::tempdir().unwrap();
-    play(1_000_000, interleavings(500), |seed| Store::open(folder.path().join(format!("{seed}.db"))).unwrap()).await;
+    play(1_000_000, interleavings(500), |seed| {
+        Store::open(folder.path().join(format!("{seed}.db"))).unwrap()
+    })
+    .await;
 }
 
 /// The model takes one step at a time. Here calls are cancelled at any point, from other threads.
 #[tokio::test(flavor = "multi_thread", worker_threads = 3)]
 async fn racing_cancellations_leak_nothing() {
     let site = Site::serve(observatory(), tempfile::tempdir().unwrap(), Clock::manual(time(NOON)));
+    site.store.create_account("ada", Some("institute")).await.unwrap();
+    site.store.add_credits("ada", 9700, "payment").await.unwrap();
     let mut workers = tokio::task::JoinSet::new();
     for worker in 0..12 {
         let (limiter, mut random) = (site.server.limiter().clone(), fastrand::Rng::with_seed(worker));
@@ -62,7 +67,6 @@ async fn racing_cancellations_leak_nothing() {
     let charged: u64 = workers.join_all().await.into_iter().sum();
     let spent = site.spent("institute").await;
     let charges = site.ledger().await.iter().filter(|(_, amount)| *amount < 0).count() as u64;
-    assert_eq!(spent, Spent { balance: 300 - charged, exposures: charges, ..Spent::default() });
-    site.store.add_credits("ada", 3, "payment").await.unwrap();
+    assert_eq!(spent, Spent { balance: 10_000 - charged, exposures: charges, ..Spent::default() });
     assert_eq!(code(&call(&site.ada("institute"), "slew", json!({})).await), "ok");
 }

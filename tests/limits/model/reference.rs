@@ -12,8 +12,14 @@ pub const DAY: i64 = 24 * HOUR;
 pub enum State {
     Waiting,
     Running,
-    Succeeded { cost: u64, balance: u64 },
-    Failed { code: String, wait: Option<i64> },
+    Succeeded {
+        cost: u64,
+        balance: u64,
+    },
+    Failed {
+        code: String,
+        wait: Option<i64>,
+    },
     /// It is over, and its client had gone.
     Unheard,
 }
@@ -105,7 +111,8 @@ pub struct Model<'a> {
 impl<'a> Model<'a> {
     pub fn new(numbers: &'a Numbers, wall: i64, paid: [bool; 2]) -> Self {
         let account = |paid| {
-            let (monthly, lasting) = if paid { (numbers.paid_monthly, 0) } else { (0, numbers.basic_starting) };
+            let (monthly, lasting) =
+                if paid { (numbers.paid_monthly, 0) } else { (0, numbers.basic_starting) };
             Account { paid, monthly, lasting, month: month(wall) }
         };
         Self { numbers, calls: Vec::new(), accounts: paid.map(account).into(), timers: 0, passed: 0, wall }
@@ -113,19 +120,22 @@ impl<'a> Model<'a> {
 
     pub fn call(&mut self, request: Request) {
         let present = |same: &dyn Fn(&Request) -> bool| {
-            let present = self.calls.iter().filter(|call| matches!(call.state, State::Waiting | State::Running));
+            let present =
+                self.calls.iter().filter(|call| matches!(call.state, State::Waiting | State::Running));
             present.filter(|call| same(&call.request)).count()
         };
-        let slots = if request.tool == Tool::Look { self.numbers.look_slots } else { self.numbers.shared_slots };
+        let slots =
+            if request.tool == Tool::Look { self.numbers.look_slots } else { self.numbers.shared_slots };
         let lane_is_full = present(&|other| request.shares_lane_with(other)) >= slots;
         let busy = [
             ("SESSION_CAP", present(&|other| other.session == request.session) >= self.numbers.session_cap),
             ("TOKEN_CAP", present(&|other| other.token() == request.token()) >= self.numbers.token_cap),
             ("SERVER_CAP", present(&|_| true) >= self.numbers.server_cap),
-            ("SESSION_BUSY", lane_is_full && request.tool == Tool::Save),
+            ("LANE_FULL", lane_is_full && request.tool == Tool::Save),
         ];
         let busy = busy.iter().find(|(_, full)| *full).map(|(code, _)| failed(code, None));
-        let state = busy.or_else(|| self.obstacle(&request).filter(|_| lane_is_full)).unwrap_or(State::Waiting);
+        let state =
+            busy.or_else(|| self.obstacle(&request).filter(|_| lane_is_full)).unwrap_or(State::Waiting);
         let starts = state == State::Waiting && !lane_is_full;
         self.calls.push(Call {
             request,
@@ -151,7 +161,8 @@ impl<'a> Model<'a> {
             self.calls[id].state = refusal;
             return false;
         }
-        let periods = request.quotas().iter().map(|length| (*length, self.period(request.account(), *length)));
+        let periods =
+            request.quotas().iter().map(|length| (*length, self.period(request.account(), *length)));
         self.calls[id] = Call {
             state: State::Running,
             deadline: self.timers + TIMEOUT,
@@ -176,7 +187,8 @@ impl<'a> Model<'a> {
             }
         }
         let mut window = |applies: bool, limit: usize, length: i64, time: &dyn Fn(&Call) -> Option<i64>| {
-            let mut times: Vec<_> = self.calls.iter().filter_map(time).filter(|at| at + length > self.passed).collect();
+            let mut times: Vec<_> =
+                self.calls.iter().filter_map(time).filter(|at| at + length > self.passed).collect();
             times.sort_unstable();
             if applies && times.len() >= limit {
                 waits.push(("RATE_LIMITED", times[times.len() - limit] + length - self.passed));
@@ -185,13 +197,16 @@ impl<'a> Model<'a> {
         let own = |call: &Call| call.request.account() == account;
         let basic = |call: &Call| call.admitted_at.filter(|_| own(call) && call.under_basic_rates);
         let scans = |call: &Call| {
-            call.admitted_at.filter(|_| call.request.tool == Tool::Scan && call.request.token() == request.token())
+            call.admitted_at
+                .filter(|_| call.request.tool == Tool::Scan && call.request.token() == request.token())
         };
         window(true, numbers.server_per_5s, 5000, &|call| call.admitted_at);
         window(self.has_basic_rates(account), numbers.basic_per_1s, 1000, &basic);
         window(self.has_basic_rates(account), numbers.basic_per_10s, 10_000, &basic);
         window(request.tool == Tool::Scan, numbers.scans_per_3s, 3000, &scans);
-        window(request.reserves() > 0, numbers.unpaid_per_8s, 8000, &|call| call.unpaid_at.filter(|_| own(call)));
+        window(request.reserves() > 0, numbers.unpaid_per_8s, 8000, &|call| {
+            call.unpaid_at.filter(|_| own(call))
+        });
         waits.into_iter().min_by_key(|(_, wait)| -wait).map(|(code, wait)| failed(code, Some(wait)))
     }
 
@@ -233,14 +248,16 @@ impl<'a> Model<'a> {
     pub fn wait(&mut self, length: i64) {
         let end = self.timers + length;
         loop {
-            let due = |(_, call): &(usize, &Call)| matches!(call.state, State::Waiting | State::Running) && call.deadline <= end;
+            let due = |(_, call): &(usize, &Call)| {
+                matches!(call.state, State::Waiting | State::Running) && call.deadline <= end
+            };
             let next = self.calls.iter().enumerate().filter(due).map(|(id, call)| (call.deadline, id)).min();
             let until = next.map_or(end, |(deadline, _)| deadline);
             self.jump(until - self.timers);
             self.timers = until;
             match next {
                 Some((_, id)) if self.calls[id].state == State::Running => self.end(id, Ending::Timeout),
-                Some((_, id)) => self.calls[id].state = failed("SESSION_BUSY", None),
+                Some((_, id)) => self.calls[id].state = failed("LANE_FULL", None),
                 None => return,
             }
         }
@@ -264,7 +281,11 @@ impl<'a> Model<'a> {
 
     fn monthly(&self, account: usize) -> u64 {
         let account = &self.accounts[account];
-        if account.paid && month(self.wall) > account.month { self.numbers.paid_monthly } else { account.monthly }
+        if account.paid && month(self.wall) > account.month {
+            self.numbers.paid_monthly
+        } else {
+            account.monthly
+        }
     }
 
     pub fn balance(&self, account: usize) -> u64 {
@@ -272,7 +293,10 @@ impl<'a> Model<'a> {
     }
 
     fn reserved(&self, account: usize) -> u64 {
-        self.calls_of(account).filter(|call| call.state == State::Running).map(|call| call.request.reserves()).sum()
+        self.calls_of(account)
+            .filter(|call| call.state == State::Running)
+            .map(|call| call.request.reserves())
+            .sum()
     }
 
     fn has_basic_rates(&self, account: usize) -> bool {
@@ -281,7 +305,8 @@ impl<'a> Model<'a> {
 
     /// The end of the account's period: that of today, or a later one that it has already been in.
     fn period(&self, account: usize, length: i64) -> i64 {
-        let periods = self.calls_of(account).flat_map(|call| &call.periods).filter(|period| period.0 == length);
+        let periods =
+            self.calls_of(account).flat_map(|call| &call.periods).filter(|period| period.0 == length);
         periods.map(|period| period.1).fold((self.wall / length + 1) * length, i64::max)
     }
 

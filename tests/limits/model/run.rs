@@ -79,7 +79,8 @@ impl Stage {
                 }
             }
         };
-        let server = ServerBuilder::from_fn(numbers.bundle(), handle).store(store.clone()).clock(clock.clone());
+        let server =
+            ServerBuilder::from_fn(numbers.bundle(), handle).store(store.clone()).clock(clock.clone());
         Self { server: server.build().unwrap(), numbers, store, clock, handlers }
     }
 
@@ -89,12 +90,15 @@ impl Stage {
         let wall = self.clock.now().duration_since(UNIX_EPOCH).unwrap().as_millis() as i64;
         let mut model = Model::new(&self.numbers, wall, [random.bool(), random.bool()]);
         let plan = |account: usize| if model.accounts[account].paid { "paid" } else { "basic" };
-        let caller = |token: usize| Caller::new(format!("{seed}-{}", token / 2), token.to_string()).with_plan(plan(token / 2));
+        let caller = |token: usize| {
+            Caller::new(format!("{seed}-{}", token / 2), token.to_string()).with_plan(plan(token / 2))
+        };
         let callers = [0, 1, 2, 3].map(caller);
         for caller in callers.iter().step_by(2) {
             self.store.create_account(&caller.account, caller.plan.as_deref()).await.unwrap();
         }
-        let clients: Vec<Client> = (0..8).map(|session| self.server.client().with_caller(callers[session / 2].clone())).collect();
+        let clients: Vec<Client> =
+            (0..8).map(|session| self.server.client().with_caller(callers[session / 2].clone())).collect();
 
         let (mut steps, mut sent) = (Vec::new(), Vec::new());
         for turn in 0..=STEPS {
@@ -106,7 +110,9 @@ impl Stage {
                 Step::Call(request) => {
                     let arguments = json!({"id": sent.len(), "work": request.work, "deep": request.deep});
                     let client = clients[request.session].clone();
-                    sent.push(Sent::Pending(tokio::spawn(async move { call(&client, request.tool.name(), arguments).await })));
+                    sent.push(Sent::Pending(tokio::spawn(async move {
+                        call(&client, request.tool.name(), arguments).await
+                    })));
                     model.call(request);
                 }
                 Step::End(id, ending) => {
@@ -129,7 +135,10 @@ impl Stage {
                     model.wall -= length;
                 }
                 Step::TopUp(account, credits) => {
-                    self.store.add_credits(&callers[account * 2].account, credits, &format!("{seed}-{turn}")).await.unwrap();
+                    self.store
+                        .add_credits(&callers[account * 2].account, credits, &format!("{seed}-{turn}"))
+                        .await
+                        .unwrap();
                     model.top_up(account, credits);
                 }
             }
@@ -137,7 +146,11 @@ impl Stage {
             model.wait(pause);
             for (id, sent) in sent.iter_mut().enumerate() {
                 let state = self.observe(id, sent).await;
-                assert_eq!(state, model.calls[id].state, "call {id} of seed {seed}: {steps:?} on {:?}", self.numbers);
+                assert_eq!(
+                    state, model.calls[id].state,
+                    "call {id} of seed {seed}: {steps:?} on {:?}",
+                    self.numbers
+                );
             }
         }
         for (token, caller) in callers.iter().enumerate().step_by(2) {
@@ -154,7 +167,9 @@ impl Stage {
             *sent = Sent::Answered(answer(&task.await.unwrap()));
         }
         match sent {
-            _ if self.handlers.lock().unwrap().get(&id).is_some_and(|handler| !handler.is_closed()) => State::Running,
+            _ if self.handlers.lock().unwrap().get(&id).is_some_and(|handler| !handler.is_closed()) => {
+                State::Running
+            }
             Sent::Pending(_) => State::Waiting,
             Sent::Answered(state) => state.clone(),
             Sent::Cancelled => State::Unheard,
@@ -163,12 +178,21 @@ impl Stage {
 
     async fn check_books(&self, caller: &Caller, model: &Model<'_>, account: usize) {
         let report = self.server.limiter().account_report(caller).await.unwrap();
-        let found = ["/balance", "/quotas/0/used", "/quotas/1/used", "/concurrency/0/used", "/concurrency/1/used"];
-        let expected = [model.balance(account), model.used(account, DAY) as u64, model.used(account, HOUR) as u64, 0, 0];
+        let found =
+            ["/balance", "/quotas/0/used", "/quotas/1/used", "/concurrency/0/used", "/concurrency/1/used"];
+        let expected =
+            [model.balance(account), model.used(account, DAY) as u64, model.used(account, HOUR) as u64, 0, 0];
         assert_eq!(found.map(|at| report.pointer(at).unwrap().as_u64().unwrap()), expected, "{caller:?}");
         // A change of plan, even to the same one, writes the grants that are due.
         let info = self.store.set_plan(&caller.account, caller.plan.as_deref().unwrap()).await.unwrap();
-        let sum: i64 = self.store.ledger(&caller.account, usize::MAX).await.unwrap().iter().map(|entry| entry.amount).sum();
+        let sum: i64 = self
+            .store
+            .ledger(&caller.account, usize::MAX)
+            .await
+            .unwrap()
+            .iter()
+            .map(|entry| entry.amount)
+            .sum();
         assert_eq!((sum as u64, info.reserved), (model.balance(account), 0), "{caller:?}");
     }
 }
@@ -187,7 +211,8 @@ fn choose(random: &mut Rng, model: &Model<'_>) -> Step {
         (0..model.calls.len()).filter(|id| wanted(&model.calls[*id])).collect()
     };
     let running = random.choice(ids(&|call| call.state == State::Running));
-    let heard = random.choice(ids(&|call| matches!(call.state, State::Waiting | State::Running) && !call.client_gone));
+    let heard = random
+        .choice(ids(&|call| matches!(call.state, State::Waiting | State::Running) && !call.client_gone));
     let endings = [Ending::Success, Ending::Success, Ending::Success, Ending::Error, Ending::Panic];
     match (random.u8(..100), running, heard) {
         (0..22, Some(id), _) => Step::End(id, random.choice(endings).unwrap()),

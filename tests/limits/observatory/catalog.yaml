@@ -29,7 +29,7 @@ plans:
 errors:
   DOME_FULL: {extends: SESSION_BUSY}
   KEY_BUSY: {extends: ACCOUNT_BUSY}
-  MOUNT_BUSY: {replaces: SESSION_BUSY}
+  MOUNT_BUSY: {replaces: ACCOUNT_BUSY}
   SLOW_DOWN: {replaces: RATE_LIMITED}
   NIGHT_OVER: {extends: QUOTA_EXCEEDED}
   NO_SPECTRA: {extends: QUOTA_EXCEEDED}
