@@ -24,8 +24,19 @@ pub fn remark(text: impl Display) {
     let _ = writeln!(anstream::stderr().lock(), "{text}");
 }
 
+/// Prints what deserves a look, but does not stop the command.
+pub fn warning(message: impl Display) {
+    let style = AnsiColor::Yellow.on_default().bold();
+    remark(format_args!("{style}warning{style:#}: {message}"));
+}
+
 /// Prints why a command failed.
 pub fn error(reason: impl Display) {
     let style = AnsiColor::BrightRed.on_default().bold();
     remark(format_args!("{style}error{style:#}: {reason}"));
+}
+
+/// A count with its noun: `1 tool`, `2 tools`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

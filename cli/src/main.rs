@@ -1,8 +1,12 @@
 //! The `toolcat` command.
 
 mod accounts;
+mod check;
 mod console;
 mod failure;
+mod findings;
+mod generate;
+mod import;
 
 use std::process::ExitCode;
 
@@ -10,9 +14,17 @@ use clap::{Parser, Subcommand};
 
 use crate::failure::Outcome;
 
+const EXAMPLES: &str = "\
+Examples:
+  toolcat import tools.json --out catalog/library
+  toolcat check catalog/library
+  toolcat generate catalog/library --out generated/library
+
+The exit status is 0 for success, 1 for findings and 2 for wrong usage.";
+
 /// Turns YAML manifests of MCP tools into typed Rust, schemas and docs.
 #[derive(Parser)]
-#[command(name = "toolcat", version)]
+#[command(name = "toolcat", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -20,6 +32,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Args),
+    Generate(generate::Args),
+    Import(import::Args),
     Account(accounts::Account),
     Token(accounts::Token),
 }
@@ -27,6 +42,9 @@ enum Command {
 impl Command {
     fn run(self) -> Outcome {
         match self {
+            Self::Check(args) => args.run(),
+            Self::Generate(args) => args.run(),
+            Self::Import(args) => args.run(),
             Self::Account(command) => command.run(),
             Self::Token(command) => command.run(),
         }

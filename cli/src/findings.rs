@@ -1,0 +1,57 @@
+//! Loads the catalog that a command names, and prints what is wrong with it.
+
+use std::path::{Path, PathBuf};
+
+use toolcat_codegen::Report;
+use toolcat_codegen::model::Catalog;
+use toolcat_codegen::report::Format as Rendering;
+
+use crate::console;
+use crate::failure::{Failure, Outcome};
+
+/// How findings are printed.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// With source snippets, on standard error
+    Human,
+    /// A JSON array, on standard output
+    Json,
+    /// Workflow commands, which annotate a pull request
+    Github,
+}
+
+/// Loads a catalog, and prints its errors and warnings.
+pub fn load(catalog: &Path, format: Format) -> Outcome<Catalog> {
+    if !catalog.exists() {
+        return Err(Failure::Usage(format!("there is no catalog at {}", catalog.display())));
+    }
+    match toolcat_codegen::load(folder_of(catalog)?) {
+        Ok(loaded) => print(&loaded.warnings, format).map(|()| loaded.catalog),
+        Err(report) => print(&report, format).and(Err(Failure::Findings)),
+    }
+}
+
+/// The folder of a catalog, which may also be named by its `catalog.yaml`.
+pub fn folder_of(catalog: &Path) -> Outcome<PathBuf> {
+    match catalog.parent() {
+        _ if !catalog.is_file() => Ok(catalog.to_owned()),
+        Some(folder) if catalog.file_stem().is_some_and(|stem| stem == "catalog") => Ok(folder.to_owned()),
+        _ => Err(Failure::Usage(format!("{} is a file: name the catalog's folder", catalog.display()))),
+    }
+}
+
+/// Prints findings for people.
+pub fn show(report: &Report) {
+    if !report.is_empty() {
+        console::remark(report.render(Rendering::Colored).trim_end());
+    }
+}
+
+fn print(report: &Report, format: Format) -> Outcome {
+    match format {
+        Format::Human => show(report),
+        Format::Json => console::print(report.render(Rendering::Json).trim_end())?,
+        Format::Github => report.render(Rendering::Github).lines().try_for_each(console::print)?,
+    }
+    Ok(())
+}
