@@ -26,7 +26,11 @@ impl Args {
     pub fn run(self) -> Outcome {
         let catalog = findings::load(&self.catalog, self.format)?;
         if self.format == Format::Human {
-            console::print(format_args!("{}: {}, no errors", catalog.name, counted(catalog.tools.len(), "tool")))?;
+            console::print(format_args!(
+                "{}: {}, no errors",
+                catalog.name,
+                counted(catalog.tools.len(), "tool")
+            ))?;
         }
         Ok(())
     }

@@ -44,7 +44,11 @@ impl Args {
     fn write(&self, files: &[File]) -> Outcome<String> {
         let changes = output::write(&self.out, files)?;
         let (written, removed) = (changes.written.len(), changes.removed.len());
-        Ok(format!("{} written, {removed} removed, {} unchanged", counted(written, "file"), files.len() - written))
+        Ok(format!(
+            "{} written, {removed} removed, {} unchanged",
+            counted(written, "file"),
+            files.len() - written
+        ))
     }
 
     fn compare(&self, mut files: Vec<File>) -> Outcome<String> {

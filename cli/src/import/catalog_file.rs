@@ -11,7 +11,8 @@ use super::yaml_text;
 /// The text of a new catalog's file.
 pub fn new(name: &str) -> String {
     let entries = [("format".to_owned(), FORMAT.into()), ("name".to_owned(), name.into())];
-    yaml_text::block(&entries, 0) + "languages: [en]  # docs come in each of these, such as [en, bg, es, uk]\n"
+    yaml_text::block(&entries, 0)
+        + "languages: [en]  # docs come in each of these, such as [en, bg, es, uk]\n"
 }
 
 /// The tree of a YAML text, if it has no errors.

@@ -104,11 +104,13 @@ impl JsonFile {
             return Err(error("too-large", at, message, help));
         }
         serde_json::from_str(text).map_err(|cause| {
-            let line_start: usize = text.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum();
+            let line_start: usize =
+                text.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum();
             let at = (line_start + cause.column().saturating_sub(1)).min(text.len());
             let at = (0..=at).rfind(|at| text.is_char_boundary(*at)).unwrap_or(0);
             let position = format!(" at line {} column {}", cause.line(), cause.column());
-            let message = format!("this is not valid JSON: {}", cause.to_string().trim_end_matches(&position));
+            let message =
+                format!("this is not valid JSON: {}", cause.to_string().trim_end_matches(&position));
             let help = if text.starts_with("event:") || text.starts_with("data:") {
                 "this is an event stream: keep only the text after `data:`"
             } else if cause.is_eof() {

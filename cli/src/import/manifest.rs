@@ -80,7 +80,8 @@ impl Manifest {
 /// Moves the definitions that repeat out of the manifests, and gives those that `existing` lacks.
 pub fn share_types(manifests: &mut [Manifest], existing: &[(String, Json)]) -> Vec<(String, Json)> {
     // Shared types follow the implied rules, and an error in one would spoil the whole catalog.
-    let sharing: Vec<_> = manifests.iter_mut().filter(|manifest| !manifest.exact && !manifest.refused).collect();
+    let sharing: Vec<_> =
+        manifests.iter_mut().filter(|manifest| !manifest.exact && !manifest.refused).collect();
     let in_inputs: HashSet<String> =
         sharing.iter().flat_map(|manifest| manifest.input.definition_names()).map(str::to_owned).collect();
     let mut documents = Vec::new();

@@ -57,8 +57,13 @@ pub struct Args {
 fn prefix(text: &str) -> Result<String, String> {
     let is_legal = |c| names::is_name_char(c) && c != '.';
     let word = text.strip_suffix('.').unwrap_or(text);
-    if !word.starts_with(|c: char| c.is_ascii_alphanumeric()) || !word.chars().all(is_legal) || text.len() > LONGEST_PREFIX {
-        return Err(format!("a prefix is a letter or digit, then more of them, `_` and `-`: at most {LONGEST_PREFIX}"));
+    if !word.starts_with(|c: char| c.is_ascii_alphanumeric())
+        || !word.chars().all(is_legal)
+        || text.len() > LONGEST_PREFIX
+    {
+        return Err(format!(
+            "a prefix is a letter or digit, then more of them, `_` and `-`: at most {LONGEST_PREFIX}"
+        ));
     }
     Ok(if text.ends_with(['_', '-', '.']) { text.to_owned() } else { format!("{text}_") })
 }
@@ -94,7 +99,9 @@ impl Args {
         let errors = toolcat_codegen::load_with(&target.folder, &changes.files).err();
         if let Some(errors) = errors.as_ref().filter(|_| target.is_in_use()) {
             findings::show(errors);
-            return Err(Failure::Error("nothing was imported, as the catalog would have these errors".into()));
+            return Err(Failure::Error(
+                "nothing was imported, as the catalog would have these errors".into(),
+            ));
         }
 
         let summary = self.summary(manifests.len(), &changes);
@@ -129,9 +136,13 @@ impl Args {
 
     fn summary(&self, tools: usize, changes: &Changes) -> String {
         let unchanged = tools - changes.new_tools - changes.replaced.len();
-        let counts = [(changes.new_tools, "new"), (changes.replaced.len(), "replaced"), (unchanged, "unchanged")];
-        let counts: Vec<_> =
-            counts.iter().filter(|(count, _)| *count > 0).map(|(count, state)| format!("{count} {state}")).collect();
+        let counts =
+            [(changes.new_tools, "new"), (changes.replaced.len(), "replaced"), (unchanged, "unchanged")];
+        let counts: Vec<_> = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, state)| format!("{count} {state}"))
+            .collect();
         let mut summary = format!("Imported {} into {}", counted(tools, "tool"), self.out.display());
         if changes.new_tools < tools {
             summary += &format!(" ({})", counts.join(", "));
@@ -178,7 +189,8 @@ fn refuse_to_replace(paths: &[String], target: &Target) -> Outcome {
     if paths.is_empty() {
         return Ok(());
     }
-    let list: String = paths.iter().map(|path| format!("  {}\n", target.folder.join(path).display())).collect();
+    let list: String =
+        paths.iter().map(|path| format!("  {}\n", target.folder.join(path).display())).collect();
     Err(Failure::Error(format!(
         "nothing was imported, as it would replace {} with other contents:\n{list}\
          `--force` replaces them, and `--prefix` imports the tools under other names",

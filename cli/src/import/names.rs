@@ -79,7 +79,8 @@ pub fn tool_names<'a>(wanted: &[String], existing: impl Iterator<Item = &'a str>
 fn with_digest(stem: &str, name: &str, attempt: usize) -> String {
     let digest = Sha256::digest(format!("{attempt} {name}"));
     let digits: String = digest.iter().take(4).map(|byte| format!("{byte:02x}")).collect();
-    let stem = if stem.is_empty() { "tool" } else { &stem[..stem.len().min(LONGEST_NAME - digits.len() - 1)] };
+    let stem =
+        if stem.is_empty() { "tool" } else { &stem[..stem.len().min(LONGEST_NAME - digits.len() - 1)] };
     format!("{stem}_{digits}")
 }
 

@@ -44,7 +44,8 @@ impl Target {
         };
         if target.is_new {
             let folder = path::absolute(target.folder.join("."))?;
-            target.catalog_text = catalog_file::new(&catalog_name(&folder.file_name().unwrap_or_default().to_string_lossy()));
+            target.catalog_text =
+                catalog_file::new(&catalog_name(&folder.file_name().unwrap_or_default().to_string_lossy()));
         } else {
             let (text, catalog) = target.read(target.catalog_path)?;
             target.catalog_text = text;
@@ -93,7 +94,10 @@ impl Target {
         }
         let text = catalog_file::with_types(&self.catalog_text, types).ok_or_else(|| {
             let path = self.folder.join(self.catalog_path);
-            Failure::Error(format!("cannot add shared types to {}: give it a plain `types:` map", path.display()))
+            Failure::Error(format!(
+                "cannot add shared types to {}: give it a plain `types:` map",
+                path.display()
+            ))
         })?;
         Ok(Some((self.catalog_path.to_owned(), text)))
     }

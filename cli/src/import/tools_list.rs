@@ -38,7 +38,8 @@ pub fn read(path: &Path) -> Outcome<Vec<SourceTool>> {
     let tools: Vec<_> = items.iter().map(tool).collect();
     if tools.iter().any(Result::is_err) {
         let errors = tools.into_iter().zip(file.item_spans(keys));
-        let errors = errors.filter_map(|(tool, span)| Some(Diagnostic::error("invalid-tool", span, tool.err()?)));
+        let errors =
+            errors.filter_map(|(tool, span)| Some(Diagnostic::error("invalid-tool", span, tool.err()?)));
         return Err(file.refuse(errors.collect()));
     }
     let result = keys.split_last().and_then(|(_, keys)| under(keys));
@@ -80,7 +81,9 @@ fn tool(source: &Json) -> Result<SourceTool, String> {
             ("icons", Json::Array(_)) => tool.extras.push(("icons".to_owned(), value.clone())),
             ("meta", Json::Object(_)) => tool.extras.push(("_meta".to_owned(), value.clone())),
             ("name" | "description", _) => return Err(format!("this tool's `{key}` must be a string")),
-            ("inputschema" | "outputschema", _) => return Err(format!("this tool's `{key}` must be an object")),
+            ("inputschema" | "outputschema", _) => {
+                return Err(format!("this tool's `{key}` must be an object"));
+            }
             _ => {
                 tool.dropped.push(key.clone());
                 continue;

@@ -47,7 +47,9 @@ fn write_entries(out: &mut String, entries: &[(String, Json)], indent: usize, st
         let room = WIDTH.saturating_sub(indent + spelled.chars().count() + 2);
         match value {
             // A list of fields grows, so it has a line for each from the start.
-            Json::Object(entries) if !entries.is_empty() && (key == "properties" || !is_small(value, room)) => {
+            Json::Object(entries)
+                if !entries.is_empty() && (key == "properties" || !is_small(value, room)) =>
+            {
                 out.push('\n');
                 write_entries(out, entries, indent + 2, false);
             }
@@ -83,7 +85,9 @@ fn write_items(out: &mut String, items: &[Json], indent: usize) {
 fn write_inline(out: &mut String, value: &Json, indent: usize, room: usize) {
     out.push(' ');
     match value {
-        Json::String(text) if text.contains('\n') && fits_block(text) => return write_literal(out, text, indent),
+        Json::String(text) if text.contains('\n') && fits_block(text) => {
+            return write_literal(out, text, indent);
+        }
         Json::String(text) if text.chars().count() > room && fits_block(text) && can_fold(text) => {
             return write_folded(out, text, indent);
         }
@@ -222,7 +226,10 @@ fn is_plain(text: &str, in_flow: bool) -> bool {
     let is_numeric = |c: char| c.is_ascii_digit() || "_eE+-.".contains(c);
     text.starts_with(|c: char| c.is_alphabetic() || "_$/(".contains(c))
         && !text.chars().all(is_numeric)
-        && !RETYPED_WORDS.iter().chain(&["inf", "infinity", "nan"]).any(|word| word.eq_ignore_ascii_case(text))
+        && !RETYPED_WORDS
+            .iter()
+            .chain(&["inf", "infinity", "nan"])
+            .any(|word| word.eq_ignore_ascii_case(text))
         && text.chars().all(is_printable)
         && !text.ends_with(|c: char| c == ':' || c.is_whitespace())
         && !text.contains(": ")

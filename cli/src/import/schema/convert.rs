@@ -47,7 +47,8 @@ pub fn convert(source: &Json, tool: &str, repairs: &mut Repairs) -> Document {
 fn real_root<'a>(source: &'a Json, index: &mut Index<'a>) -> &'a Json {
     let mut root = source;
     for _ in 0..ROOT_ALIASES {
-        let is_frame = |keyword: &str| matches!(keyword, "$ref" | "$schema" | "$id" | "$defs" | "definitions");
+        let is_frame =
+            |keyword: &str| matches!(keyword, "$ref" | "$schema" | "$id" | "$defs" | "definitions");
         let is_alias = root.entries().iter().all(|entry| is_frame(&entry.0))
             && declared_draft(root) != Some(Draft::Unknown);
         let reference = root.get("$ref").and_then(Json::as_str).filter(|_| is_alias);
@@ -92,13 +93,16 @@ impl<'a> Converter<'a> {
     fn body(&mut self, source: &'a Json) -> Json {
         let Json::Object(entries) = source else { return source.clone() };
         let draft = self.index.place(source).draft;
-        let only_reference_counts = draft <= Draft::Draft7 && source.get("$ref").and_then(Json::as_str).is_some();
+        let only_reference_counts =
+            draft <= Draft::Draft7 && source.get("$ref").and_then(Json::as_str).is_some();
         let mut out = Vec::with_capacity(entries.len());
         for (keyword, value) in entries {
             let constrains = holds(keyword).is_some_and(|holds| holds != Holds::Definitions)
                 && !is_annotation(keyword)
                 && !matches!(keyword.as_str(), "$ref" | "$schema" | "$id" | "$anchor");
-            if constrains && (only_reference_counts || !draft.is_known_keyword(keyword) && draft <= Draft::Draft201909) {
+            if constrains
+                && (only_reference_counts || !draft.is_known_keyword(keyword) && draft <= Draft::Draft201909)
+            {
                 self.note(Repair::IgnoredKeyword, keyword);
             } else {
                 out.extend(self.keyword(source, keyword, value).into_iter().map(|(k, v)| (k.to_owned(), v)));
@@ -146,7 +150,9 @@ impl<'a> Converter<'a> {
     fn contents(&mut self, holds: Holds, value: &'a Json) -> Json {
         match (holds, value) {
             (Holds::Schema, Json::Object(_) | Json::Bool(_)) => self.child(value),
-            (Holds::Schemas, Json::Array(schemas)) => Json::array(schemas.iter().map(|schema| self.child(schema))),
+            (Holds::Schemas, Json::Array(schemas)) => {
+                Json::array(schemas.iter().map(|schema| self.child(schema)))
+            }
             (Holds::NamedSchemas, Json::Object(schemas)) => {
                 Json::object(schemas.iter().map(|(name, schema)| (name, self.child(schema))))
             }
@@ -156,18 +162,29 @@ impl<'a> Converter<'a> {
 
     /// Rewrites a keyword of an earlier draft or of OpenAPI 3.0. They are taken in any draft, as
     /// people write them without saying which one they mean.
-    fn old_keyword(&mut self, source: &'a Json, keyword: &'a str, value: &'a Json) -> Option<Vec<(&'a str, Json)>> {
+    fn old_keyword(
+        &mut self,
+        source: &'a Json,
+        keyword: &'a str,
+        value: &'a Json,
+    ) -> Option<Vec<(&'a str, Json)>> {
         let has = |keyword| source.get(keyword).is_some();
         let is_set = |keyword| source.get(keyword) == Some(&Json::Bool(true));
         let has_tuple = matches!(source.get("items"), Some(Json::Array(_)));
         let rewritten = match (keyword, value) {
             ("items", Json::Array(items)) if items.is_empty() => vec![],
-            ("items", Json::Array(_)) if !has("prefixItems") || self.index.place(source).draft < Draft::Draft202012 => {
+            ("items", Json::Array(_))
+                if !has("prefixItems") || self.index.place(source).draft < Draft::Draft202012 =>
+            {
                 vec![("prefixItems", self.contents(Holds::Schemas, value))]
             }
             ("additionalItems", _) if has_tuple => vec![("items", self.contents(Holds::Schema, value))],
-            ("minimum", _) if is_set("exclusiveMinimum") => return Some(vec![("exclusiveMinimum", value.clone())]),
-            ("maximum", _) if is_set("exclusiveMaximum") => return Some(vec![("exclusiveMaximum", value.clone())]),
+            ("minimum", _) if is_set("exclusiveMinimum") => {
+                return Some(vec![("exclusiveMinimum", value.clone())]);
+            }
+            ("maximum", _) if is_set("exclusiveMaximum") => {
+                return Some(vec![("exclusiveMaximum", value.clone())]);
+            }
             ("exclusiveMinimum" | "exclusiveMaximum" | "required" | "nullable", Json::Bool(_)) => vec![],
             ("example", _) if !has("examples") => vec![("examples", Json::array([value.clone()]))],
             ("$recursiveRef", _) if !has("$dynamicRef") => vec![("$dynamicRef", value.clone())],
@@ -178,7 +195,8 @@ impl<'a> Converter<'a> {
                 let (lists, schemas): (Vec<_>, Vec<_>) =
                     entries.iter().partition(|entry| matches!(entry.1, Json::Array(_)));
                 let lists = Json::object(lists.into_iter().cloned());
-                let schemas = Json::object(schemas.into_iter().map(|(name, schema)| (name, self.child(schema))));
+                let schemas =
+                    Json::object(schemas.into_iter().map(|(name, schema)| (name, self.child(schema))));
                 let both = [("dependentRequired", lists), ("dependentSchemas", schemas)];
                 both.into_iter().filter(|entry| !entry.1.entries().is_empty()).collect()
             }

@@ -35,7 +35,14 @@ pub fn is_annotation(keyword: &str) -> bool {
     about_content
         || matches!(
             keyword,
-            "title" | "description" | "default" | "examples" | "deprecated" | "readOnly" | "writeOnly" | "$comment"
+            "title"
+                | "description"
+                | "default"
+                | "examples"
+                | "deprecated"
+                | "readOnly"
+                | "writeOnly"
+                | "$comment"
         )
 }
 

@@ -28,10 +28,16 @@ impl Mended {
 /// cannot be read is left for `check` to refuse, never dropped.
 pub fn mend(keyword: &str, value: &Json) -> Option<Mended> {
     let mended = match (keyword, value) {
-        ("const" | "default", _) | ("title" | "description" | "$comment" | "format", Json::String(_)) => return None,
-        (_, Json::Null) | ("title" | "description" | "$comment" | "format", _) => return Some(Mended::Absent),
+        ("const" | "default", _) | ("title" | "description" | "$comment" | "format", Json::String(_)) => {
+            return None;
+        }
+        (_, Json::Null) | ("title" | "description" | "$comment" | "format", _) => {
+            return Some(Mended::Absent);
+        }
         // PHP writes an empty map as an empty list.
-        (_, Json::Array(items)) if items.is_empty() && holds(keyword) == Some(Holds::NamedSchemas) => Json::Object(Vec::new()),
+        (_, Json::Array(items)) if items.is_empty() && holds(keyword) == Some(Holds::NamedSchemas) => {
+            Json::Object(Vec::new())
+        }
         ("examples", Json::Array(_)) => return None,
         ("examples", _) | ("required", Json::String(_)) => Json::array([value.clone()]),
         ("required", Json::Array(names)) => Json::array(distinct(names.iter().cloned())),
@@ -44,8 +50,13 @@ pub fn mend(keyword: &str, value: &Json) -> Option<Mended> {
                 _ => return None,
             }
         }
-        ("minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf", Json::String(text))
-        | ("minLength" | "maxLength" | "minItems" | "maxItems", Json::String(text)) => Json::Number(text.parse().ok()?),
+        (
+            "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf",
+            Json::String(text),
+        )
+        | ("minLength" | "maxLength" | "minItems" | "maxItems", Json::String(text)) => {
+            Json::Number(text.parse().ok()?)
+        }
         _ => return None,
     };
     (mended != *value).then_some(Mended::Value(mended))

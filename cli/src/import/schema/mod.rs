@@ -157,7 +157,8 @@ fn drop_defaults(
                 }
             }
             (Holds::NamedSchemas, Json::Object(children)) => {
-                for ((name, child), written) in children.iter_mut().zip(written.entries().unwrap_or_default()) {
+                for ((name, child), written) in children.iter_mut().zip(written.entries().unwrap_or_default())
+                {
                     let field = if field.is_empty() { name.clone() } else { format!("{field}.{name}") };
                     drop_defaults(child, &written.value, &field, is_faulty, dropped);
                 }
@@ -182,7 +183,9 @@ fn visit(schema: &mut Json, action: &mut impl FnMut(&mut Json)) {
     for (keyword, value) in entries {
         match (holds(keyword), value) {
             (Some(Holds::Schema), child) => visit(child, action),
-            (Some(Holds::Schemas), Json::Array(children)) => children.iter_mut().for_each(|child| visit(child, action)),
+            (Some(Holds::Schemas), Json::Array(children)) => {
+                children.iter_mut().for_each(|child| visit(child, action))
+            }
             (Some(Holds::NamedSchemas | Holds::Definitions), Json::Object(children)) => {
                 children.iter_mut().for_each(|child| visit(&mut child.1, action));
             }

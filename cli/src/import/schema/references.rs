@@ -79,7 +79,8 @@ impl<'a> Index<'a> {
     pub fn resolve(&mut self, from: &Json, reference: &str) -> Target<'a> {
         let (address, fragment) = reference.split_once('#').unwrap_or((reference, ""));
         let base = join(&self.place(from).base, address);
-        let Some((base, &resource)) = base.as_deref().and_then(|base| self.resources.get_key_value(base)) else {
+        let Some((base, &resource)) = base.as_deref().and_then(|base| self.resources.get_key_value(base))
+        else {
             return match base {
                 Some(base) if !base.starts_with(DEFAULT_BASE) => {
                     Target::Remote(format!("{base}{}", &reference[address.len()..]))

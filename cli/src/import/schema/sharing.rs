@@ -53,7 +53,8 @@ pub fn share(documents: &mut [&mut Document], existing: &[(String, Json)]) -> Ve
         let moved: HashMap<String, &String> =
             own.filter_map(|(entry, class)| Some((entry.0.clone(), shared.get(class)?))).collect();
         document.each(&mut |schema| {
-            let local = schema.get("$ref").and_then(|reference| reference.as_str()?.strip_prefix(LOCAL_PREFIX));
+            let local =
+                schema.get("$ref").and_then(|reference| reference.as_str()?.strip_prefix(LOCAL_PREFIX));
             if let Some(name) = local.and_then(|name| moved.get(name)) {
                 schema.set("$ref", name.as_str());
             }
@@ -73,7 +74,8 @@ pub fn share(documents: &mut [&mut Document], existing: &[(String, Json)]) -> Ve
 
 /// Adds schemas that refer to each other as `prefix` and a name.
 fn add(definitions: &mut Vec<Definition>, schemas: &[(String, Json)], document: Option<usize>, prefix: &str) {
-    let positions: HashMap<&str, usize> = schemas.iter().map(|entry| entry.0.as_str()).zip(definitions.len()..).collect();
+    let positions: HashMap<&str, usize> =
+        schemas.iter().map(|entry| entry.0.as_str()).zip(definitions.len()..).collect();
     for (name, schema) in schemas {
         let (mut blanked, mut references) = (schema.clone(), Vec::new());
         visit(&mut blanked, &mut |schema| {
