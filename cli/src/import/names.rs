@@ -50,7 +50,8 @@ pub fn tool_names<'a>(wanted: &[String], existing: impl Iterator<Item = &'a str>
     let existing: HashMap<String, &str> = existing.map(|name| (name.to_ascii_lowercase(), name)).collect();
     let mut names = Names::default();
     let mut take = |name: &str| {
-        (1..=LONGEST_NAME).contains(&name.len())
+        name.len() <= LONGEST_NAME
+            && name.contains(|c: char| c.is_ascii_alphanumeric())
             && name.chars().all(is_name_char)
             && existing.get(&name.to_ascii_lowercase()).is_none_or(|spelling| *spelling == name)
             && names.take(name)

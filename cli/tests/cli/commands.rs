@@ -33,7 +33,8 @@ fn check_shows_the_place_and_the_fix_in_each_format() {
     let desk = shop(MISSPELT);
     desk.run("check shop").exits(1).says("ping.yaml:3:1").says("timeuot: 5s").says("did you mean `timeout`?");
 
-    let findings: Value = serde_json::from_str(&desk.run("check shop --format json").exits(1).stdout).unwrap();
+    let findings: Value =
+        serde_json::from_str(&desk.run("check shop --format json").exits(1).stdout).unwrap();
     assert_eq!((&findings[0]["id"], &findings[0]["line"]), (&"unknown-key".into(), &3.into()));
 
     let annotations = desk.run("check shop --format github").exits(1).stdout;
@@ -67,7 +68,8 @@ fn generate_leaves_the_last_output_when_the_catalog_has_errors() {
 #[test]
 fn wrong_usage_exits_with_2() {
     let desk = sound_shop();
-    for arguments in ["", "chekc shop", "check", "check shop --format xml", "generate shop", "import a.json"] {
+    for arguments in ["", "chekc shop", "check", "check shop --format xml", "generate shop", "import a.json"]
+    {
         desk.run(arguments).exits(2);
     }
     desk.run("check nowhere").exits(2).says("nowhere");

@@ -74,7 +74,8 @@ impl Desk {
     #[track_caller]
     pub fn yaml(&self, path: &str) -> Value {
         let text = self.read(path);
-        let node = yaml::parse(FileId::default(), text.trim_start_matches('\u{feff}'), &mut Diagnostics::default());
+        let node =
+            yaml::parse(FileId::default(), text.trim_start_matches('\u{feff}'), &mut Diagnostics::default());
         node.unwrap_or_else(|| panic!("not YAML:\n{text}")).to_json().to_value()
     }
 
@@ -114,4 +115,10 @@ impl Desk {
 pub fn tool(name: &str, mut input: Value) -> Value {
     input["type"] = "object".into();
     json!({"name": name, "description": "Does it.", "inputSchema": input})
+}
+
+/// Runs a script of `tests/node` on files, and gives each line that it prints.
+pub fn node(script: &str, files: impl Iterator<Item = PathBuf>) -> Vec<Value> {
+    let ended = Ended::of(toolcat_test_support::node().arg(script).args(files)).exits(0);
+    ended.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

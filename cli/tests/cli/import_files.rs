@@ -136,8 +136,7 @@ fn types_are_added_around_what_the_catalog_file_says() {
         let mut expected = desk.yaml("shop/catalog.yaml");
         desk.import(&sharing_tools("integer"), "").exits(0);
 
-        expected["types"]["Item"] =
-            json!({"type": "object", "additionalProperties": true, "properties": {"id": {"type": "integer"}}});
+        expected["types"]["Item"] = json!({"type": "object", "additionalProperties": true, "properties": {"id": {"type": "integer"}}});
         assert_eq!(desk.yaml("shop/catalog.yaml"), expected);
         let edited = desk.read("shop/catalog.yaml");
         let mut rest = edited.chars();
@@ -170,7 +169,7 @@ fn a_new_catalog_keeps_what_check_refuses() {
 fn a_sound_catalog_stays_sound() {
     let desk = Desk::new();
     desk.import(&json!([ping()]), "").exits(0);
-    desk.import(&with_remote_reference(), "").exits(1).says("Left out far").says("place.json");
+    desk.import(&with_remote_reference(), "").exits(1).says("left out far").says("place.json");
     desk.run("check shop").exits(0).says("2 tools");
 }
 

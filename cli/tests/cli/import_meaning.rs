@@ -49,10 +49,22 @@ fn schemas_are_exact_where_the_implied_rules_would_change_them() {
 }
 
 #[test]
+fn schemas_are_exact_where_the_implied_rules_would_refuse_them() {
+    let output = json!({"type": "object", "required": ["unlisted"], "properties": {"listed": {}}});
+    let (manifest, ended) = import(json!({"name": "t", "outputSchema": output}));
+    assert_eq!((&manifest["schemas"], &manifest["output"]), (&"exact".into(), &output));
+    ended.says("Set `schemas: exact`");
+}
+
+#[test]
 fn earlier_drafts_are_rewritten() {
     let (text, number) = (json!({"type": "string"}), json!({"type": "number"}));
     for (draft, source, expected) in [
-        (DRAFT_7, json!({"items": [text], "additionalItems": number}), json!({"prefixItems": [text], "items": number})),
+        (
+            DRAFT_7,
+            json!({"items": [text], "additionalItems": number}),
+            json!({"prefixItems": [text], "items": number}),
+        ),
         (DRAFT_7, json!({"items": text, "additionalItems": false}), json!({"items": text})),
         (
             DRAFT_7,
@@ -78,12 +90,14 @@ fn earlier_drafts_are_rewritten() {
 
 #[test]
 fn malformed_and_unknown_keywords_are_mended_and_reported() {
-    let source = json!({"type": "INT", "minimum": "1", "description": null, "optional": true, "x-unit": "kg"});
+    let source =
+        json!({"type": "INT", "minimum": "1", "description": null, "optional": true, "x-unit": "kg"});
     let (schema, ended) = argument(json!({}), source);
     assert_eq!(schema, json!({"type": "integer", "minimum": 1, "x-unit": "kg"}));
     ended.says("Dropped an unknown keyword:\n  t (optional)").says("t (minimum)");
 
-    let (manifest, _) = import(tool("t", json!({"properties": {"a": {"required": true}, "b": {"required": false}}})));
+    let (manifest, _) =
+        import(tool("t", json!({"properties": {"a": {"required": true}, "b": {"required": false}}})));
     assert_eq!(manifest["input"]["required"], json!(["a"]));
 }
 
@@ -102,7 +116,8 @@ fn a_source_cannot_name_rust_code() {
 fn properties_and_data_that_look_like_keywords_survive() {
     let data = json!({"$ref": "#/nowhere", "properties": {}, "nullable": true, "default": 1});
     let names = ["$ref", "$id", "definitions", "properties", "default", "description", "nullable", "<<"];
-    let properties: Value = names.into_iter().map(|name| (name, json!({"const": data, "default": data}))).collect();
+    let properties: Value =
+        names.into_iter().map(|name| (name, json!({"const": data, "default": data}))).collect();
     let (manifest, _) = import(tool("t", json!({"properties": properties})));
     assert_eq!(manifest["input"]["properties"], properties);
 }
@@ -146,7 +161,10 @@ fn references_of_every_kind_become_plain_ones() {
         "lost": {"description": "Gone."},
     });
     assert_eq!(manifest["input"]["properties"], expected);
-    assert_eq!(manifest["input"]["$defs"], json!({"From": {"type": "string"}, "a_b": {"maximum": 3}, "Sizes": {}}));
+    assert_eq!(
+        manifest["input"]["$defs"],
+        json!({"From": {"type": "string"}, "a_b": {"maximum": 3}, "Sizes": {}})
+    );
     ended.says("t (#/$defs/Lost)");
 }
 
@@ -159,7 +177,7 @@ fn a_reference_to_another_file_never_captures_a_shared_type() {
 
 #[test]
 fn roots_become_objects() {
-    let open = json!({"type": "object"});
+    let open = json!({"type": "object", "additionalProperties": true});
     assert_eq!(import(json!({"name": "t"})).0["input"], open);
     assert_eq!(import(json!({"name": "t", "inputSchema": {"$schema": DRAFT_7}})).0["input"], open);
     let alias = json!({"$ref": "#/definitions/In", "definitions": {"In": open}});
@@ -183,7 +201,8 @@ fn definitions_are_shared_only_if_all_that_they_reach_agrees() {
         tool(name, json!({"properties": properties, "$defs": definitions}))
     };
     let desk = Desk::new();
-    desk.import(&json!([with_leaf("a", "string"), with_leaf("b", "integer"), with_leaf("c", "string")]), "").exits(0);
+    desk.import(&json!([with_leaf("a", "string"), with_leaf("b", "integer"), with_leaf("c", "string")]), "")
+        .exits(0);
     let node = json!({"type": "array", "prefixItems": [{"$ref": "Leaf"}], "items": {"$ref": "Node"}});
     assert_eq!(desk.yaml("shop/catalog.yaml")["types"], json!({"Leaf": {"type": "string"}, "Node": node}));
     assert_eq!(desk.manifest("a")["input"]["$defs"], json!({"Up": {"$ref": "#"}}));
@@ -208,7 +227,8 @@ fn a_tool_is_published_with_its_title_annotations_icons_and_meta() {
     let list: Value = serde_json::from_str(&desk.read("out/tools.json")).unwrap();
     for (source, effect) in tools.iter().zip(["read", "write", "destructive"]) {
         assert_eq!(desk.manifest(source["name"].as_str().unwrap())["effect"], effect);
-        let published = list["tools"].as_array().unwrap().iter().find(|tool| tool["name"] == source["name"]).unwrap();
+        let published =
+            list["tools"].as_array().unwrap().iter().find(|tool| tool["name"] == source["name"]).unwrap();
         for key in ["title", "annotations", "icons", "_meta"] {
             assert_eq!(published[key], source[key], "{key}");
         }
@@ -226,7 +246,10 @@ fn names_become_legal_distinct_and_stable() {
         desk.import(&tools, "").exits(0);
         desk.import(&tools, "").exits(0).says("unchanged");
         let tools = toolcat_codegen::load(desk.path("shop")).unwrap().catalog.tools;
-        tools.into_iter().map(|tool| (tool.description.source, tool.name)).collect::<std::collections::BTreeMap<_, _>>()
+        tools
+            .into_iter()
+            .map(|tool| (tool.description.source, tool.name))
+            .collect::<std::collections::BTreeMap<_, _>>()
     };
     let all = names(&mut sources.iter());
     assert_eq!(all.len(), sources.len());

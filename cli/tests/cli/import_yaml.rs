@@ -14,12 +14,15 @@ const PIECES: &str = "a|word|София|😀| |  |\n|\n\n|\t|\r|:|: |#| #|-|- |?
 
 fn text() -> impl Strategy<Value = String> {
     let pieces: Vec<_> = PIECES.split('|').chain(["|"]).collect();
-    let joined = |most| prop::collection::vec(prop::sample::select(pieces.clone()), 0..most).prop_map(|all| all.concat());
+    let joined = |most| {
+        prop::collection::vec(prop::sample::select(pieces.clone()), 0..most).prop_map(|all| all.concat())
+    };
     prop_oneof![20 => joined(3), 20 => joined(12), 1 => joined(3).prop_map(|text| text + &"k".repeat(1100))]
 }
 
 fn value() -> impl Strategy<Value = Value> {
-    let numbers = vec![json!(0), json!(-7), json!(0.25), json!(1e21), json!(-2.5e-9), json!(null), json!(true)];
+    let numbers =
+        vec![json!(0), json!(-7), json!(0.25), json!(1e21), json!(-2.5e-9), json!(null), json!(true)];
     let leaf = prop_oneof![5 => text().prop_map(Value::from), 1 => prop::sample::select(numbers)];
     leaf.prop_recursive(4, 24, 5, |inner| {
         prop_oneof![
@@ -32,7 +35,8 @@ fn value() -> impl Strategy<Value = Value> {
 /// Imports seeded values, each as the `_meta` of a tool. Gives the path of its manifest with each.
 fn import_values(desk: &Desk) -> Vec<(String, Value)> {
     let (mut runner, strategy) = (TestRunner::deterministic(), value());
-    let metas: Vec<_> = (0..1000).map(|_| json!({"value": strategy.new_tree(&mut runner).unwrap().current()})).collect();
+    let metas: Vec<_> =
+        (0..1000).map(|_| json!({"value": strategy.new_tree(&mut runner).unwrap().current()})).collect();
     let tools = metas.iter().enumerate().map(|(at, meta)| json!({"name": format!("t{at}"), "_meta": meta}));
     desk.import(&tools.collect(), "").exits(0);
     metas.into_iter().enumerate().map(|(at, meta)| (format!("shop/tools/t{at}.yaml"), meta)).collect()

@@ -1,0 +1,7 @@
+//! The `toolcat` binary, run as a user runs it.
+
+mod commands;
+mod harness;
+mod import_files;
+mod import_meaning;
+mod import_yaml;
