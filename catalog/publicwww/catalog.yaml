@@ -2,7 +2,7 @@
 format: 1
 name: publicwww
 languages: [en, bg, es, uk]
-title: PublicWWW
+title: {en: PublicWWW, bg: PublicWWW, es: PublicWWW, uk: PublicWWW}
 description:
   en: Searches the source code of web pages. The quotas and the rate limit are shared with the service's HTTP API. This example is not affiliated with PublicWWW.
   bg: Търси в изходния код на уеб страници. Квотите и ограничението на честотата са общи с HTTP API на услугата. Този пример не е свързан с PublicWWW.

@@ -7,6 +7,7 @@ mod failure;
 mod findings;
 mod generate;
 mod import;
+mod translations;
 
 use std::process::ExitCode;
 
@@ -37,6 +38,7 @@ enum Command {
     Import(import::Args),
     Account(accounts::Account),
     Token(accounts::Token),
+    Translations(translations::Translations),
 }
 
 impl Command {
@@ -47,6 +49,7 @@ impl Command {
             Self::Import(args) => args.run(),
             Self::Account(command) => command.run(),
             Self::Token(command) => command.run(),
+            Self::Translations(command) => command.run(),
         }
     }
 }

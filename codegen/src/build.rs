@@ -44,7 +44,7 @@ impl Build {
             "error: OUT_DIR is not set: `Build` is for build.rs; elsewhere use `toolcat generate`\n",
         )?;
         self.watch(&out_dir);
-        let load::Loaded { catalog, warnings } =
+        let load::Loaded { catalog, warnings, .. } =
             load::load(&self.catalog).map_err(|report| report.to_string())?;
         // Each line gets the prefix, so no text of a manifest can be an instruction to Cargo.
         for line in warnings.to_string().split(['\n', '\r']).filter(|line| !line.is_empty()) {

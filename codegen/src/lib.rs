@@ -10,6 +10,7 @@ pub mod json;
 pub mod load;
 pub mod model;
 pub mod output;
+pub mod po;
 pub mod report;
 pub mod source;
 pub mod wording;

@@ -5,3 +5,4 @@ mod harness;
 mod import_files;
 mod import_meaning;
 mod import_yaml;
+mod translations;

@@ -12,7 +12,6 @@ use super::tool_limits::{DEFAULTS_KEYS, NamedLanes, Settings};
 use super::{check, endpoints};
 use crate::model::{Catalog, Notice, Schema};
 use crate::source::{Sources, Span};
-use crate::wording::Wording;
 use crate::yaml::{self, Node};
 
 /// The version of the manifest format that this release reads and writes.
@@ -27,6 +26,7 @@ pub(super) const KEYS: &[&str] = &[
     "version",
     "url",
     "languages",
+    "translations",
     "arguments",
     "defaults",
     "limits",
@@ -67,11 +67,6 @@ impl Reader {
                 .help("upgrade toolcat, or correct the number");
         }
         !newer
-    }
-
-    pub fn set_languages(&mut self, fields: &Fields<'_>) {
-        self.languages = self.languages(fields.get("languages"));
-        self.wording = Wording::new(&self.languages);
     }
 }
 
@@ -144,6 +139,7 @@ impl Loader {
             version: reader.optional(fields, "version", Reader::string).unwrap_or_else(|| "0.1.0".into()),
             url: reader.optional(fields, "url", Reader::url).map(|url| url.trim_end_matches('/').to_owned()),
             locales: reader.wording.locales(),
+            languages_lacking_wording: Vec::new(),
             strict_arguments: strict == Some(true),
             defaults: defaults.as_defaults(),
             policy: limits.policy,

@@ -10,8 +10,10 @@ mod policy;
 mod reader;
 mod schema;
 mod text;
+mod text_keys;
 mod tool;
 mod tool_limits;
+mod translations;
 mod units;
 
 use std::path::Path;
@@ -22,6 +24,7 @@ use folder::Folder;
 use reader::Reader;
 pub use schema::{Holds, KEYWORDS};
 use tool::Manifest;
+pub use translations::{State, Translations, Unit, WORDING_PREFIX};
 
 use crate::model::Catalog;
 use crate::report::{Diagnostic, Report};
@@ -29,35 +32,44 @@ use crate::source::Sources;
 use crate::yaml::{self, Kind, Node, Scalar};
 
 /// The errors that could stem from a `catalog.yaml` that could not be read.
-const NEED_THE_CATALOG: [&str; 3] = ["unknown-reference", "unlisted-language", "missing-language"];
+const NEED_THE_CATALOG: [&str; 4] =
+    ["unknown-reference", "unlisted-language", "missing-language", "skipped-file"];
 
 /// The files and folders that make up a catalog.
-pub(crate) const PARTS: [&str; 3] = ["catalog.yaml", "catalog.yml", "tools"];
+pub(crate) const PARTS: &[&str] = &["catalog.yaml", "catalog.yml", "tools", "locales"];
 
 /// A catalog without errors.
 #[derive(Debug)]
 pub struct Loaded {
     /// The checked model.
     pub catalog: Catalog,
+    /// Its texts, and how far each language has got with them.
+    pub translations: Translations,
     /// What deserves a look, but does not stop the build.
     pub warnings: Report,
 }
 
 /// Reads and checks the catalog in a folder.
 pub fn load(folder: impl AsRef<Path>) -> Result<Loaded, Report> {
-    load_from(&Folder::on_disk(folder.as_ref()))
+    load_from(&Folder::on_disk(folder.as_ref()), Gaps::AsTheCatalogSays)
 }
 
 /// Reads and checks a catalog from the paths and texts of its files, such as `catalog.yaml` and
 /// `tools/search.yaml`.
 pub fn load_texts(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Loaded, Report> {
-    load_from(&Folder::new(None, files))
+    load_from(&Folder::new(None, files), Gaps::AsTheCatalogSays)
 }
 
 /// Reads and checks the catalog in a folder as it would be with these files written to it. The
 /// folder need not exist.
 pub fn load_with(folder: &Path, files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Loaded, Report> {
-    load_from(&Folder::new(Some(folder), files))
+    load_from(&Folder::new(Some(folder), files), Gaps::AsTheCatalogSays)
+}
+
+/// Reads and checks the catalog in a folder for its translators, so that a gap is no error even
+/// under `translations: strict`.
+pub fn load_with_gaps(folder: &Path) -> Result<Loaded, Report> {
+    load_from(&Folder::on_disk(folder), Gaps::Allowed)
 }
 
 /// The paths of the manifests in a catalog's folder, such as `tools/search.yaml`.
@@ -71,7 +83,14 @@ fn is_manifest(path: &str) -> bool {
     path.ends_with(".yaml") || path.ends_with(".yml")
 }
 
-fn load_from(folder: &Folder) -> Result<Loaded, Report> {
+/// Whether a missing translation is an error.
+#[derive(Clone, Copy, PartialEq)]
+enum Gaps {
+    AsTheCatalogSays,
+    Allowed,
+}
+
+fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     let mut files = Files { folder, sources: Sources::default() };
     let mut reader = Reader::default();
     let Some(path) = files.catalog_path(&mut reader) else {
@@ -85,12 +104,22 @@ fn load_from(folder: &Folder) -> Result<Loaded, Report> {
     let catalog_is_read = fields.is_some();
     let fields = fields.unwrap_or_default();
     let before_manifests = reader.diagnostics.count();
-    reader.set_languages(&fields);
+    reader.languages = reader.languages(fields.get("languages"));
+    let mut translations = Translations::read(&mut files, &mut reader);
 
     let mut loader = Loader::new(reader, &fields);
     let (mut manifests, all_are_read) = files.manifests(&mut loader);
     manifests.extend(loader.account_tool(&fields, path, &mut files.sources));
-    let (catalog, Reader { mut diagnostics, .. }) = loader.finish(&fields, manifests);
+    let (mut catalog, mut reader) = loader.finish(&fields, manifests);
+    translations.apply(&mut reader, &mut catalog);
+    let modes = [("fallback", false), ("strict", true)];
+    let strict = fields.get("translations").filter(|node| reader.choice(node, &modes) == Some(true));
+    // A faulty text is not also reported as untranslated.
+    if let Some(node) = strict.filter(|_| gaps == Gaps::AsTheCatalogSays && !reader.diagnostics.has_errors())
+    {
+        translations.refuse_gaps(&mut reader, node.span);
+    }
+    let mut diagnostics = reader.diagnostics;
 
     // A file that could not be read causes no errors about what it would have declared.
     let follows_on = |error: &Diagnostic| {
@@ -101,7 +130,7 @@ fn load_from(folder: &Folder) -> Result<Loaded, Report> {
     diagnostics.0.extend(later.into_iter().filter(|error| !follows_on(error)));
 
     let report = Report::new(files.sources, diagnostics);
-    if report.errors() > 0 { Err(report) } else { Ok(Loaded { catalog, warnings: report }) }
+    if report.errors() > 0 { Err(report) } else { Ok(Loaded { catalog, translations, warnings: report }) }
 }
 
 /// A catalog's folder, and the files that have been read from it.

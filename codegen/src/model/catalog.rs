@@ -22,6 +22,8 @@ pub struct Catalog {
     pub url: Option<String>,
     /// Its languages, each with all of toolcat's own wording. The first is the source language.
     pub locales: Vec<Locale>,
+    /// The positions of the languages in which English stands in for some of that wording.
+    pub languages_lacking_wording: Vec<usize>,
     /// Whether arguments are taken exactly as sent.
     pub strict_arguments: bool,
     /// What holds for a tool that says nothing else.

@@ -103,6 +103,11 @@ impl Diagnostics {
         self.push(Diagnostic::error(id, span, message))
     }
 
+    /// Whether any finding so far is an error.
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(|finding| finding.severity == Severity::Error)
+    }
+
     /// How many findings there are so far.
     pub fn count(&self) -> usize {
         self.0.len()

@@ -16,6 +16,9 @@ use crate::yaml::{self, Entry};
 /// The languages that toolcat's wording ships in.
 pub const LANGUAGES: [&str; 4] = ["en", "bg", "es", "uk"];
 
+/// The id of the phrase that holds a language's gettext plural rule.
+pub const PLURAL_RULE: &str = "plural.rule";
+
 /// Each maps an id to its phrase in each of [`LANGUAGES`].
 const FILES: &[&str] = &[
     include_str!("../../wording/errors.yaml"),
@@ -36,6 +39,11 @@ pub fn shipped(language: &str) -> BTreeMap<String, String> {
     PHRASES.iter().filter_map(phrase).collect()
 }
 
+/// The id of a unit's plain form, if this id is that of one of its grammatical cases.
+pub(crate) fn plain_form(id: &str) -> Option<&str> {
+    id.strip_suffix(".acc").or_else(|| id.strip_suffix(".gen")).filter(|_| id.starts_with("unit."))
+}
+
 /// toolcat's phrases in each language of one catalog.
 #[derive(Debug, Default)]
 pub(crate) struct Wording {
@@ -44,8 +52,8 @@ pub(crate) struct Wording {
 }
 
 impl Wording {
-    pub(crate) fn new(languages: &[String]) -> Self {
-        let languages = languages.iter().map(|code| (code.clone(), shipped(code))).collect();
+    /// Takes each language's tag and the phrases that it has.
+    pub(crate) fn new(languages: Vec<(String, BTreeMap<String, String>)>) -> Self {
         Self { english: shipped("en"), languages }
     }
 
@@ -60,8 +68,9 @@ impl Wording {
     pub(crate) fn locales(&self) -> Vec<Locale> {
         let locale = |(code, own): &(String, BTreeMap<String, String>)| {
             let mut phrases = self.english.clone();
+            phrases.retain(|id, _| plain_form(id).is_none_or(|plain| !own.contains_key(plain)));
             phrases.extend(own.clone());
-            let plural_forms = phrases.get("plural.rule").and_then(|rule| plural_table(rule));
+            let plural_forms = phrases.get(PLURAL_RULE).and_then(|rule| plural_table(rule));
             Locale { code: code.clone(), plural_forms: plural_forms.unwrap_or_default(), phrases }
         };
         self.languages.iter().map(locale).collect()
@@ -104,7 +113,9 @@ mod tests {
 
     #[test]
     fn numbers_and_plurals_follow_each_language() {
-        let locales = Wording::new(&["bg", "es", "uk", "en"].map(String::from)).locales();
+        let locales =
+            Wording::new(["bg", "es", "uk", "en"].map(|code| (code.to_owned(), shipped(code))).into())
+                .locales();
         let table = [
             (1_000, ["1 секунда", "1 segundo", "1 секунда", "1 second"]),
             (2_000, ["2 секунди", "2 segundos", "2 секунди", "2 seconds"]),

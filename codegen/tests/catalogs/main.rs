@@ -1,3 +1,43 @@
 //! Catalogs from their files to what is generated: findings, schemas and the export.
 
+mod files;
+mod findings;
 mod manual;
+mod mutations;
+mod output;
+mod schemas;
+mod translations;
+
+use toolcat_codegen::{Loaded, Report, load_texts};
+
+const HEAD: &str = "format: 1\nname: library\n";
+
+/// Loads `catalog.yaml` with these lines added, and one manifest with those.
+fn load_one(catalog: &str, tool: &str) -> Result<Loaded, Report> {
+    let files = [
+        ("catalog.yaml", format!("{HEAD}{catalog}")),
+        ("tools/search.yaml", format!("name: search\ndescription: Finds.\n{tool}")),
+    ];
+    load_texts(&files)
+}
+
+/// Each finding's id, the text that it points at, and its help.
+fn findings(report: &Report) -> Vec<(&'static str, &str, &str)> {
+    let findings = report.diagnostics().iter().map(|finding| {
+        let text = &report.sources().get(finding.span.file).text[finding.span.start..finding.span.end];
+        (finding.id, text.trim_end(), finding.help.as_deref().unwrap_or_default())
+    });
+    findings.collect()
+}
+
+/// Asserts that there is exactly one finding: of this kind, at this text, with this in its help.
+#[track_caller]
+fn assert_one(result: Result<Loaded, Report>, id: &str, text: &str, help: &str) {
+    let report = result.map_or_else(|report| report, |loaded| loaded.warnings);
+    let matches = matches!(findings(&report)[..], [found] if (found.0, found.1) == (id, text) && found.2.contains(help));
+    assert!(
+        matches,
+        "expected one `{id}` at `{text}` with `{help}`, found {:?}\n{report}",
+        findings(&report)
+    );
+}

@@ -1,14 +1,6 @@
 name: po_documents_upload
-title:
-  en: Upload a document
-  bg: Качване на документ
-  es: Subir un documento
-  uk: Завантаження документа
-description:
-  en: Stores a file in a workspace as a new document.
-  bg: Записва файл като нов документ в работно пространство.
-  es: Guarda un archivo como documento nuevo en un espacio de trabajo.
-  uk: Зберігає файл як новий документ у робочому просторі.
+title: Upload a document
+description: Stores a file in a workspace as a new document.
 effect: write
 input:
   required: [workspace_id, file]
@@ -21,11 +13,7 @@ output:
     document: {$ref: Document}
 errors: [WORKSPACE_ACCESS_DENIED, FILE_UNREADABLE, STORAGE_FULL]
 examples:
-  - title:
-      en: Upload a note
-      bg: Качване на бележка
-      es: Subir una nota
-      uk: Завантаження нотатки
+  - title: Upload a note
     input:
       workspace_id: 1
       file: {name: note.txt, content: T3JkZXIgbW9yZSBwYXBlci4=}

@@ -1,14 +1,6 @@
 name: po_knowledge_translate
-title:
-  en: Translate an article
-  bg: Превод на статия
-  es: Traducir un artículo
-  uk: Переклад статті
-description:
-  en: Translates an article from English and saves the translation. It uses no AI model, but replaces words one by one from a small glossary.
-  bg: Превежда статия от английски и записва превода. Не използва модел с изкуствен интелект, а заменя думите една по една по малък речник.
-  es: Traduce un artículo del inglés y guarda la traducción. No usa un modelo de IA, sino que sustituye las palabras una a una con un pequeño glosario.
-  uk: Перекладає статтю з англійської та зберігає переклад. Не використовує модель ШІ, а замінює слова по одному за невеликим глосарієм.
+title: Translate an article
+description: Translates an article from English and saves the translation. It uses no AI model, but replaces words one by one from a small glossary.
 effect: write
 concurrency: {max: 1, lane: knowledge_writes}
 queue: 0s
@@ -26,18 +18,10 @@ output:
     unknown_words:
       type: array
       items: {type: string}
-      description:
-        en: The words that the glossary lacks. They stay in English.
-        bg: Думите, които липсват в речника. Те остават на английски.
-        es: Las palabras que faltan en el glosario. Se quedan en inglés.
-        uk: Слова, яких немає в глосарії. Вони залишаються англійською.
+      description: The words that the glossary lacks. They stay in English.
 errors: [ARTICLE_NOT_FOUND, STORAGE_FULL]
 examples:
-  - title:
-      en: Into Spanish
-      bg: На испански
-      es: Al español
-      uk: Іспанською
+  - title: Into Spanish
     input: {slug: document-types, language: es}
     output:
       translation:

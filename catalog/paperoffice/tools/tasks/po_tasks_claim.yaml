@@ -1,23 +1,11 @@
 name: po_tasks_claim
-title:
-  en: Claim a task
-  bg: Поемане на задача
-  es: Asumir una tarea
-  uk: Взяття завдання в роботу
-description:
-  en: Locks a task for one assignee, so that nobody else works on it. Claiming it again renews the lock.
-  bg: Заключва задача за един изпълнител, за да не работи никой друг по нея. Повторното поемане подновява заключването.
-  es: Bloquea una tarea para un responsable, de modo que nadie más trabaje en ella. Al asumirla de nuevo se renueva el bloqueo.
-  uk: Блокує завдання за одним виконавцем, щоб над ним не працював ніхто інший. Повторний виклик подовжує блокування.
+title: Claim a task
+description: Locks a task for one assignee, so that nobody else works on it. Claiming it again renews the lock.
 effect: write
 constants:
   lock_time:
     value: 15m
-    text:
-      en: A claimed task stays locked for {value}.
-      bg: Поетата задача остава заключена за {value}.
-      es: Una tarea asumida queda bloqueada durante {value}.
-      uk: Узяте завдання блокується на {value:acc}.
+    text: A claimed task stays locked for {value}.
 input:
   required: [task_id, assignee]
   properties:
@@ -29,11 +17,7 @@ output:
     task: {$ref: Task}
 errors: [TASK_NOT_FOUND, TASK_LOCKED]
 examples:
-  - title:
-      en: Take on an approval
-      bg: Поемане на одобрение
-      es: Asumir una aprobación
-      uk: Взяти в роботу погодження
+  - title: Take on an approval
     input: {task_id: 1, assignee: billing-agent}
     output:
       task:

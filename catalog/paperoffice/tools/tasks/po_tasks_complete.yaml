@@ -1,14 +1,6 @@
 name: po_tasks_complete
-title:
-  en: Complete a task
-  bg: Завършване на задача
-  es: Completar una tarea
-  uk: Завершення завдання
-description:
-  en: Closes a task, unless someone else has claimed it.
-  bg: Затваря задача, освен ако не е поета от друг.
-  es: Cierra una tarea, salvo que la haya asumido otra persona o agente.
-  uk: Закриває завдання, якщо його не взяв хтось інший.
+title: Complete a task
+description: Closes a task, unless someone else has claimed it.
 effect: write
 annotations: {idempotentHint: true}
 input:
@@ -22,17 +14,9 @@ output:
     open_tasks:
       type: integer
       minimum: 0
-      description:
-        en: How many tasks are still open.
-        bg: Колко задачи остават отворени.
-        es: Cuántas tareas siguen pendientes.
-        uk: Скільки завдань залишаються відкритими.
+      description: How many tasks are still open.
 errors: [TASK_NOT_FOUND, TASK_LOCKED]
 examples:
-  - title:
-      en: Finish an approval
-      bg: Приключване на одобрение
-      es: Terminar una aprobación
-      uk: Завершити погодження
+  - title: Finish an approval
     input: {task_id: 1, assignee: billing-agent}
     output: {open_tasks: 1}

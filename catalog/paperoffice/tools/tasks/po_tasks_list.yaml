@@ -1,14 +1,6 @@
 name: po_tasks_list
-title:
-  en: List tasks
-  bg: Списък на задачите
-  es: Listar tareas
-  uk: Список завдань
-description:
-  en: Lists the open tasks, and who has claimed them.
-  bg: Изброява отворените задачи и кой ги е поел.
-  es: Enumera las tareas pendientes y quién las ha asumido.
-  uk: Показує відкриті завдання і тих, хто їх узяв.
+title: List tasks
+description: Lists the open tasks, and who has claimed them.
 effect: read
 output:
   required: [tasks]
@@ -16,17 +8,9 @@ output:
     tasks:
       type: array
       items: {$ref: Task}
-      description:
-        en: The open tasks, oldest first.
-        bg: Отворените задачи, от най-старата към най-новата.
-        es: Las tareas pendientes, de la más antigua a la más reciente.
-        uk: Відкриті завдання, від найстарішого до найновішого.
+      description: The open tasks, oldest first.
 examples:
-  - title:
-      en: All open tasks
-      bg: Всички отворени задачи
-      es: Todas las tareas pendientes
-      uk: Усі відкриті завдання
+  - title: All open tasks
     input: {}
     output:
       tasks:

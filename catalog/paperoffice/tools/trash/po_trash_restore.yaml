@@ -1,14 +1,6 @@
 name: po_trash_restore
-title:
-  en: Restore a document
-  bg: Възстановяване на документ
-  es: Restaurar un documento
-  uk: Відновлення документа
-description:
-  en: Moves a document from the trash back to its workspace.
-  bg: Връща документ от кошчето в работното му пространство.
-  es: Devuelve un documento de la papelera a su espacio de trabajo.
-  uk: Повертає документ із кошика до його робочого простору.
+title: Restore a document
+description: Moves a document from the trash back to its workspace.
 effect: write
 annotations: {idempotentHint: true}
 input:
@@ -21,11 +13,7 @@ output:
     document: {$ref: Document}
 errors: [DOCUMENT_NOT_FOUND]
 examples:
-  - title:
-      en: Restore a draft
-      bg: Възстановяване на чернова
-      es: Restaurar un borrador
-      uk: Відновлення чернетки
+  - title: Restore a draft
     input: {document_id: 4}
     output:
       document: {id: 4, workspace_id: 2, name: lease-draft.txt, pages: 1}

@@ -14,10 +14,17 @@ const COMBINATORS: [&str; 11] =
 /// What one schema says of an object's keys, its parts included.
 #[derive(Default)]
 struct Flat {
-    /// Each name with the schemas that it may fit.
-    properties: Vec<(String, Vec<Json>)>,
+    properties: Vec<Property>,
     required: Vec<Json>,
     closed: bool,
+}
+
+struct Property {
+    name: String,
+    /// The schemas that it may fit.
+    choices: Vec<Json>,
+    /// Whether it fits one of them in every valid call, and not only under some condition.
+    certain: bool,
 }
 
 pub(super) fn flat_root(mut root: Json) -> Json {
@@ -38,7 +45,7 @@ pub(super) fn flat_root(mut root: Json) -> Json {
     };
     root.set(
         "properties",
-        Json::object(flat.properties.into_iter().map(|(name, choices)| (name, either(choices)))),
+        Json::object(flat.properties.into_iter().map(|own| (own.name, either(own.choices)))),
     );
     if !flat.required.is_empty() {
         root.set("required", Json::Array(flat.required));
@@ -57,7 +64,11 @@ impl Flat {
         let mut flat = Self {
             properties: listed("properties")
                 .iter()
-                .map(|(name, schema)| (name.clone(), vec![schema.clone()]))
+                .map(|(name, schema)| Property {
+                    name: name.clone(),
+                    choices: vec![schema.clone()],
+                    certain: true,
+                })
                 .collect(),
             required: items("required").to_vec(),
             closed: ["additionalProperties", "unevaluatedProperties"]
@@ -83,12 +94,14 @@ impl Flat {
         flat
     }
 
-    /// Both hold, so where both describe a property, the first description is enough.
+    /// Both hold, so where both describe a property, one description that always holds is enough.
     fn and(&mut self, other: Self) {
-        for (name, choices) in other.properties {
-            match self.properties.iter_mut().find(|(own, _)| *own == name) {
-                None => self.properties.push((name, choices)),
-                Some((_, own)) if own.iter().all(says_nothing) => *own = choices,
+        for property in other.properties {
+            match self.properties.iter_mut().find(|own| own.name == property.name) {
+                None => self.properties.push(property),
+                Some(own) if property.certain && (!own.certain || own.choices.iter().all(says_nothing)) => {
+                    *own = property
+                }
                 Some(_) => {}
             }
         }
@@ -98,12 +111,17 @@ impl Flat {
     }
 
     fn or(mut self, other: Self) -> Self {
-        for (name, choices) in other.properties {
-            match self.properties.iter_mut().find(|(own, _)| *own == name) {
-                None => self.properties.push((name, choices)),
-                Some((_, own)) => {
-                    let more: Vec<_> = choices.into_iter().filter(|choice| !own.contains(choice)).collect();
-                    own.extend(more);
+        for own in &mut self.properties {
+            own.certain &=
+                other.properties.iter().any(|property| property.name == own.name && property.certain);
+        }
+        for property in other.properties {
+            match self.properties.iter_mut().find(|own| own.name == property.name) {
+                None => self.properties.push(Property { certain: false, ..property }),
+                Some(own) => {
+                    let more: Vec<_> =
+                        property.choices.into_iter().filter(|choice| !own.choices.contains(choice)).collect();
+                    own.choices.extend(more);
                 }
             }
         }

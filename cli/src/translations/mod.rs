@@ -1,0 +1,89 @@
+//! `toolcat translations`: keeps a catalog's PO files up to date, and shows what is missing.
+
+mod coverage;
+mod header;
+mod update;
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
+use toolcat_codegen::{Loaded, load, output};
+
+use crate::failure::{Failure, Outcome};
+use crate::{console, findings};
+
+/// Update a catalog's PO files, or show how much of it is translated
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  toolcat translations update catalog/library
+  toolcat translations status catalog/library --gaps
+  toolcat translations status catalog/library --check")]
+pub struct Translations {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Bring locales/<language>.po up to date with the catalog's texts
+    ///
+    /// Translations and comments are kept. One whose source text has changed is marked fuzzy, and one
+    /// whose text is gone moves to the end of the file as obsolete.
+    Update {
+        /// The folder that holds catalog.yaml
+        catalog: PathBuf,
+        /// Change nothing, and exit with 1 if a file is out of date
+        #[arg(long)]
+        check: bool,
+    },
+    /// Show how much of the catalog each language has
+    Status {
+        /// The folder that holds catalog.yaml
+        catalog: PathBuf,
+        /// List each text that is missing or stale
+        #[arg(long)]
+        gaps: bool,
+        /// List them, and exit with 1 if there are any
+        #[arg(long)]
+        check: bool,
+    },
+}
+
+impl Translations {
+    pub fn run(self) -> Outcome {
+        let (Action::Update { catalog, check } | Action::Status { catalog, check, .. }) = &self.action;
+        let folder = &findings::folder_of(catalog)?;
+        let loaded = read(folder)?;
+        findings::show(&loaded.warnings);
+        let found_faults = match self.action {
+            Action::Status { gaps, .. } => {
+                if gaps || *check {
+                    coverage::gaps(&loaded).try_for_each(console::print)?;
+                }
+                console::print(coverage::table(&loaded))?;
+                coverage::gaps(&loaded).next().is_some()
+            }
+            Action::Update { .. } => {
+                let files = update::changed_files(&loaded, folder);
+                if !check {
+                    output::replace(folder, files.iter())?;
+                }
+                for file in &files {
+                    let verb = if *check { "out of date" } else { "wrote" };
+                    console::remark(format_args!("{verb}: {}", folder.join(&file.path).display()));
+                }
+                console::print(coverage::table(&read(folder)?))?;
+                !files.is_empty()
+            }
+        };
+        if *check && found_faults { Err(Failure::Findings) } else { Ok(()) }
+    }
+}
+
+fn read(folder: &Path) -> Outcome<Loaded> {
+    load::load_with_gaps(folder).map_err(|report| {
+        findings::show(&report);
+        Failure::Findings
+    })
+}
