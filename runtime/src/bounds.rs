@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// The most that a server takes from its clients, whatever the catalog says. Past a bound, it refuses
-/// at once and names the bound.
+/// at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {
     /// Bytes in an HTTP body or a line of stdio. The default is 64 MiB.
@@ -16,8 +16,10 @@ pub struct Bounds {
     pub header_time: Duration,
     /// How long a request's body may take to arrive. The default is 2 minutes.
     pub body_time: Duration,
-    /// Open HTTP connections, or running calls on stdio. The default is 10,000.
+    /// Open HTTP connections. The default is 10,000.
     pub connections: usize,
+    /// Calls that run or wait, those whose client has gone included. The default is 10,000.
+    pub calls: usize,
     /// MCP sessions. A further one ends the one that has been idle longest. The default is 100,000.
     pub sessions: usize,
     /// MCP sessions of one token. A further one ends that token's idlest. The default is 1,000.
@@ -37,6 +39,7 @@ impl Default for Bounds {
             header_time: Duration::from_secs(30),
             body_time: Duration::from_secs(120),
             connections: 10_000,
+            calls: 10_000,
             sessions: 100_000,
             sessions_per_token: 1_000,
             session_idle_time: Duration::from_secs(7 * 24 * 3600),

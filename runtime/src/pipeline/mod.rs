@@ -18,8 +18,8 @@ use crate::server::Shared;
 use crate::server::lifecycle::Ticket;
 use crate::{Caller, Content, MissingCapability, Progress, Refusal};
 
-/// The wait that a server suggests while it shuts down.
-pub(crate) const SHUTDOWN_BACKOFF: Duration = Duration::from_secs(2);
+/// The wait that a server suggests while it is full or shuts down.
+const UNAVAILABLE_BACKOFF: Duration = Duration::from_secs(2);
 
 /// A call of a tool that the endpoint serves and the caller may use.
 pub(crate) struct ToolCall {
@@ -50,7 +50,7 @@ pub(crate) enum CallResult {
 
 /// Starts a call. It counts as running from now on, and dropping the future cancels it.
 pub(crate) fn start(server: &Arc<Shared>, call: ToolCall) -> impl Future<Output = Ending> + Send + use<> {
-    let ticket = server.lifecycle.enter();
+    let ticket = server.lifecycle.enter(server.bounds.calls);
     let server = server.clone();
     async move {
         let _progress = call.progress.until_dropped();
@@ -67,7 +67,7 @@ pub(crate) fn start(server: &Arc<Shared>, call: ToolCall) -> impl Future<Output 
 async fn admit(server: Arc<Shared>, ticket: Option<Ticket>, mut call: ToolCall) -> Result<Run, CallResult> {
     arguments::check(&server, &mut call)?;
     let errors = Errors::of(&server, &call);
-    let Some(ticket) = ticket else { return Err(errors.refused(&server, shutting_down())) };
+    let Some(ticket) = ticket else { return Err(errors.refused(&server, unavailable())) };
     let no_arguments = Map::new();
     let request = Request {
         caller: &call.caller,
@@ -75,18 +75,21 @@ async fn admit(server: Arc<Shared>, ticket: Option<Ticket>, mut call: ToolCall) 
         tool: call.tool,
         arguments: call.arguments.as_object().unwrap_or(&no_arguments),
     };
-    let permit = tokio::select! {
+    let admitted = tokio::select! {
         biased;
-        admitted = server.limiter.admit(request) => {
-            admitted.map_err(|refusal| errors.refused(&server, errors.draft(&server, &refusal)))?
-        }
-        () = server.lifecycle.stopped() => return Err(errors.refused(&server, shutting_down())),
+        admitted = server.limiter.admit(request) => Some(admitted),
+        () = server.lifecycle.stopped() => None,
     };
-    Ok(Run::new(server, ticket, permit, errors, call))
+    // The slot of a call that the shutdown stops must not start the next one.
+    match admitted.filter(|_| !server.lifecycle.is_stopped()) {
+        Some(Ok(permit)) => Ok(Run::new(server, ticket, permit, errors, call)),
+        Some(Err(refusal)) => Err(errors.refused(&server, errors.draft(&server, &refusal))),
+        None => Err(errors.refused(&server, unavailable())),
+    }
 }
 
-fn shutting_down() -> Draft {
-    Draft::new(Builtin::Unavailable.id()).wait(SHUTDOWN_BACKOFF)
+fn unavailable() -> Draft {
+    Draft::new(Builtin::Unavailable.id()).wait(UNAVAILABLE_BACKOFF)
 }
 
 /// Makes the errors of one call. It keeps the ids that were sent, as the handler takes the arguments.

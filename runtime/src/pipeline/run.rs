@@ -12,7 +12,7 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 use toolcat_spec::{Binding, Builtin, Effect, Tool};
 
-use super::{CallResult, Ending, Errors, ToolCall, internal_error, shutting_down};
+use super::{CallResult, Ending, Errors, ToolCall, internal_error, unavailable};
 use crate::call::Context;
 use crate::error_object::Draft;
 use crate::limits::{Outcome, Permit};
@@ -74,7 +74,7 @@ impl Run {
                 tracing::warn!(tool = name, "the call was stopped by the shutdown");
                 let ran = limits.timeout.saturating_sub(self.context.deadline - Instant::now());
                 self.stopped(match effect {
-                    Effect::Read => shutting_down(),
+                    Effect::Read => unavailable(),
                     _ => Draft::timeout(Builtin::WriteOutcomeUnknown.id(), Duration::from_secs(ran.as_secs())),
                 })
             }

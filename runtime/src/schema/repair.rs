@@ -12,9 +12,23 @@ use crate::json;
 /// A mended member can change which side of an `if` applies, which takes another round.
 const ROUNDS: usize = 3;
 
+/// How often a repair may go over each value, on average. Unions within unions would otherwise take
+/// exponential time.
+const PASSES: usize = 128;
+
+/// The same for the largest message that a server takes.
+const PASSES_AT_MOST: usize = 4;
+
 /// Mends what it can, and says whether the value fits then.
 pub(super) fn repair(root: &Part<'_>, value: &mut Value, max_values: usize) -> bool {
-    let mut repair = Repair { budget: max_values, changed: false };
+    let mut repair = Repair {
+        values: max_values,
+        effort: 0,
+        earned: 0,
+        most: max_values.saturating_mul(PASSES_AT_MOST),
+        changed: false,
+    };
+    repair.earn(value);
     for _ in 0..ROUNDS {
         repair.changed = false;
         repair.mend(root, value, 0, MAX_IN_PLACE);
@@ -26,23 +40,30 @@ pub(super) fn repair(root: &Part<'_>, value: &mut Value, max_values: usize) -> b
 }
 
 struct Repair {
-    /// How many more values may be parsed or copied.
-    budget: usize,
+    /// How many more values may be parsed.
+    values: usize,
+    /// How many values have been gone over, how many the size of the input allows, and the cap on that.
+    effort: usize,
+    earned: usize,
+    most: usize,
     changed: bool,
 }
 
 impl Repair {
-    fn spend(&mut self, values: usize) -> bool {
-        let affordable = values <= self.budget;
-        self.budget = self.budget.saturating_sub(values);
-        affordable
+    fn earn(&mut self, value: &Value) {
+        self.earned = self.earned.saturating_add(weight_of(value).saturating_mul(PASSES)).min(self.most);
+    }
+
+    fn is_spent(&self) -> bool {
+        self.effort > self.earned
     }
 
     fn mend(&mut self, part: &Part<'_>, value: &mut Value, depth: usize, unions_left: usize) {
         let can_change = value.is_string() || value.is_array() || value.is_object();
-        if !can_change || self.budget == 0 || part.accepts(value) {
+        if !can_change || self.is_spent() || part.accepts(value) {
             return;
         }
+        self.effort += weight_of(value);
         if value.is_string() {
             return self.unquote(part, value, depth);
         }
@@ -67,7 +88,7 @@ impl Repair {
             _ => {}
         }
         for branches in shape.parts.iter().flat_map(Part::unions).filter(|_| unions_left > 0) {
-            if !branches.iter().any(|branch| branch.accepts(value)) {
+            if !self.is_spent() && !branches.iter().any(|branch| branch.accepts(value)) {
                 self.mend_union(&branches, value, depth, unions_left - 1);
             }
         }
@@ -75,10 +96,11 @@ impl Repair {
 
     fn unquote(&mut self, part: &Part<'_>, value: &mut Value, depth: usize) {
         let text = value.as_str().unwrap_or_default();
-        let Ok(mut inner) = json::parse(text.as_bytes(), depth, &mut self.budget) else { return };
+        let Ok(mut inner) = json::parse(text.as_bytes(), depth, &mut self.values) else { return };
         if inner.is_string() {
             return;
         }
+        self.earn(&inner);
         let changed = self.changed;
         self.mend(part, &mut inner, depth, MAX_IN_PLACE);
         // Where only the inner value has the right type, its own fault is the one to report.
@@ -97,10 +119,9 @@ impl Repair {
         if let [only] = &candidates[..] {
             return self.mend(only, value, depth, unions_left);
         }
-        let size = weight_of(value);
         let mut best = None;
         for branch in &candidates {
-            if !self.spend(size) {
+            if self.is_spent() {
                 break;
             }
             let mut copy = value.clone();
@@ -117,7 +138,7 @@ impl Repair {
     }
 }
 
-/// What a copy costs, in values. A kilobyte of text counts as one.
+/// What going over a value costs. A kilobyte of text counts as one.
 fn weight_of(value: &Value) -> usize {
     1 + match value {
         Value::String(text) => text.len() / 1024,

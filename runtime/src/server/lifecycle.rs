@@ -20,11 +20,11 @@ pub(crate) struct Lifecycle {
 pub(crate) struct Ticket(Arc<Lifecycle>);
 
 impl Lifecycle {
-    /// Counts a new call, unless the server is shutting down.
-    pub fn enter(self: &Arc<Self>) -> Option<Ticket> {
-        self.running.fetch_add(1, SeqCst);
+    /// Counts a new call, unless the server is shutting down or has the most calls already.
+    pub fn enter(self: &Arc<Self>, most: usize) -> Option<Ticket> {
+        let others = self.running.fetch_add(1, SeqCst);
         let ticket = Ticket(self.clone());
-        (!self.draining.load(SeqCst)).then_some(ticket)
+        (others < most && !self.draining.load(SeqCst)).then_some(ticket)
     }
 
     pub fn is_stopped(&self) -> bool {

@@ -76,13 +76,15 @@ impl Stdio {
     async fn read(&self, mut input: impl AsyncBufRead + Unpin, outbox: &Outbox) -> io::Result<()> {
         let server = &self.server.shared;
         let max_bytes = server.bounds.message_bytes;
-        let room = Arc::new(Semaphore::new(server.bounds.connections.clamp(1, Semaphore::MAX_PERMITS)));
+        let room = Arc::new(Semaphore::new(server.bounds.calls.clamp(1, Semaphore::MAX_PERMITS)));
         while let Some(line) = next_line(&mut input, max_bytes).await? {
-            let step = match &line {
+            // With no room for another call or its answer, reading waits.
+            let place = room.clone().acquire_owned().await;
+            let step = match line {
                 Line::Whole(bytes) if bytes.trim_ascii().is_empty() => continue,
                 Line::Whole(bytes) => {
                     // PowerShell starts what it pipes with a byte order mark.
-                    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+                    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
                     mcp::receive(server, Peer { outbox: Some(outbox.clone()), ..self.peer.clone() }, json)
                 }
                 Line::TooLong => too_large(&format!("A message holds at most {max_bytes} bytes.")).into(),
@@ -91,7 +93,7 @@ impl Stdio {
                 answer(step, outbox).await;
                 continue;
             }
-            let (outbox, place) = (outbox.clone(), room.clone().acquire_owned().await);
+            let outbox = outbox.clone();
             tokio::spawn(async move {
                 answer(step, &outbox).await;
                 drop(place);

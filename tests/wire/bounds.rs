@@ -1,0 +1,116 @@
+//! What happens at a server's bounds.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
+use toolcat::Bounds;
+use toolcat::http::Access;
+
+use crate::lab::{Lab, settle};
+use crate::transports::{Http, Pipe, call, dial, listen, read_all, request};
+
+fn ping_with(padding: Value) -> Value {
+    request("ping", json!({"padding": padding}))
+}
+
+fn nested(levels: usize) -> Value {
+    (0..levels).fold(json!(0), |inner, _| json!([inner]))
+}
+
+#[tokio::test]
+async fn a_message_at_a_bound_is_served_and_one_past_it_is_refused_by_name() {
+    let bounds = Bounds { message_bytes: 1000, message_values: 100, batch_messages: 3, ..Bounds::default() };
+    let lab = Lab::with_bounds(bounds);
+    let session = Http::local(&lab.server).session("2025-03-26").await;
+    let mut pipe = Pipe::open(lab.server.stdio());
+    let of_bytes =
+        |bytes: usize| ping_with("x".repeat(bytes - ping_with("".into()).to_string().len()).into());
+    let batch = |messages| Value::from(vec![ping_with(0.into()); messages]);
+    for (at, past, status, reason) in [
+        (of_bytes(1000), of_bytes(1001), 413, "at most 1000 bytes"),
+        (of_bytes(1000), of_bytes(200_000), 413, "at most 1000 bytes"),
+        (ping_with(vec![0; 94].into()), ping_with(vec![0; 95].into()), 413, "at most 100 JSON values"),
+        (ping_with(nested(62)), ping_with(nested(63)), 400, "at most 64 levels"),
+        (batch(3), batch(4), 413, "at most 3 messages"),
+    ] {
+        let refused = session.json(past.clone()).send().await;
+        assert!(refused.status == status && refused.text.contains(reason), "{refused:?}");
+        assert!(pipe.ask(past).await["error"]["message"].as_str().unwrap().contains(reason));
+        assert_eq!(session.json(at.clone()).send().await.status, 200, "{reason}");
+        assert!(!pipe.ask(at).await.to_string().contains("error"), "{reason}");
+    }
+}
+
+#[tokio::test]
+async fn ten_documents_of_four_megabytes_fit_in_one_call_by_default() {
+    let document = "A".repeat((4 << 20) * 4 / 3);
+    let request = Http::local(&Lab::new().server).stateless(call("read", json!({})));
+    let message = crate::transports::stateless(call("read", json!({"item_ids": ["DOCUMENTS"]}))).to_string();
+    let body = message.replace("DOCUMENTS", &[document.as_str(); 10].join("\",\""));
+    assert_eq!(request.bytes(body).send().await.result()["structuredContent"], json!({"total": 3}));
+}
+
+#[tokio::test]
+async fn a_request_that_is_too_slow_or_too_long_ends_its_connection() {
+    let brief = Duration::from_millis(100);
+    let head = "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n";
+    let chunked =
+        format!("{head}Connection: close\r\nTransfer-Encoding: chunked\r\n\r\n9\r\n123456789\r\n0\r\n\r\n");
+    let bounds = Bounds { message_bytes: 8, ..Bounds::default() };
+    for (bounds, sent, expected) in [
+        (Bounds { header_time: brief, ..bounds }, head.to_owned(), None),
+        (Bounds { body_time: brief, ..bounds }, format!("{head}Content-Length: 5\r\n\r\n{{"), Some("408")),
+        (bounds, format!("{head}Content-Length: 9\r\n\r\n"), Some("413")),
+        (bounds, chunked, Some("413")),
+    ] {
+        let listening = listen(Lab::with_bounds(bounds).server.http(Access::local())).await;
+        let mut stream = TcpStream::connect(listening.address).await.unwrap();
+        stream.write_all(sent.as_bytes()).await.unwrap();
+        assert_eq!(read_all(stream).await.split(' ').nth(1), expected, "{sent}");
+    }
+}
+
+#[tokio::test]
+async fn a_connection_too_many_is_told_to_come_back() {
+    let lab = Lab::with_bounds(Bounds { connections: 1, ..Bounds::default() });
+    let listening = listen(lab.server.http(Access::local())).await;
+    let first = dial(listening.address, "/mcp", "read", json!({"hold": true})).await;
+    lab.until(|counts| counts.started == 1).await;
+    let refused = read_all(dial(listening.address, "/mcp", "read", json!({})).await).await;
+    assert!(refused.starts_with("HTTP/1.1 503") && refused.contains("retry-after: 3"), "{refused}");
+    lab.release();
+    read_all(first).await;
+    assert!(
+        read_all(dial(listening.address, "/mcp", "read", json!({})).await).await.starts_with("HTTP/1.1 200")
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_write_whose_client_has_gone_still_counts_as_a_call() {
+    let lab = Lab::with_bounds(Bounds { calls: 1, ..Bounds::default() });
+    let client = lab.server.client();
+    tokio::time::timeout(Duration::from_secs(1), client.call("write", json!({"hold": true})))
+        .await
+        .unwrap_err();
+    assert_eq!(client.call("read", json!({})).await.unwrap().error_code(), Some("UNAVAILABLE"));
+    lab.release();
+    settle().await;
+    assert_eq!(client.call("read", json!({})).await.unwrap().error_code(), None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn on_stdio_a_call_too_many_waits_for_its_turn() {
+    let mut pipe = Pipe::open(Lab::with_bounds(Bounds { calls: 1, ..Bounds::default() }).server.stdio());
+    for _ in 0..3 {
+        pipe.send(call("read", json!({"sleep": 1}))).await;
+    }
+    let totals: Vec<_> = pipe
+        .close()
+        .await
+        .iter()
+        .map(|answer| answer["result"]["structuredContent"]["total"].as_u64())
+        .collect();
+    assert_eq!(totals, [Some(3); 3]);
+}

@@ -1,0 +1,5 @@
+# The tools that the official conformance suite expects of a server.
+format: 1
+name: conformance
+errors:
+  ALWAYS_FAILS: {message: This tool always fails.}

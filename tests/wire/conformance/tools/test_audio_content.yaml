@@ -1,0 +1,3 @@
+name: test_audio_content
+description: Returns a sound.
+effect: read

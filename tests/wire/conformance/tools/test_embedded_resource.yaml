@@ -1,0 +1,3 @@
+name: test_embedded_resource
+description: Returns a resource.
+effect: read

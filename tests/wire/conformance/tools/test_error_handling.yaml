@@ -1,0 +1,4 @@
+name: test_error_handling
+description: Fails.
+effect: read
+errors: [ALWAYS_FAILS]

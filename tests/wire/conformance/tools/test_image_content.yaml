@@ -1,0 +1,3 @@
+name: test_image_content
+description: Returns an image.
+effect: read

@@ -1,0 +1,3 @@
+name: test_logging_tool
+description: Returns text, and logs nothing.
+effect: read

@@ -1,0 +1,3 @@
+name: test_missing_capability
+description: Needs a client that can sample.
+effect: read

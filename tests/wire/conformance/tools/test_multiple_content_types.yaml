@@ -1,0 +1,3 @@
+name: test_multiple_content_types
+description: Returns text, an image and a resource.
+effect: read

@@ -1,0 +1,3 @@
+name: test_simple_text
+description: Returns text.
+effect: read

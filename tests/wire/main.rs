@@ -1,0 +1,16 @@
+//! The server as its clients meet it: in process, over stdio and over HTTP.
+
+mod access;
+mod arguments;
+mod bounds;
+mod clients;
+mod endings;
+mod errors;
+mod handshake;
+mod lab;
+mod mutations;
+mod progress;
+mod stateless;
+mod stdio;
+mod tools;
+mod transports;
