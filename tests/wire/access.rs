@@ -5,12 +5,14 @@ use std::net::SocketAddr;
 use axum::Router;
 use axum::extract::ConnectInfo;
 use serde_json::json;
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
 use toolcat::http::Access;
 use toolcat::store::TokenOptions;
 use toolcat::{AuthError, Authenticator, BoxFuture, Caller};
 
 use crate::lab::{Lab, log};
-use crate::transports::{Http, call, dial, loopback, read_all, request};
+use crate::transports::{Http, call, dial, listen, loopback, read_all, request};
 
 /// A service's own accounts, in which a token is its holder's name.
 pub struct Tokens;
@@ -198,4 +200,12 @@ async fn under_axums_own_server_local_access_is_closed_until_it_is_told_the_peer
     for (path, status) in [("/blind/mcp", "HTTP/1.1 403"), ("/told/mcp", "HTTP/1.1 200")] {
         assert!(read_all(dial(address, path, "language", json!({})).await).await.starts_with(status));
     }
+}
+
+#[tokio::test]
+async fn local_access_takes_http_1_0_for_a_proxy() {
+    let listening = listen(Lab::new().server.http(Access::local())).await;
+    let mut stream = TcpStream::connect(listening.address).await.unwrap();
+    stream.write_all(b"POST /mcp HTTP/1.0\r\nHost: 127.0.0.1\r\nContent-Length: 0\r\n\r\n").await.unwrap();
+    assert!(read_all(stream).await.starts_with("HTTP/1.0 403"));
 }

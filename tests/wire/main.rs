@@ -8,6 +8,7 @@ mod endings;
 mod errors;
 mod handshake;
 mod lab;
+mod manual;
 mod mutations;
 mod progress;
 mod stateless;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use http::request::Parts;
-use http::{HeaderName, StatusCode};
+use http::{HeaderName, StatusCode, Version};
 
 use super::header;
 use super::origin::has_loopback_host;
@@ -101,6 +101,8 @@ fn check_local(head: &Parts, peer: Option<IpAddr>) -> Result<(), Rejection> {
         }
         Some(address) if !address.is_loopback() => "this request comes from another machine",
         Some(_) if head.headers.keys().any(is_forwarding) => "this request has passed through a proxy",
+        // nginx has long forwarded so by default, with a loopback `Host` and no header of its own.
+        Some(_) if head.version < Version::HTTP_11 => "HTTP/1.0 is the sign of a proxy",
         Some(_) if !has_loopback_host(head) => "the `Host` is not localhost, 127.0.0.1 or [::1]",
         Some(_) => return Ok(()),
     };

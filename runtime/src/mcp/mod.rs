@@ -9,7 +9,9 @@ mod session;
 
 pub use self::answer::ProtocolError;
 pub(crate) use self::answer::{Answer, Verdict, code};
-pub(crate) use self::dispatch::{Peer, Step, dispatch, dispatch_batch, receive};
+pub(crate) use self::dispatch::{Peer, Step, receive};
+#[cfg(feature = "http")]
+pub(crate) use self::dispatch::{dispatch, dispatch_batch};
 pub(crate) use self::message::{Incoming, META_CAPABILITIES, META_VERSION, Message, too_large};
 pub(crate) use self::result::{META_BALANCE, META_COST, ResultWriter};
 pub(crate) use self::revision::Revision;

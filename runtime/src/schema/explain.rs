@@ -2,11 +2,10 @@
 
 use serde_json::{Map, Value};
 use toolcat_spec::Locale;
-use toolcat_spec::locale::Arg;
 
 use super::part::{MAX_IN_PLACE, Part};
 use super::shape::Shape;
-use super::types::{Types, choices, type_name};
+use super::types::Types;
 use super::wording::{self, list, say, shorten};
 use super::{escape, union};
 use crate::InvalidArgument;
@@ -51,20 +50,11 @@ impl Report<'_> {
             return;
         }
         let locale = self.locale;
-        if let Some(values) = choices(part) {
-            return self.add(path, wording::one_of(locale, &values));
-        }
-        let types = Types::allowed_by(part);
-        if types == Types::NONE {
-            return self.add(path, locale.say("invalid.forbidden", &[]));
-        }
-        if !types.admit(value) {
-            let args = [("expected", Arg::Text(&types.names())), ("actual", Arg::Text(type_name(value)))];
-            return self.add(path, locale.say("invalid.type", &args));
-        }
-
-        let found = self.found;
         let shape = Shape::of(part, value);
+        if let Some(sentence) = shape.parts.iter().find_map(|part| wording::wrong_kind(locale, part, value)) {
+            return self.add(path, sentence);
+        }
+        let found = self.found;
         for sentence in wording::broken_constraints(locale, &shape.parts, value) {
             self.add(path, sentence);
         }
@@ -84,7 +74,10 @@ impl Report<'_> {
             }
         }
         if self.found == found {
-            self.add(path, locale.say("invalid.other", &[]));
+            // No other keyword goes untested above.
+            let rule = shape.parts.iter().find_map(|part| part.get("unevaluatedItems")).filter(|_| value.is_array());
+            let sentence = rule.map(|rule| wording::rule(locale, "unevaluatedItems", rule));
+            self.add(path, sentence.unwrap_or_else(|| locale.say("invalid.other", &[])));
         }
     }
 

@@ -7,6 +7,7 @@ use toolcat_spec::Locale;
 use toolcat_spec::locale::Arg;
 
 use super::part::Part;
+use super::types::{Types, choices, type_name};
 
 /// The most values or names that a sentence lists.
 const MAX_LISTED: usize = 20;
@@ -71,6 +72,21 @@ pub(super) fn unknown(locale: &Locale, name: &str, known: &[&str]) -> String {
         }
         Some(_) => say(locale, "invalid.unknown.known", "names", &list(known)),
         None => locale.say("invalid.unknown", &[]),
+    }
+}
+
+/// The sentence for a value that is not among a subschema's fixed values, or not of its types.
+pub(super) fn wrong_kind(locale: &Locale, part: &Part<'_>, value: &Value) -> Option<String> {
+    if let Some(values) = choices(part) {
+        return (!part.accepts(value)).then(|| one_of(locale, &values));
+    }
+    match Types::allowed_by(part) {
+        Types::NONE => Some(one_of(locale, &[])),
+        types if types.admit(value) => None,
+        types => {
+            let args = [("expected", Arg::Text(&types.names())), ("actual", Arg::Text(type_name(value)))];
+            Some(locale.say("invalid.type", &args))
+        }
     }
 }
 
