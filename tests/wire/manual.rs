@@ -19,7 +19,8 @@ fn library() -> toolcat::Server {
 #[tokio::test]
 async fn the_request_to_paste_works() {
     let mut quoted: Vec<_> = block("sh").split('\'').skip(1).step_by(2).collect();
-    let mut request = Http::local(&library()).without("content-type").header("accept", "*/*").bytes(quoted.pop().unwrap());
+    let mut request =
+        Http::local(&library()).without("content-type").header("accept", "*/*").bytes(quoted.pop().unwrap());
     for (name, value) in quoted.iter().map(|header| header.split_once(": ").unwrap()) {
         request = request.header(name, value);
     }

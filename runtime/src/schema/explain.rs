@@ -75,7 +75,8 @@ impl Report<'_> {
         }
         if self.found == found {
             // No other keyword goes untested above.
-            let rule = shape.parts.iter().find_map(|part| part.get("unevaluatedItems")).filter(|_| value.is_array());
+            let rule =
+                shape.parts.iter().find_map(|part| part.get("unevaluatedItems")).filter(|_| value.is_array());
             let sentence = rule.map(|rule| wording::rule(locale, "unevaluatedItems", rule));
             self.add(path, sentence.unwrap_or_else(|| locale.say("invalid.other", &[])));
         }
