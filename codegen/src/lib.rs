@@ -12,6 +12,7 @@ pub mod model;
 pub mod output;
 pub mod po;
 pub mod report;
+pub mod sample;
 pub mod source;
 pub mod wording;
 pub mod yaml;

@@ -41,6 +41,7 @@ pub(super) const KEYS: &[&str] = &[
     "groups",
     "endpoints",
     "rust",
+    "site",
 ];
 
 /// What `catalog.yaml` has declared, and what the manifests add to it as they are read.
@@ -151,6 +152,7 @@ impl Loader {
             rust_formats: rust_formats(&mut reader, fields.get("rust")),
             groups,
             endpoints,
+            site: Default::default(),
             tools,
         };
         check::catalog(&mut reader, &catalog, &types.places, &sources, &matched_values);

@@ -92,7 +92,13 @@ impl Folder {
         Span { file: sources.add(self.shown(path), String::new()), start: 0, end: 0 }
     }
 
-    fn report(&self, path: &str, error: &io::Error, sources: &mut Sources, diagnostics: &mut Diagnostics) {
+    pub fn report(
+        &self,
+        path: &str,
+        error: &io::Error,
+        sources: &mut Sources,
+        diagnostics: &mut Diagnostics,
+    ) {
         let (id, help) = match error.kind() {
             io::ErrorKind::FileTooLarge => ("too-large", "move some of it to other files"),
             io::ErrorKind::NotFound => ("unreadable-file", "check the path, and where any link in it leads"),

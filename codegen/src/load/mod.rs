@@ -9,6 +9,7 @@ mod paging;
 mod policy;
 mod reader;
 mod schema;
+mod site;
 mod text;
 mod text_keys;
 mod tool;
@@ -36,7 +37,7 @@ const NEED_THE_CATALOG: [&str; 4] =
     ["unknown-reference", "unlisted-language", "missing-language", "skipped-file"];
 
 /// The files and folders that make up a catalog.
-pub(crate) const PARTS: &[&str] = &["catalog.yaml", "catalog.yml", "tools", "locales"];
+pub(crate) const PARTS: &[&str] = &["catalog.yaml", "catalog.yml", "tools", "locales", "site"];
 
 /// A catalog without errors.
 #[derive(Debug)]
@@ -118,6 +119,11 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     if let Some(node) = strict.filter(|_| gaps == Gaps::AsTheCatalogSays && !reader.diagnostics.has_errors())
     {
         translations.refuse_gaps(&mut reader, node.span);
+    }
+    let guides;
+    (catalog.site, guides) = files.site(&mut reader, fields.get("site"));
+    if !reader.diagnostics.has_errors() {
+        site::check(&mut reader, &files.sources, &catalog, &guides);
     }
     let mut diagnostics = reader.diagnostics;
 

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use toolcat_spec::{Builtin, Endpoint, ErrorId, Locale, Policy, Scope};
 
-use super::{Schema, Text, Tool, TypeDef, TypeId};
+use super::{Schema, Site, Text, Tool, TypeDef, TypeId};
 
 /// A checked catalog.
 #[derive(Clone, Debug)]
@@ -46,6 +46,8 @@ pub struct Catalog {
     pub groups: Vec<Group>,
     /// At least one. Their tools are positions in [`Self::tools`], and none is planned.
     pub endpoints: Vec<Endpoint>,
+    /// How its docs look, and what its author adds to them.
+    pub site: Site,
     /// Every tool, planned and internal ones too, sorted by name.
     pub tools: Vec<Tool>,
 }

@@ -2,10 +2,12 @@
 
 mod catalog;
 mod schema;
+mod site;
 mod text;
 mod tool;
 
 pub use catalog::{Catalog, Defaults, ErrorDef, Group, Notice};
 pub use schema::{JsonType, Keyword, Schema, TypeDef, TypeHome, TypeId};
+pub use site::{Guide, Site, Template};
 pub use text::Text;
 pub use tool::{Constant, ConstantValue, Example, Tool};

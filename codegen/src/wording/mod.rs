@@ -21,9 +21,12 @@ pub const PLURAL_RULE: &str = "plural.rule";
 
 /// Each maps an id to its phrase in each of [`LANGUAGES`].
 const FILES: &[&str] = &[
+    include_str!("../../wording/docs.yaml"),
     include_str!("../../wording/errors.yaml"),
     include_str!("../../wording/fields.yaml"),
     include_str!("../../wording/grammar.yaml"),
+    include_str!("../../wording/sentences.yaml"),
+    include_str!("../../wording/site.yaml"),
     include_str!("../../wording/validation.yaml"),
 ];
 

@@ -47,6 +47,14 @@ impl Access {
         !matches!(self.0, Kind::Anonymous)
     }
 
+    /// Lets a request for the docs in.
+    pub(super) fn admit_reader(&self, head: &Parts, peer: Option<IpAddr>) -> Result<(), Rejection> {
+        match self.0 {
+            Kind::Local(_) => check_local(head, peer.map(|address| address.to_canonical())),
+            Kind::Anonymous | Kind::Tokens(_) => Ok(()),
+        }
+    }
+
     pub(super) async fn identify(&self, head: &Parts, peer: Option<IpAddr>) -> Result<Caller, Rejection> {
         let peer = peer.map(|address| address.to_canonical());
         match &self.0 {

@@ -4,6 +4,7 @@
 //! an app that it is mounted in.
 
 mod access;
+mod docs;
 mod exchange;
 mod layer;
 mod listen;
@@ -24,6 +25,7 @@ use http_body::Body;
 use tokio::net::TcpListener;
 
 pub use self::access::Access;
+pub use self::docs::Docs;
 pub use self::layer::{LimitLayer, Limited, Work};
 use self::listen::PeerAddress;
 pub use self::listen::serve;
@@ -42,6 +44,7 @@ impl Server {
         HttpService(Arc::new(Transport {
             server: self.clone(),
             access,
+            docs: None,
             origins: Origins::default(),
             peer: |request| request.extensions.get::<PeerAddress>().map(|peer| peer.0),
             sessions: Arc::new(Sessions::new(self.shared.bounds)),
@@ -60,6 +63,7 @@ pub struct HttpService(Arc<Transport>);
 struct Transport {
     server: Server,
     access: Access,
+    docs: Option<Docs>,
     origins: Origins,
     peer: fn(&Parts) -> Option<IpAddr>,
     sessions: Arc<Sessions>,
@@ -72,6 +76,12 @@ impl HttpService {
     pub fn allow_origins(mut self, origins: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let allowed = &mut Arc::make_mut(&mut self.0).origins;
         origins.into_iter().for_each(|origin| allowed.allow(origin.as_ref()));
+        self
+    }
+
+    /// Serves the catalog's site at `/docs`. It needs no token, and under local access it is local too.
+    pub fn docs(mut self, docs: Docs) -> Self {
+        Arc::make_mut(&mut self.0).docs = Some(docs);
         self
     }
 
@@ -117,7 +127,13 @@ impl Transport {
     where
         B: Body<Error: Into<BoxError>>,
     {
-        let endpoint = self.endpoint_at(head.uri.path())?;
+        let endpoint = match (self.endpoint_at(head.uri.path()), &self.docs) {
+            (Err(_), Some(docs)) if Docs::covers(head.uri.path()) => {
+                self.access.admit_reader(head, (self.peer)(head))?;
+                return Ok(docs.respond(head).await);
+            }
+            (endpoint, _) => endpoint?,
+        };
         self.origins.check(head)?;
         if head.method == Method::OPTIONS {
             return Ok(response::options());

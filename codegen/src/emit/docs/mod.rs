@@ -1,14 +1,126 @@
-//! The reference of a catalog, in each of its languages.
+//! The reference of a catalog in each of its languages, as Markdown and as a site.
+//!
+//! Each page is built once as a document, which both formats are written from.
 
+pub(crate) mod authored;
+mod document;
+mod examples;
+mod fields;
+mod inline;
+mod markdown;
+mod notes;
+mod pages;
+mod prose;
+mod public;
+mod rules;
+mod sentences;
+mod site;
+mod types;
+mod words;
+
+use toolcat_spec::Endpoint;
+
+use self::document::Page;
+use self::pages::errors::ErrorRows;
+use self::pages::tool::ToolPage;
+use self::public::Public;
+use self::sentences::Extent;
+use self::site::Shell;
+pub(crate) use self::site::try_templates;
+use self::types::TypePages;
+use self::words::Words;
 use super::File;
 use crate::model::{Catalog, Tool};
 
 /// The pages, with paths from the export's root.
-pub fn files(_catalog: &Catalog) -> Vec<File> {
-    Vec::new()
+pub fn files(catalog: &Catalog) -> Vec<File> {
+    let docs = Docs::new(catalog);
+    let mut files = docs.catalog_files();
+    files.extend((0..catalog.tools.len()).flat_map(|tool| docs.tool_files(tool)));
+    files
 }
 
 /// A tool's description as clients get it: its own text, then the generated sentences.
-pub fn description(_catalog: &Catalog, tool: &Tool, language: usize) -> String {
-    tool.description.get(language).to_owned()
+pub fn description(catalog: &Catalog, tool: &Tool, language: usize) -> String {
+    let words = Words::new(catalog, language);
+    let mut said = if tool.published_as_written { Vec::new() } else { rules::of_root(words, &tool.input) };
+    let limits = sentences::limits(words, tool, Extent::Description);
+    said.extend(sentences::surcharge(words, tool).into_iter().chain(limits).map(|sentence| sentence.text));
+    let own = tool.description.get(language);
+    if said.is_empty() { own.to_owned() } else { [own.trim_end(), "\n\n", &said.join(" ")].concat() }
+}
+
+/// The docs of a catalog in parts, for a caller that keeps some or makes them on several threads.
+pub struct Docs<'a> {
+    catalog: &'a Catalog,
+    endpoints: Vec<&'a Endpoint>,
+    types: TypePages<'a>,
+    languages: Vec<Language<'a>>,
+}
+
+/// What the pages of one language share.
+struct Language<'a> {
+    words: Words<'a>,
+    errors: ErrorRows,
+    shell: Shell,
+}
+
+impl<'a> Docs<'a> {
+    /// Prepares what all pages share.
+    pub fn new(catalog: &'a Catalog) -> Self {
+        let shells = Shell::of_each_language(catalog).into_iter().enumerate();
+        let languages = shells.map(|(language, shell)| {
+            let words = Words::new(catalog, language);
+            Language { words, errors: ErrorRows::new(words), shell }
+        });
+        let endpoints = public::endpoints(catalog);
+        Self { catalog, endpoints, types: TypePages::new(catalog), languages: languages.collect() }
+    }
+
+    /// The pages of the tool at this position of the catalog, or none if it is internal.
+    ///
+    /// They depend on its manifest, on `catalog.yaml`, the translations and the site's folder, and on
+    /// which endpoints serve no public tool. Other manifests change nothing else in them.
+    pub fn tool_files(&self, tool: usize) -> Vec<File> {
+        let mut files = Vec::new();
+        if !self.catalog.tools[tool].internal {
+            let tool = ToolPage::new(self.catalog, &self.endpoints, tool);
+            for language in &self.languages {
+                language.write(&tool.page(language.words, &self.types, &language.errors), &mut files);
+            }
+        }
+        files
+    }
+
+    /// All the other files: those that any manifest can change, and the site's assets.
+    pub fn catalog_files(&self) -> Vec<File> {
+        let public = Public::of(self.catalog);
+        let mut files = Vec::new();
+        let mut paths = Vec::new();
+        for language in &self.languages {
+            let words = language.words;
+            let mut all = vec![pages::home::page(words, &public), pages::errors_and_limits(words, &public)];
+            all.extend(self.catalog.site.guides.iter().map(|guide| pages::guide::page(words, guide)));
+            all.extend(public.types.iter().filter_map(|id| pages::large_type(words, &self.types, *id)));
+            all.iter().for_each(|page| language.write(page, &mut files));
+            site::language_files(words, &public, &all, &mut files);
+            paths = all.into_iter().map(|page| page.path).collect();
+        }
+        paths.extend(public.tools.iter().map(|(_, tool)| pages::tool_path(tool)));
+        site::shared_files(self.catalog, &paths, &mut files);
+        files
+    }
+}
+
+impl Language<'_> {
+    /// The site has a copy of the Markdown, so that it can be published by itself.
+    fn write(&self, page: &Page, files: &mut Vec<File>) {
+        let path = |root: &str, extension: &str| {
+            [root, &self.words.locale.code, "/", &page.path, extension].concat()
+        };
+        let markdown = markdown::render(page, self.words);
+        files.push(File::new(path("docs/", ".md"), markdown.clone()));
+        files.push(File::new(path("site/", ".md"), markdown));
+        files.push(File::new(path("site/", ".html"), self.shell.render(page, self.words)));
+    }
 }

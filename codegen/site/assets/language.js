@@ -1,0 +1,11 @@
+// Leads from the site's root to the reader's language, or else to the first.
+{
+  const links = [...document.querySelectorAll("a")].filter((link) => link.hreflang);
+  const base = (/** @type {string} */ tag) => tag.toLowerCase().split("-")[0];
+  const preferred = navigator.languages.flatMap((tag) => [
+    ...links.filter((link) => link.hreflang.toLowerCase() === tag.toLowerCase()),
+    ...links.filter((link) => base(link.hreflang) === base(tag)),
+  ]);
+  const chosen = preferred[0] ?? links[0];
+  if (chosen) location.replace(chosen.href + location.hash);
+}

@@ -1,0 +1,195 @@
+//! A tool's example request, result and error, as they are on the wire.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+use toolcat_spec::envelope::{self, ERROR_FIELDS, Field, NOTICE_FIELDS, Occurrence};
+use toolcat_spec::locale::Arg;
+use toolcat_spec::{Builtin, ErrorId, ErrorSpec, NoticeId, NoticeSpec, Unmet};
+
+use super::public;
+use super::words::Words;
+use crate::json::Json;
+use crate::model::{Catalog, Text, Tool};
+use crate::sample;
+
+/// The revision that a request for `curl` speaks, as it needs no handshake.
+const REVISION: &str = "2026-07-28";
+
+/// A call and its result as text, which is the same in every language.
+pub struct Call<'a> {
+    pub title: Option<&'a Text>,
+    pub request: String,
+    pub curl: Option<String>,
+    pub result: Option<String>,
+    /// Whether the request was made from the schema.
+    pub made_request: bool,
+    pub made_result: bool,
+}
+
+/// The manifest's examples, or else one made from the schemas. `address` is where the tool is served.
+pub fn calls<'a>(catalog: &Catalog, tool: &'a Tool, address: Option<&str>) -> Vec<Call<'a>> {
+    let call = |title, input: Json, output: Option<&Json>, made_request| {
+        let params = Json::object([("name", tool.name.as_str().into()), ("arguments", input)]);
+        let result = match output {
+            Some(Json::String(text)) => Some(text.clone()),
+            Some(value) => Some(format!("{value:#}")),
+            None => sample::output(catalog, tool).map(|value| format!("{value:#}")),
+        };
+        let curl = address.and_then(|address| curl(catalog, tool, address, &params));
+        Call {
+            title,
+            request: format!("{params:#}"),
+            curl,
+            result,
+            made_request,
+            made_result: output.is_none(),
+        }
+    };
+    if tool.examples.is_empty() {
+        return sample::input(catalog, tool).map(|input| call(None, input, None, true)).into_iter().collect();
+    }
+    tool.examples.iter().map(|e| call(e.title.as_ref(), e.input.clone(), e.output.as_ref(), false)).collect()
+}
+
+fn curl(catalog: &Catalog, tool: &Tool, address: &str, params: &Json) -> Option<String> {
+    // Such a tool needs some arguments in headers too, which a host adds and a reader would not.
+    if tool.input.map("properties").iter().any(|property| property.1.get("x-mcp-header").is_some()) {
+        return None;
+    }
+    let quoted = |text: &str| text.replace('\'', r"'\''");
+    let (name, address, arguments) =
+        (&tool.name, quoted(address), quoted(&params.get("arguments")?.to_string()));
+    let token = catalog.site.tokens || catalog.site.oauth;
+    let authorization = if token { "\n  -H \"Authorization: Bearer $TOKEN\" \\" } else { "" };
+    Some(format!(
+        r#"curl '{address}' \{authorization}
+  -H 'Content-Type: application/json' \
+  -H 'Accept: application/json, text/event-stream' \
+  -H 'MCP-Protocol-Version: {REVISION}' \
+  -H 'Mcp-Method: tools/call' \
+  -H 'Mcp-Name: {name}' \
+  -d '{{
+    "jsonrpc": "2.0", "id": 1, "method": "tools/call",
+    "params": {{
+      "name": "{name}",
+      "arguments": {arguments},
+      "_meta": {{
+        "io.modelcontextprotocol/protocolVersion": "{REVISION}",
+        "io.modelcontextprotocol/clientCapabilities": {{}}
+      }}
+    }}
+  }}'"#
+    ))
+}
+
+/// One way that a call fails, with the figures of the tool's own limits.
+pub struct Failure {
+    error: ErrorId,
+    retry_safe: bool,
+    details: Map<String, Value>,
+    args: Vec<(&'static str, Arg<'static>)>,
+    /// The arguments of which none was given.
+    inputs: String,
+}
+
+impl Failure {
+    /// The failure that is most particular to a tool.
+    pub fn of(catalog: &Catalog, tool: &Tool) -> Self {
+        let mut errors = public::own_errors(catalog, tool).into_iter();
+        errors.find_map(|error| Self::with_figures(catalog, tool, error)).unwrap_or_else(Self::internal)
+    }
+
+    /// A failure that any catalog has.
+    pub fn internal() -> Self {
+        Self::new(Builtin::InternalError.id(), false)
+    }
+
+    fn new(error: ErrorId, retry_safe: bool) -> Self {
+        Self { error, retry_safe, details: Map::new(), args: Vec::new(), inputs: String::new() }
+    }
+
+    fn with_figures(catalog: &Catalog, tool: &Tool, error: ErrorId) -> Option<Self> {
+        let (limits, policy, def) = (&tool.limits, &catalog.policy, catalog.error(error));
+        let mut failure = Self::new(error, true);
+        if let Some(unmet) = limits.requires.iter().find(|need| need.otherwise == Unmet::Error(error)) {
+            failure.inputs = unmet.any_of.join(", ");
+            return def.builtin.is_none().then_some(failure);
+        }
+        match def.builtin {
+            None => {
+                failure.retry_safe = tool.idempotent;
+                for (name, schema) in &def.details {
+                    failure.detail(name, sample::value(catalog, schema, name)?.to_value());
+                }
+            }
+            Some(Builtin::SessionBusy | Builtin::AccountBusy) => {
+                let concurrency = limits.concurrency.as_ref().filter(|c| c.error == error)?;
+                failure.limit(policy.lanes[concurrency.lane].max.into());
+                failure.wait(concurrency.backoff);
+            }
+            Some(Builtin::QuotaExceeded) => {
+                let quota =
+                    limits.spends.iter().find(|spend| policy.quotas[spend.quota].error == error)?.quota;
+                let resets_at = "2030-02-01T00:00:00Z";
+                failure.limit(policy.plans.first()?.quotas[quota]?);
+                failure.wait(Duration::from_secs(1800));
+                failure.detail("quota", policy.quotas[quota].name.as_str());
+                failure.detail("resets_at", resets_at);
+            }
+            Some(Builtin::Timeout | Builtin::WriteOutcomeUnknown) => {
+                failure.retry_safe = tool.idempotent;
+                failure.detail("timeout_ms", limits.timeout.as_millis() as u64);
+                failure.args.push(("timeout", Arg::Duration(limits.timeout)));
+            }
+            Some(_) => return None,
+        }
+        Some(failure)
+    }
+
+    fn detail(&mut self, name: &str, value: impl Into<Value>) {
+        self.details.insert(name.to_owned(), value.into());
+    }
+
+    fn limit(&mut self, limit: u64) {
+        self.detail("limit", limit);
+        self.args.push(("limit", Arg::Number(limit)));
+    }
+
+    fn wait(&mut self, wait: Duration) {
+        let millis = wait.as_millis() as u64;
+        self.detail("retry_after", millis.div_ceil(1000));
+        self.detail("suggested_backoff_ms", millis);
+        self.args.push(("wait", Arg::Duration(wait)));
+    }
+
+    /// The error object, as JSON.
+    pub fn object(&self, words: Words<'_>) -> String {
+        let def = words.catalog.error(self.error);
+        let error = ErrorSpec {
+            code: def.code.clone(),
+            http_status: def.http_status,
+            retryable: def.retryable,
+            retry_safe: def.retry_safe,
+            message: vec![def.message.get(words.language).to_owned()],
+            hint: vec![def.hint.get(words.language).to_owned()],
+        };
+        let args = [self.args.as_slice(), &[("inputs", Arg::Text(&self.inputs))]].concat();
+        let (retry_safe, details) = (self.retry_safe, self.details.clone());
+        let occurrence = Occurrence { error: &error, retry_safe, details, args: &args };
+        in_order(&occurrence.into_object(0, words.locale), &ERROR_FIELDS)
+    }
+}
+
+/// The structured content of a notice that asks for one of `inputs`, as JSON.
+pub fn notice(words: Words<'_>, notice: NoticeId, inputs: &[String]) -> String {
+    let notice = &words.catalog.notices[notice.0];
+    let message = vec![notice.message.get(words.language).to_owned()];
+    let spec = NoticeSpec { code: notice.code.clone(), message, url: notice.url.clone() };
+    in_order(&envelope::notice(&spec, inputs, 0, words.locale).1, &NOTICE_FIELDS)
+}
+
+fn in_order(object: &Map<String, Value>, fields: &[Field]) -> String {
+    let entries = fields.iter().filter_map(|field| Some((field.name, object.get(field.name)?.into())));
+    format!("{:#}", Json::object(entries))
+}

@@ -1,0 +1,91 @@
+//! What calls cost, and what each way of ending one spends.
+
+use toolcat_spec::locale::Arg;
+use toolcat_spec::{Builtin, Effect};
+
+use super::{HOME, table, tool_link};
+use crate::emit::docs::document::Block;
+use crate::emit::docs::inline::Inline;
+use crate::emit::docs::public::{self, Public};
+use crate::emit::docs::sentences;
+use crate::emit::docs::words::Words;
+
+pub fn section(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
+    let (catalog, policy) = (words.catalog, &words.catalog.policy);
+    let priced = public.any_tool(|tool| tool.limits.cost.max > 0);
+    let billed = priced && !policy.plans.is_empty();
+    if priced {
+        blocks.extend([words.section(2, "billing"), Block::bullets(rules(words, public, billed))]);
+        let dearer = public.tools.iter().filter(|(_, tool)| tool.limits.cost.max > catalog.defaults.credits);
+        let rows =
+            dearer.map(|(_, tool)| vec![tool_link(tool), words.inline(&sentences::price(words, tool))]);
+        let rows: Vec<_> = rows.collect();
+        if !rows.is_empty() {
+            blocks.push(table(words, &["docs.tool", "docs.cost"], rows));
+        }
+        blocks.push(Block::Paragraph(words.label("docs.billing.all").linked(HOME, "tools")));
+    }
+
+    let rated =
+        public::common_rates(catalog).next().is_some() || public.any_tool(|t| !t.limits.rates.is_empty());
+    let columns = [
+        (true, "docs.ending"),
+        (billed, "docs.ending.credits"),
+        (!public.quotas.is_empty(), "docs.ending.quota"),
+        (rated, "docs.plan.rate"),
+    ];
+    let kept = |cells: [&'static str; 4]| -> Vec<_> {
+        cells.into_iter().zip(columns).filter(|(_, column)| column.0).map(|(cell, _)| cell).collect()
+    };
+    let head = kept(columns.map(|column| column.1));
+    if head.len() == 1 {
+        return;
+    }
+    let (spent, unspent, counted) = ("docs.ending.spent", "docs.ending.unspent", "docs.ending.counted");
+    let refused =
+        if public.notices.is_empty() { "docs.ending.refused" } else { "docs.ending.refused_or_notice" };
+    let writes = public.any_tool(|tool| tool.effect != Effect::Read);
+    let success = if writes { "docs.ending.success_or_write" } else { "docs.ending.success" };
+    let mut rows = vec![
+        [refused, "docs.ending.unbilled", unspent, "docs.ending.uncounted"],
+        [success, "docs.ending.charged", spent, counted],
+        ["docs.ending.failed", "docs.ending.unbilled", "docs.ending.returned", counted],
+    ];
+    if public.any_tool(|tool| tool.effect == Effect::Read) {
+        rows.insert(2, ["docs.ending.cancelled", "docs.ending.work", spent, counted]);
+    }
+    blocks.push(words.section(2, "spending"));
+    blocks.push(table(words, &head, rows.into_iter().map(|row| words.labels(&kept(row)))));
+    if billed && writes {
+        blocks.push(words.paragraph("docs.ending.unknown"));
+    }
+}
+
+fn rules(words: Words<'_>, public: &Public<'_>, billed: bool) -> Vec<Inline> {
+    let (base, policy) = (words.catalog.defaults.credits, &words.catalog.policy);
+    let id = if base == 0 { "docs.billing.no_base" } else { "docs.billing.base" };
+    let mut lines = vec![words.line(id, &[("credits", Arg::Count(base, "credit"))])];
+    if !billed {
+        lines.push(words.label("docs.billing.unbilled"));
+        return lines;
+    }
+    lines.push(words.label("docs.billing.reserved"));
+    if public.any_tool(|tool| tool.limits.cost.each > 0) {
+        lines.push(words.label("docs.billing.work"));
+    }
+    let error = Builtin::InsufficientCredits.id();
+    let status = words.catalog.error(error).http_status.to_string();
+    lines.push(
+        words
+            .line("docs.billing.short", &[("code", words.error_code(error)), ("status", Arg::Text(&status))]),
+    );
+    if public.any_tool(|tool| tool.limits.cost.max == 0) {
+        lines.push(words.label("docs.billing.free"));
+    }
+    if policy.plans.iter().any(|plan| plan.monthly_credits > 0) {
+        lines.push(words.label("docs.billing.monthly"));
+    }
+    let unpaid = sentences::rates(words, "docs.billing.unpaid", &policy.unpaid);
+    lines.extend(unpaid.iter().map(|sentence| Inline::sentence(sentence)));
+    lines
+}

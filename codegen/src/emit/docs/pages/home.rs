@@ -1,0 +1,110 @@
+//! The front page: what the service is, how to connect, and the table of its tools.
+
+use toolcat_spec::Scope;
+use toolcat_spec::locale::Arg;
+
+use super::{ERRORS_AND_LIMITS, HOME, connect, effect, tool_link};
+use crate::emit::docs::document::{Block, Page, PageKind, Row, Table};
+use crate::emit::docs::inline::Inline;
+use crate::emit::docs::prose;
+use crate::emit::docs::public::Public;
+use crate::emit::docs::words::Words;
+use crate::model::{Group, Tool};
+
+pub fn page(words: Words<'_>, public: &Public<'_>) -> Page {
+    let catalog = words.catalog;
+    let intro = words.say("docs.home.intro", &[("tools", Arg::Count(public.tools.len() as u64, "tool"))]);
+    let mut blocks = vec![Block::title(words.title(catalog.title.as_ref(), &catalog.name))];
+    blocks.extend(catalog.description.iter().flat_map(|text| words.prose(text)));
+    blocks.push(Block::Paragraph(Inline::text(&intro)));
+    let guides = catalog.site.guides.iter().map(|guide| {
+        let title = Inline::text(&super::guide::title(words, guide));
+        words.marked(&guide.text, title.linked(&super::guide::path(guide), ""))
+    });
+    let errors = words.label("docs.errors_and_limits").linked(ERRORS_AND_LIMITS, "");
+    let tools = words.label("docs.section.tools").linked("", "tools");
+    blocks.push(Block::Links([tools, errors].into_iter().chain(guides).collect()));
+    connect::section(words, &mut blocks);
+
+    blocks.push(words.section(2, "tools"));
+    let groups: Vec<_> = public.groups.iter().map(|group| &catalog.groups[*group]).collect();
+    if public.any_tool(|tool| tool.limits.concurrency.is_some()) {
+        blocks.push(words.paragraph("docs.home.concurrency"));
+    }
+    blocks.push(tool_table(words, public));
+    if groups.iter().any(|group| group.description.is_some()) {
+        blocks.push(words.section(2, "groups"));
+        let row = |group: &&Group| {
+            let about = group.description.as_ref().map(|text| words.cell(&words.prose(text)));
+            vec![words.title(group.title.as_ref(), &group.name), about.unwrap_or_default()]
+        };
+        blocks.push(super::table(words, &["docs.group", "docs.description"], groups.iter().map(row)));
+    }
+
+    let about =
+        catalog.description.as_ref().map(|text| prose::summary(&prose::plain(text.get(words.language))));
+    let (path, title) = (HOME.to_owned(), words.service().to_owned());
+    Page { kind: PageKind::Home, path, title, summary: about.unwrap_or(intro), blocks }
+}
+
+fn tool_table(words: Words<'_>, public: &Public<'_>) -> Block {
+    let grouped = !public.groups.is_empty();
+    let mut head = vec!["docs.tool", "docs.description", "docs.effect", "docs.cost", "docs.concurrency"];
+    if grouped {
+        head.insert(2, "docs.group");
+    }
+    let row = |tool: &Tool| {
+        let mut name = tool_link(tool);
+        if tool.planned {
+            name.push_text(" ");
+            name.push(&words.label("docs.planned").in_span("class=\"badge planned\""));
+        }
+        let lane = tool.limits.concurrency.as_ref().map(|c| &words.catalog.policy.lanes[c.lane]);
+        let concurrency = match lane {
+            None => words.label("docs.unlimited"),
+            Some(lane) if lane.per == Scope::Session => Inline::text(&words.number(lane.max.into())),
+            Some(lane) => scoped(words, lane.max, lane.per),
+        };
+        let most = lane.map_or(u32::MAX, |lane| lane.max).into();
+        let mut cells =
+            vec![name, about(words, tool), effect(words, tool.effect), cost(words, tool), concurrency];
+        let mut ranks = vec![None, None, Some(tool.effect as u64), Some(tool.limits.cost.max), Some(most)];
+        if grouped {
+            let group = tool.group.map(|group| &words.catalog.groups[group]);
+            let title = group.map(|group| words.title(group.title.as_ref(), &group.name));
+            cells.insert(2, title.unwrap_or_else(|| words.label("docs.ungrouped")));
+            ranks.insert(2, None);
+        }
+        Row { id: String::new(), ranks, cells }
+    };
+    let rows = public.tools.iter().map(|(_, tool)| row(tool)).collect();
+    Block::Table(Table { class: "tools", head: words.labels(&head), rows })
+}
+
+/// The site's table is for skimming, and the Markdown one for reading without a click.
+fn about(words: Words<'_>, tool: &Tool) -> Inline {
+    let text = tool.description.get(words.language);
+    let whole = words.cell(&prose::description(text));
+    let html = if text.len() > prose::SUMMARY_LEN || whole.html.contains("<br>") {
+        Inline::text(&prose::summary(&prose::plain(text))).html
+    } else {
+        whole.html
+    };
+    words.marked(&tool.description, Inline { markdown: whole.markdown, html })
+}
+
+/// "4 per account".
+pub fn scoped(words: Words<'_>, max: u32, per: Scope) -> Inline {
+    words.line("docs.scoped", &[("number", Arg::Number(max.into())), ("scope", Arg::Text(words.scope(per)))])
+}
+
+/// "Free", "2 credits" or "Up to 101 credits".
+pub fn cost(words: Words<'_>, tool: &Tool) -> Inline {
+    let cost = tool.limits.cost;
+    let credits = Arg::Count(cost.max, "credit");
+    match cost.max {
+        0 => words.label("docs.free"),
+        max if max == cost.base => Inline::text(&words.locale.format(credits, None)),
+        _ => words.line("docs.cost.up_to", &[("credits", credits)]),
+    }
+}

@@ -1,0 +1,79 @@
+//! Each kind of page, as a document.
+
+mod access;
+mod billing;
+mod connect;
+pub mod errors;
+pub mod guide;
+pub mod home;
+mod limits;
+pub mod tool;
+
+use toolcat_spec::{Effect, Endpoint};
+
+use super::document::{Block, Code, Page, PageKind, Row, Table};
+use super::fields;
+use super::inline::Inline;
+use super::public::Public;
+use super::types::TypePages;
+use super::words::Words;
+use crate::model::{Catalog, Tool, TypeId};
+
+pub const HOME: &str = "index";
+pub const ERRORS_AND_LIMITS: &str = "errors-and-limits";
+
+/// What the docs say in place of the address of a catalog that has no `url`.
+const PLACEHOLDER_URL: &str = "https://example.com";
+
+pub fn errors_and_limits(words: Words<'_>, public: &Public<'_>) -> Page {
+    let title = words.phrase("docs.errors_and_limits");
+    let summary = words.say("docs.errors_and_limits.intro", &[]);
+    let mut blocks = vec![Block::title(Inline::text(title)), Block::Paragraph(Inline::text(&summary))];
+    errors::sections(words, public, &mut blocks);
+    limits::sections(words, public, &mut blocks);
+    billing::section(words, public, &mut blocks);
+    access::sections(words, public, &mut blocks);
+    let path = ERRORS_AND_LIMITS.to_owned();
+    Page { kind: PageKind::ErrorsAndLimits, path, title: title.to_owned(), summary, blocks }
+}
+
+/// The page of a type that is too large to unfold where it is used.
+pub fn large_type(words: Words<'_>, types: &TypePages<'_>, id: TypeId) -> Option<Page> {
+    let path = types.path(id)?.to_owned();
+    let def = words.catalog.type_def(id);
+    let summary = words.say("docs.type.intro", &[]);
+    let mut blocks = vec![Block::title(Inline::code(&def.name)), Block::Paragraph(Inline::text(&summary))];
+    blocks.extend(fields::blocks(words, types, &def.schema, "fields"));
+    Some(Page { kind: PageKind::Type, path, title: def.name.clone(), summary, blocks })
+}
+
+pub fn tool_path(tool: &Tool) -> String {
+    ["tools/", &tool.name].concat()
+}
+
+pub fn address(catalog: &Catalog, endpoint: &Endpoint) -> String {
+    [catalog.url.as_deref().unwrap_or(PLACEHOLDER_URL), &endpoint.path].concat()
+}
+
+/// A link to a tool from a page in the language's own folder.
+fn tool_link(tool: &Tool) -> Inline {
+    Inline::code(&tool.name).linked(&tool_path(tool), "")
+}
+
+fn effect(words: Words<'_>, effect: Effect) -> Inline {
+    let (id, class) = match effect {
+        Effect::Read => ("docs.effect.read", "class=\"badge read\""),
+        Effect::Write => ("docs.effect.write", "class=\"badge write\""),
+        Effect::Destructive => ("docs.effect.destructive", "class=\"badge destructive\""),
+    };
+    words.label(id).in_span(class)
+}
+
+fn table<R: Into<Row>>(words: Words<'_>, head: &[&str], rows: impl IntoIterator<Item = R>) -> Block {
+    let rows = rows.into_iter().map(Into::into).collect();
+    Block::Table(Table { class: "plain", head: words.labels(head), rows })
+}
+
+fn code(caption: Inline, language: &str, text: String) -> Code {
+    Code { caption, language: language.to_owned(), text }
+}

@@ -1,0 +1,169 @@
+//! A tool's page.
+
+use toolcat_spec::locale::Arg;
+use toolcat_spec::{Endpoint, Unmet};
+
+use super::errors::ErrorRows;
+use super::{ERRORS_AND_LIMITS, address, code, effect, home, tool_path};
+use crate::emit::docs::document::{Block, Page, PageKind};
+use crate::emit::docs::examples::{self, Call, Failure};
+use crate::emit::docs::inline::Inline;
+use crate::emit::docs::sentences::{self, Extent};
+use crate::emit::docs::types::TypePages;
+use crate::emit::docs::words::{self, Words};
+use crate::emit::docs::{fields, prose, public};
+use crate::model::{Catalog, Text, Tool};
+
+/// What a tool's pages have in common, whatever their language.
+pub struct ToolPage<'a> {
+    tool: &'a Tool,
+    /// The endpoints that serve it, unless all do.
+    only_on: Vec<&'a Endpoint>,
+    calls: Vec<Call<'a>>,
+    failure: Failure,
+}
+
+impl<'a> ToolPage<'a> {
+    /// For the tool at this position in the catalog.
+    pub fn new(catalog: &'a Catalog, endpoints: &[&'a Endpoint], at: usize) -> Self {
+        let tool = &catalog.tools[at];
+        let serving = serving(endpoints, at);
+        let address = serving.first().map(|endpoint| address(catalog, endpoint));
+        Self {
+            tool,
+            only_on: if serving.len() < endpoints.len() { serving } else { Vec::new() },
+            calls: examples::calls(catalog, tool, address.as_deref()),
+            failure: Failure::of(catalog, tool),
+        }
+    }
+
+    pub fn page(&self, words: Words<'_>, types: &TypePages<'_>, errors: &ErrorRows) -> Page {
+        let tool = self.tool;
+        let mut blocks = vec![Block::title(Inline::code(&tool.name))];
+        if tool.title.is_some() {
+            blocks.push(Block::Paragraph(words.title(tool.title.as_ref(), "").styled("**", "strong")));
+        }
+        if tool.planned {
+            blocks.push(Block::Callout(words.label("docs.planned.callout")));
+        }
+        blocks.extend(words.prose(&tool.description));
+        blocks.push(self.facts(words));
+        blocks.extend([words.section(2, "arguments"), self.arguments(words, types)]);
+        blocks.extend([words.section(2, "result"), self.result(words, types)]);
+        blocks.extend([words.section(2, "limits"), self.limits(words)]);
+        blocks.extend([words.section(2, "errors"), self.errors(words, errors)]);
+        let summary = prose::summary(&prose::plain(tool.description.get(words.language)));
+        Page { kind: PageKind::Tool, path: tool_path(tool), title: tool.name.clone(), summary, blocks }
+    }
+
+    fn facts(&self, words: Words<'_>) -> Block {
+        let (tool, catalog) = (self.tool, words.catalog);
+        let lane = tool.limits.concurrency.as_ref().map(|c| &catalog.policy.lanes[c.lane]);
+        let concurrency = lane.map(|lane| home::scoped(words, lane.max, lane.per));
+        let timeout = words.locale.format(Arg::Duration(tool.limits.timeout), None);
+        let mut facts = vec![
+            (words.label("docs.effect"), effect(words, tool.effect)),
+            (words.label("docs.cost"), home::cost(words, tool)),
+            (words.label("docs.concurrency"), concurrency.unwrap_or_else(|| words.label("docs.unlimited"))),
+            (words.label("docs.time_limit"), Inline::text(&timeout)),
+        ];
+        if let Some(group) = tool.group.map(|group| &catalog.groups[group]) {
+            facts.push((words.label("docs.group"), words.title(group.title.as_ref(), &group.name)));
+        }
+        if !tool.scopes.is_empty() {
+            let scopes = tool.scopes.iter().map(|scope| Inline::code(scope));
+            facts.push((words.label("docs.scopes"), Inline::join(scopes, ", ")));
+        }
+        Block::Facts(facts)
+    }
+
+    fn arguments(&self, words: Words<'_>, types: &TypePages<'_>) -> Block {
+        let mut main = fields::blocks(words, types, &self.tool.input, "input");
+        if main.is_empty() {
+            main.push(words.paragraph("docs.arguments.none"));
+        }
+        for requirement in &self.tool.limits.requires {
+            let (id, code) = match requirement.otherwise {
+                Unmet::Error(error) => ("docs.requires.error", &words.catalog.error(error).code),
+                Unmet::Notice(notice) => ("docs.requires.notice", &words.catalog.notices[notice.0].code),
+            };
+            let inputs = words.any_of(requirement.any_of.iter().map(|name| words::code(name)));
+            main.push(Block::Callout(
+                words.line(id, &[("inputs", Arg::Text(&inputs)), ("code", Arg::Text(code))]),
+            ));
+        }
+        let mut aside = Vec::new();
+        for call in &self.calls {
+            let request =
+                code(caption(words, "docs.example.request", call.title), "json", call.request.clone());
+            aside.push(match &call.curl {
+                Some(curl) => Block::Tabs(vec![request, code(Inline::code("curl"), "sh", curl.clone())]),
+                None => Block::Code(request),
+            });
+            aside.extend(call.made_request.then(|| words.paragraph("docs.example.made")));
+        }
+        Block::Split { main, aside }
+    }
+
+    fn result(&self, words: Words<'_>, types: &TypePages<'_>) -> Block {
+        let (main, language) = match &self.tool.output {
+            Some(output) => {
+                let mut main = vec![words.paragraph("docs.result.structured")];
+                main.extend(fields::blocks(words, types, output, "output"));
+                (main, "json")
+            }
+            None => (vec![words.paragraph("docs.result.content")], "text"),
+        };
+        let mut aside = Vec::new();
+        for call in &self.calls {
+            let Some(result) = &call.result else { continue };
+            aside.push(Block::Code(code(
+                caption(words, "docs.example.result", call.title),
+                language,
+                result.clone(),
+            )));
+            aside.extend(call.made_result.then(|| words.paragraph("docs.example.made")));
+        }
+        Block::Split { main, aside }
+    }
+
+    fn limits(&self, words: Words<'_>) -> Block {
+        let price = sentences::price(words, self.tool);
+        let text = match self.tool.limits.cost.max {
+            0 => words.say("docs.cost.none", &[]),
+            _ => words.say("docs.cost.price", &[("price", Arg::Text(&price.text))]),
+        };
+        let mut all = vec![words::Sentence { text, ..price }];
+        all.extend(sentences::limits(words, self.tool, Extent::Everything));
+        all.extend(only_on(words, &self.only_on).map(Into::into));
+        let more = words.label("docs.limits.more").linked(&["../", ERRORS_AND_LIMITS].concat(), "limits");
+        let list = Block::bullets(all.iter().map(|sentence| words.inline(sentence)));
+        Block::Split { main: vec![list, Block::Paragraph(more)], aside: Vec::new() }
+    }
+
+    fn errors(&self, words: Words<'_>, rows: &ErrorRows) -> Block {
+        let example = code(words.label("docs.example.error"), "json", self.failure.object(words));
+        let main = rows.of_tool(words, public::own_errors(words.catalog, self.tool));
+        Block::Split { main, aside: vec![Block::Code(example)] }
+    }
+}
+
+/// The endpoints among these that serve the tool at this position.
+pub fn serving<'a>(endpoints: &[&'a Endpoint], tool: usize) -> Vec<&'a Endpoint> {
+    endpoints.iter().copied().filter(|endpoint| endpoint.tools.binary_search(&tool).is_ok()).collect()
+}
+
+/// The sentence for a tool that these endpoints alone serve.
+pub fn only_on(words: Words<'_>, endpoints: &[&Endpoint]) -> Option<String> {
+    (!endpoints.is_empty()).then(|| {
+        let paths = words.all_of(endpoints.iter().map(|endpoint| words::code(&endpoint.path)));
+        words.say("docs.only_on", &[("paths", Arg::Text(&paths))])
+    })
+}
+
+fn caption(words: Words<'_>, id: &str, title: Option<&Text>) -> Inline {
+    match title {
+        Some(_) => Inline::join([words.label(id), words.title(title, "")], ": "),
+        None => words.label(id),
+    }
+}

@@ -1,0 +1,107 @@
+//! What the docs may show: the public tools, and whatever one of them uses.
+
+use std::collections::BTreeSet;
+
+use toolcat_spec::{Builtin, Endpoint, ErrorId, NoticeId, RateLimit, Unmet};
+
+use crate::model::{Catalog, Schema, Tool, TypeId};
+
+pub struct Public<'a> {
+    /// Each with its position in the catalog, by group and then by name.
+    pub tools: Vec<(usize, &'a Tool)>,
+    pub errors: BTreeSet<ErrorId>,
+    pub notices: BTreeSet<NoticeId>,
+    pub quotas: BTreeSet<usize>,
+    pub groups: BTreeSet<usize>,
+    pub types: BTreeSet<TypeId>,
+}
+
+impl<'a> Public<'a> {
+    pub fn of(catalog: &'a Catalog) -> Self {
+        let mut tools: Vec<_> = catalog.tools.iter().enumerate().filter(|(_, tool)| !tool.internal).collect();
+        tools.sort_by_key(|(_, tool)| tool.group.unwrap_or(usize::MAX));
+        let each = || tools.iter().map(|(_, tool)| *tool);
+        let requirements = each().flat_map(|tool| &tool.limits.requires);
+        let notices = requirements.filter_map(|requirement| match requirement.otherwise {
+            Unmet::Notice(notice) => Some(notice),
+            Unmet::Error(_) => None,
+        });
+        let mut errors = BTreeSet::new();
+        each().for_each(|tool| errors.extend(own_errors(catalog, tool)));
+        errors.extend(common_errors(catalog));
+        Self {
+            errors,
+            notices: notices.collect(),
+            quotas: each().flat_map(|tool| &tool.limits.spends).map(|spend| spend.quota).collect(),
+            groups: each().filter_map(|tool| tool.group).collect(),
+            types: reached(
+                catalog,
+                each().flat_map(|tool| tool.output.iter().chain([&tool.input])).collect(),
+            ),
+            tools,
+        }
+    }
+
+    pub fn any_tool(&self, test: impl Fn(&Tool) -> bool) -> bool {
+        self.tools.iter().any(|(_, tool)| test(tool))
+    }
+}
+
+/// The endpoints but those that serve internal tools alone.
+pub fn endpoints(catalog: &Catalog) -> Vec<&Endpoint> {
+    let is_public = |endpoint: &&Endpoint| {
+        endpoint.tools.is_empty() || endpoint.tools.iter().any(|tool| !catalog.tools[*tool].internal)
+    };
+    catalog.endpoints.iter().filter(is_public).collect()
+}
+
+/// The errors that come of a tool's own manifest, its handler's first. One may stand twice.
+pub fn own_errors(catalog: &Catalog, tool: &Tool) -> Vec<ErrorId> {
+    let limits = &tool.limits;
+    let mut errors = tool.errors.clone();
+    for requirement in &limits.requires {
+        if let Unmet::Error(error) = requirement.otherwise {
+            errors.push(error);
+        }
+    }
+    errors.extend(limits.spends.iter().map(|spend| catalog.policy.quotas[spend.quota].error));
+    errors.extend(limits.concurrency.as_ref().map(|concurrency| concurrency.error));
+    errors.extend(limits.rates.iter().map(|rate| rate.error));
+    if limits.paging.as_ref().is_some_and(|paging| !paging.depth.is_empty()) {
+        errors.push(Builtin::PageTooDeep.id());
+    }
+    if limits.cost.max > 0 && !catalog.policy.plans.is_empty() {
+        errors.push(Builtin::InsufficientCredits.id());
+        errors.extend(catalog.policy.unpaid.iter().map(|rate| rate.error));
+    }
+    errors.push(limits.timeout_error);
+    errors
+}
+
+/// The errors that a call of any tool can end with.
+pub fn common_errors(catalog: &Catalog) -> BTreeSet<ErrorId> {
+    let always = [Builtin::InvalidArguments, Builtin::Unavailable, Builtin::InternalError].map(Builtin::id);
+    let caps = catalog.policy.concurrency.iter().map(|cap| cap.error);
+    always.into_iter().chain(caps).chain(common_rates(catalog).map(|rate| rate.error)).collect()
+}
+
+/// The rates over all tools, on any plan.
+pub fn common_rates(catalog: &Catalog) -> impl Iterator<Item = &RateLimit> {
+    let plans = catalog.policy.plans.iter();
+    let of_plans =
+        plans.flat_map(|plan| plan.rates.iter().chain(plan.rates_without_credits.iter().flatten()));
+    catalog.policy.rates.iter().chain(of_plans)
+}
+
+fn reached<'a>(catalog: &'a Catalog, mut pending: Vec<&'a Schema>) -> BTreeSet<TypeId> {
+    let mut types = BTreeSet::new();
+    if catalog.types.is_empty() {
+        return types;
+    }
+    while let Some(schema) = pending.pop() {
+        if let Some(id) = super::types::push_parts(schema, &mut pending).filter(|id| types.insert(*id)) {
+            pending.push(&catalog.type_def(id).schema);
+        }
+    }
+    types
+}

@@ -1,0 +1,169 @@
+//! A tool's cost and limits in words, for its description and for the docs alike.
+
+use toolcat_spec::locale::Arg;
+use toolcat_spec::{Condition, Depth, PerPlan, Period, RateLimit};
+
+use super::words::{Sentence, Words, code};
+use crate::model::{ConstantValue, Tool};
+
+/// How much to say.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// What a model needs before it calls, where the catalog's defaults do not hold.
+    Description,
+    /// All that is not as the catalog's defaults have it.
+    Particular,
+    Everything,
+}
+
+/// The cost of a tool that costs more than the catalog's base.
+pub fn surcharge(words: Words<'_>, tool: &Tool) -> Option<Sentence> {
+    (tool.limits.cost.max > words.catalog.defaults.credits).then(|| {
+        let price = price(words, tool);
+        Sentence { text: words.say("sentence.cost", &[("price", Arg::Text(&price.text))]), ..price }
+    })
+}
+
+/// "1 credit a call plus 2 credits per page, at most 101 credits".
+pub fn price(words: Words<'_>, tool: &Tool) -> Sentence {
+    let cost = tool.limits.cost;
+    let id = match (cost.base, cost.each) {
+        (_, 0) => "sentence.price.fixed",
+        (0, _) => "sentence.price.work",
+        _ => "sentence.price.both",
+    };
+    let unit = words.title_or(tool.work_unit.as_ref(), words.phrase("sentence.price.unit"));
+    let credits = |count| Arg::Count(count, "credit");
+    let (base, each, max) = (credits(cost.base), credits(cost.each), credits(cost.max));
+    let text = words.say(id, &[("base", base), ("each", each), ("max", max), ("unit", Arg::Text(unit))]);
+    Sentence { text, untranslated: words.lacks(tool.work_unit.as_ref()) }
+}
+
+/// Concurrency, time limit, rates, quotas, paging and constants.
+pub fn limits(words: Words<'_>, tool: &Tool, extent: Extent) -> Vec<Sentence> {
+    let mut sentences = Vec::new();
+    let limits = &tool.limits;
+    concurrency(words, tool, extent, &mut sentences);
+    if extent == Extent::Everything || limits.timeout != words.catalog.defaults.timeout {
+        sentences.push(words.say("sentence.timeout", &[("timeout", Arg::Duration(limits.timeout))]).into());
+    }
+    sentences.extend(rates(words, "sentence.rates", &limits.rates).into_iter().map(Sentence::from));
+    for spend in &limits.spends {
+        let quota = &words.catalog.policy.quotas[spend.quota];
+        let title = words.catalog.quota_titles[spend.quota].as_ref();
+        let when = if spend.when.0.is_empty() { "" } else { "_when" };
+        let id = format!("sentence.spends{when}.{}", period(quota.resets));
+        let name = Arg::Text(words.title_or(title, &quota.name));
+        let text =
+            words.say(&id, &[("quota", name), ("condition", Arg::Text(&condition(words, &spend.when)))]);
+        sentences.push(Sentence { text, untranslated: words.lacks(title) });
+    }
+    paging(words, tool, &mut sentences);
+    for constant in &tool.constants {
+        let value = match constant.value {
+            ConstantValue::Number(number) => Arg::Number(number),
+            ConstantValue::Duration(duration) => Arg::Duration(duration),
+        };
+        let text = words.locale.fill(constant.text.get(words.language).trim(), &[("value", value)]);
+        sentences.push(Sentence { text, untranslated: words.lacks(Some(&constant.text)) });
+    }
+    sentences
+}
+
+/// A sentence for each run of rates that count the same calls together and have one refusal.
+pub fn rates(words: Words<'_>, id: &str, rates: &[RateLimit]) -> Vec<String> {
+    let sentence = |alike: &[RateLimit]| {
+        let list = words.all_of(alike.iter().map(|rate| words.rate(rate)));
+        words.say(id, &[("scope", Arg::Text(words.scope(alike[0].per))), ("rates", Arg::Text(&list))])
+    };
+    rates.chunk_by(|a, b| a.per == b.per).map(sentence).collect()
+}
+
+/// The end of the ids of phrases that differ by period.
+pub fn period(period: Period) -> &'static str {
+    match period {
+        Period::Hourly => "hourly",
+        Period::Daily => "daily",
+        Period::Monthly => "monthly",
+    }
+}
+
+/// "`snippets` is `true`".
+pub fn condition(words: Words<'_>, condition: &Condition) -> String {
+    words.all_of(condition.0.iter().map(|test| {
+        let value = code(&test.value.to_string());
+        words.say("rule.is", &[("name", Arg::Text(&test.argument)), ("value", Arg::Text(&value))])
+    }))
+}
+
+/// The end of the id of the phrase for the cap at this position, of which the first match applies.
+pub fn depth_case(caps: &[Depth], at: usize) -> &'static str {
+    match (at, caps[at].when.0.is_empty()) {
+        (0, true) => "always",
+        (_, true) => "otherwise",
+        (_, false) => "when",
+    }
+}
+
+fn concurrency(words: Words<'_>, tool: &Tool, extent: Extent, sentences: &mut Vec<Sentence>) {
+    let defaults = &words.catalog.defaults;
+    let everything = extent == Extent::Everything;
+    let Some(concurrency) = &tool.limits.concurrency else {
+        if everything || defaults.concurrency.is_some() {
+            sentences.push(words.say("sentence.concurrency.unlimited", &[]).into());
+        }
+        return;
+    };
+    let lane = &words.catalog.policy.lanes[concurrency.lane];
+    let own_queue = everything || concurrency.queue != defaults.queue;
+    // The sentence on the queue makes no sense without this one.
+    if own_queue || lane.shared || defaults.concurrency != Some((lane.max, lane.per)) {
+        let id = if lane.max == 1 { "sentence.concurrency.one" } else { "sentence.concurrency" };
+        let calls = Arg::Count(lane.max.into(), "call");
+        sentences
+            .push(words.say(id, &[("calls", calls), ("scope", Arg::Text(words.scope(lane.per)))]).into());
+    }
+    if lane.shared {
+        sentences.push(words.say("sentence.lane", &[("lane", Arg::Text(&lane.name))]).into());
+    }
+    if own_queue {
+        let id = if concurrency.queue.is_zero() { "sentence.queue.none" } else { "sentence.queue" };
+        sentences.push(words.say(id, &[("wait", Arg::Duration(concurrency.queue))]).into());
+    }
+    if everything || (extent == Extent::Particular && concurrency.backoff != defaults.backoff) {
+        sentences.push(
+            words.say("docs.concurrency.own_backoff", &[("wait", Arg::Duration(concurrency.backoff))]).into(),
+        );
+    }
+}
+
+fn paging(words: Words<'_>, tool: &Tool, sentences: &mut Vec<Sentence>) {
+    let Some(paging) = &tool.limits.paging else { return };
+    let size = ("size", Arg::Text(&paging.size_argument));
+    let max = per_plan(words, &paging.max);
+    let (min, default) = (Arg::Number(paging.min), Arg::Number(paging.default));
+    let args = [size, ("min", min), ("max", Arg::Text(&max.text)), ("default", default)];
+    sentences.push(Sentence { text: words.say("sentence.page_size", &args), ..max });
+    for (at, depth) in paging.depth.iter().enumerate() {
+        let (max, when) = (per_plan(words, &depth.max), condition(words, &depth.when));
+        let page = ("page", Arg::Text(&paging.position_argument));
+        let args = [page, size, ("max", Arg::Text(&max.text)), ("condition", Arg::Text(&when))];
+        let text = words.say(&["sentence.depth.", depth_case(&paging.depth, at)].concat(), &args);
+        sentences.push(Sentence { text, ..max });
+    }
+}
+
+/// "500", or "20 (Free plan) or 1,000 (Pro plan)".
+fn per_plan(words: Words<'_>, number: &PerPlan) -> Sentence {
+    let values = number.values();
+    if values.iter().all(|value| *value == values[0]) {
+        return words.number(number.highest()).into();
+    }
+    let titles = &words.catalog.plan_titles;
+    let plans = words.catalog.policy.plans.iter().zip(titles).zip(values);
+    let text = words.any_of(plans.map(|((plan, title), value)| {
+        let plan = Arg::Text(words.title_or(title.as_ref(), &plan.name));
+        words.say("sentence.on_plan", &[("value", Arg::Number(*value)), ("plan", plan)])
+    }));
+    Sentence { text, untranslated: titles.iter().any(|title| words.lacks(title.as_ref())) }
+}

@@ -1,0 +1,245 @@
+//! The `site` key of `catalog.yaml`, and the `site/` folder: guides, assets and templates.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Files;
+use super::reader::{Reader, listed, one_or_many, shortened};
+use crate::emit::docs::{self, authored};
+use crate::model::{Catalog, Guide, Site, Template, Text};
+use crate::source::{Sources, Span};
+use crate::yaml::Node;
+
+const KEYS: &[&str] =
+    &["url", "logo", "accent", "accent_dark", "access", "token_url", "shared_limits", "guides"];
+
+const FOLDERS: [&str; 3] = ["assets", "guides", "templates"];
+
+/// The file of a guide in one language.
+pub(super) struct GuideFile {
+    language: usize,
+    span: Span,
+}
+
+impl Files<'_> {
+    /// The site's settings, and the files whose links [`check`] needs the whole catalog for.
+    pub(super) fn site(
+        &mut self,
+        reader: &mut Reader,
+        node: Option<&Node>,
+    ) -> (Site, Vec<(String, GuideFile)>) {
+        let mut site = Site::default();
+        let mut guide_files = Vec::new();
+        for path in self.folder.list("site", &mut self.sources, &mut reader.diagnostics) {
+            match path["site/".len()..].split_once('/') {
+                Some(("assets", name)) => {
+                    site.assets.extend(self.asset(reader, &path).map(|b| (name.into(), b)))
+                }
+                Some(("templates", name)) => {
+                    let Some(span) = self.whole_text(reader, &path) else { continue };
+                    let source = self.sources.get(span.file).text.replace("\r\n", "\n");
+                    site.templates.push(Template { name: name.to_owned(), source, span });
+                }
+                Some(("guides", name)) => guide_files.extend(self.guide(reader, &path, name)),
+                other => {
+                    let span = self.folder.whole_file(&path, &mut self.sources);
+                    let help = format!("move it into one of {} under `site/`", listed(&FOLDERS));
+                    reader.error("misplaced-file", span, "this file is no part of the site").suggest(
+                        other.map_or("", |(folder, _)| folder),
+                        FOLDERS,
+                        help,
+                    );
+                }
+            }
+        }
+        site.guides = guides(reader, &self.sources, &guide_files);
+        if let Some(fields) = node.and_then(|node| reader.fields(node, "`site`", KEYS)) {
+            site.url =
+                reader.optional(&fields, "url", Reader::url).map(|url| url.trim_end_matches('/').into());
+            site.token_url = reader.optional(&fields, "token_url", Reader::url);
+            site.accent = reader.optional(&fields, "accent", colour);
+            site.accent_dark = reader.optional(&fields, "accent_dark", colour);
+            site.shared_limits = reader.optional(&fields, "shared_limits", Reader::boolean) == Some(true);
+            site.logo = reader.optional(&fields, "logo", |reader, node| logo(reader, node, &site));
+            if let Some(node) = fields.get("access") {
+                let ways = [("token", (true, false)), ("oauth", (false, true)), ("open", (false, false))];
+                let ways = one_or_many(Some(node)).iter().filter_map(|way| reader.choice(way, &ways));
+                (site.tokens, site.oauth) =
+                    ways.fold((false, false), |all, way| (all.0 || way.0, all.1 || way.1));
+            }
+            order_guides(reader, fields.get("guides"), &mut site.guides);
+        }
+        (site, guide_files)
+    }
+
+    fn asset(&mut self, reader: &mut Reader, path: &str) -> Option<Vec<u8>> {
+        let report = |error| self.folder.report(path, &error, &mut self.sources, &mut reader.diagnostics);
+        self.folder.bytes(path).map_err(report).ok()
+    }
+
+    fn whole_text(&mut self, reader: &mut Reader, path: &str) -> Option<Span> {
+        let file = self.folder.read(path, &mut self.sources, &mut reader.diagnostics)?;
+        Some(Span { file, start: 0, end: self.sources.get(file).text.find(['\r', '\n']).unwrap_or(0) })
+    }
+
+    /// `name` is the rest of the path: a language's folder, and a file in it.
+    fn guide(&mut self, reader: &mut Reader, path: &str, name: &str) -> Option<(String, GuideFile)> {
+        let lower = name.to_ascii_lowercase();
+        let parts = lower.strip_suffix(".md").and_then(|name| name.split_once('/'));
+        let Some((language, name)) = parts else {
+            let span = self.folder.whole_file(path, &mut self.sources);
+            let help = "name it `site/guides/<language>/<name>.md`; images go in `site/assets/`";
+            reader.error("misplaced-file", span, "this file is not read as a guide").help(help);
+            return None;
+        };
+        let span = self.whole_text(reader, path)?;
+        let language = reader.language_position(language, span)?;
+        if !authored::starts_with_title(&self.sources.get(span.file).text) {
+            reader
+                .error("missing-title", span, "a guide starts with its title")
+                .help("add a first line such as `# Quick start`");
+        }
+        reader
+            .check_name(name, span, "a guide", "_-")
+            .then(|| (name.to_owned(), GuideFile { language, span }))
+    }
+}
+
+fn guides(reader: &mut Reader, sources: &Sources, files: &[(String, GuideFile)]) -> Vec<Guide> {
+    let mut by_name: BTreeMap<&str, Vec<Option<Span>>> = BTreeMap::new();
+    for (name, file) in files {
+        let spans = by_name.entry(name).or_insert_with(|| vec![None; reader.languages.len()]);
+        if let Some(other) = spans[file.language].replace(file.span) {
+            reader
+                .error("duplicate-name", file.span, format!("two guides are named `{name}`"))
+                .related(other, "the other one")
+                .help("rename one of them; letter case alone does not tell names apart");
+        }
+    }
+    let text = |span: Span| sources.get(span.file).text.replace("\r\n", "\n");
+    let guide = |(name, spans): (&str, Vec<Option<Span>>)| {
+        let Some(span) = spans[0] else {
+            let path = format!("site/guides/{}/{name}.md", reader.languages[0]);
+            let message = format!("the guide `{name}` is not written in the source language");
+            reader
+                .error("missing-language", spans.into_iter().flatten().next()?, message)
+                .help(format!("add `{path}`"));
+            return None;
+        };
+        let translations = spans[1..].iter().map(|span| span.map(text)).collect();
+        Some(Guide {
+            name: name.to_owned(),
+            text: Text { span: Some(span), source: text(span), translations },
+        })
+    };
+    by_name.into_iter().filter_map(guide).collect()
+}
+
+/// Puts the guides that are listed first, in that order.
+fn order_guides(reader: &mut Reader, node: Option<&Node>, guides: &mut [Guide]) {
+    let mut order = Vec::new();
+    for item in one_or_many(node) {
+        let Some(name) = reader.string(item) else { continue };
+        let names = || guides.iter().map(|guide| guide.name.as_str());
+        if !names().any(|known| known.eq_ignore_ascii_case(&name)) {
+            let help = format!("add `site/guides/{}/{}.md`", reader.languages[0], shortened(&name));
+            let message = format!("there is no guide `{}`", shortened(&name));
+            reader.error("unknown-guide", item.span, message).suggest(&name, names(), help);
+        }
+        order.push(name.to_ascii_lowercase());
+    }
+    guides.sort_by_key(|guide| order.iter().position(|name| *name == guide.name).unwrap_or(usize::MAX));
+}
+
+fn logo(reader: &mut Reader, node: &Node, site: &Site) -> Option<String> {
+    let written = reader.string(node)?;
+    let name = written.trim_start_matches("site/").trim_start_matches("assets/");
+    let names = || site.assets.iter().map(|asset| asset.0.as_str());
+    if !names().any(|known| known == name) {
+        let message = format!("there is no file `{}` in `site/assets/`", shortened(name));
+        let help = "put the image there; the site loads nothing from elsewhere";
+        reader.error("unknown-file", node.span, message).suggest(name, names(), help);
+    }
+    Some(name.to_owned())
+}
+
+fn colour(reader: &mut Reader, node: &Node) -> Option<String> {
+    let digits = node.text().and_then(|text| text.trim().strip_prefix('#'));
+    let digits = digits
+        .filter(|digits| matches!(digits.len(), 3 | 6) && digits.bytes().all(|b| b.is_ascii_hexdigit()));
+    digits.map(|digits| format!("#{}", digits.to_ascii_lowercase())).or_else(|| {
+        reader.expected(
+            node,
+            "a colour",
+            "write one such as `\"#0a66c2\"`, in quotes, as `#` starts a comment",
+        )
+    })
+}
+
+/// Holds that the templates render and that guides link only to what is published. The catalog must
+/// be sound.
+pub(super) fn check(
+    reader: &mut Reader,
+    sources: &Sources,
+    catalog: &Catalog,
+    guides: &[(String, GuideFile)],
+) {
+    if let Some(first) = catalog.site.templates.first()
+        && let Err(error) = docs::try_templates(catalog)
+    {
+        let mut cause = &error;
+        while let Some(inner) = std::error::Error::source(cause).and_then(|inner| inner.downcast_ref()) {
+            cause = inner;
+        }
+        let own = catalog.site.templates.iter().find(|template| Some(template.name.as_str()) == cause.name());
+        let span = own.map_or(first.span, |template| line(sources, template.span, cause.line().unwrap_or(1)));
+        let detail = cause.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
+        reader
+            .error("invalid-template", span, format!("this template cannot be rendered: {}{detail}", cause.kind()))
+            .help("templates can use `page`, `site`, `language`, `languages`, `guides`, `words`, `root` and `home`");
+    }
+    for template in
+        catalog.site.templates.iter().filter(|template| !authored::is_used(template, &catalog.site))
+    {
+        let names = authored::template_names();
+        let help = format!("name it one of {}, or include it from one of those", listed(&names));
+        reader.error("misplaced-file", template.span, "no page uses this template").suggest(
+            &template.name,
+            names,
+            help,
+        );
+    }
+
+    let mut targets = HashMap::new();
+    for (name, file) in guides {
+        for (range, url) in authored::relative_links(&sources.get(file.span.file).text) {
+            let span = Span { start: range.start, end: range.end, ..file.span };
+            let (path, anchor) = authored::resolve(name, &url);
+            let target = targets
+                .entry((path, file.language))
+                .or_insert_with_key(|(path, language)| authored::anchors_at(catalog, *language, path));
+            let url = shortened(&url);
+            match target {
+                None => {
+                    let help = "link to `other-guide.md`, `../tools/<name>.md`, `../index.md`, \
+                                `../errors-and-limits.md` or `../../assets/<file>`";
+                    reader.error("dead-link", span, format!("nothing is published at `{url}`")).help(help);
+                }
+                Some(anchors) if !anchor.is_empty() && !anchors.contains(&anchor) => {
+                    let help = "open that page and copy the link of a heading or a field";
+                    let known = anchors.iter().map(String::as_str);
+                    reader
+                        .error("dead-link", span, format!("`{url}` names no place on its page"))
+                        .suggest(&anchor, known, help);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}
+
+/// The line of a file with this number, from 1.
+fn line(sources: &Sources, file: Span, number: usize) -> Span {
+    let mut lines = sources.get(file.file).text.split_inclusive('\n');
+    let start = lines.by_ref().take(number.saturating_sub(1)).map(str::len).sum();
+    Span { start, end: start + lines.next().map_or(0, |line| line.trim_end().len()), ..file }
+}

@@ -1,0 +1,342 @@
+//! Makes a value that fits a schema, for a tool whose manifest has no example.
+//!
+//! A value is built from the keywords that say what to build. Where a schema has others, such as
+//! `not`, the server's own validator judges the value, and other choices are tried until one fits.
+
+mod scalar;
+
+use toolcat_spec::validation;
+
+use crate::emit::schema::{self, Direction};
+use crate::json::Json;
+use crate::model::{Catalog, JsonType, Keyword, Schema, Tool, TypeId};
+
+/// How many values are tried for one schema.
+const ATTEMPTS: u64 = 48;
+/// The most values, nested ones too, that one attempt makes.
+const MAX_VALUES: usize = 2_000;
+/// No optional field is added past this many values or this depth.
+const FULL_UNTIL: (usize, usize) = (60, 4);
+const MAX_DEPTH: usize = 32;
+
+/// Arguments that a tool accepts: those that it needs, and few others. `None` if none were found.
+pub fn input(catalog: &Catalog, tool: &Tool) -> Option<Json> {
+    let mut wanted: Vec<_> = tool.limits.requires.iter().filter_map(|need| need.any_of.first()).collect();
+    if wanted.is_empty() && tool.input.required().next().is_none() {
+        wanted.extend(tool.input.map("properties").first().map(|property| &property.0));
+    }
+    let wanted: Vec<_> = wanted.into_iter().map(String::as_str).collect();
+    search(catalog, &tool.input, "", Some(&wanted), || {
+        schema::enforced(catalog, &tool.input, Direction::Input)
+    })
+}
+
+/// A success value of a tool, with its optional fields too. `None` if the tool returns content
+/// blocks, or no value was found.
+pub fn output(catalog: &Catalog, tool: &Tool) -> Option<Json> {
+    search(catalog, tool.output.as_ref()?, "", None, || {
+        schema::enforced_output(catalog, tool).unwrap_or(Json::Bool(true))
+    })
+}
+
+/// A value for a field of this name, if one is found.
+pub fn value(catalog: &Catalog, schema: &Schema, name: &str) -> Option<Json> {
+    search(catalog, schema, name, None, || schema::enforced(catalog, schema, Direction::Output))
+}
+
+/// The narrowest type of a value.
+pub(crate) fn type_of(value: &Json) -> JsonType {
+    match value {
+        Json::Null => JsonType::Null,
+        Json::Bool(_) => JsonType::Boolean,
+        Json::Number(number) if number.is_f64() => JsonType::Number,
+        Json::Number(_) => JsonType::Integer,
+        Json::String(_) => JsonType::String,
+        Json::Array(_) => JsonType::Array,
+        Json::Object(_) => JsonType::Object,
+    }
+}
+
+fn search(
+    catalog: &Catalog,
+    schema: &Schema,
+    name: &str,
+    wanted: Option<&[&str]>,
+    enforced: impl Fn() -> Json,
+) -> Option<Json> {
+    // Compiling a validator takes far longer than all the rest, so it waits for a doubt.
+    let mut validator = None;
+    (0..ATTEMPTS).find_map(|attempt| {
+        let mut maker =
+            Maker { catalog, wanted, dice: attempt, made: 0, open: Vec::new(), doubt: attempt > 0 };
+        let value = maker.value(&[schema], Spot { name, depth: 0, nth: 0 })?;
+        if !maker.doubt {
+            return Some(value);
+        }
+        let validator = validator.get_or_insert_with(|| validation::compile(&enforced().to_value()).ok());
+        validator.as_ref()?.is_valid(&value.to_value()).then_some(value)
+    })
+}
+
+/// Where a value goes.
+#[derive(Clone, Copy)]
+struct Spot<'a> {
+    name: &'a str,
+    depth: usize,
+    /// Which of several values that should differ it is.
+    nth: usize,
+}
+
+struct Maker<'a> {
+    catalog: &'a Catalog,
+    /// The only optional fields to give, at the root. `None` is all, at any depth.
+    wanted: Option<&'a [&'a str]>,
+    /// Zero on the first attempt, which makes the plain choice everywhere.
+    dice: u64,
+    made: usize,
+    /// The types that the value in hand is inside.
+    open: Vec<TypeId>,
+    /// Whether the value may not fit.
+    doubt: bool,
+}
+
+impl<'a> Maker<'a> {
+    /// A number below `count`.
+    fn choose(&mut self, count: usize) -> usize {
+        if self.dice == 0 || count == 0 {
+            return 0;
+        }
+        self.dice = self.dice.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.dice >> 33) as usize % count
+    }
+
+    /// Adds a schema, and those that it takes in or that are chosen from it.
+    fn gather(&mut self, schema: &'a Schema, parts: &mut Vec<&'a Schema>) {
+        parts.push(schema);
+        for (keyword, value) in &schema.keywords {
+            match (keyword.as_str(), value) {
+                (_, Keyword::Text(_)) | ("type" | "properties" | "required" | "items", _) => {}
+                (_, Keyword::Ref(id, ..)) => {
+                    self.open.push(*id);
+                    self.gather(&self.catalog.type_def(*id).schema, parts);
+                }
+                ("allOf", Keyword::List(all)) => all.iter().for_each(|part| self.gather(part, parts)),
+                ("anyOf" | "oneOf", Keyword::List(branches)) => {
+                    self.doubt |= keyword == "oneOf";
+                    let is_null =
+                        |branch: &Schema| branch.types().is_some_and(|types| types == [JsonType::Null]);
+                    let ends = |branch: &Schema| branch.reference().is_none_or(|id| !self.open.contains(&id));
+                    let plain = branches.iter().position(|branch| !is_null(branch) && ends(branch));
+                    let plain = plain.or_else(|| branches.iter().position(is_null)).unwrap_or(0);
+                    let chosen = (plain + self.choose(branches.len())) % branches.len().max(1);
+                    branches.get(chosen).into_iter().for_each(|branch| self.gather(branch, parts));
+                }
+                ("if", Keyword::Schema(test)) => {
+                    self.doubt = true;
+                    let chosen =
+                        [[None, None], [Some(test), schema.child("then")], [schema.child("else"), None]];
+                    chosen[self.choose(3)].into_iter().flatten().for_each(|part| self.gather(part, parts));
+                }
+                (
+                    "not"
+                    | "contains"
+                    | "dependentRequired"
+                    | "dependentSchemas"
+                    | "patternProperties"
+                    | "propertyNames"
+                    | "unevaluatedItems"
+                    | "unevaluatedProperties"
+                    | "uniqueItems"
+                    | "maxProperties"
+                    | "minProperties"
+                    | "multipleOf",
+                    _,
+                ) => self.doubt = true,
+                _ => {}
+            }
+        }
+    }
+
+    fn value(&mut self, schemas: &[&'a Schema], spot: Spot<'_>) -> Option<Json> {
+        self.made += 1;
+        if self.made > MAX_VALUES || spot.depth > MAX_DEPTH {
+            return None;
+        }
+        let outside = self.open.len();
+        let mut parts = Vec::new();
+        schemas.iter().for_each(|schema| self.gather(schema, &mut parts));
+        let recurs = self.open[outside..].iter().any(|id| self.open[..outside].contains(id));
+        // Only what is required goes into a type within itself.
+        let depth = if recurs { spot.depth.max(FULL_UNTIL.1) } else { spot.depth };
+        self.doubt |= parts.iter().filter(|part| constrains(part)).count() > 1;
+        let value = self.fitting(&parts, Spot { depth, ..spot });
+        self.open.truncate(outside);
+        value
+    }
+
+    fn fitting(&mut self, parts: &[&'a Schema], spot: Spot<'_>) -> Option<Json> {
+        if parts.iter().any(|part| part.is_false) {
+            return None;
+        }
+        if let Some(value) = self.stated(parts, spot) {
+            return Some(value);
+        }
+        let mut types = allowed_types(parts);
+        types.sort_by_key(|json_type| *json_type == JsonType::Null);
+        let first = self.choose(types.len());
+        types.rotate_left(first);
+        types.into_iter().find_map(|json_type| match json_type {
+            JsonType::Object => self.object(parts, spot),
+            JsonType::Array => self.array(parts, spot),
+            JsonType::String => scalar::string(parts, spot.name, spot.nth + self.choose(2)),
+            JsonType::Integer => scalar::integer(parts, spot.nth + self.choose(4), &mut self.doubt),
+            JsonType::Number => scalar::number(parts, spot.nth + self.choose(4), &mut self.doubt),
+            JsonType::Boolean => Some(Json::Bool((spot.nth + self.choose(2)) % 2 == 1)),
+            JsonType::Null => Some(Json::Null),
+        })
+    }
+
+    /// A value that the schema itself names.
+    fn stated(&mut self, parts: &[&'a Schema], spot: Spot<'_>) -> Option<Json> {
+        let keyword = |name| parts.iter().find_map(|part| part.value(name));
+        let fixed = keyword("const").map(std::slice::from_ref).or(keyword("enum").map(Json::items));
+        let own = keyword("examples").and_then(|examples| examples.items().first());
+        // A blank default would count as a missing argument.
+        let telling = |value: &&Json| !matches!(value, Json::Null) && value.as_str() != Some("");
+        let default = keyword("default").filter(telling).filter(|value| **value != Json::Array(Vec::new()));
+        if let Some(value) = own.or(default).filter(|_| spot.nth == 0 && self.choose(2) == 0) {
+            self.doubt |=
+                own.is_some() || parts.len() > 1 || matches!(value, Json::Object(_) | Json::Array(_));
+            return Some(value.clone());
+        }
+        let values = fixed.filter(|values| !values.is_empty())?;
+        let value = &values[(spot.nth + self.choose(values.len())) % values.len()];
+        let is_plain = |(keyword, held): &(String, Keyword)| match (keyword.as_str(), held) {
+            ("type", Keyword::Value(name)) => name.as_str() == Some(type_of(value).name()),
+            ("const", Keyword::Value(_)) => true,
+            ("enum", Keyword::Value(all)) => all.items().contains(value),
+            (_, Keyword::Text(_) | Keyword::Ref(..)) => true,
+            (keyword, _) => keyword == "default",
+        };
+        self.doubt |= !parts.iter().all(|part| part.keywords.iter().all(is_plain));
+        Some(value.clone())
+    }
+
+    fn object(&mut self, parts: &[&'a Schema], spot: Spot<'_>) -> Option<Json> {
+        let mut needed: Vec<&str> = parts.iter().flat_map(|part| part.required()).collect();
+        let declared = parts.iter().flat_map(|part| part.map("properties")).map(|entry| entry.0.as_str());
+        let declared: Vec<_> = declared.collect();
+        let least = scalar::count(parts, "minProperties").max().unwrap_or(0);
+        let mut names = Vec::new();
+        for name in &declared {
+            let wanted = match self.wanted {
+                Some(wanted) => spot.depth == 0 && wanted.contains(name),
+                None => self.made + names.len() < FULL_UNTIL.0 && spot.depth < FULL_UNTIL.1,
+            };
+            let wanted = wanted != (self.choose(4) == 3) && self.dice % 5 != 1;
+            if (wanted || needed.contains(name) || names.len() < least) && !names.contains(name) {
+                names.push(*name);
+            }
+        }
+        let dependents = parts.iter().filter_map(|part| part.value("dependentRequired"));
+        for (name, others) in dependents.flat_map(Json::entries) {
+            if names.contains(&name.as_str()) {
+                needed.extend(others.items().iter().filter_map(Json::as_str));
+            }
+        }
+        for name in &needed {
+            if !names.contains(name) {
+                self.doubt = true;
+                names.push(name);
+            }
+        }
+        let invented = self.invent_names(parts, least.saturating_sub(names.len()))?;
+
+        let mut entries = Vec::new();
+        for name in names.into_iter().chain(invented.iter().map(String::as_str)) {
+            let schemas: Vec<_> = parts.iter().filter_map(|part| property(part, name)).collect();
+            match self.value(&schemas, Spot { name, depth: spot.depth + 1, nth: spot.nth }) {
+                Some(value) => entries.push((name.to_owned(), value)),
+                None if needed.contains(&name) => return None,
+                None => {}
+            }
+        }
+        Some(Json::Object(entries))
+    }
+
+    /// Names for the entries that a map must have.
+    fn invent_names(&mut self, parts: &[&'a Schema], count: usize) -> Option<Vec<String>> {
+        let name = |nth| {
+            let pattern = parts.iter().find_map(|part| part.map("patternProperties").first());
+            if let Some(example) = pattern.and_then(|entry| jsonschema_regex::pattern_example(&entry.0)) {
+                return Some(example);
+            }
+            let schemas: Vec<_> = parts.iter().filter_map(|part| part.child("propertyNames")).collect();
+            Some(self.value(&schemas, Spot { name: "key", depth: 0, nth })?.as_str()?.to_owned())
+        };
+        (0..count).map(name).collect()
+    }
+
+    fn array(&mut self, parts: &[&'a Schema], spot: Spot<'_>) -> Option<Json> {
+        let least = scalar::count(parts, "minItems").max().unwrap_or(0);
+        let most = scalar::count(parts, "maxItems").min().unwrap_or(usize::MAX);
+        let contained = parts.iter().find_map(|part| part.child("contains"));
+        let containing = contained.map_or(0, |_| scalar::count(parts, "minContains").max().unwrap_or(1));
+        let listed = parts.iter().map(|part| part.list("prefixItems").len()).max().unwrap_or(0);
+        let shown = usize::from(spot.depth < FULL_UNTIL.1).max(listed).max(containing);
+        let mut items = Vec::new();
+        for at in 0..shown.min(most).max(least) {
+            let of_item =
+                |part: &&'a Schema| part.list("prefixItems").get(at).or_else(|| part.child("items"));
+            let mut schemas: Vec<_> = parts.iter().filter_map(of_item).collect();
+            schemas.extend(contained.filter(|_| at < containing));
+            match self.value(&schemas, Spot { name: spot.name, depth: spot.depth + 1, nth: spot.nth + at }) {
+                Some(item) => items.push(item),
+                None if at < least => return None,
+                None => break,
+            }
+        }
+        (least <= most).then_some(Json::Array(items))
+    }
+}
+
+/// The schema that one part of an object has for a field.
+fn property<'a>(part: &'a Schema, name: &str) -> Option<&'a Schema> {
+    let declared = part.map("properties").iter().find(|entry| entry.0 == name);
+    let entry = declared.or_else(|| part.map("patternProperties").first()).map(|entry| &entry.1);
+    entry.or_else(|| part.child("additionalProperties"))
+}
+
+/// Whether a schema asks anything by itself, apart from the schemas that it takes in.
+fn constrains(schema: &Schema) -> bool {
+    schema.keywords.iter().any(|(keyword, value)| {
+        !matches!(value, Keyword::Text(_) | Keyword::Ref(..))
+            && !matches!(keyword.as_str(), "allOf" | "anyOf" | "default")
+    })
+}
+
+/// The types that every part allows, or a guess where none names any.
+fn allowed_types(parts: &[&Schema]) -> Vec<JsonType> {
+    let both = |a: Vec<JsonType>, b: Vec<JsonType>| {
+        let allows = |types: &[JsonType], json_type| {
+            types.contains(&json_type)
+                || (json_type == JsonType::Integer && types.contains(&JsonType::Number))
+        };
+        JsonType::ALL
+            .into_iter()
+            .filter(|json_type| allows(&a, *json_type) && allows(&b, *json_type))
+            .collect()
+    };
+    parts.iter().filter_map(|part| part.types()).reduce(both).unwrap_or_else(|| {
+        let has = |keywords: &[&str]| parts.iter().any(|part| keywords.iter().any(|k| part.get(k).is_some()));
+        if has(&["properties", "required", "additionalProperties"]) {
+            vec![JsonType::Object]
+        } else if has(&["items", "prefixItems", "minItems"]) {
+            vec![JsonType::Array]
+        } else if has(&["minimum", "maximum"]) {
+            vec![JsonType::Number]
+        } else {
+            vec![JsonType::String, JsonType::Integer, JsonType::Boolean, JsonType::Null]
+        }
+    })
+}

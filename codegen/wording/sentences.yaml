@@ -1,0 +1,239 @@
+# The sentences on cost, limits and rules that descriptions and docs share. Model-written.
+# Backticks mark code. No other markup applies.
+sentence.and: {en: "{others} and {last}", bg: "{others} и {last}", es: "{others} y {last}", uk: "{others} і {last}"}
+sentence.or: {en: "{others} or {last}", bg: "{others} или {last}", es: "{others} o {last}", uk: "{others} або {last}"}
+sentence.per.session: {en: per MCP session, bg: на MCP сесия, es: por sesión MCP, uk: на сеанс MCP}
+sentence.per.token: {en: per access token, bg: на токен за достъп, es: por token de acceso, uk: на токен доступу}
+sentence.per.account: {en: per account, bg: на акаунт, es: por cuenta, uk: на обліковий запис}
+sentence.per.server:
+  en: across all users
+  bg: общо за всички потребители
+  es: entre todos los usuarios
+  uk: на всіх користувачів разом
+sentence.on_plan:
+  en: "{value} (plan “{plan}”)"
+  bg: "{value} (план „{plan}“)"
+  es: "{value} (plan «{plan}»)"
+  uk: "{value} (тариф «{plan}»)"
+
+# Only this sentence may say "costs credits". {price} is one of the next three.
+sentence.cost:
+  en: "This tool costs credits: {price}."
+  bg: "Този инструмент струва кредити: {price}."
+  es: "Esta herramienta cuesta créditos: {price}."
+  uk: "Цей інструмент коштує кредитів: {price}."
+sentence.price.fixed:
+  en: "{base} per call"
+  bg: "{base} на извикване"
+  es: "{base} por llamada"
+  uk: "{base} за виклик"
+sentence.price.work:
+  en: "{each} per {unit}, up to {max} per call"
+  bg: "{each} на {unit}, най-много {max} на извикване"
+  es: "{each} por {unit}, hasta {max} por llamada"
+  uk: "{each} за {unit}, щонайбільше {max} за виклик"
+sentence.price.both:
+  en: "{base} per call plus {each} per {unit}, up to {max} in all"
+  bg: "{base} на извикване плюс {each} на {unit}, общо най-много {max}"
+  es: "{base} por llamada más {each} por {unit}, hasta {max} en total"
+  uk: "{base} за виклик плюс {each} за {unit}, разом щонайбільше {max}"
+sentence.price.unit: {en: unit of work, bg: единица работа, es: unidad de trabajo, uk: одиницю роботи}
+
+# {scope} is one of sentence.per.*.
+sentence.concurrency:
+  en: It runs up to {calls} at once {scope}.
+  bg: Изпълнява до {calls} едновременно {scope}.
+  es: Ejecuta hasta {calls} a la vez {scope}.
+  uk: Виконує до {calls:gen} одночасно {scope}.
+sentence.concurrency.one:
+  en: It runs only {calls} at a time {scope}.
+  bg: Изпълнява само {calls} в даден момент {scope}.
+  es: Ejecuta solo {calls} a la vez {scope}.
+  uk: Виконує лише {calls:acc} за раз {scope}.
+sentence.concurrency.unlimited:
+  en: It has no limit of its own on concurrent calls.
+  bg: Няма собствено ограничение за едновременни извиквания.
+  es: No tiene un límite propio de llamadas simultáneas.
+  uk: Не має власного обмеження одночасних викликів.
+sentence.lane:
+  en: All tools in the lane `{lane}` share this limit.
+  bg: Това ограничение е общо за всички инструменти в канала `{lane}`.
+  es: Todas las herramientas del carril `{lane}` comparten este límite.
+  uk: Це обмеження спільне для всіх інструментів каналу `{lane}`.
+sentence.queue:
+  en: A further call waits up to {wait} for a slot.
+  bg: Следващото извикване чака свободно място до {wait}.
+  es: Una llamada adicional espera turno hasta {wait}.
+  uk: Наступний виклик чекає на вільне місце до {wait:gen}.
+sentence.queue.none:
+  en: A further call is refused at once.
+  bg: Следващото извикване се отказва веднага.
+  es: Una llamada adicional se rechaza de inmediato.
+  uk: Наступний виклик одразу відхиляється.
+sentence.timeout:
+  en: A call is stopped after {timeout}.
+  bg: Извикването се прекратява след {timeout}.
+  es: La llamada se detiene al cabo de {timeout}.
+  uk: Виклик зупиняється через {timeout:acc}.
+sentence.rates:
+  en: "Rate limit {scope}: {rates}."
+  bg: "Ограничение на честотата {scope}: {rates}."
+  es: "Límite de frecuencia {scope}: {rates}."
+  uk: "Обмеження частоти {scope}: {rates}."
+sentence.rate.second:
+  en: "{calls} a second"
+  bg: "{calls} в секунда"
+  es: "{calls} por segundo"
+  uk: "{calls} на секунду"
+sentence.rate.minute:
+  en: "{calls} a minute"
+  bg: "{calls} в минута"
+  es: "{calls} por minuto"
+  uk: "{calls} на хвилину"
+sentence.rate.hour: {en: "{calls} an hour", bg: "{calls} на час", es: "{calls} por hora", uk: "{calls} на годину"}
+sentence.rate.day: {en: "{calls} a day", bg: "{calls} на ден", es: "{calls} al día", uk: "{calls} на день"}
+sentence.rate.window:
+  en: "{calls} in {window}"
+  bg: "{calls} за {window}"
+  es: "{calls} cada {window}"
+  uk: "{calls} за {window:acc}"
+sentence.spends.hourly:
+  en: Each call counts toward the hourly quota “{quota}”.
+  bg: Всяко извикване се отчита в часовата квота „{quota}“.
+  es: Cada llamada se descuenta de la cuota horaria «{quota}».
+  uk: Кожен виклик зараховується в годинний ліміт «{quota}».
+sentence.spends.daily:
+  en: Each call counts toward the daily quota “{quota}”.
+  bg: Всяко извикване се отчита в дневната квота „{quota}“.
+  es: Cada llamada se descuenta de la cuota diaria «{quota}».
+  uk: Кожен виклик зараховується в денний ліміт «{quota}».
+sentence.spends.monthly:
+  en: Each call counts toward the monthly quota “{quota}”.
+  bg: Всяко извикване се отчита в месечната квота „{quota}“.
+  es: Cada llamada se descuenta de la cuota mensual «{quota}».
+  uk: Кожен виклик зараховується в місячний ліміт «{quota}».
+sentence.spends_when.hourly:
+  en: If {condition}, the call counts toward the hourly quota “{quota}”.
+  bg: Ако {condition}, извикването се отчита в часовата квота „{quota}“.
+  es: Si {condition}, la llamada se descuenta de la cuota horaria «{quota}».
+  uk: Якщо {condition}, виклик зараховується в годинний ліміт «{quota}».
+sentence.spends_when.daily:
+  en: If {condition}, the call counts toward the daily quota “{quota}”.
+  bg: Ако {condition}, извикването се отчита в дневната квота „{quota}“.
+  es: Si {condition}, la llamada se descuenta de la cuota diaria «{quota}».
+  uk: Якщо {condition}, виклик зараховується в денний ліміт «{quota}».
+sentence.spends_when.monthly:
+  en: If {condition}, the call counts toward the monthly quota “{quota}”.
+  bg: Ако {condition}, извикването се отчита в месечната квота „{quota}“.
+  es: Si {condition}, la llamada se descuenta de la cuota mensual «{quota}».
+  uk: Якщо {condition}, виклик зараховується в місячний ліміт «{quota}».
+sentence.page_size:
+  en: The page size `{size}` is from {min} to {max}; the default is {default}.
+  bg: Размерът на страницата `{size}` е от {min} до {max}; по подразбиране е {default}.
+  es: El tamaño de página `{size}` va de {min} a {max}; el valor predeterminado es {default}.
+  uk: Розмір сторінки `{size}` — від {min} до {max}; типове значення — {default}.
+sentence.depth.always:
+  en: "`{page}` × `{size}` may be at most {max}."
+  bg: "`{page}` × `{size}` може да е най-много {max}."
+  es: "`{page}` × `{size}` puede ser como máximo {max}."
+  uk: "`{page}` × `{size}` може становити щонайбільше {max}."
+sentence.depth.when:
+  en: If {condition}, `{page}` × `{size}` may be at most {max}.
+  bg: Ако {condition}, `{page}` × `{size}` може да е най-много {max}.
+  es: Si {condition}, `{page}` × `{size}` puede ser como máximo {max}.
+  uk: Якщо {condition}, `{page}` × `{size}` може становити щонайбільше {max}.
+sentence.depth.otherwise:
+  en: Otherwise `{page}` × `{size}` may be at most {max}.
+  bg: В останалите случаи `{page}` × `{size}` може да е най-много {max}.
+  es: En los demás casos, `{page}` × `{size}` puede ser como máximo {max}.
+  uk: В інших випадках `{page}` × `{size}` може становити щонайбільше {max}.
+
+# Rules on which fields go together.
+rule.give_one:
+  en: "Give exactly one of these: {options}."
+  bg: "Подайте точно едно от следните: {options}."
+  es: "Indique exactamente una de estas opciones: {options}."
+  uk: "Укажіть рівно один із цих варіантів: {options}."
+rule.give_any:
+  en: "Give at least one of these: {options}."
+  bg: "Подайте поне едно от следните: {options}."
+  es: "Indique al menos una de estas opciones: {options}."
+  uk: "Укажіть принаймні один із цих варіантів: {options}."
+rule.one:
+  en: "Exactly one of these must hold: {options}."
+  bg: "Трябва да е изпълнено точно едно от следните условия: {options}."
+  es: "Debe cumplirse exactamente una de estas condiciones: {options}."
+  uk: "Має виконуватися рівно одна з цих умов: {options}."
+rule.any:
+  en: "At least one of these must hold: {options}."
+  bg: "Трябва да е изпълнено поне едно от следните условия: {options}."
+  es: "Debe cumplirse al menos una de estas condiciones: {options}."
+  uk: "Має виконуватися принаймні одна з цих умов: {options}."
+rule.never:
+  en: Do not give `{name}`.
+  bg: Не подавайте `{name}`.
+  es: No indique `{name}`.
+  uk: Не вказуйте `{name}`.
+rule.not_together:
+  en: Do not give {names} together.
+  bg: Не подавайте {names} заедно.
+  es: No indique {names} a la vez.
+  uk: Не вказуйте {names} разом.
+rule.not:
+  en: "This must not hold: {rule}."
+  bg: "Не трябва да е изпълнено следното: {rule}."
+  es: "No debe cumplirse lo siguiente: {rule}."
+  uk: "Не має виконуватися така умова: {rule}."
+rule.needs:
+  en: If {condition}, give {names}.
+  bg: Ако {condition}, подайте {names}.
+  es: Si {condition}, indique {names}.
+  uk: Якщо {condition}, укажіть {names}.
+rule.if:
+  en: "If {condition}, this must hold: {rule}."
+  bg: "Ако {condition}, трябва да е изпълнено следното: {rule}."
+  es: "Si {condition}, debe cumplirse lo siguiente: {rule}."
+  uk: "Якщо {condition}, має виконуватися така умова: {rule}."
+
+# Clauses that stand for {condition}, {rule} and {options}.
+rule.present: {en: "`{name}` is given", bg: "е подадено `{name}`", es: "se indica `{name}`", uk: "вказано `{name}`"}
+rule.absent:
+  en: "`{name}` is not given"
+  bg: не е подадено `{name}`
+  es: no se indica `{name}`
+  uk: не вказано `{name}`
+rule.is:
+  en: "`{name}` is {value}"
+  bg: "`{name}` е {value}"
+  es: "`{name}` es {value}"
+  uk: "`{name}` дорівнює {value}"
+rule.is_if_given:
+  en: "`{name}` is {value} or left out"
+  bg: "`{name}` е {value} или липсва"
+  es: "`{name}` es {value} o se omite"
+  uk: "`{name}` дорівнює {value} або не вказано"
+rule.fits:
+  en: "`{name}` fits {value}"
+  bg: "`{name}` отговаря на {value}"
+  es: "`{name}` cumple {value}"
+  uk: "`{name}` відповідає {value}"
+rule.fits_if_given:
+  en: "`{name}` fits {value} or is left out"
+  bg: "`{name}` отговаря на {value} или липсва"
+  es: "`{name}` cumple {value} o se omite"
+  uk: "`{name}` відповідає {value} або не вказано"
+rule.object_fits:
+  en: the value fits `{schema}`
+  bg: стойността отговаря на `{schema}`
+  es: el valor cumple `{schema}`
+  uk: значення відповідає `{schema}`
+rule.false:
+  en: the condition ({rule}) does not hold
+  bg: условието ({rule}) не е изпълнено
+  es: no se cumple la condición ({rule})
+  uk: умова ({rule}) не виконується
+rule.either:
+  en: "({options}, but only one of them)"
+  bg: "({options}, но само едно от тях)"
+  es: "({options}, pero solo una de las opciones)"
+  uk: "({options}, але лише щось одне)"
