@@ -4,6 +4,8 @@ mod bounds;
 mod call;
 mod caller;
 mod clock;
+#[doc(hidden)]
+pub mod codec;
 mod content;
 mod error_object;
 mod handler;
@@ -18,6 +20,7 @@ mod refusal;
 mod schema;
 mod server;
 pub mod store;
+mod value;
 
 pub use bounds::Bounds;
 pub use call::Call;
@@ -28,10 +31,13 @@ pub use handler::{Failure, HandlerFn, HandlerFuture, InvalidArgument, MissingCap
 pub use mcp::ProtocolError;
 pub use progress::Progress;
 pub use refusal::{Cause, Refusal};
+pub use serde;
 pub use serde_json::{self, Map, Value};
 pub use server::{BuildError, Client, Server, ServerBuilder, Stdio, ToolResult, UnknownEndpoint};
 pub use store::Store;
+pub use toolcat_macros::handler;
 pub use toolcat_spec as spec;
+pub use value::{InternalError, Maybe, Number, Unexpected};
 
 /// Locks a mutex even if a thread panicked with it, as one fault must not stop every later call.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -1,0 +1,137 @@
+//! A tool's module: its constants, its types, and the traits that `#[toolcat::handler]` uses.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Plan, Site, constants, doc, ident, record};
+use crate::emit::rust::ir::{ErrorType, Shape, ToolTypes, Ty};
+
+/// The file of the tool at this position.
+pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
+    let (types, site) = (&plan.types.tools[at], Site::new(plan, plan.layout.tools[at]));
+    let tool = types.tool;
+    let mut about = doc::markdown(&tool.description.source);
+    about += &format!("\n\nThe tool {} is declared in {}.", doc::code(&tool.name), doc::code(&tool.manifest));
+    if tool.planned {
+        about += " It is planned: it needs no handler, and is not served.";
+    }
+    let about = doc::of_module(about.trim_start());
+
+    let constants = constants::constants(plan.catalog, tool);
+    let items = site.module.items.iter().map(|item| site.item(*item));
+    let content = types.output.is_none().then(|| {
+        quote! {
+            #[doc = " The content blocks of a call that succeeds."]
+            pub type Output = toolcat::Content;
+        }
+    });
+    let (error, traits, children) = (site.error(types), site.traits(types), site.children());
+    quote!(#about use toolcat::codec; #constants #(#items)* #content #error #traits #children)
+}
+
+impl Site<'_> {
+    fn error(self, types: &ToolTypes<'_>) -> TokenStream {
+        let all = &self.plan.types.errors;
+        let mut ids = types.tool.errors.clone();
+        ids.sort();
+        ids.dedup();
+        let declared = ids.iter().filter_map(|id| all.binary_search_by_key(id, |error| error.id).ok());
+
+        let (mut variants, mut conversions, mut arms) = (Vec::new(), Vec::new(), Vec::new());
+        for ErrorType { error, item, .. } in declared.map(|at| &all[at]) {
+            let (place, path, code) = (self.plan.layout.place(*item), self.path(*item), &error.code);
+            let (name, doc) = (ident(&place.name), doc::text_or(self.items[*item].doc, || doc::code(code)));
+            let details = match &self.items[*item].shape {
+                Shape::Struct(fields) => record::named(fields, &place.members),
+                _ => Vec::new(),
+            };
+            if details.is_empty() {
+                variants.push(quote!(#doc #name));
+                conversions
+                    .push(quote!(impl From<#path> for Error { fn from(_: #path) -> Self { Self::#name } }));
+                arms.push(quote!(Err(Error::#name) => Err(codec::declared(#code, &()))));
+                continue;
+            }
+            let names: Vec<_> = details.iter().map(|detail| &detail.0).collect();
+            let docs = details.iter().map(|detail| record::field_doc(detail.1));
+            let types = details.iter().map(|detail| self.field_type(detail.1));
+            variants.push(quote!(#doc #name { #(#docs #names: #types),* }));
+            conversions.push(quote! {
+                impl From<#path> for Error {
+                    fn from(error: #path) -> Self { Self::#name { #(#names: error.#names),* } }
+                }
+            });
+            arms.push(quote!(Err(Error::#name { #(#names),* }) => Err(codec::declared(#code, &#path { #(#names),* }))));
+        }
+
+        let reply = match &types.output {
+            Some(output) => {
+                let output = self.lend(&Ty::Item(output.item), quote!(&output));
+                quote!(codec::structured(#output))
+            }
+            None => quote!(Ok(toolcat::Reply::Content(output))),
+        };
+        let unwrap = self.unwrap_custom(&Ty::Item(types.input.item));
+        quote! {
+            #[doc = " What the handler can fail with."]
+            #[derive(Clone, Debug, PartialEq)]
+            pub enum Error {
+                #(#variants,)*
+                #[doc = " Any other error, as `?` gives it. Its cause goes to the log, not to the client."]
+                Internal(toolcat::InternalError),
+            }
+
+            #(#conversions)*
+
+            impl<E: toolcat::Unexpected> From<E> for Error {
+                #[track_caller]
+                fn from(error: E) -> Self { Self::Internal(toolcat::InternalError::new(error)) }
+            }
+
+            impl<S> Signature<Input, Result<Output, Error>> for S {
+                fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
+                    codec::arguments(&arguments) #unwrap
+                }
+
+                fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
+                    match result {
+                        Ok(output) => #reply,
+                        #(#arms,)*
+                        Err(Error::Internal(error)) => Err(codec::internal(error)),
+                    }
+                }
+            }
+        }
+    }
+
+    /// The traits whose absence rustc reports, in our words.
+    fn traits(self, types: &ToolTypes<'_>) -> TokenStream {
+        let (name, module) = (&types.tool.name, self.module.name());
+        let path = format!("{}::{module}", self.plan.layout.catalog);
+        let manifest = types.tool.manifest.replace('{', "{{").replace('}', "}}");
+        let handler = format!(
+            "#[toolcat::handler]\n\
+             async fn {module}(\n    call: toolcat::Call<{{Self}}>,\n    input: {path}::Input,\n) \
+             -> Result<{path}::Output, {path}::Error> {{{{\n    todo!()\n}}}}\n"
+        );
+        let missing = format!("the tool `{name}` has no handler for `{{Self}}`");
+        let paste = format!("add this handler, or set `status: planned` in {manifest}:\n\n{handler}");
+        let mistyped = format!("this handler does not fit the tool `{name}`");
+        let signature = format!("{manifest} asks for this signature:\n\n{handler}");
+        quote! {
+            #[doc = " A state with a handler for this tool. `#[toolcat::handler]` implements it."]
+            #[diagnostic::on_unimplemented(message = #missing, label = "a handler is missing", note = #paste)]
+            pub trait Handler: Sized {
+                #[doc(hidden)]
+                fn call(call: toolcat::Call<Self>, arguments: toolcat::Value) -> toolcat::HandlerFuture;
+            }
+
+            #[doc(hidden)]
+            #[diagnostic::on_unimplemented(message = #mistyped, label = "wrong input or return type", note = #signature)]
+            pub trait Signature<I, O> {
+                fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+                fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+            }
+        }
+    }
+}
