@@ -9,9 +9,12 @@ pub fn parse(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Option<
     let errors = diagnostics.count();
     let mut parser = Parser::default();
     let mut start = 0;
-    for line in text.split_inclusive('\n') {
+    for line in text.split_inclusive(['\n', '\r']) {
         let span = Span { file, start, end: start + line.trim_end().len() };
         start += line.len();
+        if line == "\n" && text[..span.start].ends_with('\r') {
+            continue;
+        }
         if let Err((message, help)) = parser.line(line.trim(), span) {
             diagnostics.error("po-syntax", span, message).help(help);
             parser.skipping = true;

@@ -72,6 +72,21 @@ impl Node {
         }
     }
 
+    /// The number that a scalar spells, in quotes or not.
+    pub fn number(&self) -> Option<Number> {
+        match scalar::resolve(self.text()?) {
+            Some(Scalar::Number(number)) => Some(number),
+            // The parser has reported an infinite one, and left a number in its place.
+            _ => {
+                if let Kind::Scalar(_, Scalar::Number(number)) = &self.kind {
+                    Some(number.clone())
+                } else {
+                    None
+                }
+            }
+        }
+    }
+
     /// The entries of a map.
     pub fn entries(&self) -> Option<&[Entry]> {
         match &self.kind {

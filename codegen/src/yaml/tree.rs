@@ -252,6 +252,11 @@ fn too_deep(span: Span) -> Box<Diagnostic> {
 fn syntax_error(file: FileId, text: &str, error: &ScanError) -> Box<Diagnostic> {
     let start = error.marker().byte_offset().unwrap_or(0).min(text.len());
     let span = Span { file, start, end: start };
+    // The parser takes such a line for text, and stumbles only on the next.
+    if let Some(colon) = text.get(..start).and_then(|before| before.rfind(":\u{a0}")) {
+        let span = Span { file, start: colon + 1, end: colon + 3 };
+        return fatal("yaml-syntax", span, "a no-break space follows this colon", "type a plain space");
+    }
     let line_start = text.get(..start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
     let mut indentation = text[line_start..].chars().take_while(|c| c.is_whitespace() && *c != '\n');
     let help = match error.kind() {
@@ -259,6 +264,7 @@ fn syntax_error(file: FileId, text: &str, error: &ScanError) -> Box<Diagnostic> 
         _ if indentation.any(|c| c != ' ' && c != '\r') => {
             "indent with plain spaces: YAML allows no tabs there"
         }
+        _ if text[line_start..].starts_with("```") => "remove the Markdown code fence",
         ErrorKind::MappingValueNotAllowed { .. } => {
             "quote text that holds `: `, or check this line's indentation"
         }

@@ -75,6 +75,8 @@ fn what_cannot_be_read_names_its_cause() {
         (b"name: search\ndescription: caf\xe9\n", "search.yaml:2:17"),
         (CLEAN.replace("\n  ", "\n\t").as_bytes(), "no tabs"),
         (format!("{CLEAN}---\n{CLEAN}").as_bytes(), "a second YAML document"),
+        (CLEAN.replace("effect: ", "effect:\u{a0}").as_bytes(), "no-break space"),
+        (format!("```yaml\n{CLEAN}```\n").as_bytes(), "code fence"),
         (b"name: search\ndescription: Finds: books\n", "quote text"),
         (b"name: search\ndescription: !include a.md\n", "`!include`"),
     ] {

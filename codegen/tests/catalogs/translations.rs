@@ -35,6 +35,7 @@ fn a_current_translation_is_used_however_its_file_was_saved() {
     for po in [
         clean.clone(),
         format!("\u{feff}# Mine\n#, no-wrap\n{}", clean.trim().replace('\n', "\r\n")),
+        clean.replace('\n', "\r"),
         wrapped,
     ] {
         assert_eq!(argument(&load("", &po).unwrap()), (Some("Qué \"buscar\"."), State::InFile), "{po}");

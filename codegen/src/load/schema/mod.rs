@@ -209,24 +209,17 @@ impl<'a> SchemaReader<'a> {
     }
 
     fn number(&mut self, keyword: &str, node: &Node) -> Option<Json> {
-        match &node.kind {
-            Kind::Scalar(_, Scalar::Number(number))
-                if keyword != "multipleOf" || number.as_f64() > Some(0.0) =>
-            {
-                Some(Json::Number(number.clone()))
+        let (what, help) = match node.number() {
+            Some(number) if keyword != "multipleOf" || number.as_f64() > Some(0.0) => {
+                return Some(Json::Number(number));
             }
-            Kind::Scalar(_, Scalar::Number(_)) => {
-                self.reader.expected(node, "a number above 0", "write one such as `0.5`")
+            Some(_) => ("a number above 0", "write one such as `0.5`"),
+            None if matches!(node.kind, Kind::Scalar(_, Scalar::Bool(_))) => {
+                ("a number", "write the bound itself here")
             }
-            Kind::Scalar(_, Scalar::Bool(_)) => {
-                self.reader.expected(node, "a number", "write the bound itself here")
-            }
-            _ => self.reader.expected(
-                node,
-                "a number",
-                "write digits with no quotes or grouping, and `.` for a fraction",
-            ),
-        }
+            None => ("a number", "write digits with no grouping, and `.` before a fraction"),
+        };
+        self.reader.expected(node, what, help)
     }
 
     fn names(&mut self, node: &Node) -> Option<Json> {
