@@ -17,12 +17,13 @@ use super::Access;
 use super::listen::PeerAddress;
 use super::response::{JSON, Rejection};
 use crate::error_object::Draft;
-use crate::limits::{Outcome, Permit, Route};
+use crate::limits::{Outcome, Permit, Route, RouteError};
+use crate::pipeline::check_arguments;
 use crate::server::may_use;
-use crate::{BoxFuture, Refusal};
+use crate::{BoxFuture, Caller, Refusal, Server};
 
 /// Authenticates each request, admits it on a [`Route`], and settles it by its response: a status
-/// below 400 is a success. The handler finds the [`Caller`](crate::Caller) in the request's extensions.
+/// below 400 is a success. The handler finds the [`Caller`] in the request's extensions.
 ///
 /// A refusal is the catalog's error object, with its status and `Retry-After`.
 #[derive(Clone)]
@@ -39,25 +40,46 @@ pub struct Limited<S> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Work(pub u64);
 
-type Arguments = dyn Fn(&Parts) -> Map<String, Value> + Send + Sync;
+/// A request's arguments, which fit its tool's input schema. The layer of [`Server::tool_layer`] puts
+/// them in the request's extensions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Arguments(pub Value);
+
+type ReadArguments = dyn Fn(&Parts) -> Map<String, Value> + Send + Sync;
 
 struct Guard {
     route: Route,
     access: Access,
-    arguments: Box<Arguments>,
+    arguments: Box<ReadArguments>,
+    /// The server whose tool's manifest the arguments are held to, if they are.
+    checked_by: Option<Server>,
+}
+
+impl Server {
+    /// A layer for a route that does what a tool does: [`Route::layer`] of that tool's route, which also
+    /// repairs and checks the arguments as a call over MCP does. The handler finds them as [`Arguments`].
+    pub fn tool_layer(
+        &self,
+        tool: &str,
+        access: Access,
+        arguments: impl Fn(&Parts) -> Map<String, Value> + Send + Sync + 'static,
+    ) -> Result<LimitLayer, RouteError> {
+        let (route, checked_by) = (self.limiter().tool_route(tool)?, Some(self.clone()));
+        Ok(LimitLayer(Arc::new(Guard { route, access, arguments: Box::new(arguments), checked_by })))
+    }
 }
 
 impl Route {
     /// A layer that puts this route's limits in front of a service, for those whom `access` lets in.
     ///
     /// `arguments` gives a request as the arguments that the tool's conditions and paging look at.
-    /// Where there are none, pass `|_| Map::new()`.
+    /// Where there are none, pass `|_| Map::new()`. They are not checked: [`Server::tool_layer`] does that.
     pub fn layer(
         self,
         access: Access,
         arguments: impl Fn(&Parts) -> Map<String, Value> + Send + Sync + 'static,
     ) -> LimitLayer {
-        LimitLayer(Arc::new(Guard { route: self, access, arguments: Box::new(arguments) }))
+        LimitLayer(Arc::new(Guard { route: self, access, arguments: Box::new(arguments), checked_by: None }))
     }
 }
 
@@ -129,11 +151,22 @@ impl Guard {
                 .with_header(WWW_AUTHENTICATE, r#"Bearer error="insufficient_scope""#);
             return Err(without_json_rpc(rejection).await);
         }
-        let permit = self.route.admit(&caller, &(self.arguments)(head)).await;
+        let arguments = self.read_arguments(head, &caller).map_err(error_response)?;
+        let permit = self.route.admit(&caller, &arguments).await;
         let permit = permit.map_err(|refusal| self.refuse(&refusal, true))?;
         head.extensions.insert(caller);
         let reads = tool.map_or(head.method.is_safe(), |tool| tool.effect == Effect::Read);
         Ok(Running { permit: Some(permit), reads })
+    }
+
+    /// The request's arguments, or the error or notice that they earn.
+    fn read_arguments(&self, head: &mut Parts, caller: &Caller) -> Result<Map<String, Value>, Value> {
+        let sent = (self.arguments)(head);
+        let tool = self.route.tool().and_then(|tool| self.route.contract().tool_index(&tool.name));
+        let Some((server, tool)) = self.checked_by.as_ref().zip(tool) else { return Ok(sent) };
+        let checked = check_arguments(&server.shared, tool, self.language(), caller, sent)?;
+        head.extensions.insert(Arguments(checked.clone().into()));
+        Ok(checked)
     }
 
     async fn run<Out: From<Bytes>, E, F>(
@@ -177,20 +210,23 @@ impl Guard {
     }
 
     fn error(&self, draft: Draft, retry_safe: bool) -> Response<Bytes> {
-        let object = Value::from(draft.finish(self.route.contract(), self.language(), retry_safe));
-        let mut response = Response::new(object.to_string().into());
-        let status =
-            object["http_status"].as_u64().and_then(|status| StatusCode::from_u16(status as u16).ok());
-        *response.status_mut() = status.unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(JSON));
-        response.headers_mut().extend(object["retry_after"].as_u64().map(|wait| (RETRY_AFTER, wait.into())));
-        response
+        error_response(draft.finish(self.route.contract(), self.language(), retry_safe).into())
     }
 
     /// That of the catalog's first endpoint.
     fn language(&self) -> usize {
         self.route.contract().endpoints[0].language
     }
+}
+
+/// An error object with its status and wait. A notice has no status, and is a bad request.
+fn error_response(object: Value) -> Response<Bytes> {
+    let mut response = Response::new(object.to_string().into());
+    let status = object["http_status"].as_u64().and_then(|status| StatusCode::from_u16(status as u16).ok());
+    *response.status_mut() = status.unwrap_or(StatusCode::BAD_REQUEST);
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(JSON));
+    response.headers_mut().extend(object["retry_after"].as_u64().map(|wait| (RETRY_AFTER, wait.into())));
+    response
 }
 
 /// The same status, headers and message, for a client that knows nothing of MCP.

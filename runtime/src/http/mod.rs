@@ -26,7 +26,7 @@ use tokio::net::TcpListener;
 
 pub use self::access::Access;
 pub use self::docs::Docs;
-pub use self::layer::{LimitLayer, Limited, Work};
+pub use self::layer::{Arguments, LimitLayer, Limited, Work};
 use self::listen::PeerAddress;
 pub use self::listen::serve;
 use self::mirror::Mirrors;

@@ -28,6 +28,25 @@ pub(super) fn check(server: &Shared, call: &mut ToolCall) -> Result<(), CallResu
     Err(refuse(call, Draft::invalid(&schema.explain(&call.arguments, &contract.locales[call.language]))))
 }
 
+/// [`check`], for a request that is not an MCP call. The answer is the error object or the notice.
+#[cfg(feature = "http")]
+pub(crate) fn check_arguments(
+    server: &Shared,
+    tool: usize,
+    language: usize,
+    caller: &crate::Caller,
+    arguments: crate::Map<String, Value>,
+) -> Result<crate::Map<String, Value>, Value> {
+    let (caller, arguments) = (caller.clone(), arguments.into());
+    let (session, progress, capabilities) = Default::default();
+    let mut call = ToolCall { tool, language, caller, session, arguments, progress, capabilities };
+    match (check(server, &mut call), call.arguments) {
+        (Ok(()), Value::Object(arguments)) => Ok(arguments),
+        (Err(CallResult::Error(object) | CallResult::Notice { object, .. }), _) => Err(object.into()),
+        _ => unreachable!("the check leaves an object, or gives an error or a notice"),
+    }
+}
+
 fn check_requirements(server: &Shared, call: &ToolCall) -> Result<(), CallResult> {
     let contract = &server.contract;
     let is_given = |name: &String| match call.arguments.get(name) {

@@ -10,6 +10,8 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use toolcat_spec::{Builtin, Effect};
 
+#[cfg(feature = "http")]
+pub(crate) use self::arguments::check_arguments;
 pub(crate) use self::detach::Detach;
 use self::run::Run;
 use crate::error_object::Draft;
