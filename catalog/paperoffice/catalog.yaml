@@ -6,6 +6,9 @@ title: PaperOffice
 description: Stores, finds and processes documents, and keeps a team's tasks and knowledge base. This example is not affiliated with PaperOffice.
 instructions: Start with `po_workspaces_list` to learn the workspace ids. When a call fails, follow its `hint`.
 
+url: http://127.0.0.1:8700/paperoffice
+site: {shared_limits: true, accent: "#0b6b5c"}
+
 endpoints:
   mcp: {}
   chatgpt: {}

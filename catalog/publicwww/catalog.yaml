@@ -4,15 +4,18 @@ name: publicwww
 languages: [en, bg, es, uk]
 title: {en: PublicWWW, bg: PublicWWW, es: PublicWWW, uk: PublicWWW}
 description:
-  en: Searches the source code of web pages. The quotas and the rate limit are shared with the service's HTTP API. This example is not affiliated with PublicWWW.
-  bg: Търси в изходния код на уеб страници. Квотите и ограничението на честотата са общи с HTTP API на услугата. Този пример не е свързан с PublicWWW.
-  es: Busca en el código fuente de páginas web. Las cuotas y el límite de frecuencia se comparten con la API HTTP del servicio. Este ejemplo no está vinculado a PublicWWW.
-  uk: Шукає у вихідному коді вебсторінок. Ліміти й обмеження частоти спільні з HTTP API сервісу. Цей приклад не пов’язаний із PublicWWW.
+  en: Searches the source code of web pages. This example is not affiliated with PublicWWW.
+  bg: Търси в изходния код на уеб страници. Този пример не е свързан с PublicWWW.
+  es: Busca en el código fuente de páginas web. Este ejemplo no está vinculado a PublicWWW.
+  uk: Шукає у вихідному коді вебсторінок. Цей приклад не пов’язаний із PublicWWW.
 instructions:
   en: Ask for snippets only when the user needs to see the code. The `account` tool shows what is left of the quotas.
   bg: Искайте откъси само когато потребителят трябва да види кода. Инструментът `account` показва какво остава от квотите.
-  es: Pide fragmentos solo cuando el usuario necesite ver el código. La herramienta `account` muestra lo que queda de las cuotas.
+  es: Pida fragmentos solo cuando el usuario necesite ver el código. La herramienta `account` muestra lo que queda de las cuotas.
   uk: Запитуйте фрагменти лише тоді, коли користувачеві потрібно побачити код. Інструмент `account` показує залишок лімітів.
+
+url: http://127.0.0.1:8700/publicwww
+site: {shared_limits: true}
 
 code_case: lower
 account_tool: account
@@ -85,7 +88,7 @@ errors:
     hint:
       en: Call {tool:search} again without `snippets`.
       bg: Извикайте {tool:search} отново без `snippets`.
-      es: Vuelve a llamar a {tool:search} sin `snippets`.
+      es: Vuelva a llamar a {tool:search} sin `snippets`.
       uk: Викличте {tool:search} ще раз без `snippets`.
 
   empty_query:
@@ -102,5 +105,5 @@ errors:
     hint:
       en: Put the code to look for in `query`.
       bg: Посочете търсения код в `query`.
-      es: Indica en `query` el código que se busca.
+      es: Indique en `query` el código que se busca.
       uk: Укажіть у `query` код, який потрібно знайти.

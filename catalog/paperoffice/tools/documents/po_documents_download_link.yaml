@@ -26,5 +26,5 @@ examples:
   - title: A link to an invoice
     input: {document_id: 1}
     output:
-      download_url: http://127.0.0.1:8700/paperoffice/files/q3Jx0mVd7TzKp1sYb8LwEg
+      download_url: http://127.0.0.1:8700/paperoffice/files/MjAyNy0wMy0wMVQxMjoxMDowMFogMSBhY21l.Df952ERAq_CD81_pC-mSpvtK_Xm_GY9Bm-lVUcsHGj4
       expires_at: "2027-03-01T12:10:00Z"

@@ -9,6 +9,7 @@ input:
     document_ids:
       type: array
       minItems: 2
+      maxItems: 100
       items: {$ref: DocumentId}
       description: The PDFs to join, in order.
     name:
