@@ -1,0 +1,35 @@
+//! Serves the tools with rmcp in its fastest mode: stateless, JSON responses, one shared router.
+
+mod tools;
+
+use std::sync::{Arc, LazyLock};
+
+use axum::serve::ListenerExt;
+use rmcp::handler::server::tool::ToolRouter;
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
+use rmcp::{ServerHandler, ServiceExt, tool_handler};
+
+#[cfg(feature = "tuned")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+static ROUTER: LazyLock<ToolRouter<Server>> = LazyLock::new(tools::router);
+
+#[derive(Clone)]
+struct Server;
+
+#[tool_handler(router = ROUTER)]
+impl ServerHandler for Server {}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let Some(address) = std::env::args().nth(1) else {
+        Server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+        return Ok(());
+    };
+    let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
+    let service = StreamableHttpService::new(|| Ok(Server), Arc::new(NeverSessionManager::default()), config);
+    let listener = tokio::net::TcpListener::bind(address).await?.tap_io(|tcp| drop(tcp.set_nodelay(true)));
+    Ok(axum::serve(listener, axum::Router::new().route_service("/mcp", service)).await?)
+}

@@ -1,0 +1,3 @@
+fn main() {
+    toolcat_codegen::Build::new("catalog").export("generated").run();
+}

@@ -1,0 +1,73 @@
+"""The rows of a run, as a table, as JSON and as a chart."""
+
+from dataclasses import dataclass, field
+from statistics import median
+
+PEERS = ["rmcp", "tower-mcp"]
+COLUMNS = ["toolcat", *PEERS, "floor"]
+
+
+@dataclass
+class Row:
+    key: str
+    title: str
+    unit: str
+    target: float
+    more_is_better: bool = False
+    samples: dict[str, list[float]] = field(default_factory=dict)
+
+    def add(self, contender: str, sample: float) -> None:
+        self.samples.setdefault(contender, []).append(sample)
+
+    def ratio(self) -> float:
+        """toolcat against the better peer. Above 1, toolcat wins."""
+        own, peers = median(self.samples["toolcat"]), [median(self.samples[peer]) for peer in PEERS]
+        return own / max(peers) if self.more_is_better else min(peers) / own
+
+    def cell(self, contender: str) -> str:
+        return figure(self.samples[contender]) if contender in self.samples else ""
+
+
+def figure(samples: list[float]) -> str:
+    """The median, and half the range as a share of it."""
+    middle = median(samples)
+    spread = f" ±{(max(samples) - min(samples)) / 2 / middle:.0%}" if len(samples) > 1 else ""
+    return (f"{middle:,.0f}" if middle >= 100 else f"{middle:.3g}") + spread
+
+
+def markdown(lines: list[list[str]]) -> str:
+    """A table whose first line is its head."""
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    ruled = [lines[0], ["-" * width for width in widths], *lines[1:]]
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in ruled)
+
+
+def comparison(rows: list[Row]) -> str:
+    cells = [[f"{r.title}, {r.unit}", *map(r.cell, COLUMNS), f"{r.ratio():.1f}x", f"{r.target:g}x"] for r in rows]
+    return markdown([["", *COLUMNS, "Ratio", "Target"], *cells])
+
+
+def chart(rows: list[Row]) -> str:
+    """A bar per row, with a tick at its target and a line where the better peer stands."""
+    left, width, step = 250, 440, 28
+    scale = width / max(max(row.ratio(), row.target) for row in rows)
+    height = step * len(rows) + 44
+    shapes = []
+    for at, row in enumerate(rows):
+        top, end, tick = 12 + at * step, left + row.ratio() * scale, left + row.target * scale
+        shapes += [
+            f'<text x="{left - 10}" y="{top + 14}" text-anchor="end">{row.title}</text>',
+            f'<rect x="{left}" y="{top}" width="{end - left:.0f}" height="19" fill="#3b6fd4"/>',
+            f'<path d="M{tick:.0f} {top - 2}v23" stroke="#d9730d" stroke-width="3"/>',
+            f'<text x="{max(end, tick) + 8:.0f}" y="{top + 14}">{row.ratio():.1f}x</text>',
+        ]
+    peer = left + scale
+    return f"""\
+<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 {height}" font-family="sans-serif" font-size="13" role="img">
+<title>toolcat against the better peer</title>
+<rect width="760" height="{height}" fill="#fff"/>
+{chr(10).join(shapes)}
+<path d="M{peer:.0f} 6V{height - 28}" stroke="#222" stroke-dasharray="3"/>
+<text x="{left}" y="{height - 10}">Dashed line: the better peer. Orange tick: the target. Longer is better.</text>
+</svg>
+"""
