@@ -19,6 +19,7 @@ CATALOG = f"""\
 format: 1
 name: bench
 languages: [{", ".join(LANGUAGES)}]
+rust: {{integer: i64, number: f64}}
 defaults: {{concurrency: 64, timeout: 90s}}
 limits:
   - {{per: token, concurrent: 512}}
@@ -85,7 +86,7 @@ async fn {tool.name}(
     _: toolcat::Call<()>,
     input: {tool.name}::Input,
 ) -> Result<{tool.name}::Output, {tool.name}::Error> {{
-    Ok({answer(f"{tool.name}::", f"{tool.name}::Item", totals.get(tool.name, 1))})
+    Ok({answer(f"{tool.name}::", f"{tool.name}::output::Item", totals.get(tool.name, 1))})
 }}
 """
             for tool in members

@@ -16,12 +16,13 @@ const TEMPLATE: &str = "locales/messages.pot";
 /// The files whose entries change. One that an editor only wrapped differently is left alone.
 pub(super) fn changed_files(loaded: &Loaded, folder: &Path) -> Vec<File> {
     let Loaded { catalog, translations, .. } = loaded;
+    let units = || translations.units.iter().filter(|unit| !unit.is_guide());
     let mut files = Vec::new();
     for (language, locale) in catalog.locales.iter().enumerate() {
         let absent = (format!("locales/{}.po", locale.code), PoFile::default());
         let (path, old) = translations.files[language].as_ref().unwrap_or(&absent);
         let wanted = |unit: &&Unit| !matches!(unit.states[language], State::Given | State::Inline);
-        let entries = translations.units.iter().filter(wanted).map(|unit| blank_entry(loaded, folder, unit));
+        let entries = units().filter(wanted).map(|unit| blank_entry(loaded, folder, unit));
         let new = merge(old, header::completed(old, &catalog.name, Some(&locale.code)), entries.collect());
         let is_needed = !old.entries.is_empty() || new.entries.len() > 1;
         if is_needed && new.to_string() != old.to_string() {
@@ -31,7 +32,7 @@ pub(super) fn changed_files(loaded: &Loaded, folder: &Path) -> Vec<File> {
     if !files.is_empty() || translations.files.iter().any(Option::is_some) {
         let wanted =
             |unit: &&Unit| unit.span.is_some() || unit.states.iter().any(|state| *state != State::Given);
-        let entries = translations.units.iter().filter(wanted).map(|unit| blank_entry(loaded, folder, unit));
+        let entries = units().filter(wanted).map(|unit| blank_entry(loaded, folder, unit));
         let empty = PoFile::default();
         let template =
             merge(&empty, header::completed(&empty, &catalog.name, None), entries.collect()).to_string();

@@ -112,6 +112,8 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     let (mut manifests, all_are_read) = files.manifests(&mut loader);
     manifests.extend(loader.account_tool(&fields, path, &mut files.sources));
     let (mut catalog, mut reader) = loader.finish(&fields, manifests);
+    let guides;
+    (catalog.site, guides) = files.site(&mut reader, fields.get("site"));
     translations.apply(&mut reader, &mut catalog);
     let modes = [("fallback", false), ("strict", true)];
     let strict = fields.get("translations").filter(|node| reader.choice(node, &modes) == Some(true));
@@ -120,8 +122,6 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     {
         translations.refuse_gaps(&mut reader, node.span);
     }
-    let guides;
-    (catalog.site, guides) = files.site(&mut reader, fields.get("site"));
     if !reader.diagnostics.has_errors() {
         site::check(&mut reader, &files.sources, &catalog, &guides);
     }

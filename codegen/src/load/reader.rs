@@ -216,6 +216,11 @@ impl Reader {
         position
     }
 
+    /// Each suggestion reads every name, so only the first errors of thousands get one.
+    pub fn suggestions_to_try(&self) -> usize {
+        if self.diagnostics.count() < 200 { usize::MAX } else { 0 }
+    }
+
     /// Reports a reference to something that does not exist.
     pub fn unknown<'a>(
         &mut self,
@@ -233,8 +238,7 @@ impl Reader {
             "tag" => ("unknown-tag", "add it to the `tags` of a tool".to_owned()),
             _ => ("unknown-reference", format!("declare it under `{what}s` in catalog.yaml")),
         };
-        // Each suggestion reads every name, so only the first errors of thousands get one.
-        let candidates = known.take(if self.diagnostics.count() < 200 { usize::MAX } else { 0 });
+        let candidates = known.take(self.suggestions_to_try());
         self.error(id, span, format!("there is no {what} `{}`", shortened(name)))
             .suggest(name, candidates, otherwise);
     }

@@ -6,7 +6,7 @@ use super::Files;
 use super::reader::Reader;
 use super::text::language_tag;
 use super::text_keys::each_text;
-use crate::model::{Catalog, Text};
+use crate::model::{Catalog, Guide, Text};
 use crate::po::{self, Entry, PoFile};
 use crate::report::Diagnostic;
 use crate::source::Span;
@@ -14,6 +14,8 @@ use crate::wording::{self, Wording};
 
 /// What starts the key of each phrase of toolcat's own wording.
 pub const WORDING_PREFIX: &str = "toolcat/";
+
+const GUIDE_PREFIX: &str = "site/guides/";
 
 /// A catalog's texts, and how far each language has got with them.
 #[derive(Debug, Default)]
@@ -39,6 +41,13 @@ pub struct Unit {
     pub is_template: bool,
     /// Its state in each language.
     pub states: Vec<State>,
+}
+
+impl Unit {
+    /// Whether it is a guide of the site, which has a file per language and no PO entry.
+    pub fn is_guide(&self) -> bool {
+        self.key.starts_with(GUIDE_PREFIX)
+    }
 }
 
 /// How far one language has got with one text.
@@ -181,6 +190,17 @@ impl Translations {
                 states,
             });
         });
+        self.add_guides(catalog);
+    }
+
+    /// Adds the site's guides, which are translated by a file per language.
+    fn add_guides(&mut self, catalog: &Catalog) {
+        for Guide { name, text } in &catalog.site.guides {
+            let state = |language| if text.written_in(language).is_some() { State::Inline } else { State::Missing };
+            let states = std::iter::once(State::Given).chain((1..self.files.len()).map(state)).collect();
+            let key = format!("{GUIDE_PREFIX}{name}");
+            self.units.push(Unit { key, source: String::new(), plural: None, span: text.span, is_template: false, states });
+        }
     }
 
     /// Reports each gap, for `translations: strict`, which is written at `strict`.
@@ -199,7 +219,10 @@ impl Translations {
                     State::Stale => format!("the `{code}` translation of this text is stale"),
                     _ => format!("this text has no `{code}` translation"),
                 };
-                reader.error("untranslated", span, message).help(HELP);
+                reader.error("untranslated", span, message).help(match unit.is_guide() {
+                    true => format!("add a file of the same name to site/guides/{code}"),
+                    false => HELP.to_owned(),
+                });
             }
             if wording_gaps > 0 {
                 reader

@@ -179,6 +179,19 @@ fn a_hint_may_name_a_tool_in_plain_text_only_if_it_exists() {
 }
 
 #[test]
+fn only_an_internal_error_may_name_an_internal_tool() {
+    let load = |public_errors: &str| {
+        load_texts(&[
+            ("catalog.yaml", format!("{HEAD}errors: {{CLOSED: {{message: 'Call {{tool:audit}}.'}}}}")),
+            ("tools/a.yaml", "{name: audit, description: a, visibility: internal, errors: CLOSED}".into()),
+            ("tools/b.yaml", format!("{{name: search, description: b, errors: [{public_errors}]}}")),
+        ])
+    };
+    load("").unwrap();
+    assert_one(load("CLOSED"), "internal-name", "'Call {tool:audit}.'", "another");
+}
+
+#[test]
 fn one_run_reports_every_error_with_its_source() {
     let report = load_texts(&[
         ("catalog.yaml", HEAD),

@@ -23,7 +23,7 @@ use toolcat_spec::Endpoint;
 use self::document::Page;
 use self::pages::errors::ErrorRows;
 use self::pages::tool::ToolPage;
-use self::public::Public;
+pub(crate) use self::public::Public;
 use self::sentences::Extent;
 use self::site::Shell;
 pub(crate) use self::site::try_templates;

@@ -6,6 +6,7 @@ use toolcat_spec::Builtin;
 use toolcat_spec::envelope::{COMMON_DETAILS, ERROR_FIELDS};
 use toolcat_spec::locale::{Piece, pieces};
 
+use crate::emit::docs::Public;
 use crate::json::Json;
 use crate::load::reader::Reader;
 use crate::model::{Catalog, Text};
@@ -26,6 +27,8 @@ pub(super) fn check(reader: &mut Reader, catalog: &Catalog) {
         }
     }
 
+    check_internal_names(reader, catalog);
+
     // A hint can also name a tool as plain text. A word counts as one if it starts as the
     // catalog's tools do, and is no other name that the catalog knows.
     let prefixes: HashSet<_> = tools().filter_map(prefix).collect();
@@ -38,6 +41,28 @@ pub(super) fn check(reader: &mut Reader, catalog: &Catalog) {
             {
                 reader.unknown(word, span, "tool", tools());
             }
+        }
+    }
+}
+
+/// Holds that no text which a public tool can answer with names an internal one.
+fn check_internal_names(reader: &mut Reader, catalog: &Catalog) {
+    let internal: HashSet<_> = catalog.tools.iter().filter(|tool| tool.internal).map(|tool| &*tool.name).collect();
+    if internal.is_empty() {
+        return;
+    }
+    let public = Public::of(catalog);
+    let errors = public.errors.iter().map(|id| catalog.error(*id)).flat_map(|error| [&error.message, &error.hint]);
+    let notices = public.notices.iter().map(|id| &catalog.notices[id.0].message);
+    let constants = public.tools.iter().flat_map(|(_, tool)| &tool.constants).map(|constant| &constant.text);
+    for text in errors.chain(notices).chain(constants) {
+        let placed = pieces(&text.source).filter_map(|piece| if let Piece::Tool(name) = piece { Some(name) } else { None });
+        // A plain word may be a tool's name by chance; one with an underscore hardly is.
+        let mut names = placed.chain(words(text).filter(|word| word.contains('_')));
+        if let Some((name, span)) = names.find(|name| internal.contains(name)).zip(text.span) {
+            reader
+                .error("internal-name", span, format!("this public text names the internal tool `{name}`"))
+                .help("name another tool, or declare another error for the internal tools");
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{Holds, Places, SchemaReader};
 use crate::load::reader::{Reader, shortened};
 use crate::model::{Keyword, Schema, TypeDef, TypeHome, TypeId};
 use crate::source::Span;
-use crate::yaml::Node;
+use crate::yaml::{Entry, Node};
 
 /// Everything that a `$ref` can reach.
 #[derive(Default)]
@@ -42,6 +42,7 @@ impl Types {
 pub(super) struct Document<'a> {
     pub root: &'a Node,
     home: TypeHome,
+    definitions: HashMap<&'a str, &'a Node>,
     reached: HashMap<Span, TypeId>,
     names: HashSet<String>,
     pub pending: Vec<Pending<'a>>,
@@ -55,7 +56,16 @@ pub(super) struct Pending<'a> {
 
 impl<'a> Document<'a> {
     pub fn new(root: &'a Node, home: TypeHome) -> Self {
-        Self { root, home, reached: HashMap::new(), names: HashSet::new(), pending: Vec::new() }
+        let definitions = definitions(root).iter().map(|entry| (&*entry.key, &entry.value)).collect();
+        Self { root, home, definitions, reached: HashMap::new(), names: HashSet::new(), pending: Vec::new() }
+    }
+
+    fn follow(&self, steps: &[String]) -> Option<&'a Node> {
+        let (start, rest) = match steps {
+            [first, name, rest @ ..] if first == "$defs" => (*self.definitions.get(name.as_str())?, rest),
+            _ => (self.root, steps),
+        };
+        rest.iter().try_fold(start, |node, step| node.step(step))
     }
 }
 
@@ -74,7 +84,7 @@ impl<'a> SchemaReader<'a> {
 
     fn reach_definitions(&mut self) {
         if self.document.reached.is_empty() {
-            for entry in self.document.root.get("$defs").and_then(Node::entries).unwrap_or_default() {
+            for entry in definitions(self.document.root) {
                 self.reach(&entry.key, &entry.value);
             }
         }
@@ -113,9 +123,7 @@ impl<'a> SchemaReader<'a> {
         let (name, target) = match steps.last() {
             _ if self.document.home == TypeHome::Shared => (steps.last().map_or("", String::as_str), None),
             None if decoded.is_empty() => ("Root", Some(root)),
-            Some(last) if decoded.starts_with('/') => {
-                (&**last, steps.iter().try_fold(root, |node, step| node.step(step)))
-            }
+            Some(last) if decoded.starts_with('/') => (&**last, self.document.follow(&steps)),
             _ => (&*decoded, find_anchor(root, &decoded)),
         };
         if let Some(target) = target {
@@ -123,8 +131,7 @@ impl<'a> SchemaReader<'a> {
             self.reach_definitions();
             return Some(self.reach(name, target));
         }
-        let defined =
-            root.get("$defs").and_then(Node::entries).unwrap_or_default().iter().map(|entry| &*entry.key);
+        let defined = definitions(root).iter().map(|entry| &*entry.key).take(self.reader.suggestions_to_try());
         let error =
             self.reader.error("unknown-reference", span, format!("`#{}` leads nowhere", shortened(fragment)));
         if self.types.shared.contains_key(name) {
@@ -153,6 +160,10 @@ impl<'a> SchemaReader<'a> {
         self.document.pending.push(Pending { id, node });
         id
     }
+}
+
+fn definitions(root: &Node) -> &[Entry] {
+    root.get("$defs").and_then(Node::entries).unwrap_or_default()
 }
 
 fn find_anchor<'a>(schema: &'a Node, anchor: &str) -> Option<&'a Node> {
