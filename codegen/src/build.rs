@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::{emit, load, output};
+use crate::emit::{Cache, Outputs, Wanted};
+use crate::{load, output};
 
 /// Generates a catalog from `build.rs`.
 ///
@@ -54,18 +55,28 @@ impl Build {
             );
         }
 
+        let export = self.export.as_ref().filter(|_| may_write_to_source_tree());
+        let wanted = Wanted { bundle: true, published: export.is_some() };
+        let cache = Cache::open(
+            out_dir.join("toolcat-cache").join(&catalog.name),
+            &catalog,
+            warnings.sources(),
+            wanted,
+        );
+        let Outputs { rust, mut bundle, mut published } = Outputs::of(&catalog, wanted, cache.as_ref());
+
         let failed = |error: output::Error| format!("error: {error}\n");
-        let rust = emit::rust_folder(&catalog);
-        let compiled = [rust.clone(), emit::bundle_folder(&catalog)].concat();
-        if let Some(folder) = self.export.as_ref().filter(|_| may_write_to_source_tree()) {
-            match output::write(folder, &[rust, emit::published(&catalog)].concat()) {
+        if let Some(folder) = export {
+            published.extend(rust.iter().cloned());
+            match output::write(folder, &published) {
                 Err(error) if is_read_only(&error.cause) => {
                     println!("cargo::warning=the export is skipped: {}", error.cause)
                 }
                 result => drop(result.map_err(failed)?),
             }
         }
-        output::write(&out_dir.join("toolcat").join(&catalog.name), &compiled).map(drop).map_err(failed)
+        bundle.extend(rust);
+        output::write(&out_dir.join("toolcat").join(&catalog.name), &bundle).map(drop).map_err(failed)
     }
 
     /// Has Cargo run the script again when the catalog changes, and never for the script's own output.

@@ -10,6 +10,7 @@ pub mod json;
 pub mod load;
 pub mod model;
 pub mod output;
+mod parallel;
 pub mod po;
 pub mod report;
 pub mod sample;

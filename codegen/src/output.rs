@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use std::{fmt, fs, io};
 
 use crate::emit::File;
+use crate::parallel;
 
 /// The name of each list.
 const LIST: &str = ".toolcat-files";
@@ -101,12 +102,15 @@ impl<'a> Plan<'a> {
         // Where the file system ignores letter case, a renamed file is still toolcat's own.
         let renamed: BTreeSet<_> = removed.iter().map(|path| path.to_lowercase()).collect();
         let (mut changed, mut foreign) = (Vec::new(), None);
-        for file in files {
-            let existing = read(&folder.join(&file.path))?;
+        // Whether each file is there, and if so whether it is the same.
+        let compare =
+            |at: usize| Ok(read(&folder.join(&files[at].path))?.map(|bytes| bytes == files[at].bytes));
+        for (file, is_same) in files.iter().zip(parallel::map(files.len(), compare)) {
+            let is_same = is_same?;
             let is_renamed = !renamed.is_empty() && renamed.contains(&file.path.to_lowercase());
-            if is_renamed || existing.as_ref() != Some(&file.bytes) {
+            if is_renamed || is_same != Some(true) {
                 changed.push(file);
-                if existing.is_some() && !is_renamed && !listed.contains(&file.path) {
+                if is_same.is_some() && !is_renamed && !listed.contains(&file.path) {
                     foreign.get_or_insert_with(|| file.path.clone());
                 }
             }

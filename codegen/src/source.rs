@@ -46,6 +46,11 @@ impl Sources {
         &self.0[file.0 as usize]
     }
 
+    /// Every file, with its id.
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, &Source)> {
+        (0..).map(FileId).zip(&self.0)
+    }
+
     /// The line and the column, both from 1, where a span starts.
     pub fn position(&self, span: Span) -> (usize, usize) {
         let Source { text, line_starts, .. } = self.get(span.file);

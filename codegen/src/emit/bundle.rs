@@ -8,32 +8,50 @@ use super::schema::{self, Direction};
 use super::{File, listing};
 use crate::json::Json;
 use crate::model::{Catalog, Text, Tool};
+use crate::parallel;
 
 /// The phrases that a server needs. The others are for docs.
 const SERVER_PHRASES: [&str; 3] = ["invalid.", "number.", "unit."];
 
 /// The catalog as the runtime takes it.
 pub fn bundle(catalog: &Catalog) -> Bundle {
-    let lines = |line: &dyn Fn(&Tool) -> Json| -> Cow<'static, str> {
-        served(catalog).map(|tool| format!("{}\n", line(tool))).collect::<String>().into()
-    };
+    let tools: Vec<_> = served(catalog).collect();
+    let lines = parallel::map(tools.len(), |at| lines(catalog, tools[at]));
+    let part = |part: usize| Cow::Owned(lines.iter().map(|lines| lines[part].as_str()).collect());
     Bundle {
-        contract: serde_json::to_string(&contract(catalog)).expect("a contract is plain data").into(),
-        inputs: lines(&|tool| schema::enforced(catalog, &tool.input, Direction::Input)),
-        outputs: lines(&|tool| schema::enforced_output(catalog, tool).unwrap_or(Json::Null)),
-        listings: (0..catalog.locales.len())
-            .map(|language| lines(&|tool| listing::entry(catalog, tool, language)))
-            .collect(),
+        contract: contract_json(catalog).into(),
+        inputs: part(0),
+        outputs: part(1),
+        listings: (0..catalog.locales.len()).map(|language| part(2 + language)).collect(),
     }
 }
 
-/// The bundle as the files that the generated Rust includes.
-pub(super) fn files(catalog: &Catalog) -> Vec<File> {
-    let Bundle { contract, inputs, outputs, listings } = bundle(catalog);
-    let parts = [("contract.json", contract), ("inputs.jsonl", inputs), ("outputs.jsonl", outputs)];
-    let listings = catalog.locales.iter().map(|locale| format!("tools.{}.jsonl", locale.code)).zip(listings);
-    let named = parts.into_iter().map(|(name, text)| (name.to_owned(), text)).chain(listings);
-    named.map(|(name, text)| File::new(name, text.into_owned())).collect()
+/// A tool's line of the inputs, of the outputs, and of each listing.
+pub(super) fn lines(catalog: &Catalog, tool: &Tool) -> Vec<String> {
+    let input = schema::enforced(catalog, &tool.input, Direction::Input);
+    let output = schema::enforced_output(catalog, tool).unwrap_or(Json::Null);
+    let entries = (0..catalog.locales.len()).map(|language| listing::entry(catalog, tool, language));
+    [input, output].into_iter().chain(entries).map(|json| format!("{json}\n")).collect()
+}
+
+/// The files that the generated Rust includes, from the [`lines`] of each served tool in turn.
+pub(super) fn files(catalog: &Catalog, lines: &[Vec<u8>]) -> Vec<File> {
+    let listings = catalog.locales.iter().map(|locale| format!("tools.{}", locale.code));
+    let names: Vec<_> = ["inputs".to_owned(), "outputs".to_owned()].into_iter().chain(listings).collect();
+    let part = |(at, name)| {
+        let own: Vec<_> = lines.iter().skip(at).step_by(names.len()).map(Vec::as_slice).collect();
+        File::new(format!("bundle/{name}.jsonl"), own.concat())
+    };
+    names
+        .iter()
+        .enumerate()
+        .map(part)
+        .chain([File::new("bundle/contract.json", contract_json(catalog))])
+        .collect()
+}
+
+fn contract_json(catalog: &Catalog) -> String {
+    serde_json::to_string(&contract(catalog)).expect("a contract is plain data")
 }
 
 fn served(catalog: &Catalog) -> impl Iterator<Item = &Tool> {

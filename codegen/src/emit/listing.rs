@@ -24,19 +24,25 @@ pub fn entry(catalog: &Catalog, tool: &Tool, language: usize) -> Json {
     entry
 }
 
-/// The list of each endpoint in the source language, without internal tools: `tools.json` for the
-/// first, and `tools.<endpoint>.json` for the others.
-pub(super) fn files(catalog: &Catalog) -> Vec<File> {
+/// A tool's entry in the source language, as it stands in an exported list.
+pub(super) fn indented_entry(catalog: &Catalog, tool: &Tool) -> String {
+    format!("\n{:#}", entry(catalog, tool, 0)).replace('\n', "\n    ")
+}
+
+/// The list of each endpoint without internal tools, from each tool's [`indented_entry`]: `tools.json`
+/// for the first, and `tools.<endpoint>.json` for the others.
+pub(super) fn files(catalog: &Catalog, entries: &[Vec<u8>]) -> Vec<File> {
     let mut files = Vec::new();
     for (at, endpoint) in catalog.endpoints.iter().enumerate() {
-        let public: Vec<_> =
-            endpoint.tools.iter().map(|at| &catalog.tools[*at]).filter(|tool| !tool.internal).collect();
+        let public = endpoint.tools.iter().filter(|tool| !catalog.tools[**tool].internal);
+        let public: Vec<_> = public.map(|tool| &entries[*tool][..]).collect();
         if at == 0 || !public.is_empty() {
             let path =
                 if at == 0 { "tools.json".to_owned() } else { format!("tools.{}.json", endpoint.name) };
-            let list =
-                Json::object([("tools", Json::array(public.iter().map(|tool| entry(catalog, tool, 0))))]);
-            files.push(File::new(path, format!("{list:#}\n")));
+            files.push(File::new(
+                path,
+                [&b"{\n  \"tools\": ["[..], &public.join(&b','), b"\n  ]\n}\n"].concat(),
+            ));
         }
     }
     files

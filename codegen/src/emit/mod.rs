@@ -1,12 +1,16 @@
 //! Emitters: each takes the checked model and returns paths and contents.
 
+mod assemble;
 mod bundle;
+mod cache;
 pub mod docs;
 pub mod listing;
 pub mod rust;
 pub mod schema;
 
+pub(crate) use assemble::{Outputs, Wanted};
 pub use bundle::{bundle, contract};
+pub(crate) use cache::Cache;
 
 use crate::model::Catalog;
 
@@ -28,25 +32,8 @@ impl File {
 
 /// All that an export holds: the tool lists, the Rust, the docs and the site.
 pub fn export(catalog: &Catalog) -> Vec<File> {
-    let mut files = rust_folder(catalog);
-    files.extend(published(catalog));
-    files
-}
-
-pub(crate) fn published(catalog: &Catalog) -> Vec<File> {
-    let mut files = listing::files(catalog);
-    files.extend(docs::files(catalog));
-    files
-}
-
-pub(crate) fn rust_folder(catalog: &Catalog) -> Vec<File> {
-    under("rust", rust::files(catalog))
-}
-
-pub(crate) fn bundle_folder(catalog: &Catalog) -> Vec<File> {
-    under("bundle", bundle::files(catalog))
-}
-
-fn under(folder: &str, files: Vec<File>) -> Vec<File> {
-    files.into_iter().map(|file| File { path: format!("{folder}/{}", file.path), ..file }).collect()
+    let Outputs { mut rust, published, .. } =
+        Outputs::of(catalog, Wanted { bundle: false, published: true }, None);
+    rust.extend(published);
+    rust
 }

@@ -4,6 +4,7 @@ mod catalog;
 mod check;
 mod endpoints;
 mod errors;
+mod files;
 mod folder;
 mod paging;
 mod policy;
@@ -21,16 +22,15 @@ use std::path::Path;
 
 pub use catalog::FORMAT;
 use catalog::Loader;
+use files::{Files, is_manifest};
 use folder::Folder;
 use reader::Reader;
 pub use schema::{Holds, KEYWORDS};
-use tool::Manifest;
 pub use translations::{State, Translations, Unit, WORDING_PREFIX};
 
 use crate::model::Catalog;
 use crate::report::{Diagnostic, Report};
 use crate::source::Sources;
-use crate::yaml::{self, Kind, Node, Scalar};
 
 /// The errors that could stem from a `catalog.yaml` that could not be read.
 const NEED_THE_CATALOG: [&str; 4] =
@@ -79,11 +79,6 @@ pub fn manifest_paths(folder: &Path) -> Vec<String> {
     paths.into_iter().filter(|path| is_manifest(path)).collect()
 }
 
-fn is_manifest(path: &str) -> bool {
-    let path = path.to_ascii_lowercase();
-    path.ends_with(".yaml") || path.ends_with(".yml")
-}
-
 /// Whether a missing translation is an error.
 #[derive(Clone, Copy, PartialEq)]
 enum Gaps {
@@ -97,7 +92,7 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     let Some(path) = files.catalog_path(&mut reader) else {
         return Err(Report::new(files.sources, reader.diagnostics));
     };
-    let root = files.document(path, &mut reader, "`format: 1` and `name: library`");
+    let root = files.catalog(path, &mut reader);
     if root.as_ref().is_some_and(|root| !reader.check_format(root)) {
         return Err(Report::new(files.sources, reader.diagnostics));
     }
@@ -137,66 +132,4 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
 
     let report = Report::new(files.sources, diagnostics);
     if report.errors() > 0 { Err(report) } else { Ok(Loaded { catalog, translations, warnings: report }) }
-}
-
-/// A catalog's folder, and the files that have been read from it.
-struct Files<'a> {
-    folder: &'a Folder,
-    sources: Sources,
-}
-
-impl Files<'_> {
-    fn catalog_path(&mut self, reader: &mut Reader) -> Option<&'static str> {
-        let (message, help) = match ["catalog.yaml", "catalog.yml"].map(|path| self.folder.has(path)) {
-            [true, false] => return Some("catalog.yaml"),
-            [false, true] => return Some("catalog.yml"),
-            [true, true] => ("there is both a catalog.yaml and a catalog.yml", "keep one of them"),
-            [false, false] => (
-                "there is no catalog.yaml here",
-                "a catalog is a folder with `catalog.yaml`, in lower case, and a manifest per tool under `tools/`",
-            ),
-        };
-        reader
-            .error("unreadable-file", self.folder.whole_file("catalog.yaml", &mut self.sources), message)
-            .help(help);
-        None
-    }
-
-    /// A YAML file's document. `least` is what an empty one lacks.
-    fn document(&mut self, path: &str, reader: &mut Reader, least: &str) -> Option<Node> {
-        let file = self.folder.read(path, &mut self.sources, &mut reader.diagnostics)?;
-        let root = yaml::parse(file, &self.sources.get(file).text, &mut reader.diagnostics)?;
-        if matches!(root.kind, Kind::Scalar(_, Scalar::Null)) {
-            reader
-                .error("empty-file", root.span, "this file is empty")
-                .help(format!("write at least {least}, or delete it"));
-            return None;
-        }
-        Some(root)
-    }
-
-    /// The manifests under `tools/`, and whether every one of them could be read.
-    fn manifests(&mut self, loader: &mut Loader) -> (Vec<Manifest>, bool) {
-        let mut manifests = Vec::new();
-        let mut all_are_read = true;
-        for path in self.folder.list("tools", &mut self.sources, &mut loader.reader.diagnostics) {
-            let lower = path.to_ascii_lowercase();
-            if is_manifest(&path) {
-                let root = self.document(&path, &mut loader.reader, "`name` and `description`");
-                let manifest = root.and_then(|root| loader.manifest(&path, &root, None));
-                all_are_read &= manifest.is_some();
-                manifests.extend(manifest);
-            } else if lower.ends_with(".json") || lower.contains(".yaml.") || lower.contains(".yml.") {
-                let span = self.folder.whole_file(&path, &mut self.sources);
-                let warning =
-                    Diagnostic::warning("skipped-file", span, "this file is not read as a manifest");
-                loader
-                    .reader
-                    .diagnostics
-                    .push(warning)
-                    .help("end its name in `.yaml`, or move it out of `tools/`");
-            }
-        }
-        (manifests, all_are_read)
-    }
 }

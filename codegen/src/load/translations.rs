@@ -196,10 +196,18 @@ impl Translations {
     /// Adds the site's guides, which are translated by a file per language.
     fn add_guides(&mut self, catalog: &Catalog) {
         for Guide { name, text } in &catalog.site.guides {
-            let state = |language| if text.written_in(language).is_some() { State::Inline } else { State::Missing };
+            let state =
+                |language| if text.written_in(language).is_some() { State::Inline } else { State::Missing };
             let states = std::iter::once(State::Given).chain((1..self.files.len()).map(state)).collect();
             let key = format!("{GUIDE_PREFIX}{name}");
-            self.units.push(Unit { key, source: String::new(), plural: None, span: text.span, is_template: false, states });
+            self.units.push(Unit {
+                key,
+                source: String::new(),
+                plural: None,
+                span: text.span,
+                is_template: false,
+                states,
+            });
         }
     }
 

@@ -260,18 +260,16 @@ fn syntax_error(file: FileId, text: &str, error: &ScanError) -> Box<Diagnostic> 
     let line_start = text.get(..start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
     let mut indentation = text[line_start..].chars().take_while(|c| c.is_whitespace() && *c != '\n');
     let help = match error.kind() {
-        ErrorKind::RecursionLimitExceeded { .. } => return too_deep(span),
+        ErrorKind::RecursionLimitExceeded => return too_deep(span),
         _ if indentation.any(|c| c != ' ' && c != '\r') => {
             "indent with plain spaces: YAML allows no tabs there"
         }
         _ if text[line_start..].starts_with("```") => "remove the Markdown code fence",
-        ErrorKind::MappingValueNotAllowed { .. } => {
-            "quote text that holds `: `, or check this line's indentation"
-        }
-        ErrorKind::UnknownAnchor { .. } => {
+        ErrorKind::MappingValueNotAllowed => "quote text that holds `: `, or check this line's indentation",
+        ErrorKind::UnknownAnchor => {
             "define the anchor earlier in this file, or quote text that starts with `*`"
         }
-        ErrorKind::UnknownQuotedScalarEscape { .. } => "put text that holds `\\` in single quotes",
+        ErrorKind::UnknownQuotedScalarEscape => "put text that holds `\\` in single quotes",
         _ => "check the indentation, brackets and quotes here and on the line above",
     };
     fatal("yaml-syntax", span, format!("this is not valid YAML: {}", error.info()), help)

@@ -32,14 +32,6 @@ use self::words::Words;
 use super::File;
 use crate::model::{Catalog, Tool};
 
-/// The pages, with paths from the export's root.
-pub fn files(catalog: &Catalog) -> Vec<File> {
-    let docs = Docs::new(catalog);
-    let mut files = docs.catalog_files();
-    files.extend((0..catalog.tools.len()).flat_map(|tool| docs.tool_files(tool)));
-    files
-}
-
 /// A tool's description as clients get it: its own text, then the generated sentences.
 pub fn description(catalog: &Catalog, tool: &Tool, language: usize) -> String {
     let words = Words::new(catalog, language);
@@ -51,7 +43,7 @@ pub fn description(catalog: &Catalog, tool: &Tool, language: usize) -> String {
 }
 
 /// The docs of a catalog in parts, for a caller that keeps some or makes them on several threads.
-pub struct Docs<'a> {
+pub(super) struct Docs<'a> {
     catalog: &'a Catalog,
     endpoints: Vec<&'a Endpoint>,
     types: TypePages<'a>,

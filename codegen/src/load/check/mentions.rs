@@ -47,16 +47,19 @@ pub(super) fn check(reader: &mut Reader, catalog: &Catalog) {
 
 /// Holds that no text which a public tool can answer with names an internal one.
 fn check_internal_names(reader: &mut Reader, catalog: &Catalog) {
-    let internal: HashSet<_> = catalog.tools.iter().filter(|tool| tool.internal).map(|tool| &*tool.name).collect();
+    let internal: HashSet<_> =
+        catalog.tools.iter().filter(|tool| tool.internal).map(|tool| &*tool.name).collect();
     if internal.is_empty() {
         return;
     }
     let public = Public::of(catalog);
-    let errors = public.errors.iter().map(|id| catalog.error(*id)).flat_map(|error| [&error.message, &error.hint]);
+    let errors =
+        public.errors.iter().map(|id| catalog.error(*id)).flat_map(|error| [&error.message, &error.hint]);
     let notices = public.notices.iter().map(|id| &catalog.notices[id.0].message);
     let constants = public.tools.iter().flat_map(|(_, tool)| &tool.constants).map(|constant| &constant.text);
     for text in errors.chain(notices).chain(constants) {
-        let placed = pieces(&text.source).filter_map(|piece| if let Piece::Tool(name) = piece { Some(name) } else { None });
+        let placed = pieces(&text.source)
+            .filter_map(|piece| if let Piece::Tool(name) = piece { Some(name) } else { None });
         // A plain word may be a tool's name by chance; one with an underscore hardly is.
         let mut names = placed.chain(words(text).filter(|word| word.contains('_')));
         if let Some((name, span)) = names.find(|name| internal.contains(name)).zip(text.span) {
