@@ -252,8 +252,9 @@ fn too_deep(span: Span) -> Box<Diagnostic> {
 fn syntax_error(file: FileId, text: &str, error: &ScanError) -> Box<Diagnostic> {
     let start = error.marker().byte_offset().unwrap_or(0).min(text.len());
     let span = Span { file, start, end: start };
-    // The parser takes such a line for text, and stumbles only on the next.
-    if let Some(colon) = text.get(..start).and_then(|before| before.rfind(":\u{a0}")) {
+    let line_end = text.get(start..).and_then(|rest| rest.find('\n')).map_or(text.len(), |at| start + at);
+    // The parser may take such a line for text, and stumble only on the next.
+    if let Some(colon) = text[..line_end].rfind(":\u{a0}") {
         let span = Span { file, start: colon + 1, end: colon + 3 };
         return fatal("yaml-syntax", span, "a no-break space follows this colon", "type a plain space");
     }

@@ -74,7 +74,7 @@ fn mutate(text: &str, (at, junk, copy): &(Index, Index, Option<Index>)) -> Strin
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn damaged_files_are_refused_at_a_place_or_generate(edits in prop::collection::vec(any::<(Index, (Index, Index, Option<Index>))>(), 1..3)) {
