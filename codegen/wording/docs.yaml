@@ -73,6 +73,7 @@ docs.address: {en: Address, bg: Адрес, es: Dirección, uk: Адреса}
 docs.language: {en: Language, bg: Език, es: Idioma, uk: Мова}
 docs.yes: {en: "Yes", bg: Да, es: Sí, uk: Так}
 docs.no: {en: "No", bg: Не, es: "No", uk: Ні}
+docs.deprecated: {en: Deprecated, bg: Остарял, es: Obsoleta, uk: Застарілий}
 docs.planned: {en: Planned, bg: Планиран, es: Prevista, uk: Заплановано}
 docs.planned.callout:
   en: This tool is planned and not yet available.

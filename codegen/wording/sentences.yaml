@@ -16,6 +16,12 @@ sentence.on_plan:
   es: "{value} (plan «{plan}»)"
   uk: "{value} (тариф «{plan}»)"
 
+sentence.deprecated:
+  en: This tool is deprecated and may be removed.
+  bg: Този инструмент е остарял и може да бъде премахнат.
+  es: Esta herramienta está obsoleta y puede retirarse.
+  uk: Цей інструмент застарів, і його можуть вилучити.
+
 # Only this sentence may say "costs credits". {price} is one of the next three.
 sentence.cost:
   en: "This tool costs credits: {price}."

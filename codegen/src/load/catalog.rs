@@ -41,6 +41,7 @@ pub(super) const KEYS: &[&str] = &[
     "groups",
     "endpoints",
     "rust",
+    "lint",
     "site",
 ];
 
@@ -134,6 +135,7 @@ impl Loader {
             .unzip();
         let catalog = Catalog {
             name: name.unwrap_or_default(),
+            span: fields.span,
             title: reader.optional(fields, "title", Reader::text),
             description: reader.optional(fields, "description", Reader::text),
             instructions: reader.optional(fields, "instructions", Reader::text),
@@ -150,6 +152,7 @@ impl Loader {
             notices,
             types: types.defs,
             rust_formats: rust_formats(&mut reader, fields.get("rust")),
+            lint: reader.optional(fields, "lint", Reader::catalog_lint).unwrap_or_default(),
             groups,
             endpoints,
             site: Default::default(),

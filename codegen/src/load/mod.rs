@@ -6,6 +6,7 @@ mod endpoints;
 mod errors;
 mod files;
 mod folder;
+mod lint;
 mod paging;
 mod policy;
 mod reader;
@@ -37,7 +38,7 @@ const NEED_THE_CATALOG: [&str; 4] =
     ["unknown-reference", "unlisted-language", "missing-language", "skipped-file"];
 
 /// The files and folders that make up a catalog.
-pub(crate) const PARTS: &[&str] = &["catalog.yaml", "catalog.yml", "tools", "locales", "site"];
+pub const PARTS: &[&str] = &["catalog.yaml", "catalog.yml", "tools", "locales", "site"];
 
 /// A catalog without errors.
 #[derive(Debug)]
@@ -71,6 +72,11 @@ pub fn load_with(folder: &Path, files: &[(impl AsRef<str>, impl AsRef<str>)]) ->
 /// under `translations: strict`.
 pub fn load_with_gaps(folder: &Path) -> Result<Loaded, Report> {
     load_from(&Folder::on_disk(folder), Gaps::Allowed)
+}
+
+/// Like [`load_with_gaps`], from the paths and texts of a catalog's files.
+pub fn load_texts_with_gaps(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Loaded, Report> {
+    load_from(&Folder::new(None, files), Gaps::Allowed)
 }
 
 /// The paths of the manifests in a catalog's folder, such as `tools/search.yaml`.

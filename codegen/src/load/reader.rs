@@ -136,11 +136,7 @@ impl Reader {
     }
 
     pub fn boolean(&mut self, node: &Node) -> Option<bool> {
-        match node.text().map(str::to_ascii_lowercase).as_deref() {
-            Some("true" | "yes" | "on") => Some(true),
-            Some("false" | "no" | "off") => Some(false),
-            _ => self.expected(node, "`true` or `false`", "write one of the two"),
-        }
+        flag(node).or_else(|| self.expected(node, "`true` or `false`", "write one of the two"))
     }
 
     /// A whole number from 0.
@@ -249,6 +245,15 @@ pub(crate) fn one_or_many(node: Option<&Node>) -> &[Node] {
     match node {
         Some(node) if !node.is_null() => node.items().unwrap_or(std::slice::from_ref(node)),
         _ => &[],
+    }
+}
+
+/// A boolean, in any of the ways that people write one.
+pub(crate) fn flag(node: &Node) -> Option<bool> {
+    match node.text()?.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
     }
 }
 

@@ -38,6 +38,7 @@ pub(super) fn each_text(catalog: &mut Catalog, visit: Visit<'_>) {
         walk.under(&["tools", &tool.name], |walk| {
             walk.texts([("title", &mut tool.title)]);
             walk.text("description", &mut tool.description, false);
+            tool.deprecation_note.iter_mut().for_each(|note| walk.text("deprecated", note, true));
             walk.under(&["credits"], |walk| walk.texts([("per", &mut tool.work_unit)]));
             for constant in &mut tool.constants {
                 walk.under(&["constants", &constant.name], |walk| {

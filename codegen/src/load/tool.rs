@@ -4,11 +4,11 @@ use toolcat_spec::{Binding, Effect, ErrorId};
 
 use super::Loader;
 use super::errors::{Giver, check_known};
-use super::reader::{Fields, Reader, one_or_many, shortened, whole_number};
+use super::reader::{Fields, Reader, flag, one_or_many, shortened, whole_number};
 use super::schema::SchemaReader;
 use super::text::placeholders;
 use crate::json::Json;
-use crate::model::{Constant, ConstantValue, Example, JsonType, Keyword, Schema, Tool, TypeHome};
+use crate::model::{Constant, ConstantValue, Example, JsonType, Keyword, Schema, Text, Tool, TypeHome};
 use crate::yaml::{Entry, Node};
 
 const KEYS: &[&str] = &[
@@ -21,6 +21,8 @@ const KEYS: &[&str] = &[
     "errors",
     "examples",
     "status",
+    "deprecated",
+    "lint",
     "visibility",
     "endpoints",
     "tags",
@@ -101,6 +103,9 @@ impl Loader {
         let (examples, example_nodes) =
             one_or_many(fields.get("examples")).iter().filter_map(|node| self.reader.example(node)).unzip();
 
+        let deprecation = self.reader.optional(&fields, "deprecated", Reader::deprecation);
+        let (deprecated, deprecation_note) = deprecation.unwrap_or_default();
+
         let tool = Tool {
             span: name_node.map_or(fields.span, |node| node.span),
             manifest: path.to_owned(),
@@ -109,6 +114,9 @@ impl Loader {
             description: description.unwrap_or_else(|| self.reader.wording.text("")),
             tags: self.reader.optional(&fields, "tags", Reader::strings).unwrap_or_default(),
             planned,
+            deprecated,
+            deprecation_note,
+            lint_exceptions: self.reader.optional(&fields, "lint", Reader::tool_lint).unwrap_or_default(),
             internal,
             binding: if given_name.is_some() { Binding::Account } else { Binding::Handler },
             effect,
@@ -198,6 +206,16 @@ impl Reader {
             return None;
         }
         Some(name)
+    }
+
+    /// Whether a tool is deprecated, and what to do instead.
+    fn deprecation(&mut self, node: &Node) -> Option<(bool, Option<Text>)> {
+        if let Some(flag) = flag(node) {
+            return Some((flag, None));
+        }
+        let note = self.template(node)?;
+        check_known(self, &note, &[], "this note can name only a tool, as `{tool:name}`; `{{` is a brace");
+        Some((true, Some(note).filter(|note| !note.source.is_empty())))
     }
 
     /// MCP's annotations, with the hints that the effect stands for.

@@ -3,13 +3,16 @@ use std::time::Duration;
 
 use toolcat_spec::{Builtin, Endpoint, ErrorId, Locale, Policy, Scope};
 
-use super::{Schema, Site, Text, Tool, TypeDef, TypeId};
+use super::{Lint, Schema, Site, Text, Tool, TypeDef, TypeId};
+use crate::source::Span;
 
 /// A checked catalog.
 #[derive(Clone, Debug)]
 pub struct Catalog {
     /// Its name: an ASCII letter, then letters, digits, `_` and `-`.
     pub name: String,
+    /// Where `catalog.yaml` has its first key.
+    pub span: Span,
     /// Its name for people.
     pub title: Option<Text>,
     /// What the service is, for the front page of the docs.
@@ -48,6 +51,8 @@ pub struct Catalog {
     pub endpoints: Vec<Endpoint>,
     /// How its docs look, and what its author adds to them.
     pub site: Site,
+    /// What it tells `toolcat lint`.
+    pub lint: Lint,
     /// Every tool, planned and internal ones too, sorted by name.
     pub tools: Vec<Tool>,
 }

@@ -1,12 +1,14 @@
 //! A catalog that has passed every check. Emitters take only this, so they cannot fail.
 
 mod catalog;
+mod lint;
 mod schema;
 mod site;
 mod text;
 mod tool;
 
 pub use catalog::{Catalog, Defaults, ErrorDef, Group, Notice};
+pub use lint::{Exception, Lint};
 pub use schema::{JsonType, Keyword, Schema, TypeDef, TypeHome, TypeId};
 pub use site::{Guide, Site, Template};
 pub use text::Text;

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use toolcat_spec::{Binding, Effect, ErrorId, ToolLimits};
 
-use super::{Schema, Text};
+use super::{Exception, Schema, Text};
 use crate::json::Json;
 use crate::source::Span;
 
@@ -26,6 +26,12 @@ pub struct Tool {
     pub tags: Vec<String>,
     /// Whether it is documented as not yet available, and not served.
     pub planned: bool,
+    /// Whether it is still served, but callers should move off it.
+    pub deprecated: bool,
+    /// What its callers should do instead. A template that may name tools.
+    pub deprecation_note: Option<Text>,
+    /// The findings of `toolcat lint` that its manifest accepts.
+    pub lint_exceptions: Vec<Exception>,
     /// Whether it is kept out of exported docs and lists.
     pub internal: bool,
     /// What answers a call.

@@ -129,6 +129,12 @@ impl Report {
         Self { sources, diagnostics }
     }
 
+    /// The same report, with further findings in the same files.
+    pub fn with(self, mut more: Diagnostics) -> Self {
+        more.0.extend(self.diagnostics);
+        Self::new(self.sources, more)
+    }
+
     /// The findings.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

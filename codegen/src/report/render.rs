@@ -67,7 +67,7 @@ impl Report {
         let hidden = self.diagnostics.len().saturating_sub(MOST_SNIPPETS);
         if hidden > 0 {
             let _ =
-                writeln!(text, "{hidden} more are not shown; `toolcat check --format json` lists them all");
+                writeln!(text, "{hidden} more are not shown; `--format json` lists them all");
         }
         match self.errors() {
             0 => {}

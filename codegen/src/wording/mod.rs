@@ -21,6 +21,7 @@ pub const PLURAL_RULE: &str = "plural.rule";
 
 /// Each maps an id to its phrase in each of [`LANGUAGES`].
 const FILES: &[&str] = &[
+    include_str!("../../wording/changes.yaml"),
     include_str!("../../wording/docs.yaml"),
     include_str!("../../wording/errors.yaml"),
     include_str!("../../wording/fields.yaml"),
@@ -40,6 +41,11 @@ pub fn shipped(language: &str) -> BTreeMap<String, String> {
     let language = language.split('-').next().unwrap_or(language);
     let phrase = |entry: &Entry| Some((entry.key.to_string(), entry.value.get(language)?.text()?.to_owned()));
     PHRASES.iter().filter_map(phrase).collect()
+}
+
+/// English as toolcat ships it, whatever a catalog's languages.
+pub fn english() -> Locale {
+    Wording::new(vec![("en".to_owned(), shipped("en"))]).locales().swap_remove(0)
 }
 
 /// The id of a unit's plain form, if this id is that of one of its grammatical cases.

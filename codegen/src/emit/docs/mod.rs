@@ -5,13 +5,14 @@
 pub(crate) mod authored;
 mod document;
 mod examples;
+pub mod excerpts;
 mod fields;
 mod inline;
 mod markdown;
 mod notes;
 mod pages;
 mod prose;
-mod public;
+pub mod public;
 mod rules;
 mod sentences;
 mod site;
@@ -39,6 +40,11 @@ pub fn description(catalog: &Catalog, tool: &Tool, language: usize) -> String {
     let limits = sentences::limits(words, tool, Extent::Description);
     said.extend(sentences::surcharge(words, tool).into_iter().chain(limits).map(|sentence| sentence.text));
     let own = tool.description.get(language);
+    // It comes first, as some hosts cut a long description short.
+    let own = match sentences::deprecation(words, tool) {
+        Some(notice) => &[&notice.text, "\n\n", own].concat(),
+        None => own,
+    };
     if said.is_empty() { own.to_owned() } else { [own.trim_end(), "\n\n", &said.join(" ")].concat() }
 }
 

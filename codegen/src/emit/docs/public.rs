@@ -6,17 +6,24 @@ use toolcat_spec::{Builtin, Endpoint, ErrorId, NoticeId, RateLimit, Unmet};
 
 use crate::model::{Catalog, Schema, Tool, TypeId};
 
+/// The public tools of a catalog, and what they use.
 pub struct Public<'a> {
     /// Each with its position in the catalog, by group and then by name.
     pub tools: Vec<(usize, &'a Tool)>,
+    /// The errors that a call of one can end with.
     pub errors: BTreeSet<ErrorId>,
+    /// The notices that they give.
     pub notices: BTreeSet<NoticeId>,
+    /// The quotas that they spend.
     pub quotas: BTreeSet<usize>,
+    /// The groups that hold one.
     pub groups: BTreeSet<usize>,
+    /// The types that their schemas reach.
     pub types: BTreeSet<TypeId>,
 }
 
 impl<'a> Public<'a> {
+    /// Those of this catalog.
     pub fn of(catalog: &'a Catalog) -> Self {
         let mut tools: Vec<_> = catalog.tools.iter().enumerate().filter(|(_, tool)| !tool.internal).collect();
         tools.sort_by_key(|(_, tool)| tool.group.unwrap_or(usize::MAX));
@@ -42,7 +49,7 @@ impl<'a> Public<'a> {
         }
     }
 
-    pub fn any_tool(&self, test: impl Fn(&Tool) -> bool) -> bool {
+    pub(super) fn any_tool(&self, test: impl Fn(&Tool) -> bool) -> bool {
         self.tools.iter().any(|(_, tool)| test(tool))
     }
 }
@@ -86,7 +93,7 @@ pub fn common_errors(catalog: &Catalog) -> BTreeSet<ErrorId> {
 }
 
 /// The rates over all tools, on any plan.
-pub fn common_rates(catalog: &Catalog) -> impl Iterator<Item = &RateLimit> {
+pub(super) fn common_rates(catalog: &Catalog) -> impl Iterator<Item = &RateLimit> {
     let plans = catalog.policy.plans.iter();
     let of_plans =
         plans.flat_map(|plan| plan.rates.iter().chain(plan.rates_without_credits.iter().flatten()));

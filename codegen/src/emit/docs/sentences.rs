@@ -16,6 +16,16 @@ pub enum Extent {
     Everything,
 }
 
+/// That a tool is deprecated, and what to do instead.
+pub fn deprecation(words: Words<'_>, tool: &Tool) -> Option<Sentence> {
+    let mut text = tool.deprecated.then(|| words.say("sentence.deprecated", &[]))?;
+    let note = tool.deprecation_note.as_ref();
+    if let Some(note) = note {
+        text.extend([" ", &words.locale.fill(note.get(words.language), &[])]);
+    }
+    Some(Sentence { text, untranslated: words.lacks(note) })
+}
+
 /// The cost of a tool that costs more than the catalog's base.
 pub fn surcharge(words: Words<'_>, tool: &Tool) -> Option<Sentence> {
     (tool.limits.cost.max > words.catalog.defaults.credits).then(|| {

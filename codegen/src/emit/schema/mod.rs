@@ -7,6 +7,7 @@ mod writer;
 
 pub use closing::{Closing, closing};
 use envelope::Envelope;
+pub use writer::is_annotation;
 use writer::{Style, Writer};
 
 use crate::json::Json;

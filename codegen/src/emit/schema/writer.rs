@@ -29,7 +29,8 @@ const ANNOTATIONS: [&str; 11] = [
     "$comment",
 ];
 
-pub(super) fn is_annotation(keyword: &str) -> bool {
+/// Whether a keyword says nothing of which values fit.
+pub fn is_annotation(keyword: &str) -> bool {
     ANNOTATIONS.contains(&keyword) || keyword.starts_with("x-")
 }
 

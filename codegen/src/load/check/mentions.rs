@@ -15,9 +15,10 @@ pub(super) fn check(reader: &mut Reader, catalog: &Catalog) {
     let errors = catalog.errors.iter().flat_map(|error| [&error.message, &error.hint]);
     let notices = catalog.notices.iter().map(|notice| &notice.message);
     let constants = catalog.tools.iter().flat_map(|tool| &tool.constants).map(|constant| &constant.text);
+    let notes = catalog.tools.iter().filter_map(|tool| tool.deprecation_note.as_ref());
     let tools = || catalog.tools.iter().map(|tool| tool.name.as_str());
     let exists = |name: &str| catalog.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).is_ok();
-    for text in errors.chain(notices).chain(constants) {
+    for text in errors.chain(notices).chain(constants).chain(notes) {
         for piece in pieces(&text.source) {
             if let (Piece::Tool(name), Some(span)) = (piece, text.span)
                 && !exists(name)

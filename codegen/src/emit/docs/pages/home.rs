@@ -59,6 +59,10 @@ fn tool_table(words: Words<'_>, public: &Public<'_>) -> Block {
             name.push_text(" ");
             name.push(&words.label("docs.planned").in_span("class=\"badge planned\""));
         }
+        if tool.deprecated {
+            name.push_text(" ");
+            name.push(&words.label("docs.deprecated").in_span("class=\"badge\""));
+        }
         let lane = tool.limits.concurrency.as_ref().map(|c| &words.catalog.policy.lanes[c.lane]);
         let concurrency = match lane {
             None => words.label("docs.unlimited"),

@@ -142,6 +142,9 @@ impl<'a> Tools<'a> {
                 if entry.tool.planned {
                     about.extend([" ", words.phrase("docs.planned.callout")]);
                 }
+                if entry.tool.deprecated {
+                    about.extend([" ", words.phrase("sentence.deprecated")]);
+                }
                 link(&mut text, &entry.tool.name, &pages::tool_path(entry.tool), &about);
             }
         }

@@ -15,6 +15,13 @@ pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
     if tool.planned {
         about += " It is planned: it needs no handler, and is not served.";
     }
+    // Not `#[deprecated]`, which would warn in the handler that the tool still needs.
+    if tool.deprecated {
+        about += "\n\n**Deprecated.**";
+        if let Some(note) = &tool.deprecation_note {
+            about.extend([" ", &doc::markdown(&plan.catalog.locales[0].fill(&note.source, &[]))]);
+        }
+    }
     let about = doc::of_module(about.trim_start());
 
     let constants = constants::constants(plan.catalog, tool);
