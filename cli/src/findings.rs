@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use toolcat_codegen::Report;
 use toolcat_codegen::model::Catalog;
 use toolcat_codegen::report::Format as Rendering;
+use toolcat_codegen::{Loaded, Report};
 
 use crate::console;
 use crate::failure::{Failure, Outcome};
@@ -22,11 +22,17 @@ pub enum Format {
 
 /// Loads a catalog, and prints its errors and warnings.
 pub fn load(catalog: &Path, format: Format) -> Outcome<Catalog> {
+    let loaded = read(catalog, format)?;
+    print(&loaded.warnings, format).map(|()| loaded.catalog)
+}
+
+/// Loads a catalog, and prints its errors. Its warnings are left to the caller.
+pub fn read(catalog: &Path, format: Format) -> Outcome<Loaded> {
     if !catalog.exists() {
         return Err(Failure::Usage(format!("there is no catalog at {}", catalog.display())));
     }
     match toolcat_codegen::load(folder_of(catalog)?) {
-        Ok(loaded) => print(&loaded.warnings, format).map(|()| loaded.catalog),
+        Ok(loaded) => Ok(loaded),
         Err(report) => print(&report, format).and(Err(Failure::Findings)),
     }
 }
@@ -47,7 +53,8 @@ pub fn show(report: &Report) {
     }
 }
 
-fn print(report: &Report, format: Format) -> Outcome {
+/// Prints findings in a format.
+pub fn print(report: &Report, format: Format) -> Outcome {
     match format {
         Format::Human => show(report),
         Format::Json => console::print(report.render(Rendering::Json).trim_end())?,

@@ -3,10 +3,13 @@
 mod accounts;
 mod check;
 mod console;
+mod diff;
+mod editor_schema;
 mod failure;
 mod findings;
 mod generate;
 mod import;
+mod lint;
 mod translations;
 
 use std::process::ExitCode;
@@ -34,6 +37,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Args),
+    Lint(lint::Args),
+    Diff(diff::Args),
+    EditorSchema(editor_schema::Args),
     Generate(generate::Args),
     Import(import::Args),
     Account(accounts::Account),
@@ -45,6 +51,9 @@ impl Command {
     fn run(self) -> Outcome {
         match self {
             Self::Check(args) => args.run(),
+            Self::Lint(args) => args.run(),
+            Self::Diff(args) => args.run(),
+            Self::EditorSchema(args) => args.run(),
             Self::Generate(args) => args.run(),
             Self::Import(args) => args.run(),
             Self::Account(command) => command.run(),

@@ -66,8 +66,7 @@ impl Report {
         }
         let hidden = self.diagnostics.len().saturating_sub(MOST_SNIPPETS);
         if hidden > 0 {
-            let _ =
-                writeln!(text, "{hidden} more are not shown; `--format json` lists them all");
+            let _ = writeln!(text, "{hidden} more are not shown; `--format json` lists them all");
         }
         match self.errors() {
             0 => {}

@@ -46,7 +46,8 @@ impl<'a> ToolPage<'a> {
         if tool.planned {
             blocks.push(Block::Callout(words.label("docs.planned.callout")));
         }
-        blocks.extend(sentences::deprecation(words, tool).map(|notice| Block::Callout(words.inline(&notice))));
+        blocks
+            .extend(sentences::deprecation(words, tool).map(|notice| Block::Callout(words.inline(&notice))));
         blocks.extend(words.prose(&tool.description));
         blocks.push(self.facts(words));
         blocks.extend([words.section(2, "arguments"), self.arguments(words, types)]);

@@ -1,0 +1,167 @@
+//! Whether a limit is tighter, or a price higher, for any call.
+
+use std::collections::BTreeSet;
+
+use toolcat_codegen::model::{Catalog, ConstantValue, Tool};
+use toolcat_spec::{Builtin, Cost, ErrorId, Paging, PerPlan, RateLimit, Scope};
+
+use super::change::{Log, Pair, Value};
+use super::service::common_plans;
+
+pub fn of_tool<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>, tool: Pair<&'a Tool>) {
+    let limits = tool.map(|tool| &tool.limits);
+    price(log, catalogs, tool);
+    let timeout = limits.map(|limits| limits.timeout);
+    if timeout.differs() {
+        log.add("timeout-changed", timeout.new < timeout.old).between(timeout.map(Value::Duration));
+    }
+    refusal(log, catalogs, limits.map(|limits| limits.timeout_error));
+    rates(log, "rate-changed", catalogs, limits.map(|limits| &*limits.rates));
+
+    let turns = limits.map(|limits| limits.concurrency.as_ref());
+    let lanes = catalogs.zip(turns).map(|(catalog, turns)| {
+        let cap = turns.map(|turns| (&catalog.policy.lanes[turns.lane], turns.error));
+        Vec::from_iter(cap.map(|(lane, error)| (lane.max, lane.per, error)))
+    });
+    caps(log, catalogs, lanes);
+    if let Some(queue) = turns.both().map(|turns| turns.map(|turns| turns.queue)).filter(Pair::differs) {
+        log.add("queue-changed", queue.new < queue.old).between(queue.map(Value::Duration));
+    }
+    spends(log, catalogs, tool);
+    match limits.map(|limits| limits.paging.as_ref()) {
+        Pair { old: None, new: Some(_) } => _ = log.breaking("paging-added"),
+        Pair { old: Some(old), new: Some(new) } => paging(log, catalogs, Pair { old, new }),
+        Pair { new: None, .. } => {}
+    }
+    constants(log, tool);
+}
+
+pub fn refusal(log: &mut Log<'_>, catalogs: Pair<&Catalog>, error: Pair<ErrorId>) {
+    // What stands for a built-in code is compared once, for the whole service.
+    if error.differs() || error.old.0 >= Builtin::ALL.len() {
+        log.code(catalogs.new, catalogs.zip(error).map(|(catalog, id)| &*catalog.error(id).code));
+    }
+}
+
+pub fn rates<'a>(
+    log: &mut Log<'a>,
+    id: &'static str,
+    catalogs: Pair<&Catalog>,
+    rates: Pair<&'a [RateLimit]>,
+) {
+    let bounds = rates.map(|rates| rates.iter().map(|r| (r.calls, r.window, r.per)).collect::<BTreeSet<_>>());
+    if bounds.differs() {
+        let tighter = !rates.new.iter().all(|new| rates.old.iter().any(|old| implies(old, new)));
+        log.add(id, tighter).between(rates.map(Value::Rates));
+    }
+    let errors = rates.map(|rates| rates.iter().map(|rate| ((rate.per, rate.window), rate.error)).collect());
+    refusals(log, catalogs, errors);
+}
+
+/// Whether calls that keep to one rate always keep to another.
+fn implies(kept: &RateLimit, other: &RateLimit) -> bool {
+    let windows = other.window.as_millis().div_ceil(kept.window.as_millis().max(1));
+    other.per <= kept.per && u128::from(kept.calls) * windows <= other.calls.into()
+}
+
+/// Caps on calls at once. A wider scope counts more calls together, so it is tighter.
+pub fn caps(log: &mut Log<'_>, catalogs: Pair<&Catalog>, caps: Pair<Vec<(u32, Scope, ErrorId)>>) {
+    let bounds = caps.as_ref().map(|caps| caps.iter().map(|cap| (cap.0, cap.1)).collect::<BTreeSet<_>>());
+    if bounds.differs() {
+        let is_kept = |new: &(u32, Scope)| bounds.old.iter().any(|old| new.0 >= old.0 && new.1 <= old.1);
+        let tighter = !bounds.new.iter().all(is_kept);
+        log.add("concurrency-changed", tighter).between(bounds.map(|caps| Value::Caps(Vec::from_iter(caps))));
+    }
+    refusals(log, catalogs, caps.map(|caps| caps.into_iter().map(|cap| (cap.1, cap.2)).collect()));
+}
+
+/// Compares the errors of the limits that count the same calls in both versions.
+fn refusals<K: PartialEq>(log: &mut Log<'_>, catalogs: Pair<&Catalog>, errors: Pair<Vec<(K, ErrorId)>>) {
+    let kept = errors.old.iter().filter_map(|(key, old)| {
+        errors.new.iter().find(|(other, _)| other == key).map(|(_, new)| (*old, *new))
+    });
+    for (old, new) in kept.collect::<BTreeSet<_>>() {
+        refusal(log, catalogs, Pair { old, new });
+    }
+}
+
+fn price<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>, tool: Pair<&'a Tool>) {
+    let cost = tool.map(|tool| tool.limits.cost);
+    // Prices per page and per file cannot be compared.
+    let unit = tool.map(|tool| tool.work_unit.as_ref().map(|unit| &unit.source));
+    let other_unit = unit.both().is_some_and(|unit| unit.differs());
+    if cost.differs() || other_unit {
+        log.add("price-changed", other_unit || ever_costs_more(cost))
+            .between(catalogs.zip(tool).map(|(catalog, tool)| Value::Price(catalog, tool)));
+    }
+}
+
+/// A price rises in a line up to its cap, so the gap is widest at no work, or where the new one levels off.
+fn ever_costs_more(Pair { old, new }: Pair<Cost>) -> bool {
+    let level = (new.max - new.base).checked_div(new.each).unwrap_or(0);
+    new.max > old.max || [0, level, level + 1].iter().any(|units| new.for_work(*units) > old.for_work(*units))
+}
+
+fn spends(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
+    let spends = catalogs.zip(tool).map(|(catalog, tool)| {
+        let spends = tool.limits.spends.iter();
+        spends.map(|spend| (&catalog.policy.quotas[spend.quota].name, &spend.when.0)).collect::<Vec<_>>()
+    });
+    let spends = spends.as_ref();
+    for (spends, id, breaking) in [(spends, "quota-spent", true), (spends.swapped(), "quota-spared", false)] {
+        for (quota, tests) in spends.new {
+            // A condition with more tests matches fewer calls.
+            let matched_before = |(other, before): &(_, &Vec<_>)| {
+                other == quota && before.iter().all(|test| tests.contains(test))
+            };
+            if !spends.old.iter().any(matched_before) {
+                log.add(id, breaking).with_code("name", quota);
+            }
+        }
+    }
+}
+
+/// The bounds that depend on the plan. Those that do not are in the input schema.
+fn paging(log: &mut Log<'_>, catalogs: Pair<&Catalog>, paging: Pair<&Paging>) {
+    let mut plans: Vec<_> = common_plans(catalogs).collect();
+    if matches!(paging.old.max, PerPlan::Each(_)) || matches!(paging.new.max, PerPlan::Each(_)) {
+        for plan in &plans {
+            let max = paging.zip(*plan).map(|(paging, plan)| paging.max.on(plan));
+            if max.differs() {
+                log.add("page-size-changed", max.new < max.old)
+                    .with_code("plan", &catalogs.new.policy.plans[plan.new].name)
+                    .between(max.map(Value::Number));
+            }
+        }
+    }
+    if plans.is_empty() {
+        plans.push(Pair { old: 0, new: 0 });
+    }
+    let depth = paging.map(|paging| &paging.depth);
+    let conditions = depth.map(|caps| caps.iter().map(|cap| &cap.when).collect::<Vec<_>>());
+    let caps = depth.old.iter().zip(depth.new);
+    let mut maxima =
+        caps.flat_map(|(old, new)| plans.iter().map(|plan| (old.max.on(plan.old), new.max.on(plan.new))));
+    if (conditions.differs() && !depth.new.is_empty()) || maxima.clone().any(|(old, new)| new < old) {
+        log.breaking("depth-lowered");
+    } else if conditions.differs() || maxima.any(|(old, new)| new > old) {
+        log.safe("depth-raised");
+    }
+}
+
+/// Only its author knows which way a constant is safe to move.
+fn constants(log: &mut Log<'_>, tool: Pair<&Tool>) {
+    let names: BTreeSet<_> = tool.old.constants.iter().chain(&tool.new.constants).map(|c| &c.name).collect();
+    for name in names {
+        let values = tool.map(|tool| tool.constants.iter().find(|c| c.name == *name).map(|c| c.value));
+        if values.differs() {
+            log.breaking("setting-changed").with_code("name", name).between(values.map(
+                |value| match value {
+                    Some(ConstantValue::Number(number)) => Value::Number(number),
+                    Some(ConstantValue::Duration(duration)) => Value::Duration(duration),
+                    None => Value::UNSET,
+                },
+            ));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Changes to what `catalog.yaml` says of all tools: endpoints, limits and plans.
+
+use toolcat_codegen::emit::docs::public::{self, Public};
+use toolcat_codegen::model::Catalog;
+use toolcat_spec::{Endpoint, Period, Plan};
+
+use super::change::{Log, Pair, Subject, Value};
+use super::limits;
+
+pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
+    log.about(Subject::Service, false);
+    log.setting("name", catalogs.map(|catalog| Some(&catalog.name)), true);
+    log.setting("url", catalogs.map(|catalog| catalog.url.as_ref()), catalogs.old.url.is_some());
+    let mode = catalogs.map(|catalog| Some(if catalog.strict_arguments { "strict" } else { "lenient" }));
+    log.setting("arguments", mode, catalogs.new.strict_arguments);
+
+    let policy = catalogs.map(|catalog| &catalog.policy);
+    limits::rates(log, "rate-changed", catalogs, policy.map(|policy| &*policy.rates));
+    let caps =
+        policy.map(|policy| policy.concurrency.iter().map(|cap| (cap.max, cap.per, cap.error)).collect());
+    limits::caps(log, catalogs, caps);
+    if !policy.old.plans.is_empty() && !policy.new.plans.is_empty() {
+        limits::rates(log, "unpaid-rate-changed", catalogs, policy.map(|policy| &*policy.unpaid));
+    }
+    plans(log, catalogs);
+    quotas(log, catalogs);
+    endpoints(log, catalogs);
+}
+
+/// The positions of each plan that both versions have.
+pub fn common_plans(catalogs: Pair<&Catalog>) -> impl Iterator<Item = Pair<usize>> {
+    common(catalogs.map(|catalog| catalog.policy.plans.iter().map(|plan| &*plan.name).collect()))
+}
+
+fn common(names: Pair<Vec<&str>>) -> impl Iterator<Item = Pair<usize>> {
+    let Pair { old, new } = names;
+    old.into_iter()
+        .enumerate()
+        .filter_map(move |(old, name)| Some(Pair { old, new: new.iter().position(|other| *other == name)? }))
+}
+
+fn plans<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
+    let plans = catalogs.map(|catalog| &catalog.policy.plans);
+    match plans.map(|plans| plans.first().map(|plan| &plan.name)) {
+        Pair { old: None, new: Some(_) } => _ = log.breaking("billing-started"),
+        Pair { old: Some(old), new: Some(new) } if old != new => {
+            log.breaking("default-plan-changed").between(Pair { old, new }.map(Value::code));
+        }
+        _ => {}
+    }
+    for (plans, id, breaking) in [(plans, "plan-removed", true), (plans.swapped(), "plan-added", false)] {
+        for plan in plans.old.iter().filter(|plan| plans.new.iter().all(|other| other.name != plan.name)) {
+            log.about(Subject::Plan(&plan.name), false).add(id, breaking);
+        }
+    }
+    for at in common_plans(catalogs) {
+        let plan: Pair<&Plan> = plans.zip(at).map(|(plans, at)| &plans[at]);
+        log.about(Subject::Plan(&plan.new.name), false);
+        limits::rates(log, "rate-changed", catalogs, plan.map(|plan| &*plan.rates));
+        if plan.old.rates_without_credits.is_some() || plan.new.rates_without_credits.is_some() {
+            let rates = plan.map(|plan| plan.rates_without_credits.as_deref().unwrap_or(&plan.rates));
+            limits::rates(log, "rate-without-credits-changed", catalogs, rates);
+        }
+        for (id, credits) in [
+            ("monthly-credits-changed", plan.map(|plan| plan.monthly_credits)),
+            ("starting-credits-changed", plan.map(|plan| plan.starting_credits)),
+        ] {
+            if credits.differs() {
+                log.add(id, credits.new < credits.old)
+                    .between(credits.map(|count| Value::Count(count, "credit")));
+            }
+        }
+    }
+}
+
+/// A quota that comes or goes is a change to the tools that spend it.
+fn quotas<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
+    let public = catalogs.map(|catalog| Public::of(catalog).quotas);
+    for at in common(catalogs.map(|catalog| catalog.policy.quotas.iter().map(|quota| &*quota.name).collect()))
+    {
+        let quota = catalogs.zip(at).map(|(catalog, at)| &catalog.policy.quotas[at]);
+        let internal = !public.old.contains(&at.old) || !public.new.contains(&at.new);
+        log.about(Subject::Service, internal);
+        // Each calendar period lies within one of the next, so a shorter one allows no less.
+        let period = quota.map(|quota| match quota.resets {
+            Period::Hourly => (0, "hourly"),
+            Period::Daily => (1, "daily"),
+            Period::Monthly => (2, "monthly"),
+        });
+        let key = format!("quotas.{}.resets", quota.new.name);
+        log.setting(&key, period.map(|(_, name)| Some(name)), period.new > period.old);
+        limits::refusal(log, catalogs, quota.map(|quota| quota.error));
+        for plan in common_plans(catalogs) {
+            let plan = catalogs.zip(plan).map(|(catalog, at)| &catalog.policy.plans[at]);
+            let size = plan.zip(at).map(|(plan, at)| plan.quotas[at]);
+            if size.differs() {
+                log.about(Subject::Plan(&plan.new.name), internal)
+                    .add("quota-changed", size.new.unwrap_or(u64::MAX) < size.old.unwrap_or(u64::MAX))
+                    .with_code("name", &quota.new.name)
+                    .between(
+                        size.map(|size| size.map_or(Value::UNLIMITED, |size| Value::Count(size, "call"))),
+                    );
+            }
+        }
+    }
+}
+
+/// Each endpoint that both versions have. Clients know an endpoint by its path.
+pub fn common_endpoints(catalogs: Pair<&Catalog>) -> impl Iterator<Item = Pair<&Endpoint>> {
+    let paths = catalogs.map(|catalog| catalog.endpoints.iter().map(|endpoint| &*endpoint.path).collect());
+    common(paths).map(move |at| catalogs.zip(at).map(|(catalog, at)| &catalog.endpoints[at]))
+}
+
+fn endpoints(log: &mut Log<'_>, catalogs: Pair<&Catalog>) {
+    let is_internal = |catalog, endpoint| !public::endpoints(catalog).contains(&endpoint);
+    for (catalogs, id, breaking) in
+        [(catalogs, "endpoint-removed", true), (catalogs.swapped(), "endpoint-added", false)]
+    {
+        for endpoint in &catalogs.old.endpoints {
+            if catalogs.new.endpoints.iter().all(|other| other.path != endpoint.path) {
+                log.about(Subject::Service, is_internal(catalogs.old, endpoint));
+                log.add(id, breaking).with_code("path", &endpoint.path);
+            }
+        }
+    }
+    for endpoint in common_endpoints(catalogs) {
+        log.about(Subject::Service, is_internal(catalogs.old, endpoint.old));
+        let language =
+            catalogs.zip(endpoint).map(|(catalog, endpoint)| &catalog.locales[endpoint.language].code);
+        if language.differs() {
+            log.breaking("endpoint-language-changed")
+                .with_code("path", &endpoint.new.path)
+                .between(language.map(Value::code));
+        }
+        if endpoint.old.path == catalogs.old.endpoints[0].path
+            && endpoint.new.path != catalogs.new.endpoints[0].path
+        {
+            log.breaking("default-endpoint-changed");
+        }
+    }
+}

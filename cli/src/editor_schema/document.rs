@@ -1,0 +1,115 @@
+//! Puts the JSON Schemas together from `keys.yaml`, `keywords.yaml` and the lists that the code has.
+
+use serde_json::{Value, json};
+use toolcat_codegen::json::Json;
+use toolcat_codegen::load::{Holds, KEYWORDS};
+use toolcat_codegen::model::JsonType;
+use toolcat_codegen::report::Diagnostics;
+use toolcat_codegen::source::FileId;
+use toolcat_codegen::yaml;
+use toolcat_spec::Builtin;
+use toolcat_spec::validation::ASSERTED_FORMATS;
+
+use crate::lint::rules::RULES;
+
+/// The schema whose root is this entry of `keys.yaml`. Draft 7 is the one that editors know best.
+pub fn schema(root: &str) -> Json {
+    let mut entries = embedded(include_str!("keys.yaml"));
+    entries.set("schema", json_schema());
+    entries.set("builtin", &json!({"enum": Builtin::ALL.map(Builtin::code)}));
+    let (ids, findings): (Vec<_>, Vec<_>) = RULES.iter().map(|rule| (rule.id, rule.finds)).unzip();
+    entries.set("rule", &json!({"enum": ids, "markdownEnumDescriptions": findings}));
+
+    let mut document = Json::object([("$schema", "http://json-schema.org/draft-07/schema#".into())]);
+    let mut definitions = Vec::new();
+    for (name, entry) in entries.entries() {
+        if name == root {
+            expanded(entry).entries().iter().for_each(|(key, value)| document.set(key, value.clone()));
+        } else if !["catalog", "manifest"].contains(&name.as_str()) {
+            definitions.push((name, expanded(entry)));
+        }
+    }
+    document.set("definitions", Json::object(definitions));
+    document
+}
+
+fn embedded(text: &str) -> Json {
+    let root = yaml::parse(FileId::default(), text, &mut Diagnostics::default());
+    root.expect("the tests read each embedded file").to_json()
+}
+
+/// A schema in a manifest, with the loader's keywords.
+fn json_schema() -> Json {
+    let hovers = embedded(include_str!("keywords.yaml"));
+    let extensions = [("x-rust-type", Holds::String), ("x-mcp-header", Holds::String)];
+    let keywords = KEYWORDS.into_iter().chain(extensions).map(|(keyword, holds)| {
+        let mut value = Json::from(&shape(keyword, holds));
+        hovers.get(keyword).into_iter().for_each(|hover| value.set("description", hover.clone()));
+        (keyword, value)
+    });
+    Json::object([
+        ("type", Json::array(["object", "boolean", "null"])),
+        ("properties", Json::object(keywords)),
+    ])
+}
+
+fn shape(keyword: &str, holds: Holds) -> Value {
+    match holds {
+        Holds::Schema => json!({"$ref": "schema"}),
+        Holds::Schemas => json!({"type": "array", "minItems": 1, "items": {"$ref": "schema"}}),
+        Holds::NamedSchemas => json!({"$ref": "schemas"}),
+        Holds::Text => json!({"$ref": "text"}),
+        Holds::String if keyword == "format" => json!({"type": "string", "examples": ASSERTED_FORMATS}),
+        Holds::String | Holds::Pattern => json!({"$ref": "string"}),
+        Holds::Number => json!({"type": "number"}),
+        Holds::Count => json!({"$ref": "count"}),
+        Holds::Boolean => json!({"type": "boolean"}),
+        Holds::Names => json!({"anyOf": [{"$ref": "string"}, {"type": ["array", "null"]}]}),
+        Holds::NamedNames => {
+            json!({"type": ["object", "null"], "additionalProperties": shape(keyword, Holds::Names)})
+        }
+        Holds::Types => {
+            json!({"oneOrMany": {"anyOf": [{"enum": JsonType::ALL.map(JsonType::name)}, {"type": "null"}]}})
+        }
+        Holds::Values => json!({"type": "array"}),
+        Holds::Value => json!({}),
+    }
+}
+
+/// Writes out the short forms that `keys.yaml` explains.
+fn expanded(short: &Json) -> Json {
+    let Json::Object(keywords) = short else { return short.clone() };
+    let mut schema = Json::Object(Vec::new());
+    if short.get("properties").is_some() {
+        schema.set("type", Json::array(["object", "null"]));
+        schema.set("additionalProperties", false);
+        schema.set("patternProperties", &json!({"^x-": {}}));
+    }
+    for (keyword, value) in keywords {
+        match (keyword.as_str(), value) {
+            ("$ref", Json::String(name)) => schema.set(keyword, format!("#/definitions/{name}")),
+            ("oneOrMany", one) => {
+                let many = Json::object([("type", Json::array(["array", "null"])), ("items", expanded(one))]);
+                schema.set("anyOf", Json::array([expanded(one), many]));
+            }
+            ("description", _) => {
+                schema.set(keyword, value.clone());
+                schema.set("markdownDescription", value.clone());
+            }
+            ("properties", _) => {
+                let each = value.entries().iter().map(|(name, inner)| (name, expanded(inner)));
+                schema.set(keyword, Json::object(each));
+            }
+            ("anyOf", _) => schema.set(keyword, Json::array(value.items().iter().map(expanded))),
+            ("items" | "additionalProperties", _) => schema.set(keyword, expanded(value)),
+            _ => schema.set(keyword, value.clone()),
+        }
+    }
+    // Draft 7 ignores whatever stands beside a `$ref`.
+    if schema.entries().len() > 1
+        && let Some(target) = schema.remove("$ref")
+    {
+        schema.set("allOf", Json::array([Json::object([("$ref", target)])]));
+    }
+    schema
+}

@@ -1,0 +1,94 @@
+//! `toolcat editor-schema`: JSON Schemas that give editors completion and hover text for a catalog.
+
+mod document;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use toolcat_codegen::emit::File;
+use toolcat_codegen::{load, output};
+
+use crate::console::{self, counted};
+use crate::failure::{Failure, Outcome};
+use crate::findings;
+
+const CATALOG_SCHEMA: &str = "catalog.schema.json";
+const MANIFEST_SCHEMA: &str = "tool.schema.json";
+const DIRECTIVE: &str = "# yaml-language-server: $schema=";
+
+const EXAMPLES: &str = "\
+Examples:
+  toolcat editor-schema catalog/library
+  toolcat editor-schema catalog/library --link";
+
+/// Writes the JSON Schemas that give editors completion and hover text
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The folder that holds catalog.yaml
+    catalog: PathBuf,
+    /// Also start each YAML file with the comment that points editors to its schema
+    #[arg(long)]
+    link: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let folder = findings::folder_of(&self.catalog)?;
+        let catalog = ["catalog.yaml", "catalog.yml"].into_iter().find(|name| folder.join(name).is_file());
+        let catalog =
+            catalog.ok_or_else(|| Failure::Usage(format!("there is no catalog at {}", folder.display())))?;
+        let mut changed = files();
+        changed.retain(|file| fs::read(folder.join(&file.path)).ok().as_ref() != Some(&file.bytes));
+        let mut summary = format!("{} written", counted(changed.len(), "schema"));
+        if self.link {
+            let paths = std::iter::once(catalog.to_owned()).chain(load::manifest_paths(&folder));
+            let linked =
+                paths.filter_map(|path| linked(&folder, path).transpose()).collect::<Outcome<Vec<_>>>()?;
+            summary += &format!(", {} linked", counted(linked.len(), "file"));
+            changed.extend(linked);
+        }
+        output::replace(&folder, changed.iter())?;
+        console::print(format_args!("{}: {summary}", self.catalog.display()))
+    }
+}
+
+/// The two schemas, with paths from the catalog's folder.
+pub fn files() -> Vec<File> {
+    let file = |(path, root)| File::new(path, format!("{:#}\n", document::schema(root)));
+    [(CATALOG_SCHEMA, "catalog"), (MANIFEST_SCHEMA, "manifest")].map(file).into()
+}
+
+/// The first line, without its line break, for the file at this path from the catalog's folder:
+/// `catalog.yaml`, or one such as `tools/books/search.yaml`.
+pub fn directive(path: &str) -> String {
+    match path.matches('/').count() {
+        0 => format!("{DIRECTIVE}./{CATALOG_SCHEMA}"),
+        depth => format!("{DIRECTIVE}{}{MANIFEST_SCHEMA}", "../".repeat(depth)),
+    }
+}
+
+/// A file with the right directive, unless it has that or names a schema of the user's own.
+fn linked(folder: &Path, path: String) -> Outcome<Option<File>> {
+    let place = folder.join(&path);
+    // Replacing it would turn the link into a copy.
+    if place.is_symlink() {
+        return Ok(None);
+    }
+    let text = fs::read_to_string(&place)
+        .map_err(|error| Failure::Error(format!("cannot read {}: {error}", place.display())))?;
+    let body = text.trim_start_matches('\u{feff}');
+    let directive = directive(&path);
+    let changed = match body.lines().find(|line| line.starts_with(DIRECTIVE)) {
+        // The manifest has moved to another depth.
+        Some(line) if line != directive && line.ends_with(&format!("../{MANIFEST_SCHEMA}")) => {
+            text.replacen(line, &directive, 1)
+        }
+        Some(_) => return Ok(None),
+        None => {
+            let line_break = if body.contains("\r\n") { "\r\n" } else { "\n" };
+            [&text[..text.len() - body.len()], &directive, line_break, body].concat()
+        }
+    };
+    Ok(Some(File::new(path, changed)))
+}

@@ -1,0 +1,67 @@
+//! How much each endpoint asks a host to take.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use toolcat_codegen::emit::listing;
+
+use super::linter::{About, Linter};
+use super::rules::{LARGE_TOOL_LIST, TOO_MANY_TOOLS, UNSERVED_TOOL};
+use crate::console::counted;
+
+/// OpenAI's API and VS Code take no more, over all servers together.
+const MAX_TOOLS: u64 = 128;
+const MAX_LIST_BYTES: u64 = 100_000;
+
+const HOW_TO_SPLIT: &str = "split it into `endpoints` that select by `groups`, `tags` or `effects`";
+
+/// Gives a line on the size of each endpoint.
+pub fn check(linter: &mut Linter<'_>) -> Vec<String> {
+    let catalog = linter.catalog;
+    let max_tools = catalog.lint.max_tools.unwrap_or(MAX_TOOLS);
+    let max_bytes = catalog.lint.max_list_bytes.unwrap_or(MAX_LIST_BYTES);
+    let mut known_sizes = HashMap::new();
+    let mut lines = Vec::new();
+    for endpoint in &catalog.endpoints {
+        let (about, path) = (About::name(&endpoint.name), &endpoint.path);
+        let span = linter.catalog_place(&["endpoints", &endpoint.name]);
+        let sized = endpoint.tools.iter().map(|at| {
+            let tool = &catalog.tools[*at];
+            let measure = || listing::entry(catalog, tool, endpoint.language).to_string().len() as u64;
+            (Reverse(*known_sizes.entry((*at, endpoint.language)).or_insert_with(measure)), &tool.name)
+        });
+        let mut sized: Vec<_> = sized.collect();
+        // The entries, with the brackets and commas of their array.
+        let bytes = sized.iter().map(|(size, _)| size.0).sum::<u64>() + sized.len().max(1) as u64 + 1;
+        lines.push(format!("{path}: {}, {bytes} bytes", counted(sized.len(), "tool")));
+
+        if sized.len() as u64 > max_tools {
+            let message = format!("{path} lists {} tools, and a host may take only {max_tools}", sized.len());
+            linter.report(TOO_MANY_TOOLS, about, span, message, HOW_TO_SPLIT);
+        }
+        if bytes > max_bytes {
+            sized.sort();
+            let largest: Vec<_> =
+                sized.iter().take(3).map(|(size, name)| format!("`{name}` ({})", size.0)).collect();
+            let message =
+                format!("the tool list of {path} has {bytes} bytes, which is more than {max_bytes}");
+            let help = format!("{HOW_TO_SPLIT}, or trim the largest tools: {}", largest.join(", "));
+            linter.report(LARGE_TOOL_LIST, about, span, message, help);
+        }
+    }
+
+    let served: HashSet<_> = catalog.endpoints.iter().flat_map(|endpoint| &endpoint.tools).collect();
+    for (_, tool) in
+        catalog.tools.iter().enumerate().filter(|(at, tool)| !tool.planned && !served.contains(at))
+    {
+        let help = "name it under `tools` of an endpoint in catalog.yaml, or set `status: planned`";
+        linter.report(
+            UNSERVED_TOOL,
+            About::tool(tool),
+            tool.span,
+            "no endpoint serves this tool".into(),
+            help,
+        );
+    }
+    lines
+}

@@ -1,0 +1,148 @@
+//! Collects findings, but for those that an exception allows.
+
+use std::collections::{HashMap, HashSet};
+
+use toolcat_codegen::model::{Catalog, Exception, Tool};
+use toolcat_codegen::report::{Diagnostic, Diagnostics};
+use toolcat_codegen::source::{FileId, Sources, Span};
+use toolcat_codegen::yaml::{self, Node};
+use toolcat_spec::Binding;
+
+use super::rules::{RULES, Rule, UNUSED_EXCEPTION};
+
+pub struct Linter<'a> {
+    pub catalog: &'a Catalog,
+    sources: &'a Sources,
+    /// The files as they are written, for what the model does not keep: positions, and absent keys.
+    documents: HashMap<FileId, Option<Node>>,
+    /// The ids and names in exceptions that have allowed a finding.
+    used: HashSet<Span>,
+    /// A type that many tools share is reported once.
+    reported: HashSet<(&'static str, Span, String)>,
+    found: Diagnostics,
+}
+
+/// What a finding is about, which is what an exception can name.
+#[derive(Clone, Copy)]
+pub struct About<'a> {
+    pub tool: Option<&'a Tool>,
+    /// A field, a type, an error, a quota, an endpoint or a language.
+    pub name: Option<&'a str>,
+}
+
+impl<'a> About<'a> {
+    pub fn tool(tool: &'a Tool) -> Self {
+        Self { tool: Some(tool), name: None }
+    }
+
+    pub fn field(tool: &'a Tool, name: &'a str) -> Self {
+        Self { tool: Some(tool), name: Some(name) }
+    }
+
+    pub fn name(name: &'a str) -> Self {
+        Self { tool: None, name: Some(name) }
+    }
+}
+
+/// Whether a tool has a manifest of the user's.
+pub fn is_authored(tool: &Tool) -> bool {
+    tool.binding != Binding::Account
+}
+
+impl<'a> Linter<'a> {
+    pub fn new(catalog: &'a Catalog, sources: &'a Sources) -> Self {
+        let (documents, used, reported, found) = Default::default();
+        Self { catalog, sources, documents, used, reported, found }
+    }
+
+    /// Where a key of `catalog.yaml` is written.
+    pub fn catalog_key(&mut self, path: &[&str]) -> Option<Span> {
+        self.key(self.catalog.span.file, path)
+    }
+
+    /// The same, or else where the catalog starts.
+    pub fn catalog_place(&mut self, path: &[&str]) -> Span {
+        self.catalog_key(path).unwrap_or(self.catalog.span)
+    }
+
+    /// Where a key of a manifest is written.
+    pub fn tool_key(&mut self, tool: &Tool, path: &[&str]) -> Option<Span> {
+        self.key(tool.span.file, path)
+    }
+
+    fn key(&mut self, file: FileId, path: &[&str]) -> Option<Span> {
+        let parse = || yaml::parse(file, &self.sources.get(file).text, &mut Diagnostics::default());
+        let root = self.documents.entry(file).or_insert_with(parse).as_ref()?;
+        let (last, above) = path.split_last()?;
+        let map = above.iter().try_fold(root, |node, key| node.get(key))?;
+        map.entries()?.iter().find(|entry| *entry.key == **last).map(|entry| entry.key_span)
+    }
+
+    /// Whether an exception allows such a finding. If so, that exception counts as used.
+    pub fn allows(&mut self, rule: Rule, about: About<'_>) -> bool {
+        let names = [about.name, about.tool.map(|tool| tool.name.as_str())];
+        let own = about.tool.map_or(&[][..], |tool| &tool.lint_exceptions);
+        let mut allowed = false;
+        for exception in own.iter().chain(&self.catalog.lint.exceptions).filter(|one| one.rule == rule.id) {
+            let matching = exception.names.iter().filter(|(name, _)| names.contains(&Some(name)));
+            for span in
+                matching.map(|(_, span)| *span).chain(exception.names.is_empty().then_some(exception.span))
+            {
+                self.used.insert(span);
+                allowed = true;
+            }
+        }
+        allowed
+    }
+
+    /// Adds a finding, unless an exception allows it.
+    pub fn report(
+        &mut self,
+        rule: Rule,
+        about: About<'_>,
+        span: Span,
+        message: String,
+        help: impl Into<String>,
+    ) {
+        if !self.allows(rule, about) {
+            self.add(rule, span, message, help);
+        }
+    }
+
+    /// Adds a finding that no exception allows.
+    pub fn add(&mut self, rule: Rule, span: Span, message: String, help: impl Into<String>) {
+        if self.reported.insert((rule.id, span, message.clone())) {
+            self.found.push(Diagnostic::warning(rule.id, span, message)).help(help);
+        }
+    }
+
+    /// The findings, with those about the exceptions themselves.
+    pub fn finish(mut self) -> Diagnostics {
+        let catalog = self.catalog;
+        let of_tools = catalog
+            .tools
+            .iter()
+            .flat_map(|tool| tool.lint_exceptions.iter().map(move |one| (Some(tool), one)));
+        for (tool, exception) in catalog.lint.exceptions.iter().map(|one| (None, one)).chain(of_tools) {
+            self.check_exception(tool, exception);
+        }
+        self.found
+    }
+
+    fn check_exception(&mut self, tool: Option<&Tool>, Exception { rule, span, names }: &Exception) {
+        let ids = RULES.iter().map(|rule| rule.id);
+        if !ids.clone().any(|id| id == rule) {
+            let error = self.found.error("unknown-rule", *span, format!("there is no rule `{rule}`"));
+            error.suggest(rule, ids, "`toolcat lint --rules` lists them");
+            return;
+        }
+        let named = names.iter().map(|(name, span)| (*span, format!(" about `{name}`")));
+        for (span, about) in named.chain(names.is_empty().then(|| (*span, String::new()))) {
+            if rule != UNUSED_EXCEPTION.id && !self.used.contains(&span) {
+                let message = format!("`{rule}` finds nothing{about} here");
+                let help = "remove the exception, or move it to the file that has the finding";
+                self.report(UNUSED_EXCEPTION, About { tool, name: Some(rule) }, span, message, help);
+            }
+        }
+    }
+}

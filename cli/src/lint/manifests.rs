@@ -1,0 +1,141 @@
+//! What a manifest leaves unsaid: descriptions, its effect, bounds on lists and its price.
+
+use std::collections::BTreeMap;
+
+use heck::ToSnakeCase;
+use toolcat_codegen::model::{JsonType, Schema, Tool, TypeDef};
+
+use super::linter::{About, Linter, is_authored};
+use super::rules::{
+    MISSING_DESCRIPTION, UNBOUNDED_ARGUMENT, UNBOUNDED_RESULT, UNDESCRIBED_ARGUMENT, UNPRICED_TOOL,
+    UNSTATED_EFFECT,
+};
+
+/// The words in the name of an argument that limits how much a call returns.
+const LIMITING_WORDS: [&str; 9] = ["count", "first", "limit", "max", "num", "page", "rows", "size", "top"];
+
+pub fn check(linter: &mut Linter<'_>, tool: &Tool) {
+    if !is_authored(tool) {
+        return;
+    }
+    description(linter, tool);
+    if linter.tool_key(tool, &["effect"]).is_none() {
+        let message = "this tool has no `effect`, so hosts take it for destructive";
+        let help = "write `effect: read`, `effect: write` or `effect: destructive`";
+        linter.report(UNSTATED_EFFECT, About::tool(tool), tool.span, message.into(), help);
+    }
+    arguments(linter, tool);
+    result(linter, tool);
+}
+
+fn description(linter: &mut Linter<'_>, tool: &Tool) {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let said = letters(&tool.description.source);
+    let fault = match &tool.title {
+        _ if said.is_empty() => "is blank",
+        _ if said == letters(&tool.name) => "only repeats the tool's name",
+        Some(title) if said == letters(&title.source) => "only repeats the tool's title",
+        _ => return,
+    };
+    let (span, message) = (tool.description.span.unwrap_or(tool.span), format!("this description {fault}"));
+    let help = "say what the tool does, when to use it and what it returns: a model chooses by that";
+    linter.report(MISSING_DESCRIPTION, About::tool(tool), span, message, help);
+}
+
+fn arguments(linter: &mut Linter<'_>, tool: &Tool) {
+    let types = &linter.catalog.types;
+    for (name, schemas) in fields(&tool.input, types) {
+        let about = About::field(tool, name);
+        let span = linter.tool_key(tool, &["input", "properties", name]).unwrap_or(schemas[0].span);
+        let parts: Vec<_> = schemas.iter().flat_map(|schema| schema.with_parts(types)).collect();
+        // One that is forbidden, or has one value, leaves a model nothing to choose.
+        let is_clear = |part: &&Schema| {
+            part.text("description").is_some_and(|text| !text.source.is_empty())
+                || part.is_false
+                || part.get("const").is_some()
+        };
+        if !parts.iter().any(is_clear) {
+            let help = "add a `description` that says what it means, and its unit or form";
+            linter.report(
+                UNDESCRIBED_ARGUMENT,
+                about,
+                span,
+                format!("the argument `{name}` has no description"),
+                help,
+            );
+        }
+        if is_unbounded_list(&schemas, types) {
+            let help = "add `maxItems`, so that one call cannot ask for any amount of work";
+            linter.report(
+                UNBOUNDED_ARGUMENT,
+                about,
+                span,
+                format!("the argument `{name}` can be a list of any length"),
+                help,
+            );
+        }
+    }
+}
+
+fn result(linter: &mut Linter<'_>, tool: &Tool) {
+    let types = &linter.catalog.types;
+    let Some(output) = tool.output.as_ref().filter(|_| tool.limits.paging.is_none()) else { return };
+    let limits_result = |(name, schema): (&str, &Schema)| {
+        name.to_snake_case().split('_').any(|word| LIMITING_WORDS.contains(&word))
+            && [JsonType::Integer, JsonType::Number].iter().any(|number| may_be(schema, *number, types))
+    };
+    if tool.input.all_properties(types).any(limits_result) {
+        return;
+    }
+    for (name, schemas) in
+        fields(output, types).into_iter().filter(|field| is_unbounded_list(&field.1, types))
+    {
+        let span = linter.tool_key(tool, &["output", "properties", name]).unwrap_or(schemas[0].span);
+        let message = format!("the result's `{name}` can be a list of any length");
+        let help = "add `paging: {max: 100}` to the tool, or `maxItems` here: a long result fills the model's context";
+        linter.report(UNBOUNDED_RESULT, About::field(tool, name), span, message, help);
+    }
+}
+
+/// The schemas of each top-level field.
+fn fields<'a>(root: &'a Schema, types: &'a [TypeDef]) -> BTreeMap<&'a str, Vec<&'a Schema>> {
+    let mut fields: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    root.all_properties(types).for_each(|(name, schema)| fields.entry(name).or_default().push(schema));
+    fields
+}
+
+fn may_be(schema: &Schema, json_type: JsonType, types: &[TypeDef]) -> bool {
+    schema.with_parts(types).iter().any(|part| part.types().is_some_and(|own| own.contains(&json_type)))
+}
+
+fn is_unbounded_list(schemas: &[&Schema], types: &[TypeDef]) -> bool {
+    let bounds = |part: &Schema| {
+        let items = part.child("items");
+        let has_few_values = || {
+            items.is_some_and(|items| items.with_parts(types).iter().any(|part| part.get("enum").is_some()))
+        };
+        part.get("maxItems").is_some()
+            || items.is_some_and(|items| items.is_false)
+            || (part.value("uniqueItems") == Some(&true.into()) && has_few_values())
+    };
+    schemas.iter().any(|schema| may_be(schema, JsonType::Array, types))
+        && !schemas.iter().flat_map(|schema| schema.with_parts(types)).any(bounds)
+}
+
+/// The tools that are free by omission, in a catalog that bills.
+pub fn prices(linter: &mut Linter<'_>) {
+    let catalog = linter.catalog;
+    let plans = &catalog.policy.plans;
+    let grants = plans.iter().any(|plan| plan.starting_credits > 0 || plan.monthly_credits > 0);
+    let bills = grants || (!plans.is_empty() && catalog.tools.iter().any(|tool| tool.limits.cost.max > 0));
+    if !bills || linter.catalog_key(&["defaults", "credits"]).is_some() {
+        return;
+    }
+    for tool in catalog.tools.iter().filter(|tool| is_authored(tool) && !tool.planned) {
+        if linter.tool_key(tool, &["credits"]).is_none() {
+            let message = "this tool states no price, so it is free in a catalog that bills";
+            let help = "write `credits: 1`, or `credits: 0` if it is meant to be free";
+            linter.report(UNPRICED_TOOL, About::tool(tool), tool.span, message.into(), help);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! `toolcat lint`: advice on a catalog that builds.
+
+mod endpoints;
+mod hosts;
+mod linter;
+mod manifests;
+pub mod rules;
+mod translations;
+mod unused;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use toolcat_codegen::Report;
+
+use self::linter::Linter;
+use crate::console::{self, counted};
+use crate::failure::{Failure, Outcome};
+use crate::findings::{self, Format};
+
+const EXAMPLES: &str = "\
+Examples:
+  toolcat lint catalog/library
+  toolcat lint catalog/library --format github
+  toolcat lint --rules
+
+To accept a finding, put `lint: {allow: [RULE]}` in its manifest, or in catalog.yaml.";
+
+/// Finds what hosts would reject, models would misread, or nothing uses
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The folder that holds catalog.yaml
+    #[arg(required_unless_present = "rules")]
+    catalog: Option<PathBuf>,
+    /// How to print what it finds
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+    /// List the rules instead
+    #[arg(long, exclusive = true)]
+    rules: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let Some(folder) = self.catalog else {
+            return rules::RULES
+                .iter()
+                .try_for_each(|rule| console::print(format_args!("{:22}{}", rule.id, rule.finds)));
+        };
+        let loaded = findings::read(&folder, self.format)?;
+        let catalog = &loaded.catalog;
+        let mut linter = Linter::new(catalog, loaded.warnings.sources());
+        for tool in &catalog.tools {
+            hosts::check(&mut linter, tool);
+            manifests::check(&mut linter, tool);
+        }
+        manifests::prices(&mut linter);
+        let sizes = endpoints::check(&mut linter);
+        unused::check(&mut linter);
+        translations::check(&mut linter, &loaded.translations);
+
+        let found = linter.finish();
+        let count = found.count();
+        let report = loaded.warnings.with(found);
+        findings::print(&report, self.format)?;
+        if self.format == Format::Human {
+            sizes.into_iter().try_for_each(console::print)?;
+            console::print(format_args!("{}: {}", catalog.name, summary(&report)))?;
+        }
+        if count > 0 { Err(Failure::Findings) } else { Ok(()) }
+    }
+}
+
+/// How often each rule was broken, and how to accept a finding.
+fn summary(report: &Report) -> String {
+    if report.is_empty() {
+        return "no findings".to_owned();
+    }
+    let mut counts = BTreeMap::new();
+    for finding in report.diagnostics() {
+        *counts.entry(finding.id).or_insert(0) += 1;
+    }
+    let mut text = counted(report.diagnostics().len(), "finding");
+    text.extend(counts.iter().map(|(id, count)| format!("\n{count:>7}  {id}")));
+    if let Some(rule) = rules::RULES.iter().find(|rule| counts.contains_key(rule.id)) {
+        text += &format!(
+            "\nTo accept one, write `lint: {{allow: [{}]}}` in its manifest or catalog.yaml.",
+            rule.id
+        );
+    }
+    text
+}

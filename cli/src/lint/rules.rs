@@ -1,0 +1,40 @@
+//! The rules. Their ids are stable: manifests name them in exceptions.
+
+/// A kind of finding.
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub id: &'static str,
+    /// What it finds, as the manual and the editor say it.
+    pub finds: &'static str,
+}
+
+macro_rules! rules {
+    ($($name:ident = $id:literal: $finds:literal,)*) => {
+        $(pub const $name: Rule = Rule { id: $id, finds: $finds };)*
+        pub const RULES: &[Rule] = &[$($name),*];
+    };
+}
+
+rules! {
+    TOOL_NAME = "tool-name": "A tool name with a dot, or of more than 64 characters",
+    ARGUMENT_NAME = "argument-name": "An argument name that is not 1 to 64 of `A-Z a-z 0-9 _ - .`",
+    ROOT_COMBINATOR = "root-combinator": "`oneOf`, `anyOf`, `allOf`, `not` or `enum` at the root of a published input schema",
+    SCHEMA_REFERENCE = "schema-reference": "A `$ref` that is left in a published input schema",
+    TYPE_LIST = "type-list": "A list of types in an argument",
+    UNTYPED_ITEMS = "untyped-items": "A list in an argument that has no `items`",
+    TOO_MANY_TOOLS = "too-many-tools": "An endpoint with more tools than `max_tools`",
+    LARGE_TOOL_LIST = "large-tool-list": "An endpoint whose tool list is larger than `max_list_bytes`",
+    MISSING_DESCRIPTION = "missing-description": "A tool whose description is blank, or only repeats its name or title",
+    UNDESCRIBED_ARGUMENT = "undescribed-argument": "An argument without a description",
+    UNSTATED_EFFECT = "unstated-effect": "A tool without `effect`, which counts as destructive",
+    UNBOUNDED_ARGUMENT = "unbounded-argument": "An argument that is a list without `maxItems`",
+    UNBOUNDED_RESULT = "unbounded-result": "A list at the top of a result, with no `maxItems`, paging or argument that limits it",
+    UNPRICED_TOOL = "unpriced-tool": "A tool that states no price in a catalog that bills credits",
+    UNUSED_TYPE = "unused-type": "A shared type that no tool or error reaches",
+    UNUSED_ERROR = "unused-error": "An error or a notice that no tool or limit gives",
+    UNUSED_QUOTA = "unused-quota": "A quota that no tool spends",
+    UNSERVED_TOOL = "unserved-tool": "A tool that is not planned, and that no endpoint serves",
+    MISSING_TRANSLATION = "missing-translation": "Texts that one of the catalog's languages lacks",
+    STALE_TRANSLATION = "stale-translation": "Translations that are fuzzy, or were written for another source text",
+    UNUSED_EXCEPTION = "unused-exception": "An exception that allows no finding",
+}
