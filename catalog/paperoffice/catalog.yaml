@@ -57,7 +57,7 @@ groups:
 
 notices:
   FILE_UPLOAD_REQUIRED:
-    message: "This tool needs a file. Ask the user for one, and send it in one of these arguments: {inputs}."
+    message: "This tool needs a file. Give one of these arguments: {inputs}. To get a document id for a new file, store it with {tool:po_documents_upload}."
 
 errors:
   TRANSIENT_TRANSPORT_ERROR:

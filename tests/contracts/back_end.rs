@@ -88,6 +88,7 @@ async fn an_unreadable_file_is_named_and_keeps_the_others_from_being_stored() {
     let (_site, client) = Site::paperoffice_with_credits().await;
     for bad in [
         file("cut.pdf", "%PDF-1.7\n1 0 obj"),
+        file("utf-16.txt", [0xff, 0xfe, b'A', 0]),
         file("photo.jpg", [0xff, 0xd8, 0xff]),
         json!({"name": "plain.txt", "content": "Not Base64!"}),
     ] {
@@ -96,6 +97,14 @@ async fn an_unreadable_file_is_named_and_keeps_the_others_from_being_stored() {
         assert_eq!(answer.error("FILE_UNREADABLE")["details"]["name"], bad["name"]);
     }
     assert!(found(&client, "memo").await.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_byte_order_mark_is_not_part_of_a_files_text() {
+    let (_site, client) = Site::paperoffice("free").await;
+    let answer =
+        client.call("po_extraction_text", json!({"file": file("memo.txt", "\u{feff}A memo.")})).await;
+    assert_eq!(answer.output()["pages"], json!(["A memo."]));
 }
 
 #[tokio::test(start_paused = true)]
