@@ -125,7 +125,7 @@ fn a_hint_that_names_a_missing_tool_fails_the_build() {
     let manifest = copy.path().join("tools/workspaces/po_workspaces_list.yaml");
     let renamed = fs::read_to_string(&manifest).unwrap().replace("po_workspaces_list", "po_workspaces_all");
     fs::write(manifest, renamed).unwrap();
-    let report = toolcat_codegen::load(copy.path()).err().expect("the hint names a missing tool").to_string();
+    let report = toolcat_codegen::load(copy.path()).expect_err("the hint names a missing tool").to_string();
     assert!(report.contains("`po_workspaces_list`") && report.contains("catalog.yaml:"), "{report}");
 }
 
