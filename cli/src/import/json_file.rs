@@ -113,6 +113,8 @@ impl JsonFile {
                 format!("this is not valid JSON: {}", cause.to_string().trim_end_matches(&position));
             let help = if text.starts_with("event:") || text.starts_with("data:") {
                 "this is an event stream: keep only the text after `data:`"
+            } else if text.starts_with("```") {
+                "this is Markdown: remove the lines with ```"
             } else if cause.is_eof() {
                 "the file is cut short: save it again"
             } else {

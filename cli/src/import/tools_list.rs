@@ -14,6 +14,8 @@ use crate::failure::Outcome;
 /// The keys that lead to the tools in a bare array, a result and a JSON-RPC response.
 const SHAPES: [&[&str]; 3] = [&[], &["tools"], &["result", "tools"]];
 
+const MAX_TOOLS: usize = 50_000;
+
 const HINTS: [&str; 4] = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];
 
 /// Reads the result of `tools/list`, the whole JSON-RPC response, or a bare array of tools.
@@ -30,8 +32,9 @@ pub fn read(path: &Path) -> Outcome<Vec<SourceTool>> {
         return Err(file.refuse(vec![error]));
     };
     let items = under(keys).map_or(&[][..], Json::items);
-    if items.is_empty() {
-        let error = Diagnostic::error("not-a-tool-list", file.span_of(keys), "this list has no tools");
+    if !(1..=MAX_TOOLS).contains(&items.len()) {
+        let message = format!("this list has {} tools, and an import takes 1 to {MAX_TOOLS}", items.len());
+        let error = Diagnostic::error("not-a-tool-list", file.span_of(keys), message);
         return Err(file.refuse(vec![error]));
     }
 

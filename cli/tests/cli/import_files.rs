@@ -42,12 +42,13 @@ fn a_bad_file_gets_its_line_and_cause_and_writes_nothing() {
     let deep = format!("[\n{}", "[".repeat(100_000));
     let many = format!("[\n{}0]", "0,".repeat(2_000_000));
     let large = " ".repeat((32 << 20) + 1);
-    let cases: [(&[u8], &str, &str); 13] = [
+    let cases: [(&[u8], &str, &str); 14] = [
         (b"", "tools.json:1", "empty"),
         (b"[\n{\"name\": \"a\"},\n]", "tools.json:3", "trailing comma"),
         (b"[\n{\"name\": \"a", "tools.json:2", "cut short"),
         (b"[\n{\"name\": \"a\", \"name\": \"b\"}]", "tools.json:2", "\"name\" twice"),
         (b"[\n{\"name\": \"caf\xe9\"}]", "tools.json:2", "UTF-8"),
+        (b"{\n\"tools\": []}", "tools.json:2", "has 0 tools"),
         (b"event: message\ndata: {}", "tools.json:1", "event stream"),
         (b"{\"prompts\": []}", "tools.json:1", "no list of tools"),
         (b"{\"error\": {\"message\": \"Sign in\"}}", "tools.json:1", "Sign in"),

@@ -6,3 +6,4 @@ mod import_files;
 mod import_meaning;
 mod import_yaml;
 mod translations;
+mod manual;

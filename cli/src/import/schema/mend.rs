@@ -73,7 +73,7 @@ pub fn type_names(value: &Json) -> &[Json] {
 /// JSON Schema's name for a type that is named as a programming language names it.
 fn standard_type(name: &Json) -> Json {
     let Some(name) = name.as_str() else { return name.clone() };
-    match name.to_ascii_lowercase().as_str() {
+    match name.trim().to_ascii_lowercase().as_str() {
         "str" => "string",
         "int" | "long" => "integer",
         "float" | "double" => "number",
