@@ -1,9 +1,10 @@
 //! The `toolcat` binary, run as a user runs it.
 
 mod commands;
+mod compiled;
 mod harness;
 mod import_files;
 mod import_meaning;
 mod import_yaml;
-mod translations;
 mod manual;
+mod translations;
