@@ -61,7 +61,7 @@ impl Document {
         }
         repairs.note(Repair::MissingRootType, tool);
         if let Json::Bool(accepts) = self.root {
-            self.root = Json::object((!accepts).then(|| ("not", Json::Bool(true))));
+            self.root = Json::object((!accepts).then_some(("not", Json::Bool(true))));
         }
         set_keyword(&mut self.root, "type", object);
     }
