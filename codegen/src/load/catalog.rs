@@ -1,6 +1,6 @@
 //! `catalog.yaml`, and the order in which a catalog is put together.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::check::Expansion;
 use super::errors::{Errors, read_notices};
@@ -10,7 +10,7 @@ use super::schema::Types;
 use super::tool::Manifest;
 use super::tool_limits::{DEFAULTS_KEYS, NamedLanes, Settings};
 use super::{check, endpoints};
-use crate::model::{Catalog, Notice, Schema};
+use crate::model::{Catalog, Notice, RustOptions, Schema};
 use crate::source::{Sources, Span};
 use crate::yaml::{self, Node};
 
@@ -151,7 +151,7 @@ impl Loader {
             errors: errors.finish(&mut reader),
             notices,
             types: types.defs,
-            rust_formats: rust_formats(&mut reader, fields.get("rust")),
+            rust: rust_options(&mut reader, fields.get("rust")),
             lint: reader.optional(fields, "lint", Reader::catalog_lint).unwrap_or_default(),
             groups,
             endpoints,
@@ -177,11 +177,18 @@ fn check_distinct_names(reader: &mut Reader, manifests: &[Manifest]) {
     }
 }
 
-fn rust_formats(reader: &mut Reader, node: Option<&Node>) -> BTreeMap<String, String> {
-    let fields = node.and_then(|node| reader.fields(node, "`rust`", &["formats"]));
-    let entries = reader.map(fields.and_then(|fields| fields.get("formats")), "formats and their Rust types");
-    entries
+fn rust_options(reader: &mut Reader, node: Option<&Node>) -> RustOptions {
+    let fields = node.and_then(|node| reader.fields(node, "`rust`", &["formats", "integer", "number"]));
+    let get = |key| fields.as_ref().and_then(|fields| fields.get(key));
+    let entries = reader.map(get("formats"), "formats and their Rust types");
+    let formats = entries
         .iter()
         .filter_map(|entry| Some((entry.key.to_string(), reader.rust_type(&entry.value)?)))
-        .collect()
+        .collect();
+    let mut is = |key, ty| get(key).and_then(|node| reader.choice(node, &[("exact", false), (ty, true)]));
+    RustOptions {
+        formats,
+        integers_are_i64: is("integer", "i64").unwrap_or(false),
+        numbers_are_f64: is("number", "f64").unwrap_or(false),
+    }
 }

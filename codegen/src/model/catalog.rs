@@ -43,8 +43,8 @@ pub struct Catalog {
     pub notices: Vec<Notice>,
     /// Everything that a `$ref` can reach.
     pub types: Vec<TypeDef>,
-    /// The Rust paths that the catalog maps formats to.
-    pub rust_formats: BTreeMap<String, String>,
+    /// Its choices of Rust types.
+    pub rust: RustOptions,
     /// The folders under `tools/` that hold manifests, in the order for docs.
     pub groups: Vec<Group>,
     /// At least one. Their tools are positions in [`Self::tools`], and none is planned.
@@ -67,6 +67,17 @@ impl Catalog {
     pub fn type_def(&self, id: TypeId) -> &TypeDef {
         &self.types[id.0]
     }
+}
+
+/// A catalog's choices of Rust types.
+#[derive(Clone, Debug, Default)]
+pub struct RustOptions {
+    /// The Rust paths that formats are mapped to.
+    pub formats: BTreeMap<String, String>,
+    /// Whether integers are `i64`, whatever their bounds allow.
+    pub integers_are_i64: bool,
+    /// Whether numbers are `f64`, whatever their bounds allow.
+    pub numbers_are_f64: bool,
 }
 
 /// What holds for a tool that says nothing else.

@@ -7,7 +7,7 @@ mod site;
 mod text;
 mod tool;
 
-pub use catalog::{Catalog, Defaults, ErrorDef, Group, Notice};
+pub use catalog::{Catalog, Defaults, ErrorDef, Group, Notice, RustOptions};
 pub use lint::{Exception, Lint};
 pub use schema::{JsonType, Keyword, Schema, TypeDef, TypeHome, TypeId};
 pub use site::{Guide, Site, Template};

@@ -84,6 +84,15 @@ impl Shape<'_> {
             Self::Union(variants) => variants.iter().map(|variant| &variant.ty).collect(),
         }
     }
+
+    pub fn members_mut(&mut self) -> Vec<&mut Ty> {
+        match self {
+            Self::Alias(ty) | Self::Newtype(ty) => vec![ty],
+            Self::Struct(fields) | Self::Tuple(fields) => fields.iter_mut().map(|it| &mut it.ty).collect(),
+            Self::Enum(_) => Vec::new(),
+            Self::Union(variants) => variants.iter_mut().map(|variant| &mut variant.ty).collect(),
+        }
+    }
 }
 
 /// A key of an object, or a position in a tuple.

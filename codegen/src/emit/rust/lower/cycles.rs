@@ -8,6 +8,8 @@ use crate::emit::rust::ir::{ItemId, Items, Shape, Ty};
 pub(super) struct Cycles {
     /// Each item's strongly connected component.
     component: Vec<usize>,
+    /// The items of each component. A component leads only to later ones.
+    pub components: Vec<Vec<ItemId>>,
 }
 
 impl Cycles {
@@ -35,17 +37,19 @@ impl Cycles {
             }
         }
 
-        let mut component = vec![usize::MAX; count];
+        let (mut component, mut components) = (vec![usize::MAX; count], Vec::new());
         for &start in finished.iter().rev() {
-            let mut pending = vec![start];
+            let (mut pending, mut members) = (vec![start], Vec::new());
             while let Some(at) = pending.pop() {
                 if component[at] == usize::MAX {
                     component[at] = start;
+                    members.push(ItemId(at));
                     pending.append(&mut backward[at]);
                 }
             }
+            components.extend((!members.is_empty()).then_some(members));
         }
-        Self { component }
+        Self { component, components }
     }
 
     /// Whether a member of an item leads back to that item.

@@ -6,6 +6,7 @@
 mod array;
 mod cycles;
 mod defaults;
+mod depth;
 mod kinds;
 mod object;
 mod openness;
@@ -53,8 +54,11 @@ pub(super) fn lower(catalog: &Catalog) -> Types<'_> {
     let shared = lowerer.define_pending();
     lowerer.shared = mem::take(&mut lowerer.declared);
 
-    let returned: BTreeSet<ErrorId> = catalog.tools.iter().flat_map(|tool| &tool.errors).copied().collect();
-    let errors = returned.into_iter().map(|id| lowerer.error(id)).collect();
+    // The catalog's own errors all have types, so that no name depends on which of them tools use.
+    let own = (0..catalog.errors.len()).map(ErrorId).filter(|id| catalog.error(*id).builtin.is_none());
+    let returned = catalog.tools.iter().flat_map(|tool| &tool.errors).copied();
+    let errors =
+        own.chain(returned).collect::<BTreeSet<_>>().into_iter().map(|id| lowerer.error(id)).collect();
     let tools = catalog.tools.iter().filter(|tool| tool.binding != Binding::Account).map(|tool| ToolTypes {
         tool,
         input: lowerer.root(&tool.input),
@@ -63,6 +67,7 @@ pub(super) fn lower(catalog: &Catalog) -> Types<'_> {
     let tools = tools.collect();
 
     let mut items = lowerer.items;
+    depth::limit(&mut items);
     cycles::break_cycles(&mut items);
     defaults::drop_unusable(&mut items);
     Types { items, shared, errors, tools }

@@ -9,7 +9,7 @@ use super::kinds::Kinds;
 use super::view::View;
 use crate::emit::rust::ir::{Choice, ItemId, Shape, Ty};
 use crate::json::Json;
-use crate::model::JsonType;
+use crate::model::{JsonType, RustOptions};
 
 /// The integers that `x-rust-type` can name. They are read like generated ones, which take `500.0`.
 const INTEGERS: [&str; 11] = ["i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "usize"];
@@ -46,18 +46,29 @@ fn hull(a: (i128, i128), b: (i128, i128)) -> (i128, i128) {
     (a.0.min(b.0), a.1.max(b.1))
 }
 
-/// The handiest type that holds every number that any of the views allows.
-pub(super) fn number(views: &[View<'_>]) -> Ty {
+/// The handiest type that holds every number that any of the views allows. The catalog or a format
+/// can ask for a narrower one, and then a number that it does not hold is refused, never rounded.
+pub(super) fn number(views: &[View<'_>], options: &RustOptions) -> Ty {
     let (lowest, highest) = views.iter().map(integer_range).reduce(hull).unwrap_or_default();
+    let is_within = |min: i128, max: i128| min <= lowest && highest <= max;
+    let format = match views {
+        [view] => view.values("format").find_map(Json::as_str),
+        _ => None,
+    };
     if views.iter().any(|view| view.kinds != Kinds::INTEGER) {
-        if -EXACT_FLOATS <= lowest && highest <= EXACT_FLOATS { Ty::Float } else { Ty::Number }
-    } else if lowest >= 0 {
-        Ty::Integer("u64")
-    } else if highest <= i64::MAX.into() {
-        Ty::Integer("i64")
-    } else {
-        Ty::Integer("i128")
+        let is_asked = options.numbers_are_f64 || matches!(format, Some("float" | "double"));
+        return if is_asked || is_within(-EXACT_FLOATS, EXACT_FLOATS) { Ty::Float } else { Ty::Number };
     }
+    Ty::Integer(match format {
+        Some("int32") if is_within(i32::MIN.into(), i32::MAX.into()) => "i32",
+        Some("uint32") if is_within(0, u32::MAX.into()) => "u32",
+        Some("int32" | "int64") => "i64",
+        Some("uint32" | "uint64") => "u64",
+        _ if options.integers_are_i64 => "i64",
+        _ if lowest >= 0 => "u64",
+        _ if highest <= i64::MAX.into() => "i64",
+        _ => "i128",
+    })
 }
 
 fn user_type(written: &str) -> Ty {
@@ -75,7 +86,7 @@ impl<'a> Lowerer<'a> {
     /// The type that the catalog maps the format of a string or a number to.
     pub(super) fn format_type(&self, view: &View<'a>) -> Option<Ty> {
         view.schemas().rev().find_map(|schema| {
-            let written = self.schemas.catalog.rust_formats.get(schema.value("format")?.as_str()?)?;
+            let written = self.schemas.catalog.rust.formats.get(schema.value("format")?.as_str()?)?;
             // Beside `type: [string, integer]`, a format describes the string.
             let is_of_strings = schema.types().is_none_or(|types| types.contains(&JsonType::String));
             view.kinds

@@ -127,7 +127,7 @@ impl<'a> Lowerer<'a> {
             Form::Array(view) => self.array(view, slot),
             Form::Object(view) => self.object(view, slot),
             Form::String(views) => self.string(whole, views, slot),
-            Form::Number(views) => scalar::number(views),
+            Form::Number(views) => scalar::number(views, &self.schemas.catalog.rust),
             Form::Boolean => Ty::Bool,
         }
     }

@@ -132,7 +132,7 @@ impl<'a> View<'a> {
             ("anyOf" | "oneOf", Keyword::List(branches)) => !self.has_decided(branches),
             ("additionalProperties" | "unevaluatedProperties", Keyword::Schema(schema)) => !schema.is_false,
             ("format", Keyword::Value(Json::String(format))) => {
-                schemas.catalog.rust_formats.contains_key(format)
+                schemas.catalog.rust.formats.contains_key(format)
             }
             (name, _) => SHAPING.contains(&name),
         };

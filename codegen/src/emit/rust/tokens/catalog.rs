@@ -30,6 +30,7 @@ pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
             clippy::approx_constant,
             clippy::derivable_impls,
             clippy::disallowed_names,
+            clippy::duplicate_underscore_argument,
             clippy::enum_variant_names,
             clippy::large_enum_variant,
             clippy::module_inception,

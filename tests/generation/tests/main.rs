@@ -1,0 +1,26 @@
+//! Generated Rust: what it holds, what it refuses, and what the compiler says of its misuse.
+
+mod errors;
+mod handlers;
+mod random;
+mod source;
+mod values;
+mod workflow;
+
+toolcat::include_catalog!("cases");
+
+/// The examples of the manual, which `build.rs` takes from its pages.
+mod manual {
+    mod handlers {
+        include!(concat!(env!("OUT_DIR"), "/handlers.rs"));
+    }
+
+    mod types {
+        include!(concat!(env!("OUT_DIR"), "/types.rs"));
+    }
+}
+
+#[test]
+fn misuse_is_explained_by_the_compiler() {
+    trybuild::TestCases::new().compile_fail("tests/misuse/*.rs");
+}
