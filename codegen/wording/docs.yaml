@@ -60,7 +60,7 @@ docs.ungrouped: {en: Other, bg: Други, es: Otras, uk: Інші}
 docs.effect: {en: Effect, bg: Действие, es: Efecto, uk: Дія}
 docs.effect.read: {en: Read, bg: Четене, es: Lectura, uk: Читання}
 docs.effect.write: {en: Write, bg: Запис, es: Escritura, uk: Запис}
-docs.effect.destructive: {en: Destructive, bg: Необратимо, es: Destructivo, uk: Незворотна}
+docs.effect.destructive: {en: Destructive, bg: Деструктивно, es: Destructivo, uk: Деструктивна}
 docs.cost: {en: Cost, bg: Цена, es: Coste, uk: Вартість}
 docs.cost.up_to: {en: "Up to {credits}", bg: "До {credits}", es: "Hasta {credits}", uk: "До {credits:gen}"}
 docs.free: {en: Free, bg: Безплатно, es: Gratis, uk: Безкоштовно}
@@ -86,6 +86,11 @@ docs.untranslated.page:
   bg: Тази страница все още не е преведена.
   es: Esta página aún no está traducida.
   uk: Цю сторінку ще не перекладено.
+docs.untranslated.wording:
+  en: Some of the standard text on this page is not translated yet.
+  bg: Част от стандартния текст на тази страница все още не е преведена.
+  es: Parte del texto estándar de esta página aún no está traducido.
+  uk: Частину стандартного тексту на цій сторінці ще не перекладено.
 
 # The front page.
 docs.home.intro:
@@ -184,10 +189,10 @@ docs.cost.price:
   es: El coste es de {price}.
   uk: Вартість — {price}.
 docs.only_on:
-  en: It is served only at {paths}.
-  bg: Достъпен е само на {paths}.
-  es: Solo está disponible en {paths}.
-  uk: Доступний лише за адресою {paths}.
+  en: The tool is served only at {paths}.
+  bg: Инструментът е достъпен само на {paths}.
+  es: La herramienta solo está disponible en {paths}.
+  uk: Інструмент доступний лише за адресою {paths}.
 docs.limits.more:
   en: Limits that apply to all tools
   bg: Ограничения, които важат за всички инструменти
@@ -287,7 +292,7 @@ docs.note.deprecated: {en: Deprecated, bg: Остаряло, es: Obsoleto, uk: �
 # Errors.
 docs.errors_and_limits.intro:
   en: How a call can fail, what each error means, and which limits apply.
-  bg: Как може да се провали едно извикване, какво означава всяка грешка и кои ограничения важат.
+  bg: Кога едно извикване е неуспешно, какво означава всяка грешка и кои ограничения важат.
   es: Cómo puede fallar una llamada, qué significa cada error y qué límites se aplican.
   uk: Як виклик може завершитися невдало, що означає кожна помилка та які обмеження діють.
 docs.errors.result:
@@ -519,7 +524,7 @@ docs.rates.by_balance:
   uk: Тариф без обмеження частоти обмежений балансом. Коли кредити вичерпано, безкоштовні інструменти працюють із частотою, яку для цього випадку наведено в таблиці тарифів.
 docs.rates.account:
   en: A limit per account counts the calls of all its access tokens together.
-  bg: Ограничението на акаунт отчита заедно извикванията с всички негови токени за достъп.
+  bg: Ограничение, зададено на акаунт, отчита заедно извикванията с всички негови токени за достъп.
   es: Un límite por cuenta suma las llamadas de todos sus tokens de acceso.
   uk: Обмеження на обліковий запис враховує виклики з усіма його токенами доступу разом.
 docs.rates.token:
@@ -528,25 +533,25 @@ docs.rates.token:
   es: Renovar un token de acceso de OAuth no restablece ningún límite.
   uk: Оновлення токена доступу OAuth не скидає жодного обмеження.
 docs.quota.hourly:
-  en: When the hourly quota “{quota}” is used up, a call that needs it gets `{code}`. `resets_at` gives the next full hour, when it starts again.
-  bg: Когато часовата квота „{quota}“ е изчерпана, извикване, което се нуждае от нея, получава `{code}`. `resets_at` посочва следващия кръгъл час, когато тя се подновява.
-  es: Cuando se agota la cuota horaria «{quota}», una llamada que la necesita recibe `{code}`. `resets_at` indica la siguiente hora en punto, cuando se renueva.
-  uk: Коли годинний ліміт «{quota}» вичерпано, виклик, якому він потрібен, отримує `{code}`. `resets_at` указує початок наступної години, коли ліміт поновиться.
+  en: When the hourly quota “{quota}” is used up, a call that needs it gets `{code}`. The field `resets_at` gives the next full hour, when it starts again.
+  bg: Когато часовата квота „{quota}“ е изчерпана, извикване, което се нуждае от нея, получава `{code}`. Полето `resets_at` посочва следващия кръгъл час, когато тя се подновява.
+  es: Cuando se agota la cuota horaria «{quota}», una llamada que la necesita recibe `{code}`. El campo `resets_at` indica la siguiente hora en punto, cuando se renueva.
+  uk: Коли годинний ліміт «{quota}» вичерпано, виклик, якому він потрібен, отримує `{code}`. Поле `resets_at` указує початок наступної години, коли ліміт поновиться.
 docs.quota.daily:
-  en: When the daily quota “{quota}” is used up, a call that needs it gets `{code}`. `resets_at` gives the next midnight UTC, when it starts again.
-  bg: Когато дневната квота „{quota}“ е изчерпана, извикване, което се нуждае от нея, получава `{code}`. `resets_at` посочва следващата полунощ по UTC, когато тя се подновява.
-  es: Cuando se agota la cuota diaria «{quota}», una llamada que la necesita recibe `{code}`. `resets_at` indica la siguiente medianoche UTC, cuando se renueva.
-  uk: Коли денний ліміт «{quota}» вичерпано, виклик, якому він потрібен, отримує `{code}`. `resets_at` указує найближчу північ за UTC, коли ліміт поновиться.
+  en: When the daily quota “{quota}” is used up, a call that needs it gets `{code}`. The field `resets_at` gives the next midnight UTC, when it starts again.
+  bg: Когато дневната квота „{quota}“ е изчерпана, извикване, което се нуждае от нея, получава `{code}`. Полето `resets_at` посочва следващата полунощ по UTC, когато тя се подновява.
+  es: Cuando se agota la cuota diaria «{quota}», una llamada que la necesita recibe `{code}`. El campo `resets_at` indica la siguiente medianoche UTC, cuando se renueva.
+  uk: Коли денний ліміт «{quota}» вичерпано, виклик, якому він потрібен, отримує `{code}`. Поле `resets_at` указує найближчу північ за UTC, коли ліміт поновиться.
 docs.quota.monthly:
-  en: When the monthly quota “{quota}” is used up, a call that needs it gets `{code}`. `resets_at` gives the start of the next month in UTC, when it starts again.
-  bg: Когато месечната квота „{quota}“ е изчерпана, извикване, което се нуждае от нея, получава `{code}`. `resets_at` посочва началото на следващия месец по UTC, когато тя се подновява.
-  es: Cuando se agota la cuota mensual «{quota}», una llamada que la necesita recibe `{code}`. `resets_at` indica el inicio del mes siguiente en UTC, cuando se renueva.
-  uk: Коли місячний ліміт «{quota}» вичерпано, виклик, якому він потрібен, отримує `{code}`. `resets_at` указує початок наступного місяця за UTC, коли ліміт поновиться.
+  en: When the monthly quota “{quota}” is used up, a call that needs it gets `{code}`. The field `resets_at` gives the start of the next month in UTC, when it starts again.
+  bg: Когато месечната квота „{quota}“ е изчерпана, извикване, което се нуждае от нея, получава `{code}`. Полето `resets_at` посочва началото на следващия месец по UTC, когато тя се подновява.
+  es: Cuando se agota la cuota mensual «{quota}», una llamada que la necesita recibe `{code}`. El campo `resets_at` indica el inicio del mes siguiente en UTC, cuando se renueva.
+  uk: Коли місячний ліміт «{quota}» вичерпано, виклик, якому він потрібен, отримує `{code}`. Поле `resets_at` указує початок наступного місяця за UTC, коли ліміт поновиться.
 docs.quota.spending:
   en: Quotas count per account. Calls that do not need a quota still work when it is used up.
-  bg: Квотите се отчитат на акаунт. Извикванията, които не се нуждаят от дадена квота, работят и след изчерпването ѝ.
-  es: Las cuotas se cuentan por cuenta. Las llamadas que no necesitan una cuota siguen funcionando cuando esta se agota.
-  uk: Ліміти рахуються на обліковий запис. Виклики, яким ліміт не потрібен, працюють і після його вичерпання.
+  bg: Квотите се отчитат поотделно за всеки акаунт. Извикванията, които не се нуждаят от дадена квота, работят и след изчерпването ѝ.
+  es: Las cuotas se aplican a cada cuenta. Las llamadas que no necesitan una cuota siguen funcionando cuando esta se agota.
+  uk: Ліміти діють окремо для кожного облікового запису. Виклики, яким ліміт не потрібен, працюють і після його вичерпання.
 docs.quota.several:
   en: A call that is refused for one quota spends none of the others.
   bg: Извикване, отказано заради една квота, не изразходва нито една от останалите.
@@ -784,7 +789,7 @@ docs.trouble.token.cure:
   uk: Токен доступу відсутній, видалений або відключений. Підключіться знову або створіть новий токен доступу.
 docs.trouble.registration.sign:
   en: OAuth fails before the login page
-  bg: OAuth се проваля преди страницата за вход
+  bg: OAuth завършва с грешка още преди страницата за вход
   es: OAuth falla antes de la página de inicio de sesión
   uk: OAuth завершується помилкою ще до сторінки входу
 docs.trouble.registration.cure:

@@ -27,7 +27,7 @@ sentence.cost:
   en: "This tool costs credits: {price}."
   bg: "Този инструмент струва кредити: {price}."
   es: "Esta herramienta cuesta créditos: {price}."
-  uk: "Цей інструмент коштує кредитів: {price}."
+  uk: "Цей інструмент витрачає кредити: {price}."
 sentence.price.fixed:
   en: "{base} per call"
   bg: "{base} на извикване"
@@ -47,20 +47,20 @@ sentence.price.unit: {en: unit of work, bg: единица работа, es: uni
 
 # {scope} is one of sentence.per.*.
 sentence.concurrency:
-  en: It runs up to {calls} at once {scope}.
-  bg: Изпълнява до {calls} едновременно {scope}.
-  es: Ejecuta hasta {calls} a la vez {scope}.
-  uk: Виконує до {calls:gen} одночасно {scope}.
+  en: The tool runs up to {calls} at once {scope}.
+  bg: Инструментът изпълнява до {calls} едновременно {scope}.
+  es: La herramienta ejecuta hasta {calls} a la vez {scope}.
+  uk: Інструмент виконує до {calls:gen} одночасно {scope}.
 sentence.concurrency.one:
-  en: It runs only {calls} at a time {scope}.
-  bg: Изпълнява само {calls} в даден момент {scope}.
-  es: Ejecuta solo {calls} a la vez {scope}.
-  uk: Виконує лише {calls:acc} за раз {scope}.
+  en: The tool runs only {calls} at a time {scope}.
+  bg: Инструментът изпълнява само {calls} в даден момент {scope}.
+  es: La herramienta ejecuta solo {calls} a la vez {scope}.
+  uk: Інструмент виконує лише {calls:acc} за раз {scope}.
 sentence.concurrency.unlimited:
-  en: It has no limit of its own on concurrent calls.
-  bg: Няма собствено ограничение за едновременни извиквания.
-  es: No tiene un límite propio de llamadas simultáneas.
-  uk: Не має власного обмеження одночасних викликів.
+  en: The tool has no limit of its own on concurrent calls.
+  bg: Инструментът няма собствено ограничение за едновременни извиквания.
+  es: La herramienta no tiene un límite propio de llamadas simultáneas.
+  uk: Інструмент не має власного обмеження одночасних викликів.
 sentence.lane:
   en: All tools in the lane `{lane}` share this limit.
   bg: Това ограничение е общо за всички инструменти в канала `{lane}`.

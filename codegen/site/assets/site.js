@@ -162,7 +162,12 @@ function highlight(code) {
 function addCopyButton(figure) {
   const code = figure.querySelector("pre");
   if (!code) return;
-  const button = element("button", { class: "copy", type: "button", "aria-live": "polite" }, say("site.copy"));
+  const label = element("span", { "aria-live": "polite" }, say("site.copy"));
+  const button = element("button", { class: "copy", type: "button", title: say("site.copy") }, label);
+  const show = (/** @type {boolean} */ done) => {
+    label.textContent = say(done ? "site.copied" : "site.copy");
+    button.classList.toggle("done", done);
+  };
   button.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(code.textContent ?? "");
@@ -171,10 +176,8 @@ function addCopyButton(figure) {
       getSelection()?.selectAllChildren(code);
       if (!document.execCommand("copy")) return;
     }
-    button.textContent = say("site.copied");
-    setTimeout(() => {
-      button.textContent = say("site.copy");
-    }, 2000);
+    show(true);
+    setTimeout(show, 2000, false);
   });
   code.before(button);
 }

@@ -107,7 +107,8 @@ fn server_locale(locale: &Locale) -> Locale {
     }
 }
 
-fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
+/// The arguments that an error repeats in its details.
+pub(super) fn id_arguments(catalog: &Catalog, tool: &Tool) -> Vec<String> {
     let is_id = |name: &&str| {
         ["id", "ids"].contains(name)
             || ["_id", "_ids", "Id", "Ids"].iter().any(|suffix| name.ends_with(suffix))
@@ -116,6 +117,10 @@ fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
     let mut id_arguments: Vec<_> = names.filter(is_id).map(str::to_owned).collect();
     id_arguments.sort();
     id_arguments.dedup();
+    id_arguments
+}
+
+fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
     spec::Tool {
         name: tool.name.clone(),
         binding: tool.binding.clone(),
@@ -123,7 +128,7 @@ fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
         idempotent: tool.idempotent,
         scopes: tool.scopes.clone(),
         errors: tool.errors.clone(),
-        id_arguments,
+        id_arguments: id_arguments(catalog, tool),
         limits: tool.limits.clone(),
     }
 }

@@ -9,6 +9,7 @@ use toolcat_spec::{Builtin, ErrorId, ErrorSpec, NoticeId, NoticeSpec, Unmet};
 
 use super::public;
 use super::words::Words;
+use crate::emit::bundle;
 use crate::json::Json;
 use crate::model::{Catalog, Text, Tool};
 use crate::sample;
@@ -19,6 +20,7 @@ const REVISION: &str = "2026-07-28";
 /// A call and its result as text, which is the same in every language.
 pub struct Call<'a> {
     pub title: Option<&'a Text>,
+    pub arguments: Json,
     pub request: String,
     pub curl: Option<String>,
     pub result: Option<String>,
@@ -30,7 +32,7 @@ pub struct Call<'a> {
 /// The manifest's examples, or else one made from the schemas. `address` is where the tool is served.
 pub fn calls<'a>(catalog: &Catalog, tool: &'a Tool, address: Option<&str>) -> Vec<Call<'a>> {
     let call = |title, input: Json, output: Option<&Json>, made_request| {
-        let params = Json::object([("name", tool.name.as_str().into()), ("arguments", input)]);
+        let params = Json::object([("name", tool.name.as_str().into()), ("arguments", input.clone())]);
         let result = match output {
             Some(Json::String(text)) => Some(text.clone()),
             Some(value) => Some(format!("{value:#}")),
@@ -39,6 +41,7 @@ pub fn calls<'a>(catalog: &Catalog, tool: &'a Tool, address: Option<&str>) -> Ve
         let curl = address.and_then(|address| curl(catalog, tool, address, &params));
         Call {
             title,
+            arguments: input,
             request: format!("{params:#}"),
             curl,
             result,
@@ -94,10 +97,23 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// The failure that is most particular to a tool.
-    pub fn of(catalog: &Catalog, tool: &Tool) -> Self {
+    /// The failure that is most particular to a tool, of a call with these arguments.
+    pub fn of(catalog: &Catalog, tool: &Tool, arguments: Option<&Json>) -> Self {
         let mut errors = public::own_errors(catalog, tool).into_iter();
-        errors.find_map(|error| Self::with_figures(catalog, tool, error)).unwrap_or_else(Self::internal)
+        let failure = errors.find_map(|error| Self::with_figures(catalog, tool, error));
+        let mut failure = failure.unwrap_or_else(Self::internal);
+        // A call that misses a requirement has other arguments than the example.
+        if let Some(arguments) = arguments.filter(|_| failure.inputs.is_empty()) {
+            let is_id = |id: &Json| matches!(id, Json::Number(_) | Json::String(_));
+            let are_ids =
+                |ids: &&Json| is_id(ids) || matches!(ids, Json::Array(ids) if ids.iter().all(is_id));
+            for name in bundle::id_arguments(catalog, tool) {
+                if let Some(id) = arguments.get(&name).filter(are_ids) {
+                    failure.details.insert(name, id.to_value());
+                }
+            }
+        }
+        failure
     }
 
     /// A failure that any catalog has.

@@ -21,7 +21,7 @@ mod words;
 
 use toolcat_spec::Endpoint;
 
-use self::document::Page;
+use self::document::{Block, Page};
 use self::pages::errors::ErrorRows;
 use self::pages::tool::ToolPage;
 pub(crate) use self::public::Public;
@@ -84,7 +84,7 @@ impl<'a> Docs<'a> {
         if !self.catalog.tools[tool].internal {
             let tool = ToolPage::new(self.catalog, &self.endpoints, tool);
             for language in &self.languages {
-                language.write(&tool.page(language.words, &self.types, &language.errors), &mut files);
+                language.write(tool.page(language.words, &self.types, &language.errors), &mut files);
             }
         }
         files
@@ -100,9 +100,9 @@ impl<'a> Docs<'a> {
             let mut all = vec![pages::home::page(words, &public), pages::errors_and_limits(words, &public)];
             all.extend(self.catalog.site.guides.iter().map(|guide| pages::guide::page(words, guide)));
             all.extend(public.types.iter().filter_map(|id| pages::large_type(words, &self.types, *id)));
-            all.iter().for_each(|page| language.write(page, &mut files));
             site::language_files(words, &public, &all, &mut files);
-            paths = all.into_iter().map(|page| page.path).collect();
+            paths = all.iter().map(|page| page.path.clone()).collect();
+            all.into_iter().for_each(|page| language.write(page, &mut files));
         }
         paths.extend(public.tools.iter().map(|(_, tool)| pages::tool_path(tool)));
         site::shared_files(self.catalog, &paths, &mut files);
@@ -112,7 +112,11 @@ impl<'a> Docs<'a> {
 
 impl Language<'_> {
     /// The site has a copy of the Markdown, so that it can be published by itself.
-    fn write(&self, page: &Page, files: &mut Vec<File>) {
+    fn write(&self, mut page: Page, files: &mut Vec<File>) {
+        if self.words.catalog.languages_lacking_wording.contains(&self.words.language) {
+            page.blocks.insert(1, Block::Callout(self.words.label("docs.untranslated.wording")));
+        }
+        let page = &page;
         let path = |root: &str, extension: &str| {
             [root, &self.words.locale.code, "/", &page.path, extension].concat()
         };

@@ -41,6 +41,9 @@ fn value_of(words: Words<'_>, keyword: &str, value: &Keyword) -> Option<Inline> 
         _ => return None,
     };
     Some(match (keyword, value) {
+        ("minimum" | "maximum", Json::Number(bound)) if bound.as_i64().is_some_and(is_type_limit) => {
+            return None;
+        }
         ("default" | "const" | "minimum" | "maximum", _) => json(value),
         ("exclusiveMinimum" | "exclusiveMaximum" | "multipleOf", _) => json(value),
         ("enum" | "examples", Json::Array(values)) if !values.is_empty() => {
@@ -59,4 +62,9 @@ fn value_of(words: Words<'_>, keyword: &str, value: &Keyword) -> Option<Inline> 
         ("uniqueItems" | "deprecated", Json::Bool(true)) => Inline::default(),
         _ => return None,
     })
+}
+
+/// Whether a bound says only that the number fits 32 bits or a JavaScript number.
+fn is_type_limit(bound: i64) -> bool {
+    [u32::MAX.into(), (1 << 53) - 1].contains(&bound.unsigned_abs())
 }

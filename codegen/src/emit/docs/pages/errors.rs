@@ -58,7 +58,8 @@ impl ErrorRows {
 pub fn sections(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
     let catalog = words.catalog;
     let tools = public.tools.iter().map(|(_, tool)| *tool);
-    let example = tools.min_by_key(|tool| tool.errors.is_empty()).map(|tool| Failure::of(catalog, tool));
+    let example =
+        tools.min_by_key(|tool| tool.errors.is_empty()).map(|tool| Failure::of(catalog, tool, None));
     let example = example.unwrap_or_else(Failure::internal).object(words);
     let main = vec![words.paragraph("docs.errors.result"), words.paragraph("docs.errors.branch")];
     let aside = vec![Block::Code(code(words.label("docs.example.error"), "json", example))];

@@ -14,7 +14,7 @@ use crate::model::{Group, Tool};
 pub fn page(words: Words<'_>, public: &Public<'_>) -> Page {
     let catalog = words.catalog;
     let intro = words.say("docs.home.intro", &[("tools", Arg::Count(public.tools.len() as u64, "tool"))]);
-    let mut blocks = vec![Block::title(words.title(catalog.title.as_ref(), &catalog.name))];
+    let mut blocks = vec![Block::title(Inline::text(words.service()))];
     blocks.extend(catalog.description.iter().flat_map(|text| words.prose(text)));
     blocks.push(Block::Paragraph(Inline::text(&intro)));
     let guides = catalog.site.guides.iter().map(|guide| {

@@ -29,11 +29,12 @@ impl<'a> ToolPage<'a> {
         let tool = &catalog.tools[at];
         let serving = serving(endpoints, at);
         let address = serving.first().map(|endpoint| address(catalog, endpoint));
+        let calls = examples::calls(catalog, tool, address.as_deref());
         Self {
             tool,
             only_on: if serving.len() < endpoints.len() { serving } else { Vec::new() },
-            calls: examples::calls(catalog, tool, address.as_deref()),
-            failure: Failure::of(catalog, tool),
+            failure: Failure::of(catalog, tool, calls.first().map(|call| &call.arguments)),
+            calls,
         }
     }
 
@@ -81,6 +82,9 @@ impl<'a> ToolPage<'a> {
 
     fn arguments(&self, words: Words<'_>, types: &TypePages<'_>) -> Block {
         let mut main = fields::blocks(words, types, &self.tool.input, "input");
+        if let Some(Block::Fields(fields)) = main.last_mut() {
+            fields.sort_by_key(|field| field.required != Some(true));
+        }
         if main.is_empty() {
             main.push(words.paragraph("docs.arguments.none"));
         }

@@ -184,7 +184,10 @@ impl Writer<'_> {
                 self.out.push_str("</ul>");
             }
             if !field.children.is_empty() {
-                self.wrap("<details><summary>", &self.words.label("site.nested").html, "");
+                // One of several forms is nothing but its fields, so they need no second click.
+                let open =
+                    if field.required.is_some() { "<details><summary>" } else { "<details open><summary>" };
+                self.wrap(open, &self.words.label("site.nested").html, "");
                 _ = write!(self.out, " <span>{}</span></summary>", field.children.len());
                 self.fields(&field.children, needed);
                 self.out.push_str("</details>");
