@@ -43,3 +43,7 @@ pub struct Service {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/serving.md")]
 mod serving_manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/site.md")]
+mod site_manual {}

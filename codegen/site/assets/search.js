@@ -72,7 +72,8 @@ function setUpSearch() {
   const select = (/** @type {number} */ chosen) => {
     const options = [...list.children];
     selected = (chosen + options.length) % (options.length || 1);
-    for (const [at, option] of options.entries()) option.setAttribute("aria-selected", String(at === selected));
+    for (const [at, option] of options.entries())
+      option.setAttribute("aria-selected", String(at === selected));
     if (options[selected]) input.setAttribute("aria-activedescendant", options[selected].id);
     else input.removeAttribute("aria-activedescendant");
     options[selected]?.scrollIntoView({ block: "nearest" });
@@ -80,10 +81,17 @@ function setUpSearch() {
   const update = async () => {
     const entries = await index();
     const terms = fold(input.value).split(/\s+/).filter(Boolean);
-    const found = entries.map((entry) => ({ entry, rank: score(entry, terms) })).filter(({ rank }) => rank > 0);
+    const found = entries
+      .map((entry) => ({ entry, rank: score(entry, terms) }))
+      .filter(({ rank }) => rank > 0);
     found.sort((a, b) => b.rank - a.rank);
     const options = found.slice(0, MAX_RESULTS).map(({ entry }, at) => {
-      const attributes = { id: `main.result.${at}`, role: "option", tabindex: "-1", href: home + entry.address };
+      const attributes = {
+        id: `main.result.${at}`,
+        role: "option",
+        tabindex: "-1",
+        href: home + entry.address,
+      };
       const text = element("span", {}, ...excerpt(entry, terms));
       return element("a", attributes, element("strong", {}, entry.name), text);
     });
@@ -91,7 +99,9 @@ function setUpSearch() {
     list.hidden = options.length === 0;
     input.setAttribute("aria-expanded", String(!list.hidden));
     const count = found.length;
-    status.textContent = terms.length ? say(count ? "site.search.results" : "site.search.none", { count }) : "";
+    status.textContent = terms.length
+      ? say(count ? "site.search.results" : "site.search.none", { count })
+      : "";
     select(0);
   };
   const open = () => {

@@ -13,10 +13,19 @@ use super::words::Words;
 use crate::emit::File;
 use crate::model::Catalog;
 
+const STYLES: &str = concat!(
+    include_str!("../../../../site/styles/base.css"),
+    include_str!("../../../../site/styles/frame.css"),
+    include_str!("../../../../site/styles/blocks.css"),
+    include_str!("../../../../site/styles/tables.css"),
+    include_str!("../../../../site/styles/search.css"),
+    include_str!("../../../../site/styles/media.css"),
+);
+
 /// The built-in files under `assets/`. A catalog's own file of the same name replaces one.
 const ASSETS: [(&str, &str); 7] = [
     ("language.js", include_str!("../../../../site/assets/language.js")),
-    ("site.css", include_str!("../../../../site/assets/site.css")),
+    ("site.css", STYLES),
     ("theme.js", include_str!("../../../../site/assets/theme.js")),
     ("site.js", include_str!("../../../../site/assets/site.js")),
     ("search.js", include_str!("../../../../site/assets/search.js")),
