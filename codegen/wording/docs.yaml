@@ -462,7 +462,7 @@ docs.plan.rate_without_credits:
   uk: Обмеження частоти, коли кредити вичерпано
 docs.plan.quota.hourly:
   en: Hourly quota “{quota}”
-  bg: Часова квота „{quota}“
+  bg: Почасова квота „{quota}“
   es: Cuota horaria «{quota}»
   uk: Годинний ліміт «{quota}»
 docs.plan.quota.daily:
@@ -511,7 +511,7 @@ docs.rates.window:
   en: A rate limit holds for every span of time of its length, wherever that span starts. A refused call counts toward none of them.
   bg: Ограничението на честотата важи за всеки период със съответната продължителност, независимо кога започва. Отказаното извикване не се отчита в нито едно от тях.
   es: Un límite de frecuencia rige en cualquier intervalo de esa duración, empiece cuando empiece. Una llamada rechazada no cuenta para ninguno.
-  uk: Обмеження частоти діє для будь-якого проміжку відповідної тривалості, хоч коли він починається. Відхилений виклик не зараховується в жодне з них.
+  uk: Обмеження частоти діє для будь-якого проміжку відповідної тривалості, незалежно від того, коли він починається. Відхилений виклик не зараховується в жодне з них.
 docs.rates.refusal:
   en: A call over a rate limit gets `{code}` with `http_status` {status}, and is not billed. The message states the wait, and `retry_after` gives it in seconds. Waiting that long is enough.
   bg: Извикване над ограничението на честотата получава `{code}` с `http_status` {status} и не се таксува. Съобщението посочва колко да се изчака, а `retry_after` дава това време в секунди. Толкова изчакване е достатъчно.
@@ -534,7 +534,7 @@ docs.rates.token:
   uk: Оновлення токена доступу OAuth не скидає жодного обмеження.
 docs.quota.hourly:
   en: When the hourly quota “{quota}” is used up, a call that needs it gets `{code}`. The field `resets_at` gives the next full hour, when it starts again.
-  bg: Когато часовата квота „{quota}“ е изчерпана, извикване, което се нуждае от нея, получава `{code}`. Полето `resets_at` посочва следващия кръгъл час, когато тя се подновява.
+  bg: Когато почасовата квота „{quota}“ е изчерпана, извикване, което се нуждае от нея, получава `{code}`. Полето `resets_at` посочва следващия кръгъл час, когато тя се подновява.
   es: Cuando se agota la cuota horaria «{quota}», una llamada que la necesita recibe `{code}`. El campo `resets_at` indica la siguiente hora en punto, cuando se renueva.
   uk: Коли годинний ліміт «{quota}» вичерпано, виклик, якому він потрібен, отримує `{code}`. Поле `resets_at` указує початок наступної години, коли ліміт поновиться.
 docs.quota.daily:
@@ -593,9 +593,9 @@ docs.concurrency.own_backoff:
   es: El rechazo sugiere una espera de {wait}.
   uk: У відмові рекомендовано зачекати {wait:acc}.
 docs.concurrency.session:
-  en: An MCP session is the requests with one `Mcp-Session-Id`, or one `stdio` connection.
-  bg: MCP сесия са заявките с един и същ `Mcp-Session-Id` или една връзка през `stdio`.
-  es: Una sesión MCP son las solicitudes con un mismo `Mcp-Session-Id`, o una conexión `stdio`.
+  en: An MCP session spans the requests with one `Mcp-Session-Id`, or one `stdio` connection.
+  bg: Една MCP сесия обхваща заявките с един и същ `Mcp-Session-Id` или една връзка през `stdio`.
+  es: Una sesión MCP abarca las solicitudes con un mismo `Mcp-Session-Id`, o una conexión `stdio`.
   uk: Сеанс MCP — це запити з тим самим `Mcp-Session-Id` або одне з’єднання `stdio`.
 docs.concurrency.stateless_tool:
   en: Protocol revision 2026-07-28 has no MCP sessions. There, a tool's limit per MCP session counts per access token.

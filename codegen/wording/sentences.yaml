@@ -105,7 +105,7 @@ sentence.rate.window:
   uk: "{calls} за {window:acc}"
 sentence.spends.hourly:
   en: Each call counts toward the hourly quota “{quota}”.
-  bg: Всяко извикване се отчита в часовата квота „{quota}“.
+  bg: Всяко извикване се отчита в почасовата квота „{quota}“.
   es: Cada llamada se descuenta de la cuota horaria «{quota}».
   uk: Кожен виклик зараховується в годинний ліміт «{quota}».
 sentence.spends.daily:
@@ -120,7 +120,7 @@ sentence.spends.monthly:
   uk: Кожен виклик зараховується в місячний ліміт «{quota}».
 sentence.spends_when.hourly:
   en: If {condition}, the call counts toward the hourly quota “{quota}”.
-  bg: Ако {condition}, извикването се отчита в часовата квота „{quota}“.
+  bg: Ако {condition}, извикването се отчита в почасовата квота „{quota}“.
   es: Si {condition}, la llamada se descuenta de la cuota horaria «{quota}».
   uk: Якщо {condition}, виклик зараховується в годинний ліміт «{quota}».
 sentence.spends_when.daily:
@@ -202,10 +202,10 @@ rule.if:
   uk: "Якщо {condition}, має виконуватися така умова: {rule}."
 
 # Clauses that stand for {condition}, {rule} and {options}.
-rule.present: {en: "`{name}` is given", bg: "е подадено `{name}`", es: "se indica `{name}`", uk: "вказано `{name}`"}
+rule.present: {en: "`{name}` is given", bg: "`{name}` е подадено", es: "se indica `{name}`", uk: "вказано `{name}`"}
 rule.absent:
   en: "`{name}` is not given"
-  bg: не е подадено `{name}`
+  bg: "`{name}` не е подадено"
   es: no se indica `{name}`
   uk: не вказано `{name}`
 rule.is:

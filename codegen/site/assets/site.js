@@ -224,7 +224,7 @@ function buildTabs(group, nth) {
  * @param {HTMLTableElement} table
  */
 function labelCells(table) {
-  if (table.matches(".plans")) return;
+  if (table.matches(".plans, .page-guide table")) return;
   const labels = [...table.rows[0].cells].map((cell) => cell.textContent ?? "");
   for (const cell of table.querySelectorAll("td")) {
     const isShort = (cell.textContent ?? "").length <= 32;

@@ -175,7 +175,9 @@ impl<'a> Maker<'a> {
     }
 
     fn fitting(&mut self, parts: &[&'a Schema], spot: Spot<'_>) -> Option<Json> {
-        if parts.iter().any(|part| part.is_false) {
+        let allows_nothing =
+            |part: &&Schema| part.is_false || part.value("enum").is_some_and(|all| all.items().is_empty());
+        if parts.iter().any(allows_nothing) {
             return None;
         }
         if let Some(value) = self.stated(parts, spot) {
@@ -188,7 +190,7 @@ impl<'a> Maker<'a> {
         types.into_iter().find_map(|json_type| match json_type {
             JsonType::Object => self.object(parts, spot),
             JsonType::Array => self.array(parts, spot),
-            JsonType::String => scalar::string(parts, spot.name, spot.nth + self.choose(2)),
+            JsonType::String => scalar::string(parts, spot.name, spot.nth + self.choose(2), &mut self.doubt),
             JsonType::Integer => scalar::integer(parts, spot.nth + self.choose(4), &mut self.doubt),
             JsonType::Number => scalar::number(parts, spot.nth + self.choose(4), &mut self.doubt),
             JsonType::Boolean => Some(Json::Bool((spot.nth + self.choose(2)) % 2 == 1)),
@@ -209,7 +211,7 @@ impl<'a> Maker<'a> {
                 own.is_some() || parts.len() > 1 || matches!(value, Json::Object(_) | Json::Array(_));
             return Some(value.clone());
         }
-        let values = fixed.filter(|values| !values.is_empty())?;
+        let values = fixed?;
         let value = &values[(spot.nth + self.choose(values.len())) % values.len()];
         let is_plain = |(keyword, held): &(String, Keyword)| match (keyword.as_str(), held) {
             ("type", Keyword::Value(name)) => name.as_str() == Some(type_of(value).name()),

@@ -69,7 +69,7 @@ pub fn number(parts: &[&Schema], nth: usize, doubt: &mut bool) -> Option<Json> {
 }
 
 /// A string of the right format, pattern and length. Where any will do, it is the field's name.
-pub fn string(parts: &[&Schema], name: &str, nth: usize) -> Option<Json> {
+pub fn string(parts: &[&Schema], name: &str, nth: usize, doubt: &mut bool) -> Option<Json> {
     let least = count(parts, "minLength").max().unwrap_or(0);
     let most = count(parts, "maxLength").min().unwrap_or(usize::MAX);
     if least > most.min(MAX_LENGTH) {
@@ -91,6 +91,8 @@ pub fn string(parts: &[&Schema], name: &str, nth: usize) -> Option<Json> {
         return Some(Json::String(formatted.unwrap_or_else(plain)));
     }
 
+    // An output is also held to formats that only describe an argument.
+    *doubt |= texts("format").any(|format| !validation::ASSERTED_FORMATS.contains(&format));
     let asserted = texts("format").filter(|format| validation::ASSERTED_FORMATS.contains(format));
     let tests = patterns.iter().map(|pattern| json!({"pattern": pattern}));
     let tests: Vec<_> =
@@ -137,6 +139,7 @@ fn of_format(format: &str, nth: usize) -> Option<String> {
         "ipv4" => format!("192.0.2.{day}"),
         "ipv6" => format!("2001:db8::{day}"),
         "json-pointer" => format!("/{mark}"),
+        "relative-json-pointer" => nth.to_string(),
         "base64" | "byte" => "AAEC".repeat(nth + 1),
         _ => return None,
     })

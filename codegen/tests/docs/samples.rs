@@ -70,6 +70,7 @@ fn a_value_is_found_for_schemas_that_ask_more() {
 fn nothing_is_made_where_no_small_value_fits() {
     let schemas = [
         "{type: string, pattern: '^a$', minLength: 2}",
+        "{enum: []}",
         "{type: array, minItems: 1000000000}",
         "{type: string, minLength: 1000000000}",
         "{allOf: [{type: string}, {type: integer}]}",
