@@ -41,9 +41,7 @@ impl<'a> ToolPage<'a> {
     pub fn page(&self, words: Words<'_>, types: &TypePages<'_>, errors: &ErrorRows) -> Page {
         let tool = self.tool;
         let mut blocks = vec![Block::title(Inline::code(&tool.name))];
-        if tool.title.is_some() {
-            blocks.push(Block::Paragraph(words.title(tool.title.as_ref(), "").styled("**", "strong")));
-        }
+        blocks.extend(subtitle(words, tool.title.as_ref()));
         if tool.planned {
             blocks.push(Block::Callout(words.label("docs.planned.callout")));
         }
@@ -100,8 +98,8 @@ impl<'a> ToolPage<'a> {
         }
         let mut aside = Vec::new();
         for call in &self.calls {
-            let request =
-                code(caption(words, "docs.example.request", call.title), "json", call.request.clone());
+            aside.extend(subtitle(words, call.title));
+            let request = code(words.label("docs.example.request"), "json", call.request.clone());
             aside.push(match &call.curl {
                 Some(curl) => Block::Tabs(vec![request, code(Inline::code("curl"), "sh", curl.clone())]),
                 None => Block::Code(request),
@@ -123,11 +121,8 @@ impl<'a> ToolPage<'a> {
         let mut aside = Vec::new();
         for call in &self.calls {
             let Some(result) = &call.result else { continue };
-            aside.push(Block::Code(code(
-                caption(words, "docs.example.result", call.title),
-                language,
-                result.clone(),
-            )));
+            aside.extend(subtitle(words, call.title));
+            aside.push(Block::Code(code(words.label("docs.example.result"), language, result.clone())));
             aside.extend(call.made_result.then(|| words.paragraph("docs.example.made")));
         }
         Block::Split { main, aside }
@@ -167,9 +162,6 @@ pub fn only_on(words: Words<'_>, endpoints: &[&Endpoint]) -> Option<String> {
     })
 }
 
-fn caption(words: Words<'_>, id: &str, title: Option<&Text>) -> Inline {
-    match title {
-        Some(_) => Inline::join([words.label(id), words.title(title, "")], ": "),
-        None => words.label(id),
-    }
+fn subtitle(words: Words<'_>, title: Option<&Text>) -> Option<Block> {
+    title.map(|_| Block::Paragraph(words.title(title, "").styled("**", "strong")))
 }
