@@ -592,6 +592,11 @@ docs.concurrency.own_backoff:
   bg: При отказ се препоръчва изчакване от {wait}.
   es: El rechazo sugiere una espera de {wait}.
   uk: У відмові рекомендовано зачекати {wait:acc}.
+docs.concurrency.lane:
+  en: The tools {tools} share the lane `{lane}`, so their calls count together.
+  bg: Инструментите {tools} използват общия канал `{lane}`, затова извикванията им се отчитат заедно.
+  es: Las herramientas {tools} comparten el carril `{lane}`, así que sus llamadas cuentan en conjunto.
+  uk: Інструменти {tools} мають спільний канал `{lane}`, тому їхні виклики рахуються разом.
 docs.concurrency.session:
   en: An MCP session spans the requests with one `Mcp-Session-Id`, or one `stdio` connection.
   bg: Една MCP сесия обхваща заявките с един и същ `Mcp-Session-Id` или една връзка през `stdio`.

@@ -62,10 +62,10 @@ sentence.concurrency.unlimited:
   es: La herramienta no tiene un límite propio de llamadas simultáneas.
   uk: Інструмент не має власного обмеження одночасних викликів.
 sentence.lane:
-  en: All tools in the lane `{lane}` share this limit.
-  bg: Това ограничение е общо за всички инструменти в канала `{lane}`.
-  es: Todas las herramientas del carril `{lane}` comparten este límite.
-  uk: Це обмеження спільне для всіх інструментів каналу `{lane}`.
+  en: Every tool that names the lane `{lane}` shares this limit.
+  bg: Това ограничение е общо за всички инструменти, за които е посочен каналът `{lane}`.
+  es: Todas las herramientas que indican el carril `{lane}` comparten este límite.
+  uk: Це обмеження спільне для всіх інструментів, для яких зазначено канал `{lane}`.
 sentence.queue:
   en: A further call waits up to {wait} for a slot.
   bg: Следващото извикване чака свободно място до {wait}.

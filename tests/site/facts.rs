@@ -161,12 +161,7 @@ const OF_PAPEROFFICE: &[Fact] = &[
     &["after 90 seconds", "след 90 секунди", "de 90 segundos", "через 90 секунд"],
     &["- … `WRITE_OUTCOME_UNKNOWN` … `TRANSLATION_IN_PROGRESS` … `retry_safe: false`"],
     &["[`po_documents_upload_files`] … `files` … 10 … `/chatgpt`"],
-    &[
-        "[`po_pdf_merge`] … least 2",
-        "[`po_pdf_merge`] … поне 2",
-        "[`po_pdf_merge`] … mínimo 2",
-        "[`po_pdf_merge`] … щонайменше 2",
-    ],
+    &["[`po_pdf_merge`] … `document_ids` …  2 "],
     &["[`po_documents_search`] … `page_size` … 500"],
     &["[`po_workspaces_list`] … `page_size` … 200"],
     &["[`po_trash_list`] … `page_size` … 10 … 200"],

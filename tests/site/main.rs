@@ -26,7 +26,7 @@ fn files(catalog: &Catalog, folder: &str) -> BTreeMap<String, String> {
     let text = |file: emit::File| {
         Some((file.path.strip_prefix(folder)?.to_owned(), String::from_utf8_lossy(&file.bytes).into_owned()))
     };
-    emit::docs::files(catalog).into_iter().filter_map(text).collect()
+    emit::export(catalog).into_iter().filter_map(text).collect()
 }
 
 /// A server whose tools answer with their arguments.

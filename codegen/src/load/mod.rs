@@ -122,7 +122,6 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     if let Some(node) = strict.filter(|_| gaps == Gaps::AsTheCatalogSays && !reader.diagnostics.has_errors())
     {
         translations.refuse_gaps(&mut reader, node.span);
-        site::refuse_gaps(&mut reader, &catalog.site);
     }
     if !reader.diagnostics.has_errors() {
         site::check(&mut reader, &files.sources, &catalog, &guides);

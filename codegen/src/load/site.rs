@@ -175,21 +175,6 @@ fn colour(reader: &mut Reader, node: &Node) -> Option<String> {
     })
 }
 
-/// Reports each guide that lacks a language.
-pub(super) fn refuse_gaps(reader: &mut Reader, site: &Site) {
-    for (language, code) in reader.languages.clone().iter().enumerate() {
-        for guide in site.guides.iter().filter(|guide| guide.text.written_in(language).is_none()) {
-            reader
-                .error(
-                    "untranslated",
-                    guide.text.span.unwrap_or_default(),
-                    format!("this guide has no `{code}` translation"),
-                )
-                .help(format!("add `site/guides/{code}/{}.md`", guide.name));
-        }
-    }
-}
-
 /// Holds that the templates render and that guides link only to what is published. The catalog must
 /// be sound.
 pub(super) fn check(

@@ -32,9 +32,10 @@ fn sound(loaded: Result<Loaded, Report>) -> Catalog {
     loaded.unwrap_or_else(|report| panic!("{report}")).catalog
 }
 
-/// The text of each file, by path.
+/// The text of each file of the docs and the site, by path.
 fn docs(catalog: &Catalog) -> BTreeMap<String, String> {
-    let files = emit::docs::files(catalog);
+    let mut files = emit::export(catalog);
+    files.retain(|file| file.path.starts_with("docs/") || file.path.starts_with("site/"));
     let count = files.len();
     let texts = files.into_iter().map(|file| (file.path, String::from_utf8(file.bytes).unwrap()));
     let texts: BTreeMap<_, _> = texts.collect();

@@ -1,7 +1,6 @@
 //! What the pages hold, and what they leave out.
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use toolcat_codegen::emit::docs::Docs;
 
 use crate::{LANGUAGES, assert_has, assert_lacks, docs, load, sound, with_tool};
 
@@ -185,8 +184,19 @@ fn a_tools_pages_are_the_same_however_many_tools_there_are() {
         let others: Vec<_> = (0..others).map(other).collect();
         let mut files: Vec<_> = others.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
         files.push(("tools/z/find.yaml", "name: find\ndescription: Finds."));
-        Docs::new(&sound(load("defaults: {concurrency: 2}", &files))).tool_files(0)
+        let mut docs = docs(&sound(load("defaults: {concurrency: 2}", &files)));
+        docs.retain(|path, _| path.contains("/find."));
+        docs
     };
     assert_eq!(pages(0).len(), 12);
     assert!(pages(0) == pages(200));
+}
+
+#[test]
+fn the_public_tools_that_share_a_lane_are_named_together() {
+    let tool = |name| format!("name: {name}\ndescription: Writes.\nconcurrency: {{max: 1, lane: writes}}\n");
+    let (add, drop, audit) = (tool("add"), tool("drop"), tool("audit") + "visibility: internal");
+    let docs =
+        docs(&sound(load("", &[("tools/a.yaml", &add), ("tools/b.yaml", &drop), ("tools/c.yaml", &audit)])));
+    assert_has(&docs["docs/en/errors-and-limits.md"], &["`add` and `drop` share the lane `writes`"]);
 }

@@ -107,7 +107,7 @@ fn strict_translations_cover_guides() {
     let report =
         load("translations: strict", &files.each_ref().map(|path| (path.as_str(), "# A\n"))).unwrap_err();
     assert_eq!(report.errors(), 1);
-    assert_has(&report.to_string(), &["site/guides/uk/a.md"]);
+    assert_has(&report.to_string(), &["site/guides/uk"]);
 }
 
 #[test]

@@ -225,13 +225,14 @@ impl<'a> Lister<'a> {
             return field.children.push(Field { name: self.words.label("docs.field.item"), ..item });
         }
         let item = self.field(&items, Place { id: place.id.clone(), path }, false);
+        let mut of_each = item.notes;
         if field.description.is_empty() {
             field.description = item.description;
         } else if !item.description.is_empty() {
-            field.notes.push(notes::note(self.words, "docs.note.each", &self.words.cell(&item.description)));
+            of_each.insert(0, self.words.cell(&item.description));
         }
-        if !item.notes.is_empty() {
-            field.notes.push(notes::note(self.words, "docs.note.each", &Inline::join(item.notes, " · ")));
+        if !of_each.is_empty() {
+            field.notes.push(notes::note(self.words, "docs.note.each", &Inline::join(of_each, " · ")));
         }
         field.children = item.children;
     }

@@ -167,11 +167,8 @@ impl Writer<'_> {
     fn fields(&mut self, fields: &[Field], no_yes: [&str; 2]) {
         for field in fields {
             self.cell(&field.path.markdown);
-            // Only a field with others inside it is linked to.
-            if !field.children.is_empty() {
-                self.anchor(&field.id);
-                self.out.push(' ');
-            }
+            self.anchor(&field.id);
+            self.out.push(' ');
             self.cell(&field.kind.markdown);
             self.cell(field.required.map_or("", |required| no_yes[usize::from(required)]));
             let mut about = self.words.cell(&field.description).markdown;

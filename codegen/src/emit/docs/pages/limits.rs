@@ -1,6 +1,6 @@
 //! The limits: by plan, on rates, quotas, concurrency and time, and of single tools.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toolcat_spec::locale::Arg;
 use toolcat_spec::{Binding, Effect, ErrorId, PerPlan, Plan, RateLimit, Scope};
@@ -182,6 +182,7 @@ fn concurrency(words: Words<'_>, public: &Public<'_>) -> Vec<Block> {
         lines.push(words.line(id, &[("wait", wait), ("codes", Arg::Text(&codes))]));
         lines.push(words.line("docs.concurrency.backoff", &[("wait", backoff)]));
     }
+    lines.extend(shared_lanes(words, public));
     let lanes_by_session =
         limited.iter().any(|concurrency| policy.lanes[concurrency.lane].per == Scope::Session);
     let caps_by_session = policy.concurrency.iter().any(|cap| cap.per == Scope::Session);
@@ -192,6 +193,20 @@ fn concurrency(words: Words<'_>, public: &Public<'_>) -> Vec<Block> {
     ];
     lines.extend(session.into_iter().filter(|line| line.0).map(|line| words.label(line.1)));
     if lines.is_empty() { Vec::new() } else { vec![Block::bullets(lines)] }
+}
+
+fn shared_lanes(words: Words<'_>, public: &Public<'_>) -> impl Iterator<Item = Inline> {
+    let lanes = &words.catalog.policy.lanes;
+    let mut users: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+    for (_, tool) in &public.tools {
+        if let Some(concurrency) = tool.limits.concurrency.as_ref().filter(|c| lanes[c.lane].shared) {
+            users.entry(concurrency.lane).or_default().push(words::code(&tool.name));
+        }
+    }
+    users.into_iter().filter(|(_, tools)| tools.len() > 1).map(move |(lane, tools)| {
+        let args = [("tools", Arg::Text(&words.all_of(tools))), ("lane", Arg::Text(&lanes[lane].name))];
+        words.line("docs.concurrency.lane", &args)
+    })
 }
 
 fn time(words: Words<'_>, public: &Public<'_>) -> Vec<Block> {
