@@ -127,7 +127,7 @@ manifest:
         required: [value, text]
         properties:
           value: {type: [integer, string], description: "A whole number, which gives a `u64`, or a duration."}
-          text: {$ref: text, description: The sentence that states it. `{value}` stands for the figure.}
+          text: {$ref: text, description: "The sentence that states it. `{value}` stands for the figure."}
     annotations:
       description: MCP's annotations. `effect` sets the two hints on reading and destroying.
       additionalProperties: true
@@ -244,7 +244,7 @@ catalog:
       additionalProperties:
         required: [message]
         properties:
-          message: {$ref: text, description: The text of the result. It may use `{inputs}` and `{url}`.}
+          message: {$ref: text, description: "The text of the result. It may use `{inputs}` and `{url}`."}
           url: {$ref: url, description: A page where a person can supply what is missing.}
     types: {$ref: schemas, description: "Shared schemas, by name. `$ref: Book` reaches one."}
     groups:

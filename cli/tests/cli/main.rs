@@ -2,9 +2,15 @@
 
 mod commands;
 mod compiled;
+mod diff;
+mod diff_git;
+mod diff_notes;
+mod diff_property;
+mod editor_schema;
 mod harness;
 mod import_files;
 mod import_meaning;
 mod import_yaml;
+mod lint;
 mod manual;
 mod translations;

@@ -21,6 +21,8 @@ output:
       items: {$ref: Document}
       description: The new documents, in the order of the files.
 errors: [WORKSPACE_ACCESS_DENIED, FILE_UNREADABLE, STORAGE_FULL]
+# There is one document for each of the files.
+lint: {allow: [unbounded-result]}
 examples:
   - title: Upload two notes
     input:

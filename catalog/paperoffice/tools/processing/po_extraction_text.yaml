@@ -26,6 +26,8 @@ output:
       items: {type: string}
       description: The text of each page.
 errors: [DOCUMENT_NOT_FOUND, FILE_UNREADABLE]
+# The text of one document is returned whole.
+lint: {allow: [unbounded-result]}
 examples:
   - title: Read a contract
     input: {document_id: 3}

@@ -9,6 +9,8 @@ output:
       type: array
       items: {$ref: Task}
       description: The open tasks, oldest first.
+# Only open tasks are listed, and no tool adds one.
+lint: {allow: [unbounded-result]}
 examples:
   - title: All open tasks
     input: {}

@@ -1,0 +1,73 @@
+# This catalog uses every key, for the tests of the editor schema.
+format: 1
+name: library
+title: Library
+description: {en: Lends books., bg: Дава книги назаем.}
+instructions: Search first.
+version: 1.10
+url: https://library.example
+languages: [en, bg]
+translations: fallback
+arguments: strict
+defaults:
+  concurrency: {max: 4, per: session, lane: desk, error: SESSION_BUSY}
+  queue: 0
+  backoff: 1s
+  timeout: 90s
+  credits: {base: 1, each: 2, per: page, max: 1_000}
+  scopes: books:read
+limits:
+  - {per: token, concurrent: 24, backoff: 1s, error: ACCOUNT_BUSY}
+  - {per: server, rate: 100/second}
+quotas:
+  searches: {resets: daily, title: Searches, error: QUOTA_EXCEEDED}
+plans:
+  free:
+    title: Free
+    rate: [5/second, 30/minute]
+    rate_per: token
+    rate_without_credits: 1/second
+    quotas: {searches: unlimited}
+    credits: {starting: 10, monthly: 1000}
+unpaid_rate: 10/minute
+account_tool: account
+errors:
+  CLOSED:
+    message: Shelf {shelf} is closed.
+    hint: Choose another.
+    description: The shelf is closed.
+    http_status: 403
+    retryable: false
+    retry_safe: true
+    details: {shelf: {type: integer}}
+  EMPTY: {message: Say what to look for.}
+  SLOW_DOWN: {replaces: RATE_LIMITED}
+  TOO_SLOW: {extends: TIMEOUT}
+code_case: upper
+notices:
+  UPLOAD: {message: "Send {inputs}.", url: "https://library.example/upload"}
+types:
+  Book:
+    required: id
+    properties: {id: {type: [integer, null]}}
+groups:
+  books: {title: Books, description: What is on the shelves.}
+endpoints:
+  mcp:
+  reading: {path: /read, language: bg, tools: "*", groups: books, tags: [shelf], effects: read, exclude: [account]}
+rust:
+  formats: {uuid: uuid::Uuid}
+site:
+  url: https://library.example/docs
+  logo: logo.svg
+  accent: "#4f46e5"
+  accent_dark: "#a5b4fc"
+  access: [token, oauth]
+  token_url: https://library.example/tokens
+  shared_limits: true
+  guides: [start]
+lint:
+  allow: [missing-translation, {rule: unused-type, for: Book}]
+  max_tools: 40
+  max_list_bytes: 50000
+x-anchors: anything
