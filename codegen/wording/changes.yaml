@@ -126,6 +126,11 @@ change.argument-added:
   bg: Добавен е незадължителният аргумент {field}.
   es: Se ha añadido el argumento opcional {field}.
   uk: Додано необов’язковий аргумент {field}.
+change.argument-claimed:
+  en: The optional argument {field} is new. That name took any value before, and some are now refused.
+  bg: Добавен е незадължителният аргумент {field}. Досега това име приемаше всяка стойност, а вече някои се отхвърлят.
+  es: Se ha añadido el argumento opcional {field}. Ese nombre admitía antes cualquier valor, y ahora se rechazan algunos.
+  uk: Додано необов’язковий аргумент {field}. Раніше це ім’я приймало будь-яке значення, а тепер деякі відхиляються.
 change.argument-removed:
   en: The argument {field} was removed.
   bg: Аргументът {field} е премахнат.
@@ -198,6 +203,11 @@ change.field-added:
   bg: Резултатът има ново поле {field}.
   es: El resultado tiene el nuevo campo {field}.
   uk: Результат має нове поле {field}.
+change.field-unexpected:
+  en: The result has the new field {field}, which the old schema does not allow.
+  bg: Резултатът има ново поле {field}, което старата схема не допуска.
+  es: El resultado tiene el nuevo campo {field}, que el esquema anterior no admite.
+  uk: Результат має нове поле {field}, якого стара схема не допускає.
 change.field-removed:
   en: The field {field} was removed from the result.
   bg: Полето {field} е премахнато от резултата.

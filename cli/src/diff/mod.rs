@@ -3,7 +3,7 @@
 mod change;
 mod containment;
 mod errors;
-mod fields;
+mod field;
 mod git;
 mod limits;
 mod render;
@@ -12,6 +12,7 @@ mod sentence;
 mod service;
 mod tools;
 mod version;
+mod walk;
 
 use std::ffi::OsString;
 

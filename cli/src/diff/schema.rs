@@ -9,7 +9,7 @@ use toolcat_codegen::model::{Catalog, Schema};
 
 use super::change::{Log, Pair};
 use super::containment::keeps_all;
-use super::fields::{self, Risk};
+use super::walk::{self, Risk};
 
 pub fn compare(
     log: &mut Log<'_>,
@@ -24,7 +24,7 @@ pub fn compare(
             (enforced.as_ref().swapped(), ["output-narrowed", "output-widened", "output-undecided"])
         }
     };
-    let Some(differences) = fields::differences(direction, written) else {
+    let Some(differences) = walk::differences(direction, written) else {
         log.breaking(undecided);
         return;
     };

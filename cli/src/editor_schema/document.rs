@@ -81,7 +81,8 @@ fn expanded(short: &Json) -> Json {
     let Json::Object(keywords) = short else { return short.clone() };
     let mut schema = Json::Object(Vec::new());
     if short.get("properties").is_some() {
-        schema.set("type", Json::array(["object", "null"]));
+        let may_be_empty = short.get("required").is_none();
+        schema.set("type", if may_be_empty { Json::array(["object", "null"]) } else { "object".into() });
         schema.set("additionalProperties", false);
         schema.set("patternProperties", &json!({"^x-": {}}));
     }

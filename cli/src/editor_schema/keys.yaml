@@ -4,10 +4,9 @@
 # Each entry is a JSON Schema (draft 7), with three short forms:
 #   `$ref: name`     is another entry of this file, or `schema`, `rule` or `builtin`, which the code supplies.
 #   `oneOrMany: S`   is an S, or a list of them.
-#   `properties`     implies a map that may be left empty, and takes no other keys but `x-…`.
+#   `properties`     implies a map that takes no other keys but `x-…`. With no `required`, it may be left empty.
 
 manifest:
-  title: A toolcat manifest
   required: [name, description]
   properties:
     name:
@@ -160,7 +159,6 @@ manifest:
         allow: {$ref: exceptions, description: The rules whose findings are accepted for this tool.}
 
 catalog:
-  title: A toolcat catalog
   required: [format, name]
   properties:
     format: {const: 1, description: The version of the manifest format.}
@@ -273,6 +271,8 @@ catalog:
           description: "Your own Rust type for each format: `{uuid: uuid::Uuid}`."
           type: [object, "null"]
           additionalProperties: {type: string}
+        integer: {enum: [exact, i64], description: "`i64` gives every integer that type. The default is `exact`."}
+        number: {enum: [exact, f64], description: "`f64` gives every number that type. The default is `exact`."}
     site:
       description: Settings of the generated docs and site.
       properties:

@@ -22,7 +22,7 @@ pub fn check(linter: &mut Linter<'_>, translations: &Translations) {
     ] {
         // toolcat's own phrases are in no file.
         let mut files: BTreeMap<Option<FileId>, Gaps> = BTreeMap::new();
-        for (at, unit) in translations.units.iter().enumerate() {
+        for (at, unit) in translations.units.iter().enumerate().filter(|(_, unit)| !unit.is_guide()) {
             let file = unit.span.map(|span| span.file);
             let tool = file.and_then(|file| tools.get(&file).copied());
             for (locale, _) in catalog.locales.iter().zip(&unit.states).filter(|(_, own)| **own == state) {

@@ -101,7 +101,7 @@ fn an_argument_may_only_widen() {
             [
                 "additionalProperties: true",
                 "additionalProperties: true, properties: {a: {type: string}}",
-                "!input-narrowed argument-added(a)",
+                "!argument-claimed(a)",
                 "!argument-removed(a)",
             ],
             [
@@ -152,7 +152,7 @@ fn a_result_may_only_narrow() {
             [
                 "properties: {a: {}}, additionalProperties: false",
                 "properties: {a: {}, b: {}}, additionalProperties: false",
-                "!output-widened field-added(b)",
+                "!field-unexpected(b)",
                 "!field-removed(b)",
             ],
         ],

@@ -133,6 +133,8 @@ fn a_deprecated_tool_says_so_wherever_it_is_shown() {
     let desk = Desk::new();
     write(&desk, "shop", "languages: [en, es]\n---deprecated: Use {tool:list} instead.");
     desk.run("check shop").exits(1).says("there is no tool `list`");
+    desk.write("shop/tools/list.yaml", "name: list\ndescription: Lists.\nvisibility: internal");
+    desk.run("check shop").exits(1).says("names the internal tool `list`");
     desk.write("shop/tools/list.yaml", "name: list\ndescription: Lists.\ndeprecated: no");
     desk.run("translations status shop --gaps").says("missing in es: tools/find/deprecated");
     desk.run("generate shop --out out").exits(0);

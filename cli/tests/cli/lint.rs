@@ -213,6 +213,13 @@ fn an_exception_covers_only_its_manifest_and_its_names() {
 }
 
 #[test]
+fn an_untranslated_guide_is_one_finding() {
+    let desk = shop("languages: [en, uk]", "+lint: {allow: [missing-translation]}");
+    desk.write("shop/site/guides/en/start.md", "# Start\n");
+    assert_eq!(findings(&desk), ["missing-translation start.md:1:1"]);
+}
+
+#[test]
 fn an_unknown_rule_is_an_error_with_a_suggestion() {
     let desk = shop("", "+lint: {allow: [unused_typ]}");
     desk.run("lint shop").exits(1).says("error[unknown-rule]").says("did you mean `unused-type`?");

@@ -57,6 +57,8 @@ endpoints:
   reading: {path: /read, language: bg, tools: "*", groups: books, tags: [shelf], effects: read, exclude: [account]}
 rust:
   formats: {uuid: uuid::Uuid}
+  integer: i64
+  number: exact
 site:
   url: https://library.example/docs
   logo: logo.svg

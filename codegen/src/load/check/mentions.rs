@@ -58,7 +58,8 @@ fn check_internal_names(reader: &mut Reader, catalog: &Catalog) {
         public.errors.iter().map(|id| catalog.error(*id)).flat_map(|error| [&error.message, &error.hint]);
     let notices = public.notices.iter().map(|id| &catalog.notices[id.0].message);
     let constants = public.tools.iter().flat_map(|(_, tool)| &tool.constants).map(|constant| &constant.text);
-    for text in errors.chain(notices).chain(constants) {
+    let notes = public.tools.iter().filter_map(|(_, tool)| tool.deprecation_note.as_ref());
+    for text in errors.chain(notices).chain(constants).chain(notes) {
         let placed = pieces(&text.source)
             .filter_map(|piece| if let Piece::Tool(name) = piece { Some(name) } else { None });
         // A plain word may be a tool's name by chance; one with an underscore hardly is.

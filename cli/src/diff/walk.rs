@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use toolcat_codegen::emit::docs::excerpts::Run;
-use toolcat_codegen::emit::schema::{Direction, is_annotation};
-use toolcat_codegen::json::Json;
-use toolcat_codegen::model::{Catalog, Keyword, Schema, TypeDef};
-use toolcat_spec::validation::ASSERTED_FORMATS;
+use toolcat_codegen::emit::schema::Direction;
+use toolcat_codegen::model::{Catalog, Schema};
 
 use super::change::{Pair, Value};
 use super::containment::keeps_all;
+use super::field::Field;
 
 /// The most pairs of fields that one walk compares.
 const MAX_FIELDS: usize = 100_000;
@@ -34,6 +33,8 @@ pub enum Risk {
     /// The same values mean something else.
     Meaning,
 }
+
+const RESTRICTS: Risk = Risk::Values { harmless: None };
 
 /// `None` if the schemas have too many fields to compare.
 pub fn differences(direction: Direction, roots: Pair<(&Catalog, &Schema)>) -> Option<Vec<Difference>> {
@@ -65,120 +66,6 @@ pub fn differences(direction: Direction, roots: Pair<(&Catalog, &Schema)>) -> Op
         }
     }
     Some(walk.found)
-}
-
-/// One place in a value. It has several schemas where the branches of a union each describe it.
-struct Field<'a> {
-    types: &'a [TypeDef],
-    schemas: Vec<&'a Schema>,
-}
-
-impl<'a> Field<'a> {
-    fn identity(&self) -> BTreeSet<*const Schema> {
-        self.schemas.iter().map(|schema| std::ptr::from_ref(*schema)).collect()
-    }
-
-    fn parts(&self) -> impl Iterator<Item = &'a Schema> {
-        let mut seen = HashSet::new();
-        let parts = self.schemas.iter().flat_map(|schema| schema.with_parts(self.types));
-        parts.filter(move |part| seen.insert(std::ptr::from_ref(*part)))
-    }
-
-    fn properties(&self) -> BTreeMap<&'a str, Self> {
-        let mut properties = BTreeMap::new();
-        for (name, schema) in self.parts().flat_map(|part| part.map("properties")) {
-            let empty = || Self { types: self.types, schemas: Vec::new() };
-            properties.entry(name.as_str()).or_insert_with(empty).schemas.push(schema);
-        }
-        properties
-    }
-
-    /// What these keywords describe, if it has any of them.
-    fn inner(&self, keywords: &[&str]) -> Option<Self> {
-        let children = self.parts().flat_map(Schema::children);
-        let schemas: Vec<_> =
-            children.filter(|child| keywords.contains(&child.0)).map(|child| child.1).collect();
-        (!schemas.is_empty()).then_some(Self { types: self.types, schemas })
-    }
-
-    /// The names that every value has.
-    fn required(&self) -> BTreeSet<&'a str> {
-        in_each(self.schemas.iter().map(|schema| required(schema, self.types)))
-    }
-
-    /// The values of an annotation. One beside a `$ref` hides that of its target.
-    fn annotation(&self, keyword: &str) -> BTreeSet<String> {
-        let (mut pending, mut values) = (self.schemas.clone(), BTreeSet::new());
-        while let Some(schema) = pending.pop() {
-            match schema.value(keyword) {
-                Some(value) => _ = values.insert(canonical_text(value)),
-                None => pending.extend(schema.parts(self.types).map(|(_, part)| part)),
-            }
-        }
-        values
-    }
-
-    /// The values of each keyword that bounds it.
-    fn keywords(&self, direction: Direction) -> BTreeMap<&'a str, BTreeSet<String>> {
-        let mut keywords: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-        for (keyword, value) in self.parts().flat_map(|part| own_bounds(part, direction)) {
-            let is_set = matches!((keyword, value), ("enum" | "type", Json::Array(_)));
-            let values = if is_set { value.items() } else { std::slice::from_ref(value) };
-            let text = |value: &Json| match value {
-                Json::String(name) if keyword == "type" => name.clone(),
-                value => canonical_text(value),
-            };
-            keywords.entry(keyword).or_default().extend(values.iter().map(text));
-        }
-        keywords
-    }
-
-    /// Its schema without those of the values inside it.
-    fn outline(&self, direction: Direction) -> Json {
-        let each = self.schemas.iter().map(|schema| outline(schema, self.types, direction));
-        Json::object([("anyOf", Json::array(each))])
-    }
-}
-
-/// The same text for the same value, whatever the order of its keys.
-fn canonical_text(value: &Json) -> String {
-    let mut value = value.to_value();
-    value.sort_all_objects();
-    value.to_string()
-}
-
-fn in_each<'a>(sets: impl Iterator<Item = BTreeSet<&'a str>>) -> BTreeSet<&'a str> {
-    sets.reduce(|all, set| &all & &set).unwrap_or_default()
-}
-
-fn required<'a>(schema: &'a Schema, types: &'a [TypeDef]) -> BTreeSet<&'a str> {
-    let conjuncts = schema.parts(types).filter(|(keyword, _)| ["$ref", "allOf"].contains(keyword));
-    let unions =
-        ["anyOf", "oneOf"].map(|key| in_each(schema.list(key).iter().map(|one| required(one, types))));
-    let inherited = conjuncts.map(|(_, part)| required(part, types)).chain(unions).flatten();
-    schema.required().chain(inherited).collect()
-}
-
-fn own_bounds(schema: &Schema, direction: Direction) -> impl Iterator<Item = (&str, &Json)> {
-    schema.keywords.iter().filter_map(move |(keyword, value)| {
-        let Keyword::Value(value) = value else { return None };
-        let bounds = match keyword.as_str() {
-            "format" => direction == Direction::Output || ASSERTED_FORMATS.contains(&value.as_str()?),
-            keyword => keyword != "required" && !keyword.starts_with('$') && !is_annotation(keyword),
-        };
-        bounds.then_some((keyword.as_str(), value))
-    })
-}
-
-fn outline(schema: &Schema, types: &[TypeDef], direction: Direction) -> Json {
-    let of = |part| outline(part, types, direction);
-    let mut all = vec![Json::object(own_bounds(schema, direction).map(|(key, value)| (key, value.clone())))];
-    all.extend(schema.is_false.then_some(Json::Bool(false)));
-    all.extend(schema.parts(types).filter(|part| ["$ref", "allOf"].contains(&part.0)).map(|part| of(part.1)));
-    for branches in [schema.list("anyOf"), schema.list("oneOf")].into_iter().filter(|list| !list.is_empty()) {
-        all.push(Json::object([("anyOf", Json::array(branches.iter().map(of)))]));
-    }
-    Json::object([("allOf", Json::Array(all))])
 }
 
 struct Walk {
@@ -223,7 +110,7 @@ impl Walk {
         let outlines = field.map(|field| field.outline(self.direction));
         let promise = self.pick(outlines.as_ref(), outlines.as_ref().swapped());
         let kind = if keeps_all(promise) != Some(true) {
-            (self.pick("argument-narrowed", "field-widened"), Risk::Values { harmless: None })
+            (self.pick("argument-narrowed", "field-widened"), RESTRICTS)
         } else if keeps_all(promise.swapped()) != Some(true) {
             (self.pick("argument-widened", "field-narrowed"), Risk::None)
         } else {
@@ -232,34 +119,47 @@ impl Walk {
         self.add(kind, path, vec![("detail", Value::Runs(detail(keywords)))]);
     }
 
+    /// What it means that an object has a new property.
+    fn addition(&self, object: &Field<'_>, property: &Field<'_>, is_required: bool) -> (&'static str, Risk) {
+        let added = self.pick("argument-added", "field-added");
+        let others =
+            object.inner(&["additionalProperties", "unevaluatedProperties"]).map(|others| others.schemas);
+        let is_closed = others.iter().flatten().any(|rule| rule.is_false);
+        let took_any = match others {
+            Some(rules) => rules.iter().all(|rule| !rule.is_false && rule.keywords.is_empty()),
+            None => {
+                object.parts().any(|part| part.exact)
+                    || object.parts().all(|part| part.get("properties").is_none())
+            }
+        };
+        let id = match self.direction {
+            Direction::Input if is_required => "argument-required",
+            Direction::Input if took_any && !property.keywords(self.direction).is_empty() => {
+                "argument-claimed"
+            }
+            Direction::Output if is_closed => "field-unexpected",
+            _ => return (added, Risk::None),
+        };
+        (id, Risk::Values { harmless: Some(added) })
+    }
+
     /// Reports the properties that came or went, and gives those that stayed.
     fn properties<'a>(&mut self, path: &str, field: Pair<&Field<'a>>) -> Vec<(String, Pair<Field<'a>>)> {
         let (mut properties, required) = (field.map(Field::properties), field.map(Field::required));
         let names: BTreeSet<_> = properties.old.keys().chain(properties.new.keys()).copied().collect();
-        let restricts = |harmless| Risk::Values { harmless };
         let mut kept = Vec::new();
         for name in names {
             let path = if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
             let property = Pair { old: properties.old.remove(name), new: properties.new.remove(name) };
-            let kind = match (
-                &property.old,
-                &property.new,
-                required.old.contains(name),
-                required.new.contains(name),
-            ) {
-                (_, None, ..) => Some((self.pick("argument-removed", "field-removed"), Risk::Field)),
-                (None, _, _, true) => Some(self.pick(
-                    ("argument-required", restricts(Some("argument-added"))),
-                    ("field-added", Risk::None),
-                )),
-                (None, ..) => Some((self.pick("argument-added", "field-added"), Risk::None)),
-                (.., false, true) => {
-                    Some(self.pick(("argument-required", restricts(None)), ("field-required", Risk::None)))
+            let is_required = required.as_ref().map(|names| names.contains(name));
+            let kind = match (&property.old, &property.new) {
+                (_, None) => Some((self.pick("argument-removed", "field-removed"), Risk::Field)),
+                (None, Some(new)) => Some(self.addition(field.old, new, is_required.new)),
+                _ if !is_required.differs() => None,
+                _ if is_required.new => {
+                    Some(self.pick(("argument-required", RESTRICTS), ("field-required", Risk::None)))
                 }
-                (.., true, false) => {
-                    Some(self.pick(("argument-optional", Risk::None), ("field-optional", restricts(None))))
-                }
-                _ => None,
+                _ => Some(self.pick(("argument-optional", Risk::None), ("field-optional", RESTRICTS))),
             };
             if let Some(kind) = kind {
                 self.add(kind, &path, Vec::new());
