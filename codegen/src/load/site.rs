@@ -115,7 +115,7 @@ fn guides(reader: &mut Reader, sources: &Sources, files: &[(String, GuideFile)])
                 .help("rename one of them; letter case alone does not tell names apart");
         }
     }
-    let text = |span: Span| sources.get(span.file).text.replace("\r\n", "\n");
+    let text = |span: Span| sources.get(span.file).text.replace("\r\n", "\n").replace('\r', "\n");
     let guide = |(name, spans): (&str, Vec<Option<Span>>)| {
         let Some(span) = spans[0] else {
             let path = format!("site/guides/{}/{name}.md", reader.languages[0]);
@@ -211,7 +211,9 @@ pub(super) fn check(
 
     let mut targets = HashMap::new();
     for (name, file) in guides {
-        for (range, url) in authored::relative_links(&sources.get(file.span.file).text) {
+        // The Markdown reader ends no line at a lone carriage return. Every byte keeps its place.
+        let text = sources.get(file.span.file).text.replace("\r\n", " \n").replace('\r', "\n");
+        for (range, url) in authored::relative_links(&text) {
             let span = Span { start: range.start, end: range.end, ..file.span };
             let (path, anchor) = authored::resolve(name, &url);
             let target = targets

@@ -59,7 +59,7 @@ fn the_manuals_examples_make_a_site() {
 fn a_guide_keeps_its_anchors_in_translation_and_falls_back_visibly() {
     let files = [
         ("site/guides/en/start.md", "\u{feff}# Start\r\n\r\n## First call\r\n\r\n[Up](#start)\r\n"),
-        ("site/guides/UK/Start.MD", "\n# Початок\n\n## Перший виклик\n"),
+        ("site/guides/UK/Start.MD", "\n# Початок\r\r## Перший виклик\r"),
     ];
     let docs = docs(&sound(load("", &files)));
     assert_has(&docs["site/uk/guides/start.html"], &["<title>Початок", "<h2 id=\"first-call\">"]);
