@@ -47,3 +47,7 @@ mod serving_manual {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/site.md")]
 mod site_manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/http-tools.md")]
+mod http_tools_manual {}

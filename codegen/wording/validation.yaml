@@ -164,3 +164,69 @@ invalid.other:
   bg: Стойността не отговаря на схемата.
   es: El valor no se ajusta al esquema.
   uk: Значення не відповідає схемі.
+
+invalid.segment:
+  en: It must not be empty, `.` or `..`, or hold `/`, `\` or a control character.
+  bg: Не може да е празна, `.` или `..`, нито да съдържа `/`, `\` или управляващ знак.
+  es: No puede estar vacío, ser `.` o `..`, ni contener `/`, `\` o un carácter de control.
+  uk: Значення не може бути порожнім, `.` чи `..` або містити `/`, `\` чи керівний символ.
+
+invalid.line:
+  en: It must not hold a line break or another control character.
+  bg: Не може да съдържа нов ред или друг управляващ знак.
+  es: No puede contener un salto de línea ni otro carácter de control.
+  uk: Значення не може містити розрив рядка чи інший керівний символ.
+
+invalid.base64:
+  en: Expected the bytes of a file in base64.
+  bg: Очакват се байтовете на файл в base64.
+  es: Se esperaban los bytes de un archivo en base64.
+  uk: Очікуються байти файлу в base64.
+
+invalid.reserved:
+  en: It uses a name that the service keeps for another value.
+  bg: Използва име, което услугата пази за друга стойност.
+  es: Usa un nombre que el servicio reserva para otro valor.
+  uk: Використано назву, яку сервіс зарезервував для іншого значення.
+
+invalid.refused:
+  en: The service did not accept them.
+  bg: Услугата не ги прие.
+  es: El servicio no los ha aceptado.
+  uk: Сервіс їх не прийняв.
+
+invalid.refused.forbidden:
+  en: The service does not allow this call.
+  bg: Услугата не разрешава това извикване.
+  es: El servicio no permite esta llamada.
+  uk: Сервіс не дозволяє цей виклик.
+
+invalid.refused.missing:
+  en: What they name was not found.
+  bg: Посоченото в тях не е намерено.
+  es: No se ha encontrado lo que indican.
+  uk: Те, що в них зазначено, не знайдено.
+
+invalid.refused.conflict:
+  en: They conflict with the current state. Read it first.
+  bg: Те противоречат на текущото състояние. Първо го прочетете.
+  es: Entran en conflicto con el estado actual. Consúltelo primero.
+  uk: Вони суперечать поточному стану. Спершу прочитайте його.
+
+invalid.refused.large:
+  en: They are too large.
+  bg: Те са твърде големи.
+  es: Son demasiado grandes.
+  uk: Вони завеликі.
+
+invalid.refused.answer:
+  en: The answer to them is too large. Ask for less.
+  bg: Отговорът на тях е твърде голям. Поискайте по-малко.
+  es: La respuesta es demasiado grande. Pida menos datos.
+  uk: Відповідь на них завелика. Запитайте менше.
+
+invalid.refused.rate:
+  en: Too many calls. Try again in {wait}.
+  bg: Твърде много извиквания. Опитайте отново след {wait}.
+  es: Demasiadas llamadas. Vuelva a intentarlo dentro de {wait}.
+  uk: Забагато викликів. Повторіть спробу через {wait:acc}.

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Map, Value, json};
 use toolcat_spec::envelope::Occurrence;
-use toolcat_spec::locale::Arg;
+use toolcat_spec::locale::{Arg, Piece, pieces};
 use toolcat_spec::{Builtin, Contract, ErrorId};
 
 use crate::schema::escape;
@@ -18,6 +18,8 @@ pub(crate) struct Draft {
     error: ErrorId,
     pub details: Map<String, Value>,
     placeholders: Vec<(&'static str, Placeholder)>,
+    /// The phrase that stands in for a text with a placeholder that nothing fills.
+    fallback: Option<&'static str>,
 }
 
 enum Placeholder {
@@ -27,7 +29,7 @@ enum Placeholder {
 
 impl Draft {
     pub fn new(error: ErrorId) -> Self {
-        Self { error, details: Map::new(), placeholders: Vec::new() }
+        Self { error, details: Map::new(), placeholders: Vec::new(), fallback: None }
     }
 
     pub fn invalid(faults: &[InvalidArgument]) -> Self {
@@ -72,7 +74,12 @@ impl Draft {
         self
     }
 
-    fn figure(mut self, name: &'static str, figure: Arg<'static>) -> Self {
+    #[cfg(feature = "backend")]
+    pub fn or_else(self, phrase: &'static str) -> Self {
+        Self { fallback: Some(phrase), ..self }
+    }
+
+    pub fn figure(mut self, name: &'static str, figure: Arg<'static>) -> Self {
         self.placeholders.push((name, Placeholder::Figure(figure)));
         self
     }
@@ -116,8 +123,19 @@ impl Draft {
             Placeholder::Figure(figure) => (*name, *figure),
         });
         let (error, args) = (contract.error(self.error), args.collect::<Vec<_>>());
-        Occurrence { error, retry_safe, details: self.details, args: &args }
-            .into_object(language, &contract.locales[language])
+        let locale = &contract.locales[language];
+        let is_unfilled = |piece| {
+            matches!(piece, Piece::Placeholder { name, .. }
+                if !self.details.contains_key(name) && args.iter().all(|arg| arg.0 != name))
+        };
+        let stand_ins = [("message", &error.message), ("hint", &error.hint)].map(|(field, texts)| {
+            let phrase = self.fallback.filter(|_| pieces(&texts[language]).any(is_unfilled))?;
+            Some((field.to_owned(), locale.say(phrase, &args).into()))
+        });
+        let occurrence = Occurrence { error, retry_safe, details: self.details, args: &args };
+        let mut object = occurrence.into_object(language, locale);
+        object.extend(stand_ins.into_iter().flatten());
+        object
     }
 }
 

@@ -1,5 +1,7 @@
 //! Serves a catalog of MCP tools and enforces the limits that its manifests declare.
 
+#[cfg_attr(not(feature = "backend"), path = "backend/absent.rs")]
+mod backend;
 mod bounds;
 mod call;
 mod caller;
@@ -22,6 +24,8 @@ mod server;
 pub mod store;
 mod value;
 
+#[cfg(feature = "backend")]
+pub use backend::{Backend, http_client};
 pub use bounds::Bounds;
 pub use call::Call;
 pub use caller::{AuthError, Authenticator, BoxFuture, Caller};

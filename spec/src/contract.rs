@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use crate::http::{BackendSpec, HttpBinding};
 use crate::{Builtin, ErrorId, ErrorSpec, Locale, NoticeSpec, Policy, ToolLimits};
 
 /// One text in each language, in the order of [`Contract::locales`].
@@ -26,6 +27,9 @@ pub struct Contract {
     pub notices: Vec<NoticeSpec>,
     /// At least one. The first is what stdio serves by default.
     pub endpoints: Vec<Endpoint>,
+    /// The REST back ends that tools can be bound to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub backends: Vec<BackendSpec>,
     /// The tools that are served, sorted by name.
     pub tools: Vec<Tool>,
 }
@@ -92,6 +96,8 @@ pub enum Binding {
     Handler,
     /// The built-in report on the caller's limits and use.
     Account,
+    /// A request to a REST back end.
+    Http(Box<HttpBinding>),
 }
 
 /// What a call does to the world.

@@ -7,6 +7,7 @@ mod bundle;
 mod contract;
 pub mod envelope;
 mod errors;
+pub mod http;
 mod limits;
 pub mod locale;
 pub mod validation;

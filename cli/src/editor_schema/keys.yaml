@@ -26,6 +26,29 @@ manifest:
       $ref: schema
       description: The JSON Schema of the result, an object. Without it, the tool returns content blocks.
     errors: {$ref: codes, description: The error codes that the handler may return.}
+    http:
+      description: Binds the tool to a REST back end, so that it needs no handler.
+      anyOf:
+        - {$ref: request_line}
+        - required: [request]
+          properties:
+            request: {$ref: request_line, description: "The method and the path, with a `{placeholder}` for each argument in it."}
+            backend: {$ref: string, description: One of the catalog's `backends`. The default is its `backend`.}
+            path: {$ref: parameters, description: "The placeholders that need another argument than that of their name, or a style."}
+            query: {$ref: parameters, description: "The query's parameters: a list of arguments, or a map from the back end's names."}
+            headers: {$ref: parameters, description: A map from a header's name to its argument.}
+            body:
+              description: The body. The default is JSON for POST, PUT and PATCH, and else none.
+              anyOf:
+                - {enum: [json, form, multipart, none]}
+                - properties:
+                    format: {enum: [json, form, multipart, text, binary], description: How the body is written. The default is `json`.}
+                    type: {$ref: string, description: "Its `Content-Type`, where that is not the format's usual one."}
+                    argument: {$ref: string, description: The argument that is the whole body.}
+                    fields: {$ref: parameters, description: "The fields that need another name, a fixed value or a style."}
+                    defaults: {type: boolean, description: "Whether the schema's defaults are sent. They are, but for PATCH."}
+            result: {$ref: string, description: The field of the output that holds the whole response body.}
+            errors: {$ref: statuses, description: "The error that each status stands for: `404: NOT_FOUND`. `4XX` and `5XX` are ranges."}
     examples:
       description: Calls for the docs and the mock server. They are checked against the schemas.
       oneOrMany:
@@ -264,6 +287,8 @@ catalog:
           tags: {$ref: strings, description: It serves the public tools with any of these tags.}
           effects: {oneOrMany: {$ref: effect}, description: It keeps only the tools with these effects.}
           exclude: {$ref: strings, description: It leaves out these tools.}
+    backend: {$ref: backend, description: The REST back end of the tools that have `http`. Its address and credentials come from the environment.}
+    backends: {type: [object, "null"], additionalProperties: {$ref: backend}, description: "Further back ends, by name."}
     rust:
       description: Settings of the generated Rust.
       properties:
@@ -317,6 +342,49 @@ code: {anyOf: [{$ref: builtin}, {type: string}]}
 codes: {oneOrMany: {$ref: code}}
 condition: {type: [object, "null"], additionalProperties: {type: [string, number, boolean]}}
 schemas: {type: [object, "null"], additionalProperties: {$ref: schema}}
+request_line: {type: string, examples: ["GET /books/{id}", POST /books]}
+parameters:
+  anyOf:
+    - {$ref: strings}
+    - type: object
+      additionalProperties:
+        anyOf:
+          - {$ref: string}
+          - properties:
+              argument: {$ref: string, description: The argument that holds the value. The default is the one of the same name.}
+              value: {description: "A fixed value, in place of an argument."}
+              style:
+                enum: [simple, label, matrix, form, space_delimited, pipe_delimited, deep_object, json, encoded_path, file, text_file]
+                description: How the value is written.
+              explode: {type: boolean, description: Whether each item of a list stands by itself. It does in the style `form`.}
+              type: {$ref: string, description: The media type of a part of a multipart body.}
+              filename: {$ref: string, description: The argument that holds a file's name.}
+statuses:
+  type: [object, "null"]
+  additionalProperties:
+    anyOf:
+      - {$ref: code}
+      - required: [error]
+        properties:
+          error: {$ref: code, description: The error that the status stands for.}
+          details:
+            type: [object, "null"]
+            additionalProperties: {$ref: string}
+            description: "Where each detail comes from: an argument, or a JSON Pointer into the response such as `/error/message`."
+backend:
+  properties:
+    env: {$ref: string, description: "The start of its variables' names, before `_URL` and `_TOKEN`. The default is like `LIBRARY_BACKEND`."}
+    auth:
+      description: Where a request carries the token. The default is `bearer`.
+      anyOf:
+        - {enum: [bearer, basic]}
+        - properties:
+            header: {$ref: string, description: The header that holds the token.}
+            query: {$ref: string, description: The query parameter that holds the token.}
+    identity: {type: boolean, description: "Whether requests name the caller's account, plan and token id."}
+    reservations: {type: boolean, description: "Whether the back end bills through toolcat's layer, and must not charge for a call again."}
+    max_response: {$ref: string, description: The largest response. The default is `8MiB`.}
+    errors: {$ref: statuses, description: "The error that each status stands for, for all its tools."}
 exceptions:
   oneOrMany:
     anyOf:

@@ -93,6 +93,7 @@ pub fn contract(catalog: &Catalog) -> Contract {
             tools: endpoint.tools.iter().map(|at| positions[*at]).collect(),
             ..endpoint.clone()
         })),
+        backends: catalog.backends.clone(),
         tools: served(catalog).map(|tool| server_tool(catalog, tool)).collect(),
     }
 }

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use super::check::Expansion;
 use super::errors::{Errors, read_notices};
+use super::http::{Backend, read_backends};
 use super::policy::TitledPolicy;
 use super::reader::{Fields, Reader};
 use super::schema::Types;
 use super::tool::Manifest;
 use super::tool_limits::{DEFAULTS_KEYS, NamedLanes, Settings};
 use super::{check, endpoints};
-use crate::model::{Catalog, Notice, RustOptions, Schema};
+use crate::model::{Catalog, Notice, RustOptions, Schema, Tool};
 use crate::source::{Sources, Span};
 use crate::yaml::{self, Node};
 
@@ -40,6 +41,8 @@ pub(super) const KEYS: &[&str] = &[
     "types",
     "groups",
     "endpoints",
+    "backend",
+    "backends",
     "rust",
     "lint",
     "site",
@@ -52,6 +55,7 @@ pub(super) struct Loader {
     pub expansion: Expansion,
     pub errors: Errors,
     pub notices: Vec<Notice>,
+    pub backends: Vec<Backend>,
     pub limits: TitledPolicy,
     pub named_lanes: NamedLanes,
     pub defaults: Settings,
@@ -85,6 +89,7 @@ impl Loader {
             fields.get("defaults").and_then(|node| reader.fields(node, "`defaults`", DEFAULTS_KEYS));
         let mut loader = Self {
             notices: read_notices(&mut reader, fields.get("notices")),
+            backends: read_backends(&mut reader, &mut errors, fields),
             limits: TitledPolicy::read(&mut reader, &mut errors, fields),
             defaults: defaults.map_or_else(Settings::default, |fields| {
                 Settings::default().overridden(&mut reader, &fields)
@@ -118,7 +123,8 @@ impl Loader {
 
     /// Runs the checks that span files. The catalog is sound only if there are no errors.
     pub fn finish(self, fields: &Fields<'_>, mut manifests: Vec<Manifest>) -> (Catalog, Reader) {
-        let Self { mut reader, types, errors, notices, limits, defaults, matched_values, .. } = self;
+        let Self { mut reader, types, errors, notices, backends, limits, defaults, matched_values, .. } =
+            self;
         check_distinct_names(&mut reader, &manifests);
         manifests.sort_by(|a, b| a.tool.name.cmp(&b.tool.name));
         let groups = endpoints::groups(&mut reader, fields.get("groups"), &mut manifests);
@@ -133,6 +139,7 @@ impl Loader {
             .into_iter()
             .map(|m| (m.tool, if m.faulty { Vec::new() } else { m.example_nodes }))
             .unzip();
+        let is_bound = tools.iter().any(Tool::is_http_bound);
         let catalog = Catalog {
             name: name.unwrap_or_default(),
             span: fields.span,
@@ -155,6 +162,7 @@ impl Loader {
             lint: reader.optional(fields, "lint", Reader::catalog_lint).unwrap_or_default(),
             groups,
             endpoints,
+            backends: backends.into_iter().map(|backend| backend.spec).filter(|_| is_bound).collect(),
             site: Default::default(),
             tools,
         };

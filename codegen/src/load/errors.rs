@@ -43,6 +43,7 @@ struct Draft {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Giver {
     Handler,
+    Backend,
     Requirement,
     Server(Builtin),
 }
@@ -120,6 +121,16 @@ impl Errors {
         Some(ErrorId(at))
     }
 
+    /// The names of an error's details.
+    pub fn details(&self, id: ErrorId) -> impl Iterator<Item = &str> {
+        self.0[id.0].details.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The status that an error stands for.
+    pub fn http_status(&self, id: ErrorId) -> u16 {
+        self.0[id.0].status()
+    }
+
     /// The error that a limit names, or else the built-in one.
     pub fn refusal(&mut self, reader: &mut Reader, node: Option<&Node>, builtin: Builtin) -> ErrorId {
         node.and_then(|node| self.named(reader, node, Giver::Server(builtin))).unwrap_or(builtin.id())
@@ -165,7 +176,12 @@ impl Draft {
         }
     }
 
+    fn status(&self) -> u16 {
+        self.http_status.or(self.builtin.map(Builtin::http_status)).unwrap_or(400)
+    }
+
     fn finish(self, reader: &mut Reader) -> ErrorDef {
+        let http_status = self.status();
         let inherited = |part| {
             self.builtin.map(|builtin| reader.wording.text(&format!("error.{}.{part}", builtin.code())))
         };
@@ -187,7 +203,7 @@ impl Draft {
         let error = ErrorDef {
             code: self.code,
             builtin: self.builtin,
-            http_status: self.http_status.or(self.builtin.map(Builtin::http_status)).unwrap_or(400),
+            http_status,
             retryable,
             retry_safe: self.retry_safe,
             description,
@@ -227,12 +243,21 @@ fn check_placeholders(reader: &mut Reader, error: &ErrorDef, span: Span, uses: &
     let details: Vec<_> = error.details.iter().map(|(name, _)| name.as_str()).collect();
     let fills = |giver| match giver {
         Giver::Handler => details.clone(),
+        Giver::Backend => {
+            // For a rate, the server has a sentence that needs neither figure.
+            let rate =
+                if error.builtin == Some(Builtin::RateLimited) { &["limit", "window"][..] } else { &[] };
+            [&details[..], &["wait", "problems", "timeout"], rate].concat()
+        }
         Giver::Requirement => vec!["inputs"],
         Giver::Server(builtin) => [builtin.placeholders(), builtin.details()].concat(),
     };
-    let required = uses.iter().any(|(_, giver)| *giver == Giver::Requirement);
-    let own = error.builtin.map_or(if required { Giver::Requirement } else { Giver::Handler }, Giver::Server);
-    if own != Giver::Handler && !details.is_empty() {
+    let used = [Giver::Requirement, Giver::Backend]
+        .into_iter()
+        .find(|giver| uses.iter().any(|used| used.1 == *giver));
+    let own = error.builtin.map_or(used.unwrap_or(Giver::Handler), Giver::Server);
+    let has_details = matches!(own, Giver::Handler | Giver::Backend);
+    if !has_details && !details.is_empty() {
         reader
             .error(
                 "conflict",
@@ -242,8 +267,7 @@ fn check_placeholders(reader: &mut Reader, error: &ErrorDef, span: Span, uses: &
             .help("remove `details`, or declare another error for handlers to return");
         return;
     }
-    let otherwise =
-        if own == Giver::Handler { "declare it under `details`" } else { "use one that the server fills" };
+    let otherwise = if has_details { "declare it under `details`" } else { "use one that the server fills" };
     if [&error.message, &error.hint].map(|text| check_known(reader, text, &fills(own), otherwise))
         != [true; 2]
     {

@@ -6,6 +6,7 @@ mod endpoints;
 mod errors;
 mod files;
 mod folder;
+mod http;
 mod lint;
 mod paging;
 mod policy;

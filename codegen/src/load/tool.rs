@@ -19,6 +19,7 @@ const KEYS: &[&str] = &[
     "input",
     "output",
     "errors",
+    "http",
     "examples",
     "status",
     "deprecated",
@@ -106,7 +107,8 @@ impl Loader {
         let deprecation = self.reader.optional(&fields, "deprecated", Reader::deprecation);
         let (deprecated, deprecation_note) = deprecation.unwrap_or_default();
 
-        let tool = Tool {
+        let http = fields.get("http");
+        let mut tool = Tool {
             span: name_node.map_or(fields.span, |node| node.span),
             manifest: path.to_owned(),
             group: None,
@@ -129,12 +131,15 @@ impl Loader {
             input,
             output,
             published_as_written,
-            errors: self.declared_errors(fields.get("errors")),
+            errors: self.declared_errors(fields.get("errors").filter(|_| http.is_none())),
             examples,
             annotations,
             extras: self.reader.extras(&fields),
             name,
         };
+        if let Some(http) = http {
+            self.bind(&mut tool, &fields, http);
+        }
         let faulty = self.reader.diagnostics.count() > errors;
         Some(Manifest { tool, endpoints: fields.get("endpoints").cloned(), example_nodes, faulty })
     }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use toolcat_spec::http::BackendSpec;
 use toolcat_spec::{Builtin, Endpoint, ErrorId, Locale, Policy, Scope};
 
 use super::{Lint, Schema, Site, Text, Tool, TypeDef, TypeId};
@@ -49,6 +50,8 @@ pub struct Catalog {
     pub groups: Vec<Group>,
     /// At least one. Their tools are positions in [`Self::tools`], and none is planned.
     pub endpoints: Vec<Endpoint>,
+    /// The REST back ends, the default one first. Empty if no tool is bound to any.
+    pub backends: Vec<BackendSpec>,
     /// How its docs look, and what its author adds to them.
     pub site: Site,
     /// What it tells `toolcat lint`.

@@ -54,7 +54,7 @@ pub struct Tool {
     pub output: Option<Schema>,
     /// Whether its input schema is published as written, not in the form that most hosts take.
     pub published_as_written: bool,
-    /// The errors that its handler may return. Each has `builtin: None`, or else no details.
+    /// The errors that its handler or its back end may give. Each has `builtin: None`, or else no details.
     pub errors: Vec<ErrorId>,
     /// Calls that fit its schemas.
     pub examples: Vec<Example>,
@@ -62,6 +62,13 @@ pub struct Tool {
     pub annotations: Vec<(String, Json)>,
     /// MCP's `icons` and `_meta`, published as they are.
     pub extras: Vec<(String, Json)>,
+}
+
+impl Tool {
+    /// Whether a REST back end answers its calls.
+    pub fn is_http_bound(&self) -> bool {
+        matches!(self.binding, Binding::Http(_))
+    }
 }
 
 /// A figure that reaches the handler as a constant and the docs as a sentence.

@@ -17,6 +17,7 @@ use super::Access;
 use super::listen::PeerAddress;
 use super::response::{JSON, Rejection};
 use crate::error_object::Draft;
+use crate::limits::reservation::{self, Target};
 use crate::limits::{Outcome, Permit, Route, RouteError};
 use crate::pipeline::check_arguments;
 use crate::server::may_use;
@@ -26,6 +27,9 @@ use crate::{BoxFuture, Caller, Refusal, Server};
 /// below 400 is a success. The handler finds the [`Caller`] in the request's extensions.
 ///
 /// A refusal is the catalog's error object, with its status and `Retry-After`.
+///
+/// A request that an HTTP-bound tool sends with a reservation is admitted and billed already. The layer
+/// verifies the reservation against the store that it shares with that server, and takes nothing more.
 #[derive(Clone)]
 pub struct LimitLayer(Arc<Guard>);
 
@@ -111,6 +115,11 @@ where
         let Self { layer: LimitLayer(guard), mut inner } = std::mem::replace(self, spare);
         Box::pin(async move {
             let (mut head, body) = request.into_parts();
+            match guard.redeem(&mut head).await {
+                Ok(true) => return inner.call(Request::from_parts(head, body)).await.map(with_work),
+                Ok(false) => {}
+                Err(refused) => return Ok(refused.map(Out::from)),
+            }
             match guard.admit(&mut head).await {
                 Ok(running) => guard.run(running, || inner.call(Request::from_parts(head, body))).await,
                 Err(refused) => Ok(refused.map(Out::from)),
@@ -137,7 +146,52 @@ impl Drop for Running {
     }
 }
 
+/// Marks a request whose reservation is verified, for a further layer on its route.
+#[derive(Clone)]
+struct Reserved(Caller);
+
+/// Tells the server that bills a request how much work it took.
+fn with_work<Out>(mut response: Response<Out>) -> Response<Out> {
+    if let Some(Work(units)) = response.extensions().get().copied() {
+        response.headers_mut().insert(reservation::WORK_HEADER, units.into());
+    }
+    response
+}
+
 impl Guard {
+    /// Whether the request has a reservation. One that is not good is refused.
+    async fn redeem(&self, head: &mut Parts) -> Result<bool, Response<Bytes>> {
+        let caller = match (head.headers.remove(reservation::HEADER), head.extensions.get()) {
+            (Some(text), _) => self.verify(text.to_str().unwrap_or_default(), head).await?,
+            (None, Some(Reserved(caller))) => caller.clone(),
+            (None, None) => return Ok(false),
+        };
+        self.check_scopes(&caller).await?;
+        self.read_arguments(head, &caller).map_err(error_response)?;
+        head.extensions.insert(Reserved(caller.clone()));
+        head.extensions.insert(caller);
+        Ok(true)
+    }
+
+    async fn verify(&self, reservation: &str, head: &Parts) -> Result<Caller, Response<Bytes>> {
+        let target = Target { method: head.method.as_str(), path: head.uri.path(), query: head.uri.query() };
+        let redeemed = self.route.limiter().redeem_reservation(reservation, target).await;
+        if let Some(caller) = redeemed.map_err(|refusal| self.refuse(&refusal, true))? {
+            return Ok(caller);
+        }
+        tracing::warn!("a reservation is unknown, used or expired; its server must share this store");
+        let rejection = Rejection::new(StatusCode::UNAUTHORIZED, "The reservation is unknown, used or expired.");
+        Err(without_json_rpc(rejection.with_header(WWW_AUTHENTICATE, "Bearer")).await)
+    }
+
+    async fn check_scopes(&self, caller: &Caller) -> Result<(), Response<Bytes>> {
+        let Some(tool) = self.route.tool().filter(|tool| !may_use(caller, tool)) else { return Ok(()) };
+        let message = format!("This needs a token with these scopes: {}.", tool.scopes.join(", "));
+        let rejection = Rejection::new(StatusCode::FORBIDDEN, &message)
+            .with_header(WWW_AUTHENTICATE, r#"Bearer error="insufficient_scope""#);
+        Err(without_json_rpc(rejection).await)
+    }
+
     async fn admit(&self, head: &mut Parts) -> Result<Running, Response<Bytes>> {
         let peer = head.extensions.get::<PeerAddress>().map(|peer| peer.0);
         let caller = match self.access.identify(head, peer).await {
@@ -145,12 +199,7 @@ impl Guard {
             Err(rejection) => return Err(without_json_rpc(rejection).await),
         };
         let tool = self.route.tool();
-        if let Some(tool) = tool.filter(|tool| !may_use(&caller, tool)) {
-            let message = format!("This needs a token with these scopes: {}.", tool.scopes.join(", "));
-            let rejection = Rejection::new(StatusCode::FORBIDDEN, &message)
-                .with_header(WWW_AUTHENTICATE, r#"Bearer error="insufficient_scope""#);
-            return Err(without_json_rpc(rejection).await);
-        }
+        self.check_scopes(&caller).await?;
         let arguments = self.read_arguments(head, &caller).map_err(error_response)?;
         let permit = self.route.admit(&caller, &arguments).await;
         let permit = permit.map_err(|refusal| self.refuse(&refusal, true))?;

@@ -3,6 +3,8 @@
 mod paging;
 mod permit;
 mod report;
+#[cfg(any(feature = "backend", feature = "http"))]
+pub(crate) mod reservation;
 mod route;
 mod rules;
 mod slots;

@@ -82,6 +82,11 @@ impl Route {
         }
     }
 
+    #[cfg(feature = "http")]
+    pub(crate) fn limiter(&self) -> &Limiter {
+        &self.limiter
+    }
+
     /// The catalog, whose errors its refusals name.
     pub fn contract(&self) -> &Contract {
         &self.limiter.0.contract

@@ -14,11 +14,13 @@ use toolcat_spec::{Builtin, Effect};
 pub(crate) use self::arguments::check_arguments;
 pub(crate) use self::detach::Detach;
 use self::run::Run;
+#[cfg(feature = "backend")]
+pub(crate) use self::run::with_sources;
 use crate::error_object::Draft;
 use crate::limits::{Receipt, Request};
 use crate::server::Shared;
 use crate::server::lifecycle::Ticket;
-use crate::{Caller, Content, MissingCapability, Progress, Refusal};
+use crate::{Caller, Content, Failure, MissingCapability, Progress, Refusal};
 
 /// The wait that a server suggests while it is full or shuts down.
 const UNAVAILABLE_BACKOFF: Duration = Duration::from_secs(2);
@@ -50,6 +52,29 @@ pub(crate) enum CallResult {
     MissingCapability(MissingCapability),
 }
 
+/// Why the handler step gave no result.
+pub(crate) enum Fault {
+    Handler(Failure),
+    #[cfg_attr(not(feature = "backend"), expect(dead_code))]
+    Backend(Draft, Applied),
+}
+
+/// Whether a call that a back end did not complete has had its effect.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(feature = "backend"), expect(dead_code))]
+pub(crate) enum Applied {
+    No,
+    /// It ran and failed, as a handler can.
+    AsHandler,
+    Unknown,
+}
+
+impl From<Failure> for Fault {
+    fn from(failure: Failure) -> Self {
+        Self::Handler(failure)
+    }
+}
+
 /// Starts a call. It counts as running from now on, and dropping the future cancels it.
 pub(crate) fn start(server: &Arc<Shared>, call: ToolCall) -> impl Future<Output = Ending> + Send + use<> {
     let ticket = server.lifecycle.enter(server.bounds.calls);
@@ -69,6 +94,8 @@ pub(crate) fn start(server: &Arc<Shared>, call: ToolCall) -> impl Future<Output 
 async fn admit(server: Arc<Shared>, ticket: Option<Ticket>, mut call: ToolCall) -> Result<Run, CallResult> {
     arguments::check(&server, &mut call)?;
     let errors = Errors::of(&server, &call);
+    let forwarded = (server.backends.prepare(&server.contract, &mut call))
+        .map_err(|fault| errors.refused(&server, Draft::invalid(&[fault])))?;
     let Some(ticket) = ticket else { return Err(errors.refused(&server, unavailable())) };
     let no_arguments = Map::new();
     let request = Request {
@@ -84,7 +111,7 @@ async fn admit(server: Arc<Shared>, ticket: Option<Ticket>, mut call: ToolCall) 
     };
     // The slot of a call that the shutdown stops must not start the next one.
     match admitted.filter(|_| !server.lifecycle.is_stopped()) {
-        Some(Ok(permit)) => Ok(Run::new(server, ticket, permit, errors, call)),
+        Some(Ok(permit)) => Ok(Run::new(server, ticket, permit, errors, call, forwarded.map(Box::new))),
         Some(Err(refusal)) => Err(errors.refused(&server, errors.draft(&server, &refusal))),
         None => Err(errors.refused(&server, unavailable())),
     }

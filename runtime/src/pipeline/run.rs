@@ -12,7 +12,8 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 use toolcat_spec::{Binding, Builtin, Effect, Tool};
 
-use super::{CallResult, Ending, Errors, ToolCall, internal_error, unavailable};
+use super::{Applied, CallResult, Ending, Errors, Fault, ToolCall, internal_error, unavailable};
+use crate::backend::{self, Request};
 use crate::call::Context;
 use crate::error_object::Draft;
 use crate::limits::{Outcome, Permit};
@@ -28,6 +29,8 @@ pub(super) struct Run {
     context: Arc<Context>,
     session: Option<Arc<str>>,
     arguments: Value,
+    /// What an HTTP-bound tool sends.
+    request: Option<Box<Request>>,
     errors: Errors,
     /// Taken when the call is settled.
     permit: Option<Permit>,
@@ -35,7 +38,14 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn new(server: Arc<Shared>, ticket: Ticket, permit: Permit, errors: Errors, call: ToolCall) -> Self {
+    pub fn new(
+        server: Arc<Shared>,
+        ticket: Ticket,
+        permit: Permit,
+        errors: Errors,
+        call: ToolCall,
+        request: Option<Box<Request>>,
+    ) -> Self {
         let timeout = server.contract.tools[call.tool].limits.timeout;
         let context = Arc::new(Context {
             contract: server.contract.clone(),
@@ -48,7 +58,7 @@ impl Run {
             work: AtomicU64::new(0),
         });
         let ToolCall { session, arguments, .. } = call;
-        Self { server, context, session, arguments, errors, permit: Some(permit), _ticket: ticket }
+        Self { server, context, session, arguments, request, errors, permit: Some(permit), _ticket: ticket }
     }
 
     fn tool(&self) -> &Tool {
@@ -56,13 +66,16 @@ impl Run {
     }
 
     pub async fn await_end(mut self) -> Ending {
-        let arguments = self.arguments.take();
+        let (arguments, request) = (self.arguments.take(), self.request.take());
         // The timer and the signal are only armed if the handler does not finish at once.
         let (result, outcome) = tokio::select! {
             biased;
-            returned = self.handle(arguments) => match returned.and_then(|reply| self.check(reply)) {
+            returned = self.answer(arguments, request) => match returned.and_then(|reply| Ok(self.check(reply)?)) {
                 Ok(result) => (result, Outcome::Success { work: self.context.work() }),
-                Err(failure) => (self.report(failure), Outcome::Failed),
+                Err(Fault::Handler(failure)) => (self.report(failure), Outcome::Failed),
+                Err(Fault::Backend(draft, Applied::No)) => (self.errors.refused(&self.server, draft), Outcome::Failed),
+                Err(Fault::Backend(draft, Applied::AsHandler)) => (self.errors.failed(&self.server, draft), Outcome::Failed),
+                Err(Fault::Backend(draft, Applied::Unknown)) => self.stopped(draft),
             },
             () = async { sleep_until(self.context.deadline).await } => {
                 let Tool { name, limits, .. } = self.tool();
@@ -94,6 +107,16 @@ impl Run {
         }
     }
 
+    async fn answer(&self, arguments: Value, request: Option<Box<Request>>) -> Result<Reply, Fault> {
+        match request {
+            // Boxed, so that the calls of handlers do not carry its size.
+            Some(request) => {
+                Box::pin(backend::forward(&self.server, &self.context, *request, arguments)).await
+            }
+            None => Ok(self.handle(arguments).await?),
+        }
+    }
+
     /// Runs the handler. A panic in it is an internal error.
     async fn handle(&self, arguments: Value) -> Result<Reply, Failure> {
         let panicked = |_| Failure::Internal("the handler panicked".into());
@@ -108,7 +131,7 @@ impl Run {
 
     fn start_handler(&self, arguments: Value) -> HandlerFuture {
         match self.tool().binding {
-            Binding::Handler => (self.server.handlers)(self.context.clone(), arguments),
+            Binding::Handler | Binding::Http(_) => (self.server.handlers)(self.context.clone(), arguments),
             Binding::Account => {
                 let (limiter, caller) = (self.server.limiter.clone(), self.context.caller.clone());
                 let session = self.session.clone();
@@ -190,7 +213,7 @@ impl Drop for Run {
     }
 }
 
-fn with_sources(error: &(dyn Error + 'static)) -> String {
+pub(crate) fn with_sources(error: &(dyn Error + 'static)) -> String {
     let chain = std::iter::successors(Some(error), |error| (*error).source());
     chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

@@ -38,6 +38,11 @@ impl Schema {
         Ok(Self { source: source.into(), validator, parts: OnceLock::new() })
     }
 
+    #[cfg(feature = "backend")]
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     pub fn accepts(&self, value: &Value) -> bool {
         self.validator.is_valid(value)
     }

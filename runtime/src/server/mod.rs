@@ -18,6 +18,7 @@ use self::lifecycle::Lifecycle;
 pub use self::stdio::Stdio;
 use self::tools::Tools;
 pub(crate) use self::tools::may_use;
+use crate::backend::Backends;
 use crate::call::Context;
 use crate::limits::Limiter;
 use crate::mcp::{Peer, ResultWriter, Session};
@@ -37,6 +38,7 @@ pub(crate) struct Shared {
     pub contract: Arc<Contract>,
     pub tools: Tools,
     pub handlers: Handlers,
+    pub backends: Backends,
     pub limiter: Limiter,
     pub bounds: Bounds,
     pub results: ResultWriter,

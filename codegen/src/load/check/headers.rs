@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use toolcat_spec::http::is_header_name;
+
 use crate::load::reader::Reader;
 use crate::load::schema::Places;
 use crate::model::{Catalog, JsonType, Schema};
@@ -17,8 +19,7 @@ pub(super) fn check(reader: &mut Reader, catalog: &Catalog, places: &Places, inp
             schema.reference().filter(|id| seen.insert(*id)).map(|id| (&catalog.type_def(id).schema, false)),
         );
         let Some(value) = schema.value("x-mcp-header") else { continue };
-        let in_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
-        let name = value.as_str().filter(|name| !name.is_empty() && name.bytes().all(in_token));
+        let name = value.as_str().filter(|name| is_header_name(name));
         let problem = match (name, schema.types().as_deref()) {
             (None, _) => "its value must be a header name, such as `Region`",
             _ if !plain_way => "it must be on a property that `properties` alone leads to, with no `$ref`",

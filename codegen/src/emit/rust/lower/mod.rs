@@ -54,12 +54,13 @@ pub(super) fn lower(catalog: &Catalog) -> Types<'_> {
     let shared = lowerer.define_pending();
     lowerer.shared = mem::take(&mut lowerer.declared);
 
+    let handled = || catalog.tools.iter().filter(|tool| tool.binding == Binding::Handler);
     // The catalog's own errors all have types, so that no name depends on which of them tools use.
     let own = (0..catalog.errors.len()).map(ErrorId).filter(|id| catalog.error(*id).builtin.is_none());
-    let returned = catalog.tools.iter().flat_map(|tool| &tool.errors).copied();
+    let returned = handled().flat_map(|tool| &tool.errors).copied();
     let errors =
         own.chain(returned).collect::<BTreeSet<_>>().into_iter().map(|id| lowerer.error(id)).collect();
-    let tools = catalog.tools.iter().filter(|tool| tool.binding != Binding::Account).map(|tool| ToolTypes {
+    let tools = handled().map(|tool| ToolTypes {
         tool,
         input: lowerer.root(&tool.input),
         output: tool.output.as_ref().map(|output| lowerer.root(output)),

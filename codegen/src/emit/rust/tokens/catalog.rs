@@ -21,6 +21,14 @@ pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
     let served = tools.filter(|(tool, _)| tool.binding == Binding::Handler && !tool.planned);
     let served: Vec<_> = served.map(|(_, module)| Site::new(plan, *module).name()).collect();
     let listings = catalog.locales.iter().map(|locale| format!("../bundle/tools.{}.jsonl", locale.code));
+    let forwards = catalog.tools.iter().any(|tool| tool.is_http_bound() && !tool.planned);
+    let feature = forwards.then(|| quote!(toolcat::require_backend_feature!();));
+    let about_backends = forwards.then(|| {
+        let names = catalog.backends.iter().map(|backend| format!("`{}_URL`", backend.env));
+        let names =
+            format!(" Their back end's address comes from {}.", names.collect::<Vec<_>>().join(" or "));
+        quote!(#[doc = ""] #[doc = " Tools that are bound with `http:` need none."] #[doc = #names])
+    });
 
     quote! {
         #doc
@@ -41,7 +49,10 @@ pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
         pub mod #name {
             #(pub mod #modules;)*
 
+            #feature
+
             #[doc = " Starts on a server whose handlers share `state`. Each tool must have a handler."]
+            #about_backends
             pub fn server<S>(state: S) -> toolcat::ServerBuilder
             where
                 S: Send + Sync + 'static,

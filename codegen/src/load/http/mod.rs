@@ -1,0 +1,242 @@
+//! `http`: the request that a tool makes of a REST back end.
+
+mod backends;
+mod defaults;
+mod parameters;
+mod request_line;
+mod statuses;
+
+use toolcat_spec::http::{ArgumentDefault, Auth, Body, BodyFormat, HttpBinding};
+use toolcat_spec::{Binding, Builtin, PagingBy};
+
+pub(super) use self::backends::{Backend, read_backends};
+use self::parameters::{Place, media_type};
+use super::Loader;
+use super::reader::{Fields, Reader, is_word, shortened};
+use crate::model::{JsonType, Schema, Tool};
+use crate::source::Span;
+use crate::yaml::Node;
+
+const KEYS: &[&str] = &["request", "backend", "path", "query", "headers", "body", "result", "errors"];
+const BODY_KEYS: &[&str] = &["format", "type", "argument", "fields", "defaults"];
+
+const FORMATS: [(&str, BodyFormat); 5] = [
+    ("json", BodyFormat::Json),
+    ("form", BodyFormat::Form),
+    ("multipart", BodyFormat::Multipart),
+    ("text", BodyFormat::Text),
+    ("binary", BodyFormat::Binary),
+];
+
+/// Reads one tool's binding against its input.
+struct Binder<'a> {
+    loader: &'a mut Loader,
+    input: &'a Schema,
+    arguments: Vec<String>,
+    defaults: Vec<ArgumentDefault>,
+}
+
+impl Loader {
+    /// Binds a tool as its manifest's `http` says, and gives it the errors that statuses stand for.
+    pub(super) fn bind(&mut self, tool: &mut Tool, manifest: &Fields<'_>, node: &Node) {
+        let types = &self.types.defs;
+        let arguments = tool.input.all_properties(types).map(|(name, _)| name.to_owned()).collect();
+        let defaults = defaults::of(&tool.input, types);
+        let binder = Binder { loader: self, input: &tool.input, arguments, defaults };
+        let Some(binding) = binder.binding(tool, manifest, node) else { return };
+        let mut errors: Vec<_> = binding.errors.iter().map(|rule| rule.error).collect();
+        if !binding.errors.iter().any(|rule| rule.statuses == (429, 429)) {
+            errors.push(Builtin::RateLimited.id());
+        }
+        for error in errors {
+            if !tool.errors.contains(&error) {
+                tool.errors.push(error);
+            }
+        }
+        tool.binding = Binding::Http(Box::new(binding));
+    }
+}
+
+impl Binder<'_> {
+    fn binding(mut self, tool: &Tool, manifest: &Fields<'_>, node: &Node) -> Option<HttpBinding> {
+        let Loader { reader, backends, .. } = &mut *self.loader;
+        let (fields, line) = if node.entries().is_some() {
+            let fields = reader.fields(node, "`http`", KEYS)?;
+            let line = reader.required(&fields, "request", "GET /books/{id}");
+            (fields, line)
+        } else {
+            (Fields::default(), Some(node))
+        };
+        let names = backends.iter().map(|backend| backend.spec.name.as_str());
+        let backend =
+            reader.optional(&fields, "backend", |reader, node| reader.lookup(node, "backend", names));
+        let backend = backend.unwrap_or(0);
+        let auth = backends[backend].spec.auth.clone();
+
+        let errors = self.loader.reader.diagnostics.count();
+        let request = line.and_then(|line| self.request_line(line, fields.get("path")));
+        let (method, path) = request.unwrap_or_default();
+        let mut binding = HttpBinding {
+            backend,
+            method,
+            path,
+            query: self.query(fields.get("query"), &auth),
+            headers: self.headers(fields.get("headers"), &auth),
+            trims: tool.output.as_ref().is_some_and(|output| !output.exact),
+            errors: self.status_rules(fields.get("errors"), manifest.get("errors"), backend),
+            ..HttpBinding::default()
+        };
+        let body_has_defaults = self.body(&mut binding, fields.get("body"));
+        binding.result = fields.get("result").and_then(|node| self.result(node, tool));
+        let by_page = tool.limits.paging.as_ref().is_some_and(|paging| paging.by == PagingBy::Page);
+        if by_page && binding.result.is_some() {
+            let renamed =
+                manifest.get("paging").and_then(|paging| paging.get("rename")?.get("has_more")?.text());
+            binding.more_field = Some(renamed.unwrap_or("has_more").to_owned());
+        }
+        if self.loader.reader.diagnostics.count() == errors {
+            self.check_unplaced(&binding, &auth, line?.span);
+        }
+        self.defaults.retain(|default| {
+            body_has_defaults || !default.path[0].as_deref().is_some_and(|name| is_in_body(&binding, name))
+        });
+        Some(HttpBinding { defaults: self.defaults, ..binding })
+    }
+
+    /// Gives the binding its body, and says whether defaults are filled in there.
+    fn body(&mut self, binding: &mut HttpBinding, node: Option<&Node>) -> bool {
+        // In a patch, a field that is left out means "leave it as it is".
+        let has_defaults = binding.method != "PATCH";
+        let plain = |format: BodyFormat| Body {
+            format,
+            media_type: format.media_type().into(),
+            argument: None,
+            fields: Vec::new(),
+        };
+        let Some(node) = node else {
+            let parts = self.input.with_parts(&self.loader.types.defs);
+            let is_open = |part: &&Schema| {
+                let rule = part.child("additionalProperties").or(part.child("unevaluatedProperties"));
+                rule.is_some_and(|rule| !rule.is_false) || part.get("patternProperties").is_some()
+            };
+            let has_more =
+                parts.iter().any(is_open) || self.arguments.iter().any(|name| !binding.places(name));
+            let takes_body = ["POST", "PUT", "PATCH"].contains(&&*binding.method);
+            binding.body = (takes_body && has_more).then(|| plain(BodyFormat::Json));
+            return has_defaults;
+        };
+        if is_word(node, "none") {
+            return true;
+        }
+        let reader = &mut self.loader.reader;
+        let fields = node.entries().and_then(|_| reader.fields(node, "`body`", BODY_KEYS));
+        let format = fields.as_ref().map_or(Some(node), |fields| fields.get("format"));
+        let format = format.map_or(Some(BodyFormat::Json), |node| reader.choice(node, &FORMATS));
+        let (Some(format), fields) = (format, fields.unwrap_or_default()) else { return true };
+        let has_defaults = reader.optional(&fields, "defaults", Reader::boolean).unwrap_or(has_defaults);
+        let mut body = plain(format);
+        body.media_type = reader.optional(&fields, "type", media_type).unwrap_or(body.media_type);
+        body.argument = fields.get("argument").and_then(|node| self.body_argument(node, format));
+        let place = match format {
+            BodyFormat::Json => Some(Place::Json),
+            BodyFormat::Form => Some(Place::Form),
+            BodyFormat::Multipart => Some(Place::Multipart),
+            BodyFormat::Text | BodyFormat::Binary => None,
+        };
+        let reader = &mut self.loader.reader;
+        match (place, fields.get("argument"), fields.entry("fields")) {
+            (_, Some(_), Some(entry)) => {
+                reader
+                    .error("conflict", entry.key_span, "a body is either one `argument` or made of `fields`")
+                    .help("remove one of the two");
+            }
+            (None, None, _) => {
+                reader
+                    .error("missing-key", node.span, "a body of this format needs `argument`")
+                    .help("name the string that it is: `body: {format: text, argument: content}`");
+            }
+            (Some(place), None, _) => {
+                body.fields =
+                    self.parameters(fields.get("fields"), place).into_iter().map(|read| read.0).collect();
+            }
+            (_, Some(_), None) => {}
+        }
+        binding.body = Some(body);
+        has_defaults
+    }
+
+    fn body_argument(&mut self, node: &Node, format: BodyFormat) -> Option<String> {
+        let name = self.argument(node)?;
+        let needed = match format {
+            BodyFormat::Json => return Some(name),
+            BodyFormat::Form | BodyFormat::Multipart => JsonType::Object,
+            BodyFormat::Text | BodyFormat::Binary => JsonType::String,
+        };
+        let types = &self.loader.types.defs;
+        let (_, schema) = self.input.all_properties(types).find(|(own, _)| *own == name)?;
+        let mut stated = defaults::conjuncts(schema, types).into_iter().filter_map(Schema::types);
+        if stated.any(|types| !types.contains(&needed)) {
+            self.loader
+                .reader
+                .error(
+                    "conflict",
+                    node.span,
+                    format!("a body of this format needs `type: {}`", needed.name()),
+                )
+                .related(schema.span, "the argument has another type")
+                .help("change the argument's type, or write `format: json`");
+        }
+        Some(name)
+    }
+
+    fn result(&mut self, node: &Node, tool: &Tool) -> Option<String> {
+        let Loader { reader, types, .. } = &mut *self.loader;
+        let name = reader.string(node)?;
+        let fields =
+            || tool.output.iter().flat_map(|output| output.all_properties(&types.defs)).map(|field| field.0);
+        if fields().all(|field| field != name) {
+            reader
+                .error("unknown-property", node.span, format!("`output` has no field `{}`", shortened(&name)))
+                .suggest(&name, fields(), "add it to the `properties` of `output`");
+        }
+        Some(name)
+    }
+
+    /// An argument that goes by its own name must not meet a parameter of that name.
+    fn check_unplaced(&mut self, binding: &HttpBinding, auth: &Auth, span: Span) {
+        let body = binding.body_of_fields();
+        let named = body.map_or(&binding.query, |body| &body.fields);
+        for name in self.arguments.iter().filter(|name| !binding.places(name)) {
+            let is_credential = body.is_none() && matches!(auth, Auth::Query(own) if own == name);
+            if is_credential || named.iter().any(|parameter| parameter.name == *name) {
+                self.loader
+                    .reader
+                    .error(
+                        "conflict",
+                        span,
+                        format!("the argument `{name}` would go where another value has its name"),
+                    )
+                    .help("give it a place of its own, under `query`, `headers` or `body`");
+            }
+        }
+    }
+
+    fn argument(&mut self, node: &Node) -> Option<String> {
+        let name = self.loader.reader.string(node)?;
+        self.argument_named(&name, node.span)
+    }
+
+    fn argument_named(&mut self, name: &str, span: Span) -> Option<String> {
+        let known = self.arguments.iter().map(String::as_str);
+        self.loader.reader.lookup_name(name, span, "argument", known).map(|_| name.to_owned())
+    }
+}
+
+fn is_in_body(binding: &HttpBinding, argument: &str) -> bool {
+    binding.body.as_ref().is_some_and(|body| match &body.argument {
+        Some(whole) => whole == argument,
+        None => {
+            !binding.places(argument) || body.fields.iter().any(|field| field.argument() == Some(argument))
+        }
+    })
+}

@@ -1,0 +1,110 @@
+//! `GET /books/{id}`.
+
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use toolcat_spec::http::{METHODS, Parameter, PathPiece, Style};
+
+use super::Binder;
+use super::defaults::conjuncts;
+use super::parameters::Place;
+use crate::load::reader::{listed, shortened};
+use crate::source::Span;
+use crate::yaml::Node;
+
+/// What a path cannot hold as it is written.
+const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'^').add(b'|');
+
+impl Binder<'_> {
+    /// The method and the path. `described` is the binding's `path` key.
+    pub(super) fn request_line(
+        &mut self,
+        node: &Node,
+        described: Option<&Node>,
+    ) -> Option<(String, Vec<PathPiece>)> {
+        let errors = self.loader.reader.diagnostics.count();
+        let described = self.parameters(described, Place::Path);
+        let reader = &mut self.loader.reader;
+        let descriptions_are_read = reader.diagnostics.count() == errors;
+        let Some((written, path)) = node.text().and_then(|text| text.trim().split_once(char::is_whitespace))
+        else {
+            return reader.expected(node, "a method and a path", "write one such as `GET /books/{id}`");
+        };
+        let method = written.to_ascii_uppercase();
+        if !METHODS.contains(&&*method) {
+            reader
+                .error("invalid-value", node.span, format!("`{}` is not a method", shortened(written)))
+                .suggest(&method, METHODS, format!("the methods are {}", listed(&METHODS)));
+        }
+        let path = path.trim_start();
+        if let Some((problem, help)) = fault(path) {
+            reader.error("invalid-path", node.span, problem).help(help);
+            return None;
+        }
+
+        let mut pieces = Vec::new();
+        for (at, text) in path.split(['{', '}']).enumerate().filter(|(_, text)| !text.is_empty()) {
+            if at % 2 == 0 {
+                pieces.push(PathPiece::Text(utf8_percent_encode(text, ESCAPED).to_string()));
+                continue;
+            }
+            let parameter = match described.iter().find(|(parameter, _)| parameter.name == text) {
+                Some((parameter, _)) => Some(parameter.clone()),
+                None if !descriptions_are_read => None,
+                None => self.argument_named(text, node.span).map(|name| Parameter::of(&name, Style::Simple)),
+            };
+            if let Some(argument) = parameter.as_ref().and_then(Parameter::argument) {
+                self.check_always_given(argument, node.span);
+            }
+            pieces.extend(parameter.map(PathPiece::Placeholder));
+        }
+        let placeholders = || path.split(['{', '}']).skip(1).step_by(2);
+        for (Parameter { name, .. }, span) in &described {
+            if placeholders().all(|placeholder| placeholder != name) {
+                self.loader
+                    .reader
+                    .error("placeholder", *span, format!("the path has no placeholder `{{{name}}}`"))
+                    .suggest(name, placeholders(), "add it to the path, or remove this entry");
+            }
+        }
+        Some((method, pieces))
+    }
+
+    fn check_always_given(&mut self, argument: &str, span: Span) {
+        let parts = conjuncts(self.input, &self.loader.types.defs);
+        let is_required = parts.iter().any(|part| part.required().any(|name| name == argument));
+        let has_default =
+            self.defaults.iter().any(|default| matches!(&default.path[..], [Some(name)] if name == argument));
+        if !is_required && !has_default {
+            self.loader
+                .reader
+                .error("conflict", span, format!("the path needs `{argument}`, which a call may leave out"))
+                .help("add it to `required` in `input`, or give it a `default`");
+        }
+    }
+}
+
+/// What is wrong with a path, and how to mend it.
+fn fault(path: &str) -> Option<(&'static str, &'static str)> {
+    let braces: Vec<_> = path.matches(['{', '}']).collect();
+    let is_dots = |segment: &str| matches!(&*segment.to_ascii_lowercase().replace("%2e", "."), "." | "..");
+    Some(if path.contains("://") || path.starts_with("//") {
+        (
+            "a binding has a path, not an address",
+            "start at the `/` after the host: the address comes from the environment",
+        )
+    } else if !path.starts_with('/') {
+        ("a path starts with `/`", "write one such as `GET /books/{id}`")
+    } else if path.contains('?') {
+        (
+            "a path has no query",
+            "arguments go to the query by themselves; for a fixed one, write `query: {name: {value: 1}}`",
+        )
+    } else if braces.chunks(2).any(|pair| pair != ["{", "}"]) || path.contains("{}") {
+        ("the braces of this path do not each hold a name", "write a placeholder as `{id}`")
+    } else if path.contains(['#', '\\']) || path.split('/').any(is_dots) {
+        ("a path cannot hold `#`, `\\`, or a segment `.` or `..`", "write the path that the back end serves")
+    } else if path.contains("/:") {
+        ("`:name` is no placeholder here", "write it as `{name}`, or a real colon as `%3A`")
+    } else {
+        return None;
+    })
+}

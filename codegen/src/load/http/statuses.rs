@@ -1,0 +1,119 @@
+//! Which of a back end's statuses stand for which errors.
+
+use toolcat_spec::ErrorId;
+use toolcat_spec::http::{DetailSource, StatusRule};
+
+use super::Binder;
+use crate::load::errors::{Errors, Giver};
+use crate::load::reader::{Reader, one_or_many, shortened};
+use crate::yaml::{Entry, Node};
+
+/// An entry of `errors`, before a tool's arguments are known.
+#[derive(Clone)]
+pub(super) struct Mapping {
+    statuses: (u16, u16),
+    error: ErrorId,
+    details: Vec<Entry>,
+}
+
+impl Mapping {
+    pub fn read_all(reader: &mut Reader, errors: &mut Errors, node: Option<&Node>) -> Vec<Self> {
+        let entries = reader.map(node, "statuses and their errors");
+        entries.iter().filter_map(|entry| Self::read(reader, errors, entry)).collect()
+    }
+
+    fn read(reader: &mut Reader, errors: &mut Errors, entry: &Entry) -> Option<Self> {
+        let statuses = match &*entry.key.to_ascii_lowercase() {
+            "4xx" => Some((400, 499)),
+            "5xx" => Some((500, 599)),
+            key => {
+                key.parse().ok().filter(|status| (400..600).contains(status)).map(|status| (status, status))
+            }
+        };
+        if statuses.is_none() {
+            let message = format!("`{}` is not the status of an error", shortened(&entry.key));
+            reader.error("invalid-value", entry.key_span, message).help("write 400 to 599, `4XX` or `5XX`");
+            return None;
+        }
+        let (code, details) = match entry.value.entries() {
+            None => (&entry.value, &[][..]),
+            Some(_) => {
+                let fields = reader.fields(&entry.value, "a status", &["error", "details"])?;
+                (
+                    reader.required(&fields, "error", "NOT_FOUND")?,
+                    reader.map(fields.get("details"), "details"),
+                )
+            }
+        };
+        let error = errors.named(reader, code, Giver::Backend)?;
+        for detail in details {
+            if errors.details(error).all(|name| name != &*detail.key) {
+                reader
+                    .error(
+                        "unknown-reference",
+                        detail.key_span,
+                        format!("the error has no detail `{}`", detail.key),
+                    )
+                    .suggest(&detail.key, errors.details(error), "declare it under the error's `details`");
+            }
+        }
+        Some(Self { statuses: statuses?, error, details: details.to_vec() })
+    }
+}
+
+impl Binder<'_> {
+    /// The rules of `http.errors`, of the manifest's own `errors`, and of the back end.
+    pub(super) fn status_rules(
+        &mut self,
+        mapped: Option<&Node>,
+        declared: Option<&Node>,
+        backend: usize,
+    ) -> Vec<StatusRule> {
+        let loader = &mut *self.loader;
+        let mut mappings = Mapping::read_all(&mut loader.reader, &mut loader.errors, mapped);
+        let inherited = &loader.backends[backend].errors;
+        for node in one_or_many(declared) {
+            let Some(error) = loader.errors.named(&mut loader.reader, node, Giver::Backend) else { continue };
+            if mappings.iter().chain(inherited).any(|mapping| mapping.error == error) {
+                continue;
+            }
+            let status = loader.errors.http_status(error);
+            if mappings.iter().any(|mapping| mapping.statuses == (status, status)) {
+                loader
+                    .reader
+                    .error(
+                        "conflict",
+                        node.span,
+                        format!("the status {status} stands for another error already"),
+                    )
+                    .help("give this one another status under `errors` in `http`, or remove it");
+            }
+            mappings.push(Mapping { statuses: (status, status), error, details: Vec::new() });
+        }
+        mappings.extend(inherited.iter().cloned());
+        // A single status goes before a range, and else the tool's own rule before its back end's.
+        mappings.sort_by_key(|mapping| (mapping.statuses.0 != mapping.statuses.1, mapping.statuses));
+        mappings.dedup_by_key(|mapping| mapping.statuses);
+        mappings.iter().map(|mapping| self.status_rule(mapping)).collect()
+    }
+
+    fn status_rule(&mut self, mapping: &Mapping) -> StatusRule {
+        let names: Vec<_> = self.loader.errors.details(mapping.error).map(str::to_owned).collect();
+        let details = names.into_iter().filter_map(|name| {
+            let source = match mapping.details.iter().find(|entry| *entry.key == name) {
+                Some(entry) => self.detail_source(&entry.value)?,
+                None if self.arguments.contains(&name) => DetailSource::Argument(name.clone()),
+                None => DetailSource::Response(format!("/{}", name.replace('~', "~0").replace('/', "~1"))),
+            };
+            Some((name, source))
+        });
+        StatusRule { statuses: mapping.statuses, error: mapping.error, details: details.collect() }
+    }
+
+    fn detail_source(&mut self, node: &Node) -> Option<DetailSource> {
+        match node.text().filter(|text| text.starts_with('/')) {
+            Some(pointer) => Some(DetailSource::Response(pointer.to_owned())),
+            None => self.argument(node).map(DetailSource::Argument),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Turns a back end's success into a tool's result.
+
+use std::sync::atomic::Ordering;
+
+use reqwest::header::{CONTENT_TYPE, HeaderMap, LINK};
+use serde_json::{Map, Value};
+use toolcat_spec::Effect;
+use toolcat_spec::http::is_json;
+
+use super::exchange::{Exchange, Received};
+use super::statuses::internal;
+use super::trim::trim;
+use crate::limits::reservation::WORK_HEADER;
+use crate::pipeline::Fault;
+use crate::schema::Schema;
+use crate::{Content, Failure, InvalidArgument, Reply, json};
+
+impl Exchange<'_> {
+    pub(super) fn answer(&self, received: Received) -> Result<Reply, Fault> {
+        let Received { status, headers, body } = received;
+        let body = body.ok_or_else(|| self.too_large())?;
+        let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
+        let work = header(WORK_HEADER).and_then(|units| units.parse().ok());
+        self.context.work.store(work.unwrap_or(0), Ordering::Relaxed);
+        let media_type = header(CONTENT_TYPE.as_str()).unwrap_or_default();
+        match self.server.tools.output(self.context.tool).map_err(internal)? {
+            Some(schema) => self.output(schema, body, media_type, &headers).map(Reply::Structured),
+            None if body.is_empty() => Ok(Reply::Content(status.to_string().into())),
+            None => Ok(Reply::Content(self.content(body, media_type))),
+        }
+    }
+
+    fn too_large(&self) -> Fault {
+        let most = self.request.connection.spec.max_response;
+        let cause = format!("the back end's answer is larger than `max_response`, {most} bytes");
+        if self.tool.effect != Effect::Read {
+            return self.silence(&cause, true);
+        }
+        tracing::warn!(tool = self.tool.name, cause);
+        let locale = &self.server.contract.locales[self.context.language];
+        Failure::InvalidArgument(InvalidArgument::new("", locale.phrase("invalid.refused.answer"))).into()
+    }
+
+    fn content(&self, body: Vec<u8>, media_type: &str) -> Content {
+        let essence = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+        let bytes = match essence.split_once('/') {
+            Some(("image", _)) => return Content::image(body, essence),
+            Some(("audio", _)) => return Content::audio(body, essence),
+            _ => match String::from_utf8(body) {
+                Ok(text) if !text.contains('\0') => {
+                    return self.request.connection.without_secrets(text).into();
+                }
+                Ok(text) => text.into_bytes(),
+                Err(error) => error.into_bytes(),
+            },
+        };
+        let media_type = if essence.is_empty() { "application/octet-stream" } else { &essence };
+        Content::binary_resource(format!("toolcat:{}/result", self.tool.name), bytes, media_type)
+    }
+
+    fn output(
+        &self,
+        schema: &Schema,
+        body: Vec<u8>,
+        media_type: &str,
+        headers: &HeaderMap,
+    ) -> Result<Value, Fault> {
+        let text =
+            String::from_utf8(body).map_err(|_| internal("the back end's answer is not UTF-8".into()))?;
+        let text = self.request.connection.without_secrets(text);
+        let mut output = match &self.binding.result {
+            _ if text.trim().is_empty() => Map::new().into(),
+            None => self.parse(&text).ok_or_else(|| {
+                internal("the back end's answer is not JSON, or is past the bounds of a message".into())
+            })?,
+            Some(field) => {
+                let is_plain = media_type.starts_with("text/") && !is_json(media_type);
+                let parsed =
+                    self.parse(&text).filter(|value| !is_plain || value.is_array() || value.is_object());
+                Map::from_iter([(field.clone(), parsed.unwrap_or_else(|| text.into()))]).into()
+            }
+        };
+        if let Some((result, more)) = self.binding.result.as_ref().zip(self.binding.more_field.as_ref()) {
+            output[more] = self.has_more(&output[result], headers).into();
+        }
+        if self.binding.trims {
+            let parsed = || serde_json::from_str(schema.source()).unwrap_or_default();
+            trim(self.server.backends.outputs[self.context.tool].get_or_init(parsed), &mut output);
+        }
+        // Many back ends write null for a field that they leave out.
+        if !schema.accepts(&output) {
+            schema.repair(&mut output, self.server.bounds.message_values);
+        }
+        Ok(output)
+    }
+
+    /// What the `Link` header says, or else whether the page is full.
+    fn has_more(&self, items: &Value, headers: &HeaderMap) -> bool {
+        let links: Vec<_> = headers.get_all(LINK).iter().filter_map(|value| value.to_str().ok()).collect();
+        let has = |relation: &str| {
+            links.iter().any(|link| link.replace('"', "").contains(&format!("rel={relation}")))
+        };
+        if ["next", "prev", "first", "last"].into_iter().any(has) {
+            return has("next");
+        }
+        let size = self
+            .tool
+            .limits
+            .paging
+            .as_ref()
+            .map(|paging| self.arguments[&paging.size_argument].as_u64().unwrap_or(paging.default));
+        items.as_array().zip(size).is_some_and(|(items, size)| items.len() as u64 >= size)
+    }
+
+    pub(super) fn parse(&self, text: &str) -> Option<Value> {
+        let mut values = self.server.bounds.message_values;
+        json::parse(text.trim_start_matches('\u{feff}').as_bytes(), 0, &mut values).ok()
+    }
+}

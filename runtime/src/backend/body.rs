@@ -1,0 +1,119 @@
+//! Writes the body of a request.
+
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use serde::Serializer;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use toolcat_spec::http::{BodyFormat, HttpBinding, Parameter, Style};
+
+use super::request::{Field, Misfit, form, named, unplaced};
+use super::styles::text;
+
+/// The media type and the bytes of a call's body, if it has one.
+pub(super) fn write(binding: &HttpBinding, arguments: &Value) -> Result<Option<(String, Vec<u8>)>, Misfit> {
+    let Some(body) = &binding.body else { return Ok(None) };
+    let whole = match &body.argument {
+        None => None,
+        Some(name) => match arguments.get(name) {
+            Some(value) if !value.is_null() || body.format == BodyFormat::Json => Some(value),
+            _ => return Ok(None),
+        },
+    };
+    let fields = || -> Result<Vec<Field<'_>>, Misfit> {
+        if let Some(object) = whole {
+            return Ok(unplaced(object, |_| true));
+        }
+        let rest = unplaced(arguments, |name| !binding.places(name));
+        // Some JSON readers ignore letter case, and take the last of two keys.
+        let is_taken = |name: &str| body.fields.iter().any(|field| field.name.eq_ignore_ascii_case(name));
+        match rest.iter().find(|field| is_taken(&field.parameter.name)) {
+            Some(field) => Err(Misfit::new(field.parameter.argument(), "invalid.reserved")),
+            None => Ok(named(&body.fields, arguments).chain(rest).collect()),
+        }
+    };
+    let bytes = match (body.format, whole) {
+        (BodyFormat::Json, Some(value)) => value.to_string().into_bytes(),
+        (BodyFormat::Json, None) => json(&fields()?),
+        (BodyFormat::Form, _) => form(&fields()?, &body.fields, None)?.into_bytes(),
+        (BodyFormat::Multipart, _) => {
+            let (boundary, bytes) = multipart(&fields()?, arguments)?;
+            return Ok(Some((format!("{}; boundary={boundary}", body.media_type), bytes)));
+        }
+        (BodyFormat::Text, Some(value)) => text(value).into_owned().into_bytes(),
+        (BodyFormat::Binary, Some(value)) => decode(value, body.argument.as_deref())?,
+        (BodyFormat::Text | BodyFormat::Binary, None) => return Ok(None),
+    };
+    Ok(Some((body.media_type.clone(), bytes)))
+}
+
+fn json(fields: &[Field<'_>]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let members = fields.iter().map(|field| (&field.parameter.name, field.value));
+    serde_json::Serializer::new(&mut bytes).collect_map(members).expect("the keys are strings");
+    bytes
+}
+
+/// Base64 as programs write it: in either alphabet, in lines, and with or without padding.
+fn decode(value: &Value, argument: Option<&str>) -> Result<Vec<u8>, Misfit> {
+    let digits =
+        value.as_str().map(|text| text.trim_end_matches(['=', '\r', '\n']).replace(['\r', '\n'], ""));
+    let bytes = digits
+        .and_then(|digits| STANDARD_NO_PAD.decode(&digits).or_else(|_| URL_SAFE_NO_PAD.decode(&digits)).ok());
+    bytes.ok_or_else(|| Misfit::new(argument, "invalid.base64"))
+}
+
+/// The boundary and the body. The boundary is a hash of the parts, so none of them can hold it.
+fn multipart(fields: &[Field<'_>], arguments: &Value) -> Result<(String, Vec<u8>), Misfit> {
+    let mut parts = Vec::new();
+    for Field { parameter, value, .. } in fields {
+        let items = value.as_array().filter(|_| parameter.style != Style::Json);
+        let items = items.map_or(std::slice::from_ref(*value), Vec::as_slice);
+        for (at, item) in items.iter().enumerate().filter(|(_, item)| !item.is_null()) {
+            let names = parameter.filename.as_ref().and_then(|argument| arguments.get(argument));
+            let filename = names.map(|names| names.get(at).unwrap_or(names)).and_then(Value::as_str);
+            parts.push(part(parameter, item, filename)?);
+        }
+    }
+    let hash = parts.iter().fold(Sha256::new(), Digest::chain_update).finalize();
+    let boundary: String = hash[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+    let mut bytes = Vec::new();
+    for part in parts {
+        bytes.extend_from_slice(format!("--{boundary}\r\n").as_bytes());
+        bytes.extend_from_slice(&part);
+        bytes.extend_from_slice(b"\r\n");
+    }
+    bytes.extend_from_slice(format!("--{boundary}--\r\n").as_bytes());
+    Ok((boundary, bytes))
+}
+
+fn part(parameter: &Parameter, value: &Value, filename: Option<&str>) -> Result<Vec<u8>, Misfit> {
+    let (content, usual) = match parameter.style {
+        Style::File => (decode(value, parameter.argument())?, Some(BodyFormat::Binary)),
+        Style::TextFile => (text(value).as_bytes().to_vec(), Some(BodyFormat::Text)),
+        style if style == Style::Json || value.is_object() || value.is_array() => {
+            (value.to_string().into_bytes(), Some(BodyFormat::Json))
+        }
+        _ => (text(value).as_bytes().to_vec(), None),
+    };
+    let mut head = format!("Content-Disposition: form-data; name=\"{}\"", quotable(&parameter.name));
+    if matches!(parameter.style, Style::File | Style::TextFile) {
+        // A back end may save the file under this name, so it names no folder.
+        let filename = filename.and_then(|name| name.rsplit(['/', '\\']).next());
+        let filename = filename.filter(|name| !name.trim_matches('.').is_empty()).unwrap_or(&parameter.name);
+        head += &format!("; filename=\"{}\"", quotable(filename));
+    }
+    if let Some(media_type) = parameter.media_type.as_deref().or(usual.map(BodyFormat::media_type)) {
+        head += &format!("\r\nContent-Type: {media_type}");
+    }
+    Ok([head.as_bytes(), b"\r\n\r\n", &content].concat())
+}
+
+/// A name as browsers write it between quotes.
+fn quotable(name: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' | '\0'..' ' => format!("%{:02X}", c as u8),
+        _ => c.to_string(),
+    };
+    name.chars().map(escape).collect()
+}

@@ -1,0 +1,201 @@
+//! Sends a request, and sends it again where that is safe.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER};
+use reqwest::{Method, Response, StatusCode};
+use serde_json::Value;
+use toolcat_spec::http::HttpBinding;
+use toolcat_spec::{Effect, Tool};
+
+use super::styles::escape;
+use super::{Request, binding};
+use crate::call::Context;
+use crate::limits::reservation;
+use crate::pipeline::{Fault, with_sources};
+use crate::server::Shared;
+use crate::{Failure, Reply};
+
+/// The pause before each further attempt.
+const BACKOFFS: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
+const MAX_REDIRECTS: usize = 5;
+
+/// One call's dealings with its back end.
+pub(super) struct Exchange<'a> {
+    pub server: &'a Shared,
+    pub context: &'a Context,
+    pub tool: &'a Tool,
+    pub binding: &'a HttpBinding,
+    pub arguments: Value,
+    pub request: Request,
+    /// Whether the back end has answered with a redirect, and so may have acted.
+    pub redirected: bool,
+}
+
+/// A response that has been read.
+pub(super) struct Received {
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    /// `None` if it is larger than the back end may send.
+    pub body: Option<Vec<u8>>,
+}
+
+/// Why no response came.
+enum Silence {
+    /// Nothing was sent.
+    Unreachable(reqwest::Error),
+    Lost(reqwest::Error),
+    Fault(Fault),
+}
+
+/// The handler step of an HTTP-bound tool.
+pub(crate) async fn forward(
+    server: &Shared,
+    context: &Context,
+    request: Request,
+    arguments: Value,
+) -> Result<Reply, Fault> {
+    let tool = &server.contract.tools[context.tool];
+    let binding = binding(&server.contract, context.tool).expect("only a bound tool has a request");
+    Exchange { server, context, tool, binding, arguments, request, redirected: false }.run().await
+}
+
+impl Exchange<'_> {
+    async fn run(mut self) -> Result<Reply, Fault> {
+        let reads = self.tool.effect == Effect::Read;
+        let mut backoffs = BACKOFFS.into_iter();
+        let mut redirects = 0;
+        loop {
+            let attempt = self.attempt().await;
+            let may_repeat = match &attempt {
+                Ok(received) => {
+                    let status = received.status.as_u16();
+                    // A back end that names a wait is not asked again before it.
+                    reads && (502..=504).contains(&status) && !received.headers.contains_key(RETRY_AFTER)
+                }
+                Err(Silence::Unreachable(_)) => true,
+                Err(Silence::Lost(_)) => reads,
+                Err(Silence::Fault(_)) => false,
+            };
+            let has_time =
+                |backoff: &Duration| tokio::time::Instant::now() + *backoff * 2 < self.context.deadline;
+            if may_repeat && let Some(backoff) = backoffs.next().filter(has_time) {
+                tokio::time::sleep(backoff).await;
+                continue;
+            }
+            return match attempt {
+                Ok(received)
+                    if received.status.is_redirection() && received.status != StatusCode::NOT_MODIFIED =>
+                {
+                    redirects += 1;
+                    match self.follow(&received).filter(|()| redirects <= MAX_REDIRECTS) {
+                        Some(()) => continue,
+                        None => Err(self.unfollowed(received.status)),
+                    }
+                }
+                Ok(received) if received.status.as_u16() < 400 => self.answer(received),
+                Ok(received) => Err(self.refusal(&received)),
+                Err(Silence::Unreachable(error)) => Err(self.silence(&self.cause(error), self.redirected)),
+                Err(Silence::Lost(error)) => Err(self.silence(&self.cause(error), true)),
+                Err(Silence::Fault(fault)) => Err(fault),
+            };
+        }
+    }
+
+    async fn attempt(&self) -> Result<Received, Silence> {
+        let Request { connection, method, url, body, .. } = &self.request;
+        let mut request = reqwest::Request::new(method.clone(), url.clone());
+        if let Some(credentials) = &connection.query {
+            let others = url
+                .query()
+                .unwrap_or_default()
+                .split('&')
+                .filter(|pair| !pair.is_empty() && pair != credentials);
+            request.url_mut().set_query(Some(&others.chain([&**credentials]).collect::<Vec<_>>().join("&")));
+        }
+        *request.headers_mut() = self.headers();
+        if connection.spec.reservations {
+            let url = request.url();
+            let target =
+                reservation::Target { method: method.as_str(), path: url.path(), query: url.query() };
+            let issued = self.server.limiter.issue_reservation(&self.context.caller, target).await;
+            let issued = issued.map_err(|refusal| Silence::Fault(Failure::Refused(refusal).into()))?;
+            request.headers_mut().insert(reservation::HEADER, sensitive(&issued));
+        }
+        if !body.is_empty() || [Method::POST, Method::PUT, Method::PATCH].contains(method) {
+            request.headers_mut().insert(CONTENT_LENGTH, body.len().into());
+            *request.body_mut() = Some(body.clone().into());
+        }
+        let response = connection.client.execute(request).await.map_err(|error| {
+            if error.is_connect() { Silence::Unreachable(error) } else { Silence::Lost(error) }
+        })?;
+        read(response, connection.spec.max_response).await.map_err(Silence::Lost)
+    }
+
+    fn headers(&self) -> HeaderMap {
+        let Request { connection, headers, .. } = &self.request;
+        let mut headers = headers.clone();
+        headers.entry(ACCEPT).or_insert(HeaderValue::from_static("application/json, */*;q=0.8"));
+        headers.extend(connection.headers.clone());
+        if connection.spec.identity {
+            let caller = &self.context.caller;
+            let plan =
+                caller.plan.as_deref().or(self.server.contract.policy.plans.first().map(|plan| &*plan.name));
+            let facts = [
+                ("toolcat-account", Some(&*caller.account)),
+                ("toolcat-token-id", Some(&*caller.token_id)),
+                ("toolcat-plan", plan),
+            ];
+            for (name, value) in facts.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+                headers.insert(name, sensitive(&escape(value)));
+            }
+        }
+        headers
+    }
+
+    /// Turns the request to where a redirect leads, if that is the back end's own and keeps its meaning.
+    fn follow(&mut self, received: &Received) -> Option<()> {
+        let request = &mut self.request;
+        let location = request.url.join(received.headers.get(LOCATION)?.to_str().ok()?).ok();
+        request.url = location.filter(|location| request.connection.contains(location))?;
+        match received.status {
+            StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT => {}
+            _ if request.method.is_safe() => {}
+            StatusCode::SEE_OTHER => {
+                (request.method, request.body, self.redirected) = (Method::GET, Bytes::new(), true);
+                request.headers.remove(CONTENT_TYPE);
+            }
+            // As a GET, a write that was only told to move would seem to have succeeded.
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn cause(&self, error: reqwest::Error) -> String {
+        self.request.connection.discreet(with_sources(&error.without_url()))
+    }
+}
+
+async fn read(mut response: Response, most: u64) -> Result<Received, reqwest::Error> {
+    let (status, length) = (response.status(), response.content_length().unwrap_or(0));
+    let mut received = Received { status, headers: std::mem::take(response.headers_mut()), body: None };
+    if length > most {
+        return Ok(received);
+    }
+    let mut body = Vec::with_capacity(length as usize);
+    while let Some(chunk) = response.chunk().await? {
+        if (body.len() + chunk.len()) as u64 > most {
+            return Ok(received);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    received.body = Some(body);
+    Ok(received)
+}
+
+fn sensitive(escaped: &str) -> HeaderValue {
+    let mut value = HeaderValue::try_from(escaped).expect("escaped text is visible ASCII");
+    value.set_sensitive(true);
+    value
+}

@@ -1,0 +1,83 @@
+//! Tools that forward to a REST back end. They differ from others only in the handler step.
+
+mod answer;
+mod body;
+mod client;
+mod exchange;
+mod request;
+mod settings;
+mod statuses;
+mod styles;
+mod trim;
+
+use std::sync::{Arc, OnceLock};
+
+use serde_json::Value;
+use toolcat_spec::http::HttpBinding;
+use toolcat_spec::{Binding, Contract};
+
+pub use self::client::http_client;
+pub(crate) use self::exchange::forward;
+pub(crate) use self::request::Request;
+pub use self::settings::Backend;
+use self::settings::Connection;
+use crate::pipeline::ToolCall;
+use crate::{BuildError, InvalidArgument};
+
+/// The back ends that were given in code, by name.
+pub(crate) type Given = Vec<(String, Backend)>;
+
+/// The back ends of a server.
+#[derive(Default)]
+pub(crate) struct Backends {
+    /// One for each of the contract's back ends that a tool uses.
+    connections: Vec<Option<Arc<Connection>>>,
+    /// Each tool's output schema, once a result has been trimmed to it.
+    outputs: Vec<OnceLock<Value>>,
+}
+
+impl Backends {
+    /// Takes each back end that a tool uses from `given`, or else from the environment.
+    pub fn connect(contract: &Contract, mut given: Given) -> Result<Self, BuildError> {
+        if let Some((name, _)) =
+            given.iter().find(|(name, _)| contract.backends.iter().all(|spec| spec.name != *name))
+        {
+            return Err(BuildError::new(format!("the catalog has no back end `{name}`")));
+        }
+        let mut connections = Vec::new();
+        for (at, spec) in contract.backends.iter().enumerate() {
+            let uses_it = |tool: &toolcat_spec::Tool| matches!(&tool.binding, Binding::Http(http) if http.backend == at);
+            let in_code =
+                given.iter().rposition(|(name, _)| *name == spec.name).map(|at| given.swap_remove(at).1);
+            let connection = contract.tools.iter().any(uses_it).then(|| Connection::open(spec, in_code));
+            connections.push(connection.transpose().map_err(BuildError::new)?.map(Arc::new));
+        }
+        Ok(Self { connections, outputs: contract.tools.iter().map(|_| OnceLock::new()).collect() })
+    }
+
+    /// The request of a call, if its tool is bound to a back end that this server forwards to.
+    pub fn prepare(
+        &self,
+        contract: &Contract,
+        call: &mut ToolCall,
+    ) -> Result<Option<Request>, InvalidArgument> {
+        let Some(binding) = binding(contract, call.tool) else { return Ok(None) };
+        let Some(Some(connection)) = self.connections.get(binding.backend) else { return Ok(None) };
+        let request = Request::new(connection, binding, &mut call.arguments);
+        request.map(Some).map_err(|fault| fault.in_words(&contract.locales[call.language]))
+    }
+}
+
+fn binding(contract: &Contract, tool: usize) -> Option<&HttpBinding> {
+    match &contract.tools[tool].binding {
+        Binding::Http(binding) => Some(binding),
+        Binding::Handler | Binding::Account => None,
+    }
+}
+
+/// Stands in the generated code of a catalog with HTTP-bound tools.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! require_backend_feature {
+    () => {};
+}

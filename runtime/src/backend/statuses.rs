@@ -1,0 +1,149 @@
+//! Turns a back end's refusal, or its silence, into one of the catalog's errors. Its own words reach
+//! the client only as a detail that the catalog asks for.
+
+use std::time::{Duration, SystemTime};
+
+use reqwest::StatusCode;
+use reqwest::header::{HeaderMap, RETRY_AFTER};
+use serde_json::Value;
+use tokio::time::Instant;
+use toolcat_spec::http::{DetailSource, StatusRule};
+use toolcat_spec::locale::Arg;
+use toolcat_spec::{Builtin, Effect, ErrorId};
+
+use super::exchange::{Exchange, Received};
+use crate::error_object::Draft;
+use crate::pipeline::{Applied, Fault};
+use crate::{Failure, InvalidArgument};
+
+/// The wait that is suggested where the back end names none.
+const USUAL_WAIT: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_secs(366 * 24 * 3600);
+const MAX_DETAIL_BYTES: usize = 2_000;
+
+impl Exchange<'_> {
+    /// The error for a status of 400 or more.
+    pub(super) fn refusal(&self, received: &Received) -> Fault {
+        let status = received.status.as_u16();
+        let wait = retry_after(&received.headers).or([408, 429, 503].contains(&status).then_some(USUAL_WAIT));
+        let writes = self.tool.effect != Effect::Read;
+        let applied = match status {
+            _ if writes && self.redirected => Applied::Unknown,
+            502 | 504 if writes => Applied::Unknown,
+            408 | 429 => Applied::No,
+            _ => Applied::AsHandler,
+        };
+        let matches = |rule: &&StatusRule| (rule.statuses.0..=rule.statuses.1).contains(&status);
+        // A range such as `5XX` must not hide that a write may have been applied, nor `4XX` a rate limit.
+        let is_special = applied == Applied::Unknown || status == 429;
+        let rule = self
+            .binding
+            .errors
+            .iter()
+            .find(matches)
+            .filter(|rule| !is_special || rule.statuses.0 == rule.statuses.1);
+        if let Some(rule) = rule {
+            let mut draft = self.draft(rule.error, status, wait);
+            draft.details.extend(self.details(rule, received));
+            return Fault::Backend(draft, applied);
+        }
+        let cause = format!("the back end answered {status}");
+        match status {
+            _ if applied == Applied::Unknown => self.silence(&cause, true),
+            401 | 407 => {
+                let env = &self.request.connection.spec.env;
+                internal(format!(
+                    "{cause}: it did not take the credentials ({env}_TOKEN, and `auth` in catalog.yaml)"
+                ))
+            }
+            429 => Fault::Backend(self.draft(Builtin::RateLimited.id(), status, wait), applied),
+            408 | 502..=504 => {
+                tracing::warn!(tool = self.tool.name, cause, "the back end is unavailable");
+                Fault::Backend(
+                    self.draft(Builtin::Unavailable.id(), status, wait.or(Some(USUAL_WAIT))),
+                    applied,
+                )
+            }
+            402 | 405 | 406 | 411 | 415 | 500.. => internal(cause),
+            _ => Fault::Backend(self.draft(Builtin::InvalidArguments.id(), status, wait), Applied::No),
+        }
+    }
+
+    /// The error for a request that got no usable response. It was `sent` if the back end may have it.
+    pub(super) fn silence(&self, cause: &str, sent: bool) -> Fault {
+        tracing::warn!(tool = self.tool.name, cause, "the back end gave no answer");
+        if sent && self.tool.effect != Effect::Read {
+            return Fault::Backend(
+                Draft::timeout(self.tool.limits.timeout_error, self.elapsed()),
+                Applied::Unknown,
+            );
+        }
+        Fault::Backend(Draft::new(Builtin::Unavailable.id()).wait(USUAL_WAIT), Applied::No)
+    }
+
+    pub(super) fn unfollowed(&self, status: StatusCode) -> Fault {
+        let cause = format!(
+            "the back end answered {}, a redirect that leaves its address, loops, or would turn a write into a read",
+            status.as_u16()
+        );
+        if self.tool.effect == Effect::Read { internal(cause) } else { self.silence(&cause, true) }
+    }
+
+    /// Fills every placeholder that a back end's answer can, whichever of them the error's texts use.
+    fn draft(&self, error: ErrorId, status: u16, wait: Option<Duration>) -> Draft {
+        let contract = &self.server.contract;
+        let locale = &contract.locales[self.context.language];
+        let problem = locale.phrase(match status {
+            403 | 451 => "invalid.refused.forbidden",
+            404 | 410 => "invalid.refused.missing",
+            409 | 412 | 423 | 428 => "invalid.refused.conflict",
+            413 | 414 | 431 => "invalid.refused.large",
+            _ => "invalid.refused",
+        });
+        let draft = if error == Builtin::InvalidArguments.id() {
+            Draft::invalid(&[InvalidArgument::new("", problem)])
+        } else {
+            Draft::new(error).text("problems", problem.to_owned())
+        };
+        let draft = match wait {
+            Some(wait) => draft.wait(wait),
+            None => draft.figure("wait", Arg::Duration(USUAL_WAIT)),
+        };
+        // A back end does not say what its rate is.
+        draft.figure("timeout", Arg::Duration(self.elapsed())).or_else("invalid.refused.rate")
+    }
+
+    fn details(&self, rule: &StatusRule, received: &Received) -> Vec<(String, Value)> {
+        let text = String::from_utf8_lossy(received.body.as_deref().unwrap_or_default());
+        let body = self.parse(&self.request.connection.discreet(text.into_owned())).unwrap_or_default();
+        let value = |source: &DetailSource| match source {
+            DetailSource::Argument(name) => self.arguments.get(name),
+            DetailSource::Response(pointer) => body.pointer(pointer),
+        };
+        let detail = |(name, source): &(String, DetailSource)| {
+            let value = value(source).filter(|value| value.to_string().len() <= MAX_DETAIL_BYTES);
+            (name.clone(), value.cloned().unwrap_or_else(|| "".into()))
+        };
+        rule.details.iter().map(detail).collect()
+    }
+
+    /// How long the call has run, in whole milliseconds.
+    fn elapsed(&self) -> Duration {
+        let ran = self.tool.limits.timeout.saturating_sub(self.context.deadline - Instant::now());
+        Duration::from_millis(ran.as_millis() as u64)
+    }
+}
+
+pub(super) fn internal(cause: String) -> Fault {
+    Failure::Internal(cause.into()).into()
+}
+
+/// `Retry-After`, which holds seconds or a date.
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let text = headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
+    let wait = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok()?,
+        Err(_) => httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).unwrap_or_default(),
+    };
+    Some(wait.min(LONGEST_WAIT))
+}
