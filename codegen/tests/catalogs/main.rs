@@ -1,5 +1,6 @@
 //! Catalogs from their files to what is generated: findings, schemas and the export.
 
+mod bindings;
 mod files;
 mod findings;
 mod manual;

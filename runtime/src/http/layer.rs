@@ -180,7 +180,8 @@ impl Guard {
             return Ok(caller);
         }
         tracing::warn!("a reservation is unknown, used or expired; its server must share this store");
-        let rejection = Rejection::new(StatusCode::UNAUTHORIZED, "The reservation is unknown, used or expired.");
+        let rejection =
+            Rejection::new(StatusCode::UNAUTHORIZED, "The reservation is unknown, used or expired.");
         Err(without_json_rpc(rejection.with_header(WWW_AUTHENTICATE, "Bearer")).await)
     }
 
