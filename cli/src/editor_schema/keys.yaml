@@ -358,7 +358,7 @@ parameters:
                 description: How the value is written.
               explode: {type: boolean, description: Whether each item of a list stands by itself. It does in the style `form`.}
               type: {$ref: string, description: The media type of a part of a multipart body.}
-              filename: {$ref: string, description: The argument that holds a file's name.}
+              filename: {$ref: string, description: "In a multipart body, the argument that holds a file's name."}
 statuses:
   type: [object, "null"]
   additionalProperties:

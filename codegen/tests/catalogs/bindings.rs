@@ -31,6 +31,7 @@ fn faults_in_the_long_form() {
         ("query: [notes]", "unknown-argument", "notes", "did you mean `note`?"),
         ("query: {n: {argument: note, value: 1}}", "conflict", "1", "remove one"),
         ("query: {note: {style: matrix}}", "invalid-value", "matrix", "one of them"),
+        ("query: {note: {filename: id}}", "conflict", "filename", "multipart"),
         ("path: {book: id}", "placeholder", "book", "add it to the path"),
         ("headers: {Host: note}", "invalid-header", "Host", "remove it"),
         ("headers: {toolcat_account: note}", "invalid-header", "toolcat_account", "remove it"),

@@ -73,3 +73,12 @@ lint:
   max_tools: 40
   max_list_bytes: 50000
 x-anchors: anything
+backend:
+  env: LIBRARY_API
+  auth: {header: X-Api-Key}
+  identity: true
+  reservations: true
+  max_response: 1MiB
+  errors: {403: CLOSED}
+backends:
+  scans: {auth: {query: key}}

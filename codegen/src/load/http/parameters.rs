@@ -7,6 +7,8 @@ use crate::load::reader::{Reader, one_or_many, shortened};
 use crate::source::Span;
 use crate::yaml::Node;
 
+const KEYS: &[&str] = &["argument", "value", "style", "explode", "type", "filename"];
+
 /// Where in a request a parameter stands.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Place {
@@ -47,11 +49,11 @@ impl Place {
         }
     }
 
-    fn keys(self) -> &'static [&'static str] {
+    fn has_no_use_for(self) -> &'static [&'static str] {
         match self {
-            Self::Json => &["argument", "value"],
-            Self::Multipart => &["argument", "value", "style", "type", "filename"],
-            _ => &["argument", "value", "style", "explode"],
+            Self::Json => &["explode", "type", "filename"],
+            Self::Multipart => &["explode"],
+            _ => &["type", "filename"],
         }
     }
 }
@@ -79,7 +81,12 @@ impl Binder<'_> {
 
     fn describe(&mut self, parameter: &mut Parameter, node: &Node, name: Span, place: Place) -> Option<()> {
         let reader = &mut self.loader.reader;
-        let fields = reader.fields(node, "a parameter", place.keys())?;
+        let fields = reader.fields(node, "a parameter", KEYS)?;
+        for entry in place.has_no_use_for().iter().filter_map(|key| fields.entry(key)) {
+            reader
+                .error("conflict", entry.key_span, format!("`{}` has no effect here", entry.key))
+                .help("remove it: `type` and `filename` are for a multipart body, and `explode` for a URL, a header or a form");
+        }
         if let Some(style) = reader.optional(&fields, "style", |reader, node| style(reader, node, place)) {
             *parameter = Parameter::of(&parameter.name, style);
         }

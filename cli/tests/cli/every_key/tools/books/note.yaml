@@ -1,0 +1,4 @@
+name: note
+description: Keeps a note.
+http: {request: PUT /note, body: {format: text, argument: text}}
+input: {properties: {text: {type: string}}}

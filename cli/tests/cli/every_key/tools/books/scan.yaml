@@ -1,0 +1,19 @@
+name: scan
+description: Keeps a scan.
+http:
+  request: POST /shelves/{number}/scans
+  backend: scans
+  path: {number: {argument: shelf}}
+  query: {tags: {explode: false}}
+  headers: {X-Version: {value: 2}}
+  body:
+    format: multipart
+    type: multipart/form-data
+    defaults: false
+    fields: {file: {style: file, type: image/png, filename: name}}
+  result: id
+  errors: {403: {error: CLOSED, details: {shelf: /shelf}}}
+input:
+  required: [shelf]
+  properties: {shelf: {type: integer}, tags: {type: array}, file: {type: string}, name: {type: string}}
+output: {properties: {id: {type: integer}}}
