@@ -70,7 +70,7 @@ errors:
     message:
       en: The daily quota of searches ({limit}) is used up. It resets at {resets_at}.
       bg: Дневната квота за търсения ({limit}) е изчерпана. Подновява се на {resets_at}.
-      es: Se ha agotado la cuota diaria de búsquedas ({limit}). Se restablece el {resets_at}.
+      es: Se ha agotado la cuota diaria de búsquedas ({limit}). Se renueva el {resets_at}.
       uk: Денний ліміт пошукових запитів ({limit}) вичерпано. Він поновиться {resets_at}.
 
   snippet_quota_exceeded:
@@ -83,7 +83,7 @@ errors:
     message:
       en: The daily quota of searches with snippets ({limit}) is used up. It resets at {resets_at}.
       bg: Дневната квота за търсения с откъси ({limit}) е изчерпана. Подновява се на {resets_at}.
-      es: Se ha agotado la cuota diaria de búsquedas con fragmentos ({limit}). Se restablece el {resets_at}.
+      es: Se ha agotado la cuota diaria de búsquedas con fragmentos ({limit}). Se renueva el {resets_at}.
       uk: Денний ліміт пошукових запитів із фрагментами ({limit}) вичерпано. Він поновиться {resets_at}.
     hint:
       en: Call {tool:search} again without `snippets`.

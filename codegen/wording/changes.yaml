@@ -111,12 +111,12 @@ change.setting-changed:
   uk: "Значення {name} тепер — {new} (раніше: {old})."
 change.scope-added:
   en: An access token now needs the scope {name}.
-  bg: Токенът за достъп вече трябва да има обхвата {name}.
+  bg: Токенът за достъп вече трябва да има правото {name}.
   es: El token de acceso necesita ahora el permiso {name}.
   uk: Токен доступу тепер повинен мати дозвіл {name}.
 change.scope-removed:
   en: An access token no longer needs the scope {name}.
-  bg: Токенът за достъп вече не се нуждае от обхвата {name}.
+  bg: Токенът за достъп вече не се нуждае от правото {name}.
   es: El token de acceso ya no necesita el permiso {name}.
   uk: Токен доступу більше не потребує дозволу {name}.
 

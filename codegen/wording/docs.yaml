@@ -644,7 +644,7 @@ docs.items.between:
   uk: "`{name}` приймає від {least} до {items:gen}."
 docs.paging.range:
   en: A page size out of range is refused with the range named. It is never changed silently.
-  bg: Размер на страница извън диапазона се отказва, като диапазонът се посочва. Той никога не се променя без предупреждение.
+  bg: Размер на страница извън диапазона се отхвърля, като диапазонът се посочва. Той никога не се променя без предупреждение.
   es: Un tamaño de página fuera del intervalo se rechaza indicando el intervalo. Nunca se cambia sin avisar.
   uk: Розмір сторінки поза діапазоном відхиляється із зазначенням діапазону. Він ніколи не змінюється без попередження.
 docs.paging.depth:

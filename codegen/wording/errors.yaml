@@ -3,7 +3,7 @@
 error.INVALID_ARGUMENTS.description:
   en: The arguments do not fit the input schema.
   bg: Аргументите не отговарят на входната схема.
-  es: Los argumentos no se ajustan al esquema de entrada.
+  es: Los argumentos no cumplen el esquema de entrada.
   uk: Аргументи не відповідають вхідній схемі.
 
 error.INVALID_ARGUMENTS.message:
@@ -69,8 +69,8 @@ error.RATE_LIMITED.message:
 error.RATE_LIMITED.hint:
   en: Wait {wait}, then repeat the call. This one was not billed.
   bg: Изчакайте {wait} и повторете извикването. Това извикване не е таксувано.
-  es: Espere {wait} y repita la llamada. Esta no se ha cobrado.
-  uk: Зачекайте {wait:acc} і повторіть виклик. За цей виклик нічого не списано.
+  es: Espere {wait} y repita la llamada. Esta no se ha facturado.
+  uk: Зачекайте {wait:acc} і повторіть виклик. Цей виклик не оплачується.
 
 error.QUOTA_EXCEEDED.description:
   en: A quota is used up.
@@ -81,7 +81,7 @@ error.QUOTA_EXCEEDED.description:
 error.QUOTA_EXCEEDED.message:
   en: The quota `{quota}` ({limit}) is used up. It resets at {resets_at}.
   bg: Квотата `{quota}` ({limit}) е изчерпана. Подновява се на {resets_at}.
-  es: Se ha agotado la cuota `{quota}` ({limit}). Se restablece el {resets_at}.
+  es: Se ha agotado la cuota `{quota}` ({limit}). Se renueva el {resets_at}.
   uk: Ліміт `{quota}` ({limit}) вичерпано. Він поновиться {resets_at}.
 
 error.QUOTA_EXCEEDED.hint:
@@ -134,8 +134,8 @@ error.TIMEOUT.description:
 
 error.TIMEOUT.message:
   en: The call was stopped after {timeout}.
-  bg: Извикването беше спряно след {timeout}.
-  es: La llamada se detuvo tras {timeout}.
+  bg: Извикването беше прекратено след {timeout}.
+  es: La llamada se detuvo al cabo de {timeout}.
   uk: Виклик зупинено через {timeout:acc}.
 
 error.TIMEOUT.hint:
@@ -152,8 +152,8 @@ error.WRITE_OUTCOME_UNKNOWN.description:
 
 error.WRITE_OUTCOME_UNKNOWN.message:
   en: The call was stopped after {timeout}. Its change may have been applied.
-  bg: Извикването беше спряно след {timeout}. Промяната може да е приложена.
-  es: La llamada se detuvo tras {timeout}. El cambio puede haberse aplicado.
+  bg: Извикването беше прекратено след {timeout}. Промяната може да е приложена.
+  es: La llamada se detuvo al cabo de {timeout}. El cambio puede haberse aplicado.
   uk: Виклик зупинено через {timeout:acc}. Зміну могло бути застосовано.
 
 error.WRITE_OUTCOME_UNKNOWN.hint:

@@ -39,7 +39,7 @@ account_tool.title:
 account_tool.description:
   en: Shows the caller's plan, balance and limits, how much of each is used, and when each resets.
   bg: Показва плана, баланса и ограниченията на акаунта, колко е използвано от всяко и кога се подновява.
-  es: Muestra el plan, el saldo y los límites de la cuenta, cuánto se ha usado de cada uno y cuándo se restablece.
+  es: Muestra el plan, el saldo y los límites de la cuenta, cuánto se ha usado de cada uno y cuándo se renueva.
   uk: Показує тариф, баланс і обмеження облікового запису, скільки використано та коли кожне з них поновиться.
 
 account_tool.account:
@@ -97,10 +97,10 @@ account_tool.used:
   uk: Виклики, враховані зараз.
 
 account_tool.window_seconds:
-  en: The length of the window, in seconds.
-  bg: Дължината на интервала в секунди.
-  es: La duración del intervalo, en segundos.
-  uk: Тривалість інтервалу в секундах.
+  en: The length of the period, in seconds.
+  bg: Дължината на периода в секунди.
+  es: La duración del periodo, en segundos.
+  uk: Тривалість періоду в секундах.
 
 account_tool.resets_at:
   en: When the count next goes down.

@@ -88,12 +88,12 @@ invalid.length.min:
   en: The number of characters must be at least {min}.
   bg: Броят на знаците трябва да е поне {min}.
   es: El número de caracteres debe ser como mínimo {min}.
-  uk: Кількість символів має бути не менше ніж {min}.
+  uk: Кількість символів має бути не меншою за {min}.
 invalid.length.max:
   en: The number of characters must be at most {max}.
   bg: Броят на знаците трябва да е най-много {max}.
   es: El número de caracteres debe ser como máximo {max}.
-  uk: Кількість символів має бути не більше ніж {max}.
+  uk: Кількість символів має бути не більшою за {max}.
 invalid.items.range:
   en: The number of items must be from {min} to {max}.
   bg: Броят на елементите трябва да е от {min} до {max}.
@@ -103,12 +103,12 @@ invalid.items.min:
   en: The number of items must be at least {min}.
   bg: Броят на елементите трябва да е поне {min}.
   es: El número de elementos debe ser como mínimo {min}.
-  uk: Кількість елементів має бути не менше ніж {min}.
+  uk: Кількість елементів має бути не меншою за {min}.
 invalid.items.max:
   en: The number of items must be at most {max}.
   bg: Броят на елементите трябва да е най-много {max}.
   es: El número de elementos debe ser como máximo {max}.
-  uk: Кількість елементів має бути не більше ніж {max}.
+  uk: Кількість елементів має бути не більшою за {max}.
 invalid.items.unique:
   en: No two items may be the same.
   bg: Елементите не трябва да се повтарят.
@@ -123,12 +123,12 @@ invalid.fields.min:
   en: The number of fields must be at least {min}.
   bg: Броят на полетата трябва да е поне {min}.
   es: El número de campos debe ser como mínimo {min}.
-  uk: Кількість полів має бути не менше ніж {min}.
+  uk: Кількість полів має бути не меншою за {min}.
 invalid.fields.max:
   en: The number of fields must be at most {max}.
   bg: Броят на полетата трябва да е най-много {max}.
   es: El número de campos debe ser como máximo {max}.
-  uk: Кількість полів має бути не більше ніж {max}.
+  uk: Кількість полів має бути не більшою за {max}.
 invalid.pattern:
   en: Expected text that matches the pattern {pattern}.
   bg: Очаква се текст, който отговаря на шаблона {pattern}.
@@ -147,7 +147,7 @@ invalid.together:
 invalid.ambiguous:
   en: The value fits several of the allowed forms, and must fit exactly one.
   bg: Стойността отговаря на няколко от позволените форми, а трябва да отговаря точно на една.
-  es: El valor se ajusta a varias de las formas permitidas y debe ajustarse a una sola.
+  es: El valor cumple varias de las formas permitidas y debe cumplir solo una.
   uk: Значення відповідає кільком дозволеним формам, а має відповідати лише одній.
 invalid.forbidden:
   en: No value is allowed here.
@@ -162,7 +162,7 @@ invalid.rule:
 invalid.other:
   en: The value does not fit the schema.
   bg: Стойността не отговаря на схемата.
-  es: El valor no se ajusta al esquema.
+  es: El valor no cumple el esquema.
   uk: Значення не відповідає схемі.
 
 invalid.segment:
