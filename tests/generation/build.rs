@@ -10,8 +10,9 @@ fn main() {
     Build::new("catalog/cases").run();
 
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    for (page, catalog) in [("handlers", "library"), ("types", "shapes")] {
-        let path = format!("../../docs/{page}.md");
+    for (page, catalog) in [("README", "shop"), ("handlers", "library"), ("types", "shapes")] {
+        let path =
+            if page == "README" { "../../README.md".to_owned() } else { format!("../../docs/{page}.md") };
         println!("cargo::rerun-if-changed={path}");
         let text = fs::read_to_string(path).expect("the page can be read");
 
@@ -60,8 +61,10 @@ fn generate(files: &[(String, String)], folder: &Path) {
         ("contract.json", &bundle.contract),
         ("inputs.jsonl", &bundle.inputs),
         ("outputs.jsonl", &bundle.outputs),
-        ("tools.en.jsonl", &bundle.listings[0]),
     ];
+    let lists =
+        catalog.locales.iter().map(|locale| format!("tools.{}.jsonl", locale.code)).zip(&bundle.listings);
+    let parts = parts.into_iter().map(|(name, text)| (name.to_owned(), text)).chain(lists);
     let mut files = emit::export(&catalog);
     files.extend(parts.map(|(name, text)| emit::File::new(format!("bundle/{name}"), text.as_bytes())));
     output::write(folder, &files).expect("OUT_DIR can be written");

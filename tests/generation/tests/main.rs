@@ -3,6 +3,7 @@
 mod errors;
 mod handlers;
 mod random;
+mod readme;
 mod source;
 mod values;
 mod workflow;
