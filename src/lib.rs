@@ -51,3 +51,7 @@ mod site_manual {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/http-tools.md")]
 mod http_tools_manual {}
+
+#[cfg(all(doctest, unix))]
+#[doc = include_str!("../docs/operations.md")]
+mod operations_manual {}

@@ -6,10 +6,11 @@ use std::io::{self, ErrorKind, Write};
 use clap::builder::styling::AnsiColor;
 
 use crate::failure::{Failure, Outcome};
+use crate::progress;
 
 /// Prints a command's result on standard output, with a line break after it.
 pub fn print(text: impl Display) -> Outcome {
-    match writeln!(io::stdout().lock(), "{text}") {
+    match progress::aside(|| writeln!(io::stdout().lock(), "{text}")) {
         // A reader such as `head` has seen all that it wants.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::Error(format!("cannot write to standard output: {error}")))
@@ -21,7 +22,7 @@ pub fn print(text: impl Display) -> Outcome {
 /// Prints on standard error, with a line break after it. Colours reach only a terminal that wants them.
 pub fn remark(text: impl Display) {
     // There is nowhere left to report a failure.
-    let _ = writeln!(anstream::stderr().lock(), "{text}");
+    let _ = progress::aside(|| writeln!(anstream::stderr().lock(), "{text}"));
 }
 
 /// Prints what deserves a look, but does not stop the command.

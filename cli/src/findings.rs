@@ -8,6 +8,7 @@ use toolcat_codegen::{Loaded, Report};
 
 use crate::console;
 use crate::failure::{Failure, Outcome};
+use crate::progress;
 
 /// How findings are printed.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -31,6 +32,7 @@ pub fn read(catalog: &Path, format: Format) -> Outcome<Loaded> {
     if !catalog.exists() {
         return Err(Failure::Usage(format!("there is no catalog at {}", catalog.display())));
     }
+    let _step = progress::step("Reading the catalog");
     match toolcat_codegen::load(folder_of(catalog)?) {
         Ok(loaded) => Ok(loaded),
         Err(report) => print(&report, format).and(Err(Failure::Findings)),

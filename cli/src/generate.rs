@@ -8,6 +8,7 @@ use toolcat_codegen::output;
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
 use crate::findings::{self, Format};
+use crate::progress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +34,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
+        let _step = progress::step("Generating");
         let files = emit::export(&findings::load(&self.catalog, self.format)?);
         let summary = if self.check { self.compare(files)? } else { self.write(&files)? };
         if self.format == Format::Human {

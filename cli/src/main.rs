@@ -1,7 +1,9 @@
 //! The `toolcat` command.
 
 mod accounts;
+mod add;
 mod check;
+mod completions;
 mod console;
 mod diff;
 mod editor_schema;
@@ -9,7 +11,10 @@ mod failure;
 mod findings;
 mod generate;
 mod import;
+mod init;
 mod lint;
+mod progress;
+mod serve;
 mod translations;
 
 use std::process::ExitCode;
@@ -20,7 +25,9 @@ use crate::failure::Outcome;
 
 const EXAMPLES: &str = "\
 Examples:
+  toolcat init library
   toolcat import tools.json --out catalog/library
+  toolcat serve catalog/library --mock --watch --http 3000
   toolcat check catalog/library
   toolcat generate catalog/library --out generated/library
 
@@ -36,6 +43,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
+    Add(add::Args),
+    Serve(Box<serve::Args>),
     Check(check::Args),
     Lint(lint::Args),
     Diff(diff::Args),
@@ -45,20 +55,28 @@ enum Command {
     Account(accounts::Account),
     Token(accounts::Token),
     Translations(translations::Translations),
+    Completions(completions::Args),
 }
 
 impl Command {
     fn run(self) -> Outcome {
         match self {
+            Self::Init(args) => args.run(),
+            Self::Add(args) => args.run(),
+            Self::Serve(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Lint(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::EditorSchema(args) => args.run(),
             Self::Generate(args) => args.run(),
-            Self::Import(args) => args.run(),
+            Self::Import(args) => {
+                let _step = progress::step("Importing");
+                args.run()
+            }
             Self::Account(command) => command.run(),
             Self::Token(command) => command.run(),
             Self::Translations(command) => command.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }

@@ -21,3 +21,7 @@ pub mod yaml;
 pub use build::Build;
 pub use load::{Loaded, load, load_texts, load_with};
 pub use report::Report;
+
+/// The folder that this crate was built from, which `toolcat init` points projects to.
+#[doc(hidden)]
+pub const BUILT_FROM: &str = env!("CARGO_MANIFEST_DIR");

@@ -16,7 +16,10 @@ pub mod http;
 mod json;
 pub mod limits;
 mod mcp;
+mod observe;
 mod pipeline;
+#[cfg(feature = "program")]
+pub mod program;
 mod progress;
 mod refusal;
 mod schema;
@@ -33,6 +36,7 @@ pub use clock::Clock;
 pub use content::Content;
 pub use handler::{Failure, HandlerFn, HandlerFuture, InvalidArgument, MissingCapability, Reply};
 pub use mcp::ProtocolError;
+pub use observe::Metrics;
 pub use progress::Progress;
 pub use refusal::{Cause, Refusal};
 pub use serde;
@@ -42,6 +46,10 @@ pub use store::Store;
 pub use toolcat_macros::handler;
 pub use toolcat_spec as spec;
 pub use value::{InternalError, Maybe, Number, Unexpected};
+
+/// The folders that this crate and `toolcat-spec` were built from, which `toolcat init` points projects to.
+#[doc(hidden)]
+pub const BUILT_FROM: [&str; 2] = [env!("CARGO_MANIFEST_DIR"), toolcat_spec::BUILT_FROM];
 
 /// Locks a mutex even if a thread panicked with it, as one fault must not stop every later call.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -17,3 +17,7 @@ pub use contract::{Binding, Contract, Effect, Endpoint, Localized, Tool};
 pub use errors::{Builtin, ErrorId, ErrorSpec, NoticeId, NoticeSpec};
 pub use limits::*;
 pub use locale::Locale;
+
+/// The folder that this crate was built from, which `toolcat init` points projects to.
+#[doc(hidden)]
+pub const BUILT_FROM: &str = env!("CARGO_MANIFEST_DIR");

@@ -10,6 +10,7 @@ mod handshake;
 mod lab;
 mod manual;
 mod mutations;
+mod operations;
 mod progress;
 mod stateless;
 mod stdio;

@@ -7,11 +7,14 @@ use toolcat_codegen::source::FileId;
 use toolcat_codegen::yaml::{self, Node};
 
 use super::yaml_text;
+use crate::editor_schema;
 
 /// The text of a new catalog's file.
 pub fn new(name: &str) -> String {
     let entries = [("format".to_owned(), FORMAT.into()), ("name".to_owned(), name.into())];
-    yaml_text::block(&entries, 0)
+    editor_schema::directive("catalog.yaml")
+        + "\n"
+        + &yaml_text::block(&entries, 0)
         + "languages: [en]  # docs come in each of these, such as [en, bg, es, uk]\n"
 }
 

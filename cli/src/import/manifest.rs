@@ -9,6 +9,7 @@ use super::repairs::{Repair, Repairs};
 use super::schema::Document;
 use super::tool::SourceTool;
 use super::yaml_text;
+use crate::editor_schema;
 
 /// A manifest that is still to be written.
 pub struct Manifest {
@@ -73,7 +74,7 @@ impl Manifest {
 
     /// The text of its file.
     pub fn text(&self) -> String {
-        yaml_text::block(&self.entries(), 0)
+        editor_schema::directive(&self.path) + "\n" + &yaml_text::block(&self.entries(), 0)
     }
 }
 

@@ -11,7 +11,7 @@ mod target;
 mod tool;
 mod tools_list;
 mod trial;
-mod yaml_text;
+pub mod yaml_text;
 
 use std::collections::HashMap;
 use std::path::PathBuf;

@@ -11,7 +11,7 @@ use toolcat_codegen::{load, output};
 use super::catalog_file;
 use super::names::{Names, catalog_name};
 use crate::failure::{Failure, Outcome};
-use crate::findings;
+use crate::{editor_schema, findings};
 
 /// A new or an existing catalog.
 pub struct Target {
@@ -114,6 +114,8 @@ impl Target {
             let linked = place.is_symlink().then(|| fs::canonicalize(&place)).transpose()?;
             staged.push(File::new(linked.map_or(path, |linked| linked.to_string_lossy().into_owned()), text));
         }
+        staged
+            .extend(editor_schema::files().into_iter().filter(|file| !self.folder.join(&file.path).exists()));
         Ok(output::replace(&self.folder, staged.iter())?)
     }
 }

@@ -73,7 +73,8 @@ fn a_manifest_is_laid_out_for_editing() {
         "country": {"enum": ["BG", "NO", "on", "1.0"], "type": "string"}
       }, "required": ["query"], "type": "object"}
     }]"#;
-    let expected = r#"name: books_search
+    let expected = r#"# yaml-language-server: $schema=../tool.schema.json
+name: books_search
 description: |-
   Finds books.
 

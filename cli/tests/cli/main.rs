@@ -11,6 +11,12 @@ mod harness;
 mod import_files;
 mod import_meaning;
 mod import_yaml;
+mod install;
 mod lint;
 mod manual;
+mod projects;
+mod serve;
+mod serving;
+#[cfg(feature = "opentelemetry")]
+mod telemetry;
 mod translations;

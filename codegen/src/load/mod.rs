@@ -86,6 +86,16 @@ pub fn manifest_paths(folder: &Path) -> Vec<String> {
     paths.into_iter().filter(|path| is_manifest(path)).collect()
 }
 
+/// The paths of all the files that loading a catalog's folder can read.
+pub fn source_paths(folder: &Path) -> Vec<String> {
+    let folder = Folder::on_disk(folder);
+    let files_of = |part: &&str| match folder.has(part) {
+        true => vec![(*part).to_owned()],
+        false => folder.list(part, &mut Sources::default(), &mut Default::default()),
+    };
+    PARTS.iter().flat_map(files_of).collect()
+}
+
 /// Whether a missing translation is an error.
 #[derive(Clone, Copy, PartialEq)]
 enum Gaps {

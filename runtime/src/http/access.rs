@@ -47,7 +47,17 @@ impl Access {
         !matches!(self.0, Kind::Anonymous)
     }
 
-    /// Lets a request for the docs in.
+    #[cfg(feature = "program")]
+    pub(super) fn is_local(&self) -> bool {
+        matches!(self.0, Kind::Local(_))
+    }
+
+    #[cfg(feature = "program")]
+    pub(crate) fn asks_for_tokens(&self) -> bool {
+        !matches!(self.0, Kind::Local(_) | Kind::Anonymous)
+    }
+
+    /// Lets a request for the docs or the server's health in.
     pub(super) fn admit_reader(&self, head: &Parts, peer: Option<IpAddr>) -> Result<(), Rejection> {
         match self.0 {
             Kind::Local(_) => check_local(head, peer.map(|address| address.to_canonical())),

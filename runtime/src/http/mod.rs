@@ -9,6 +9,7 @@ mod exchange;
 mod layer;
 mod listen;
 mod mirror;
+mod monitor;
 mod origin;
 mod response;
 mod sessions;
@@ -92,6 +93,17 @@ impl HttpService {
         self
     }
 
+    #[cfg(feature = "program")]
+    pub(crate) fn with_sessions_of(mut self, previous: &Self) -> Self {
+        Arc::make_mut(&mut self.0).sessions = previous.0.sessions.clone();
+        self
+    }
+
+    #[cfg(feature = "program")]
+    pub(crate) fn is_local(&self) -> bool {
+        self.0.access.is_local()
+    }
+
     /// Serves connections until `stop` ends, and then shuts the server down.
     pub async fn serve(self, listener: TcpListener, stop: impl Future<Output = ()>) -> io::Result<()> {
         let server = self.0.server.clone();
@@ -131,6 +143,10 @@ impl Transport {
             (Err(_), Some(docs)) if Docs::covers(head.uri.path()) => {
                 self.access.admit_reader(head, (self.peer)(head))?;
                 return Ok(docs.respond(head).await);
+            }
+            (Err(_), _) if monitor::is_probe(head.uri.path()) => {
+                self.access.admit_reader(head, (self.peer)(head))?;
+                return Ok(monitor::probe(head, std::slice::from_ref(&self.server)).await);
             }
             (endpoint, _) => endpoint?,
         };

@@ -87,6 +87,20 @@ impl Limiter {
         Ok(Self(Arc::new(Shared { contract, rules, subjects, slots, store, counts, closed, unknown_plans })))
     }
 
+    /// Makes a limiter that has just been built go on with the counts of the one that it replaces.
+    #[cfg(feature = "program")]
+    pub(crate) fn take_over(&mut self, previous: &Self) {
+        let own = Arc::get_mut(&mut self.0).expect("nothing else holds a limiter that has just been built");
+        if own.rules.durable == previous.0.rules.durable {
+            own.counts = previous.0.counts.clone();
+        }
+        // Slots are counted by the positions of lanes and caps.
+        let (now, before) = (&own.contract.policy, &previous.0.contract.policy);
+        if now.lanes == before.lanes && now.concurrency == before.concurrency {
+            own.slots = previous.0.slots.clone();
+        }
+    }
+
     /// The store that was given, or that the catalog needed and the limiter opened.
     pub fn store(&self) -> Option<&Store> {
         self.0.store.as_ref()

@@ -64,7 +64,7 @@ pub struct Receipt {
 }
 
 impl Outcome {
-    fn price(self, cost: Cost) -> u64 {
+    pub(crate) fn price(self, cost: Cost) -> u64 {
         match self {
             Self::Success { work } => cost.for_work(work),
             Self::Cancelled { work } => Cost { base: 0, ..cost }.for_work(work),

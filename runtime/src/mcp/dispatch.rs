@@ -9,6 +9,7 @@ use tokio::task::JoinSet;
 
 use super::message::{capability_names, invalid};
 use super::{Answer, Incoming, META_CAPABILITIES, Message, ProtocolError, Revision, Session, Verdict, code};
+use crate::observe::trace;
 use crate::pipeline::{self, ToolCall};
 use crate::progress::Outbox;
 use crate::schema::shorten;
@@ -64,6 +65,10 @@ pub(crate) fn receive(server: &Arc<Shared>, peer: Peer, bytes: &[u8]) -> Step {
 }
 
 pub(crate) fn dispatch(server: &Arc<Shared>, peer: Peer, message: Message, revision: Revision) -> Step {
+    trace::request(server, message, revision, |message| serve(server, peer, message, revision))
+}
+
+fn serve(server: &Arc<Shared>, peer: Peer, message: Message, revision: Revision) -> Step {
     let Message { id, method, params } = &message;
     if !message.is_request() {
         if let ("notifications/cancelled", Some(session)) = (method.as_str(), &peer.session) {

@@ -20,6 +20,8 @@ const CACHE_MILLIS: u64 = 60_000;
 pub(crate) struct ResultWriter {
     /// The server's name and version, as JSON.
     server_info: String,
+    /// Whether the catalog may be replaced while the server runs.
+    pub reloads: bool,
 }
 
 /// A response whose result object is still open.
@@ -42,8 +44,8 @@ impl Open {
         self.raw(comma).raw("\"").raw(name).raw("\":")
     }
 
-    fn cached(&mut self, scope: &str) -> &mut Self {
-        self.key("ttlMs").value(&CACHE_MILLIS).key("cacheScope").value(scope)
+    fn cached(&mut self, scope: &str, reloads: bool) -> &mut Self {
+        self.key("ttlMs").value(&if reloads { 0 } else { CACHE_MILLIS }).key("cacheScope").value(scope)
     }
 
     /// An object as structured content, and a text block that is its JSON unless `text` is given.
@@ -62,7 +64,10 @@ impl Open {
 
 impl ResultWriter {
     pub fn new(contract: &Contract) -> Self {
-        Self { server_info: json!({"name": contract.name, "version": contract.version}).to_string() }
+        Self {
+            server_info: json!({"name": contract.name, "version": contract.version}).to_string(),
+            reloads: false,
+        }
     }
 
     fn open(&self, id: &Value, revision: Revision, receipt: Option<Receipt>) -> Open {
@@ -95,11 +100,18 @@ impl ResultWriter {
     pub fn introduction(&self, id: &Value, revision: Revision, instructions: Option<&str>) -> Answer {
         let mut open = self.open(id, revision, None);
         if revision.is_stateless() {
-            open.key("supportedVersions").value(&Revision::ALL.map(Revision::name)).cached("public");
+            open.key("supportedVersions")
+                .value(&Revision::ALL.map(Revision::name))
+                .cached("public", self.reloads);
         } else {
             open.key("protocolVersion").value(revision.name()).key("serverInfo").raw(&self.server_info);
         }
-        open.key("capabilities").raw(r#"{"tools":{}}"#);
+        let announces = self.reloads && !revision.is_stateless();
+        open.key("capabilities").raw(if announces {
+            r#"{"tools":{"listChanged":true}}"#
+        } else {
+            r#"{"tools":{}}"#
+        });
         if let Some(instructions) = instructions {
             open.key("instructions").value(instructions);
         }
@@ -109,7 +121,7 @@ impl ResultWriter {
     pub fn list(&self, id: &Value, revision: Revision, tools: Bytes, varies: bool) -> Answer {
         let mut open = self.open(id, revision, None);
         if revision.is_stateless() {
-            open.cached(if varies { "private" } else { "public" });
+            open.cached(if varies { "private" } else { "public" }, self.reloads);
         }
         open.key("tools");
         Answer { chunks: vec![open.0.into(), tools, Bytes::from_static(b"}}")], verdict: Verdict::Served }

@@ -46,7 +46,6 @@ impl Session {
         lock(&self.state).revision.unwrap_or_default()
     }
 
-    #[cfg(feature = "http")]
     pub fn has_agreed(&self) -> bool {
         lock(&self.state).revision.is_some()
     }

@@ -18,6 +18,7 @@ use self::run::Run;
 pub(crate) use self::run::with_sources;
 use crate::error_object::Draft;
 use crate::limits::{Receipt, Request};
+use crate::observe::Watch;
 use crate::server::Shared;
 use crate::server::lifecycle::Ticket;
 use crate::{Caller, Content, Failure, MissingCapability, Progress, Refusal};
@@ -78,20 +79,26 @@ impl From<Failure> for Fault {
 /// Starts a call. It counts as running from now on, and dropping the future cancels it.
 pub(crate) fn start(server: &Arc<Shared>, call: ToolCall) -> impl Future<Output = Ending> + Send + use<> {
     let ticket = server.lifecycle.enter(server.bounds.calls);
+    let mut watch = Watch::start(server, &call);
     let server = server.clone();
     async move {
         let _progress = call.progress.until_dropped();
         let effect = server.contract.tools[call.tool].effect;
-        match admit(server, ticket, call).await {
-            Ok(run) if effect == Effect::Read => run.await_end().await,
-            Ok(run) => Detach::new(run.await_end()).await,
-            Err(result) => Ending { result, receipt: None },
+        match admit(server, ticket, call, &mut watch).await {
+            Ok(run) if effect == Effect::Read => watch.trace().around(run.await_end(watch)).await,
+            Ok(run) => Detach::new(watch.trace().around(run.await_end(watch))).await,
+            Err(result) => watch.end(Ending { result, receipt: None }),
         }
     }
 }
 
 /// Every step that spends nothing, and then admission.
-async fn admit(server: Arc<Shared>, ticket: Option<Ticket>, mut call: ToolCall) -> Result<Run, CallResult> {
+async fn admit(
+    server: Arc<Shared>,
+    ticket: Option<Ticket>,
+    mut call: ToolCall,
+    watch: &mut Watch,
+) -> Result<Run, CallResult> {
     arguments::check(&server, &mut call)?;
     let errors = Errors::of(&server, &call);
     let forwarded = (server.backends.prepare(&server.contract, &mut call))
@@ -104,11 +111,13 @@ async fn admit(server: Arc<Shared>, ticket: Option<Ticket>, mut call: ToolCall) 
         tool: call.tool,
         arguments: call.arguments.as_object().unwrap_or(&no_arguments),
     };
+    watch.queue();
     let admitted = tokio::select! {
         biased;
         admitted = server.limiter.admit(request) => Some(admitted),
         () = server.lifecycle.stopped() => None,
     };
+    watch.leave_queue();
     // The slot of a call that the shutdown stops must not start the next one.
     match admitted.filter(|_| !server.lifecycle.is_stopped()) {
         Some(Ok(permit)) => Ok(Run::new(server, ticket, permit, errors, call, forwarded.map(Box::new))),

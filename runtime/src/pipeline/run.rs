@@ -17,6 +17,7 @@ use crate::backend::{self, Request};
 use crate::call::Context;
 use crate::error_object::Draft;
 use crate::limits::{Outcome, Permit};
+use crate::observe::Watch;
 use crate::server::Shared;
 use crate::server::lifecycle::Ticket;
 use crate::{Failure, HandlerFuture, InvalidArgument, MissingCapability, Reply};
@@ -34,6 +35,7 @@ pub(super) struct Run {
     errors: Errors,
     /// Taken when the call is settled.
     permit: Option<Permit>,
+    watch: Watch,
     _ticket: Ticket,
 }
 
@@ -58,14 +60,32 @@ impl Run {
             work: AtomicU64::new(0),
         });
         let ToolCall { session, arguments, .. } = call;
-        Self { server, context, session, arguments, request, errors, permit: Some(permit), _ticket: ticket }
+        Self {
+            server,
+            context,
+            session,
+            arguments,
+            request,
+            errors,
+            permit: Some(permit),
+            watch: Watch::default(),
+            _ticket: ticket,
+        }
     }
 
     fn tool(&self) -> &Tool {
         &self.server.contract.tools[self.context.tool]
     }
 
-    pub async fn await_end(mut self) -> Ending {
+    pub fn await_end(mut self, watch: Watch) -> impl Future<Output = Ending> {
+        self.watch = watch;
+        async move {
+            let ending = self.run().await;
+            self.watch.end(ending)
+        }
+    }
+
+    async fn run(&mut self) -> Ending {
         let (arguments, request) = (self.arguments.take(), self.request.take());
         // The timer and the signal are only armed if the handler does not finish at once.
         let (result, outcome) = tokio::select! {
@@ -93,6 +113,7 @@ impl Run {
             }
         };
         let Some(permit) = self.permit.take() else { return Ending { result, receipt: None } };
+        self.watch.settle(outcome);
         match permit.settle(outcome).await {
             Ok(receipt) => {
                 let is_stated = self.server.has_prices || receipt.balance.is_some();
@@ -204,11 +225,13 @@ impl Drop for Run {
     /// A read is dropped when its client cancels it, and a write only with the whole runtime.
     fn drop(&mut self) {
         if let Some(permit) = self.permit.take() {
-            permit.abandon(match self.tool().effect {
+            let outcome = match self.tool().effect {
                 Effect::Read if self.server.lifecycle.is_stopped() => Outcome::Failed,
                 Effect::Read => Outcome::Cancelled { work: self.context.work() },
                 Effect::Write | Effect::Destructive => Outcome::Unknown,
-            });
+            };
+            self.watch.settle(outcome);
+            permit.abandon(outcome);
         }
     }
 }

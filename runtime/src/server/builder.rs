@@ -13,7 +13,8 @@ use super::{Handlers, Server, Shared};
 use crate::backend::{Backends, Given};
 use crate::limits::Limiter;
 use crate::mcp::ResultWriter;
-use crate::{Bounds, Call, Clock, Failure, HandlerFn, Reply, Store};
+use crate::observe::Observer;
+use crate::{Bounds, Call, Clock, Failure, HandlerFn, Metrics, Reply, Store};
 
 /// Finds the handler of each of a contract's tools.
 type Bind = Box<dyn FnOnce(&Contract) -> Result<Handlers, BuildError> + Send>;
@@ -27,7 +28,8 @@ pub struct ServerBuilder {
     backends: Option<Given>,
     store: Option<Store>,
     clock: Clock,
-    bounds: Bounds,
+    pub(crate) bounds: Bounds,
+    metrics: Option<Metrics>,
 }
 
 impl ServerBuilder {
@@ -64,7 +66,15 @@ impl ServerBuilder {
     }
 
     fn bound(bundle: Bundle, bind: Bind) -> Self {
-        Self { bundle, bind, backends: None, store: None, clock: Clock::default(), bounds: Bounds::default() }
+        Self {
+            bundle,
+            bind,
+            backends: None,
+            store: None,
+            clock: Clock::default(),
+            bounds: Bounds::default(),
+            metrics: None,
+        }
     }
 
     /// Forwards HTTP-bound tools to this back end, and not to the one that the environment names.
@@ -95,6 +105,11 @@ impl ServerBuilder {
         Self { bounds, ..self }
     }
 
+    /// Counts each tool's calls in these metrics.
+    pub fn metrics(self, metrics: &Metrics) -> Self {
+        Self { metrics: Some(metrics.clone()), ..self }
+    }
+
     /// The server. It fails if a tool has no handler or no back end, or the limits cannot be enforced as set up.
     pub fn build(self) -> Result<Server, BuildError> {
         let contract: Contract = serde_json::from_str(&self.bundle.contract).map_err(|error| {
@@ -113,6 +128,7 @@ impl ServerBuilder {
             bounds: self.bounds,
             results: ResultWriter::new(&contract),
             lifecycle: Arc::default(),
+            observer: Observer::new(&contract, self.metrics.as_ref()),
             has_prices: contract.tools.iter().any(|tool| tool.limits.cost.max > 0),
             contract,
         };

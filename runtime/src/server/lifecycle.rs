@@ -10,6 +10,7 @@ use tokio::sync::Notify;
 #[derive(Default)]
 pub(crate) struct Lifecycle {
     running: AtomicUsize,
+    announced: AtomicBool,
     draining: AtomicBool,
     stopped: AtomicBool,
     /// Signals that the calls are to stop, and that the last one has ended.
@@ -25,6 +26,17 @@ impl Lifecycle {
         let others = self.running.fetch_add(1, SeqCst);
         let ticket = Ticket(self.clone());
         (others < most && !self.draining.load(SeqCst)).then_some(ticket)
+    }
+
+    /// Notes that a shutdown is near.
+    pub fn announce(&self) {
+        self.announced.store(true, SeqCst);
+    }
+
+    /// Whether a shutdown is near or has begun.
+    #[cfg(feature = "http")]
+    pub fn is_leaving(&self) -> bool {
+        self.announced.load(SeqCst) || self.draining.load(SeqCst)
     }
 
     pub fn is_stopped(&self) -> bool {

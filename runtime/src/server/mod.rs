@@ -22,6 +22,7 @@ use crate::backend::Backends;
 use crate::call::Context;
 use crate::limits::Limiter;
 use crate::mcp::{Peer, ResultWriter, Session};
+use crate::observe::Observer;
 use crate::{Bounds, Caller, HandlerFuture};
 
 /// A catalog with its handlers and its limits. Clones are the same server, and all its transports
@@ -43,6 +44,7 @@ pub(crate) struct Shared {
     pub bounds: Bounds,
     pub results: ResultWriter,
     pub lifecycle: Arc<Lifecycle>,
+    pub observer: Observer,
     /// Whether any tool costs credits.
     pub has_prices: bool,
 }
@@ -76,6 +78,12 @@ impl Server {
         Client::new(self.clone())
     }
 
+    /// Makes `/readyz` fail while calls are still served, so that a load balancer can send them
+    /// elsewhere before the shutdown.
+    pub fn announce_shutdown(&self) {
+        self.shared.lifecycle.announce();
+    }
+
     /// Refuses new calls, gives the running ones [`Bounds::shutdown_time`] to end, stops the rest,
     /// and writes out what the store still holds. The `serve` functions do this themselves.
     pub async fn shutdown(&self) {
@@ -83,7 +91,7 @@ impl Server {
         self.shared.limiter.shutdown().await;
     }
 
-    fn endpoint(&self, name: &str) -> Result<usize, UnknownEndpoint> {
+    pub(crate) fn endpoint(&self, name: &str) -> Result<usize, UnknownEndpoint> {
         let names = || self.contract().endpoints.iter().map(|endpoint| endpoint.name.as_str());
         let unknown = || UnknownEndpoint { name: name.into(), known: names().collect::<Vec<_>>().join(", ") };
         names().position(|known| known == name).ok_or_else(unknown)

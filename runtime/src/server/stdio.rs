@@ -6,7 +6,7 @@ use std::{fmt, io};
 use tokio::io::{
     AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader, BufWriter,
 };
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::{Semaphore, mpsc, watch};
 
 use super::{Server, UnknownEndpoint, local_peer};
 use crate::Caller;
@@ -15,6 +15,8 @@ use crate::progress::{Chunks, Outbox, outbox};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
+const LIST_CHANGED: &str = r#"{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}"#;
+
 /// Serves one client, which is one MCP session, over standard input and output.
 ///
 /// Nothing else may write to standard output: send logs to standard error.
@@ -22,11 +24,18 @@ const BUFFER_BYTES: usize = 64 << 10;
 pub struct Stdio {
     server: Server,
     peer: Peer,
+    /// The server and the endpoint that stand in for those above, if the catalog is reloaded.
+    latest: Option<watch::Receiver<(Server, usize)>>,
 }
 
 impl Stdio {
     pub(super) fn new(server: Server) -> Self {
-        Self { server, peer: local_peer() }
+        Self { server, peer: local_peer(), latest: None }
+    }
+
+    #[cfg(feature = "program")]
+    pub(crate) fn following(self, latest: watch::Receiver<(Server, usize)>) -> Self {
+        Self { latest: Some(latest), ..self }
     }
 
     /// Counts the calls against this caller, and not the local one.
@@ -57,6 +66,7 @@ impl Stdio {
             let read = tokio::select! {
                 read = self.read(BufReader::with_capacity(BUFFER_BYTES, input), &outbox) => read,
                 () = outbox.closed() => Ok(()),
+                () = self.announce_reloads(&outbox) => Ok(()),
             };
             drop(outbox);
             self.server.shutdown().await;
@@ -73,6 +83,18 @@ impl Stdio {
         read.and(written)
     }
 
+    /// Tells a client that has shaken hands of each reload. It never ends.
+    async fn announce_reloads(&self, outbox: &Outbox) {
+        if let Some(mut latest) = self.latest.clone() {
+            while latest.changed().await.is_ok() {
+                if self.peer.session.as_ref().is_some_and(|session| session.has_agreed()) {
+                    let _ = outbox.send(vec![LIST_CHANGED.into()]).await;
+                }
+            }
+        }
+        std::future::pending().await
+    }
+
     async fn read(&self, mut input: impl AsyncBufRead + Unpin, outbox: &Outbox) -> io::Result<()> {
         let server = &self.server.shared;
         let max_bytes = server.bounds.message_bytes;
@@ -85,7 +107,13 @@ impl Stdio {
                 Line::Whole(bytes) => {
                     // PowerShell starts what it pipes with a byte order mark.
                     let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-                    mcp::receive(server, Peer { outbox: Some(outbox.clone()), ..self.peer.clone() }, json)
+                    let peer = Peer { outbox: Some(outbox.clone()), ..self.peer.clone() };
+                    match self.latest.as_ref().map(|latest| latest.borrow().clone()) {
+                        Some((latest, endpoint)) => {
+                            mcp::receive(&latest.shared, Peer { endpoint, ..peer }, json)
+                        }
+                        None => mcp::receive(server, peer, json),
+                    }
                 }
                 Line::TooLong => too_large(&format!("A message holds at most {max_bytes} bytes.")).into(),
             };

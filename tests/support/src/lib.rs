@@ -6,7 +6,7 @@ mod scratch;
 use std::path::{Path, PathBuf};
 
 pub use node::{drive_clients, node};
-pub use scratch::{Run, Scratch};
+pub use scratch::{Run, Scratch, cargo};
 
 /// The root of the workspace.
 pub fn repo_root() -> PathBuf {

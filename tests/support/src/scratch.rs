@@ -108,16 +108,7 @@ impl Scratch {
 
     /// Cargo, set up for this project, to be given arguments or variables.
     pub fn command(&self) -> Command {
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.current_dir(&self.dir).env("CARGO_TARGET_DIR", target_dir()).env("CARGO_TERM_COLOR", "never");
-        // These describe the package under test, and a build script that watches one would rerun.
-        for (name, _) in env::vars_os() {
-            let text = name.to_string_lossy();
-            if ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"].iter().any(|prefix| text.starts_with(prefix)) {
-                cargo.env_remove(&name);
-            }
-        }
-        cargo
+        cargo(&self.dir)
     }
 
     /// Runs Cargo in the project, to its end.
@@ -132,6 +123,20 @@ impl Scratch {
         let doc = ["doc", "--no-deps", "--document-private-items"];
         Run::of(self.command().args(doc).env("RUSTDOCFLAGS", "-D warnings")).assert_success();
     }
+}
+
+/// Cargo in a folder, with the workspace's target folder.
+pub fn cargo(folder: &Path) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.current_dir(folder).env("CARGO_TARGET_DIR", target_dir()).env("CARGO_TERM_COLOR", "never");
+    // These describe the package under test, and a build script that watches one would rerun.
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"].iter().any(|prefix| text.starts_with(prefix)) {
+            cargo.env_remove(&name);
+        }
+    }
+    cargo
 }
 
 /// What a program that has ended did.

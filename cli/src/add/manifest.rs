@@ -1,0 +1,112 @@
+//! The manifests that `init` and `add` start with, in each of a catalog's languages.
+
+use toolcat_codegen::json::Json;
+use toolcat_codegen::load::FORMAT;
+use toolcat_codegen::model::Catalog;
+
+use crate::editor_schema::directive;
+use crate::import::yaml_text::{block, flow};
+
+pub const GREET_PATH: &str = "tools/greet.yaml";
+
+/// The languages of each [`Phrase`]. The translations are model-written.
+const LANGUAGES: [&str; 4] = ["en", "bg", "es", "uk"];
+
+type Phrase = [&'static str; LANGUAGES.len()];
+
+const GREETS: Phrase = [
+    "Greets a person by name.",
+    "Поздравява човек по име.",
+    "Saluda a una persona por su nombre.",
+    "Вітає людину на ім’я.",
+];
+const WHOM: Phrase = ["Whom to greet.", "Кого да поздрави.", "A quién saludar.", "Кого привітати."];
+const DESCRIBE_TOOL: Phrase = [
+    "TODO: say what the tool does, and when to call it.",
+    "TODO: опишете какво прави инструментът и кога да се извиква.",
+    "TODO: describa qué hace la herramienta y cuándo llamarla.",
+    "TODO: опишіть, що робить інструмент і коли його викликати.",
+];
+const DESCRIBE_ARGUMENT: Phrase = [
+    "TODO: describe this argument.",
+    "TODO: опишете този аргумент.",
+    "TODO: describa este argumento.",
+    "TODO: опишіть цей аргумент.",
+];
+
+/// The lines of a `description`. English stands in for a language that the phrase lacks.
+fn description(catalog: &Catalog, phrase: Phrase, indent: usize) -> String {
+    let in_language = |code: &str| {
+        let known = LANGUAGES.iter().position(|known| code.split('-').next() == Some(known));
+        Json::from(phrase[known.unwrap_or(0)])
+    };
+    let text = match &catalog.locales[..] {
+        [only] => return block(&[("description".into(), in_language(&only.code))], indent),
+        all => all.iter().map(|locale| (locale.code.clone(), in_language(&locale.code))),
+    };
+    format!("{:indent$}description:\n{}", "", block(&Vec::from_iter(text), indent + 2))
+}
+
+pub fn starter_catalog(name: &str, languages: &[String]) -> String {
+    let languages = match languages {
+        [] => "[en]  # docs come in each of these, such as [en, bg, es, uk]".to_owned(),
+        _ => flow(&Json::array(languages.iter().map(|code| code.trim()))),
+    };
+    format!(
+        "{}\nformat: {FORMAT}\nname: {}\nlanguages: {languages}\ndefaults: {{concurrency: 4, timeout: 30s}}\n",
+        directive("catalog.yaml"),
+        flow(&name.into()),
+    )
+}
+
+pub fn greet(catalog: &Catalog) -> String {
+    let (directive, about, whom) =
+        (directive(GREET_PATH), description(catalog, GREETS, 0), description(catalog, WHOM, 6));
+    format!(
+        "{directive}
+name: greet
+{about}effect: read
+rate: 30/minute
+input:
+  required: [name]
+  properties:
+    name:
+      type: string
+      minLength: 1
+      maxLength: 100
+{whom}output:
+  required: [greeting]
+  properties:
+    greeting: {{type: string}}
+examples:
+  - input: {{name: Ada}}
+    output: {{greeting: \"Hello, Ada!\"}}
+"
+    )
+}
+
+/// A tool that answers with its argument. `more` is further lines.
+pub fn new_tool(catalog: &Catalog, name: &str, path: &str, effect: &str, more: &str) -> String {
+    let (directive, name) = (directive(path), flow(&name.into()));
+    let (about, argument) =
+        (description(catalog, DESCRIBE_TOOL, 0), description(catalog, DESCRIBE_ARGUMENT, 6));
+    format!(
+        "{directive}
+name: {name}
+{about}effect: {effect}  # read, write or destructive
+{more}input:
+  required: [text]
+  properties:
+    text:
+      type: string
+      maxLength: 1000
+{argument}output:
+  required: [text]
+  properties:
+    text: {{type: string}}
+examples:
+  - input: {{text: Hello}}
+    output: {{text: Hello}}
+"
+    )
+}

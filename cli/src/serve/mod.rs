@@ -1,0 +1,138 @@
+//! `toolcat serve`: a catalog's HTTP-bound tools, or mocks of all, with no compile.
+
+mod mock;
+#[cfg(feature = "opentelemetry")]
+mod telemetry;
+mod watch;
+
+use std::path::PathBuf;
+
+use toolcat::http::Docs;
+use toolcat::program::{AccessKind, Edition, Program, Settings};
+use toolcat::{ServerBuilder, Store};
+use toolcat_codegen::emit;
+use toolcat_codegen::model::Catalog;
+use toolcat_spec::Binding;
+
+use self::watch::Watcher;
+use crate::console::{self, counted};
+use crate::failure::{Failure, Outcome};
+use crate::findings::{self, Format};
+use crate::progress;
+
+const EXAMPLES: &str = "\
+Examples:
+  toolcat serve catalog/library --mock --watch --http 3000
+  toolcat serve catalog/library --mock --stdio
+  LIBRARY_URL=http://127.0.0.1:8080 toolcat serve catalog/library --http 3000
+  toolcat serve catalog/library --http 0.0.0.0:3000 --access tokens --store library.db --metrics 9100";
+
+/// The most tools that a message names.
+const MOST_NAMED: usize = 20;
+
+/// Serves a catalog's HTTP-bound tools, or mocks all its tools, without compiling
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The folder that holds catalog.yaml
+    catalog: PathBuf,
+    /// Answer from the examples and schemas, under the real limits
+    #[arg(long)]
+    mock: bool,
+    /// Reload on each edit, and keep the last good catalog on an error
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let Self { catalog, mock, watch, settings } = self;
+        if !settings.stdio && settings.address().map_err(Failure::Usage)?.is_none() {
+            return Err(Failure::Usage(
+                "say how to serve: --stdio, or an address such as --http 3000".into(),
+            ));
+        }
+        if mock && !settings.stdio && settings.access == Some(AccessKind::Tokens) && settings.store.is_none()
+        {
+            return Err(Failure::Usage(
+                "`--access tokens` takes tokens from a store: name it with --store".into(),
+            ));
+        }
+        // Before the first read, so that no edit is missed.
+        let watcher = watch.then(|| findings::folder_of(&catalog).map(Watcher::new)).transpose()?;
+        let source = Source { catalog, mock, has_docs: !settings.stdio && settings.docs.is_none() };
+        let Edition { server, docs } = source.read()?;
+
+        let mut program = docs.into_iter().fold(Program::new(settings), Program::docs);
+        #[cfg(feature = "opentelemetry")]
+        let _exporters = telemetry::Exporters::start()?;
+        if let Some(watcher) = watcher {
+            program = program.reloading(watcher.follow(move || source.read()));
+        }
+        let runtime = tokio::runtime::Runtime::new()?;
+        let served = runtime.block_on(program.run(server));
+        // After a second signal, something may still be running.
+        runtime.shutdown_background();
+        Ok(served?)
+    }
+}
+
+/// A catalog's folder, and what to make of it.
+struct Source {
+    catalog: PathBuf,
+    mock: bool,
+    has_docs: bool,
+}
+
+impl Source {
+    fn read(&self) -> Outcome<Edition> {
+        let mut catalog = findings::load(&self.catalog, Format::Human)?;
+        let _step = progress::step("Preparing the tools and the docs");
+        if !self.mock {
+            leave_out_handlers(&mut catalog)?;
+        }
+        let docs = self.has_docs.then(|| site(&catalog));
+        let server = match self.mock {
+            // `--store` takes the place of this one.
+            true => mock::server(catalog).store(Store::memory()),
+            false => ServerBuilder::new(emit::bundle(&catalog), (), &[]),
+        };
+        Ok(Edition { server, docs })
+    }
+}
+
+fn site(catalog: &Catalog) -> Docs {
+    let files = emit::export(catalog).into_iter();
+    Docs::files(files.filter_map(|file| Some((file.path.strip_prefix("site/")?.to_owned(), file.bytes))))
+}
+
+/// Treats the tools that need Rust as planned, and says which they are.
+fn leave_out_handlers(catalog: &mut Catalog) -> Outcome {
+    let mut names = Vec::new();
+    for tool in catalog.tools.iter_mut().filter(|tool| tool.binding == Binding::Handler && !tool.planned) {
+        tool.planned = true;
+        names.push(tool.name.clone());
+    }
+    for endpoint in &mut catalog.endpoints {
+        endpoint.tools.retain(|&tool| !catalog.tools[tool].planned);
+    }
+    if names.is_empty() {
+        return Ok(());
+    }
+    let mut list = names[..names.len().min(MOST_NAMED)].join(", ");
+    if names.len() > MOST_NAMED {
+        list += &format!(" and {} more", names.len() - MOST_NAMED);
+    }
+    let message = format!(
+        "cannot serve {} without `http:`: {list}\n\
+         `--mock` answers from the examples, and `cargo run` in the project runs the Rust handlers",
+        counted(names.len(), "tool"),
+    );
+    if catalog.tools.iter().all(|tool| tool.planned || !tool.is_http_bound()) {
+        return Err(Failure::Error(message));
+    }
+    console::warning(message);
+    Ok(())
+}

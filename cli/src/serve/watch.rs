@@ -1,0 +1,66 @@
+//! Notices edits to a catalog. It polls, which also works on shared folders and across renames.
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+use std::{fs, thread};
+
+use tokio::sync::mpsc;
+use toolcat::program::Edition;
+use toolcat_codegen::load;
+
+use crate::console;
+use crate::failure::{Failure, Outcome};
+
+const INTERVAL: Duration = Duration::from_millis(200);
+
+/// The path of each file, with its length and the time of its last change.
+type Snapshot = Vec<(String, Option<(u64, SystemTime)>)>;
+
+pub struct Watcher {
+    folder: PathBuf,
+    seen: Snapshot,
+}
+
+impl Watcher {
+    pub fn new(folder: PathBuf) -> Self {
+        let mut watcher = Self { folder, seen: Snapshot::new() };
+        watcher.has_changed();
+        watcher
+    }
+
+    /// Reads the catalog again after each edit, and sends it on if it is good.
+    pub fn follow(mut self, read: impl Fn() -> Outcome<Edition> + Send + 'static) -> mpsc::Receiver<Edition> {
+        let (sender, editions) = mpsc::channel(1);
+        thread::spawn(move || {
+            loop {
+                // A save or a checkout takes several steps, so the files must first come to rest.
+                self.wait_while(false);
+                self.wait_while(true);
+                match read().map(|edition| sender.blocking_send(edition)) {
+                    Ok(Ok(())) => continue,
+                    Ok(Err(_)) => return,
+                    Err(Failure::Error(reason) | Failure::Usage(reason)) => console::error(reason),
+                    Err(Failure::Findings) => {}
+                }
+                console::warning("still serving the last good catalog");
+            }
+        });
+        editions
+    }
+
+    fn wait_while(&mut self, changing: bool) {
+        thread::sleep(INTERVAL);
+        while self.has_changed() == changing {
+            thread::sleep(INTERVAL);
+        }
+    }
+
+    fn has_changed(&mut self) -> bool {
+        let stamp = |path: String| {
+            let metadata = fs::metadata(self.folder.join(&path)).ok();
+            (path, metadata.and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?))))
+        };
+        let now = load::source_paths(&self.folder).into_iter().map(stamp).collect();
+        std::mem::replace(&mut self.seen, now) != self.seen
+    }
+}

@@ -1,0 +1,113 @@
+//! OpenTelemetry, with the real SDK.
+
+use std::net::TcpListener;
+use std::sync::mpsc::{self, Sender};
+
+use opentelemetry::global;
+use opentelemetry::trace::{SpanKind, Status, Tracer};
+use opentelemetry_sdk::error::OTelSdkResult;
+use opentelemetry_sdk::trace::{SdkTracerProvider, SpanData, SpanExporter};
+use serde_json::{Value, json};
+use toolcat::{Reply, ServerBuilder};
+
+use crate::harness::Desk;
+use crate::serving::{Serving, call, read_request, request, respond, serve};
+
+const TRACE: &str = "0af7651916cd43dd8448eb211c80319c";
+const PARENT: &str = "b7ad6b7169203331";
+const FILES: [(&str, &str); 2] =
+    [("catalog.yaml", "format: 1\nname: shop\n"), ("tools/note.yaml", "name: note\ndescription: Notes.\n")];
+
+fn traced(mut message: Value) -> Value {
+    message["params"]["_meta"] =
+        json!({"traceparent": format!("00-{TRACE}-{PARENT}-01"), "tracestate": "shop=7"});
+    message
+}
+
+#[derive(Debug)]
+struct Keep(Sender<SpanData>);
+
+impl SpanExporter for Keep {
+    async fn export(&self, batch: Vec<SpanData>) -> OTelSdkResult {
+        batch.into_iter().for_each(|span| self.0.send(span).unwrap());
+        Ok(())
+    }
+}
+
+#[test]
+fn spans_follow_the_conventions_and_the_clients_trace() {
+    let (sender, spans) = mpsc::channel();
+    global::set_tracer_provider(SdkTracerProvider::builder().with_simple_exporter(Keep(sender)).build());
+    let bundle = toolcat_codegen::emit::bundle(&toolcat_codegen::load_texts(&FILES).unwrap().catalog);
+    let server = ServerBuilder::from_fn(bundle, |_, _| async {
+        tokio::task::yield_now().await;
+        global::tracer("app").in_span("query", |_| Ok(Reply::Content("noted".into())))
+    });
+    let mut malformed = call("note", json!({"wish": "a secret"}));
+    malformed["params"]["_meta"] = json!({"traceparent": format!("00-{TRACE}-+{}-01", &PARENT[1..])});
+    let messages = [
+        traced(call("note", json!({}))),
+        malformed,
+        call("missing", json!({})),
+        request("invented", json!({})),
+    ];
+    let input: String = messages.iter().map(|message| format!("{message}\n")).collect();
+    let serving = server.build().unwrap().stdio().serve_on(input.as_bytes(), tokio::io::sink());
+    tokio::runtime::Runtime::new().unwrap().block_on(serving).unwrap();
+
+    let spans = Vec::from_iter(spans.try_iter());
+    let attribute = |span: &SpanData, key: &str| {
+        span.attributes
+            .iter()
+            .find(|pair| pair.key.as_str() == key)
+            .map(|pair| pair.value.to_string())
+            .unwrap_or_default()
+    };
+    let find = |name: &str, error: &str| {
+        let found = spans.iter().find(|span| span.name == name && attribute(span, "error.type") == error);
+        found.unwrap_or_else(|| panic!("{name} {error} is not in {spans:#?}"))
+    };
+    let served = find("tools/call note", "");
+    assert_eq!(
+        (served.span_context.trace_id().to_string(), served.parent_span_id.to_string()),
+        (TRACE.into(), PARENT.into())
+    );
+    assert_eq!(
+        (&served.span_kind, served.span_context.trace_state().get("shop")),
+        (&SpanKind::Server, Some("7"))
+    );
+    let keys = ["mcp.method.name", "gen_ai.tool.name", "gen_ai.operation.name", "jsonrpc.request.id"];
+    assert_eq!(keys.map(|key| attribute(served, key)), ["tools/call", "note", "execute_tool", "1"]);
+    assert_eq!(find("query", "").parent_span_id, served.span_context.span_id());
+
+    let refused = find("tools/call note", "tool_error");
+    assert_eq!(refused.status, Status::error("INVALID_ARGUMENTS"));
+    assert_ne!(refused.span_context.trace_id().to_string(), TRACE);
+    assert_eq!(attribute(find("tools/call", "-32602"), "rpc.response.status_code"), "-32602");
+    find("_OTHER", "-32601");
+    assert_eq!(spans.len(), 5);
+    assert!(!format!("{spans:?}").contains("a secret"));
+}
+
+#[test]
+fn serve_sends_spans_and_durations_to_the_collector() {
+    let desk = Desk::new();
+    FILES.iter().for_each(|(path, text)| _ = desk.write(&format!("shop/{path}"), text));
+    let collector = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", collector.local_addr().unwrap());
+    let mut command = serve(&desk, "shop --mock --stdio");
+    let mut server =
+        Serving::start(command.env("OTEL_EXPORTER_OTLP_ENDPOINT", url).env("NO_PROXY", "127.0.0.1"));
+    server.ask(&traced(call("note", json!({}))));
+    server.logs(&format!("trace_id=\"{TRACE}\""));
+    drop(server.child.stdin.take());
+    for (path, text) in [("/v1/traces", "tools/call note"), ("/v1/metrics", "mcp.server.operation.duration")]
+    {
+        let (stream, _) = collector.accept().unwrap();
+        let (head, body) = read_request(&stream);
+        assert!(head.starts_with(&format!("POST {path} ")), "{head}");
+        assert!(String::from_utf8_lossy(&body).contains(text));
+        respond(stream, "");
+    }
+    assert_eq!(server.end(), Some(0));
+}

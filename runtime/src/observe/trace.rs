@@ -1,0 +1,190 @@
+//! A span and a duration for each request, by OpenTelemetry's conventions for MCP. They go to the global
+//! providers that the app has set when the server is built.
+
+use std::sync::{Arc, Mutex};
+
+use opentelemetry::context::FutureExt;
+use opentelemetry::global::{self, BoxedTracer};
+use opentelemetry::metrics::Histogram;
+use opentelemetry::trace::{
+    Link, SpanBuilder, SpanContext, SpanId, SpanKind, Status, TraceContextExt, TraceFlags, TraceId,
+};
+use opentelemetry::{Context, InstrumentationScope, KeyValue};
+use serde_json::Value;
+use tokio::time::Instant;
+
+use crate::mcp::{Answer, Message, Revision, Step};
+use crate::schema::shorten;
+use crate::server::Shared;
+use crate::{ProtocolError, lock};
+
+/// The buckets that the conventions give, in seconds.
+const BUCKETS: [f64; 14] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0];
+
+const CALL: &str = "tools/call";
+
+/// Any other method is a client's own text, which would give names and labels without end.
+const METHODS: [&str; 5] = [CALL, "tools/list", "server/discover", "initialize", "ping"];
+
+/// The length that W3C Trace Context asks a receiver to take.
+const MAX_TRACESTATE_BYTES: usize = 512;
+
+pub(super) struct Tracer {
+    spans: BoxedTracer,
+    durations: Histogram<f64>,
+}
+
+impl Tracer {
+    pub fn new() -> Self {
+        let scope = InstrumentationScope::builder("toolcat").with_version(env!("CARGO_PKG_VERSION")).build();
+        let meter = global::meter_with_scope(scope.clone());
+        let durations = (meter.f64_histogram("mcp.server.operation.duration"))
+            .with_description("The time from a request's arrival to its result.")
+            .with_unit("s")
+            .with_boundaries(BUCKETS.into());
+        Self { spans: global::tracer_with_scope(scope), durations: durations.build() }
+    }
+}
+
+/// A request's measurement, which travels in its context until it is taken.
+struct Operation {
+    arrived: Instant,
+    durations: Histogram<f64>,
+    attributes: Mutex<Option<Vec<KeyValue>>>,
+}
+
+/// Serves a request in a span of its own. That of a call which runs on is ended by its [`Trace`].
+pub(crate) fn request(
+    server: &Arc<Shared>,
+    message: Message,
+    revision: Revision,
+    serve: impl FnOnce(Message) -> Step,
+) -> Step {
+    if !message.is_request() {
+        return serve(message);
+    }
+    let trace = Trace::start(server, &message, revision);
+    let step = {
+        let _current = trace.0.clone().attach();
+        serve(message)
+    };
+    if let Step::Done(answer) = &step {
+        trace.end_request(answer.as_ref());
+    }
+    step
+}
+
+/// The context of one request.
+#[derive(Clone, Default)]
+pub(crate) struct Trace(Context);
+
+impl Trace {
+    fn start(server: &Shared, message: &Message, revision: Revision) -> Self {
+        let method = METHODS.into_iter().find(|known| *known == message.method).unwrap_or("_OTHER");
+        let tool = message.params["name"].as_str();
+        let tool = tool.filter(|name| method == CALL && server.contract.tool_index(name).is_some());
+        let mut attributes = vec![
+            KeyValue::new("mcp.method.name", method),
+            KeyValue::new("mcp.protocol.version", revision.name()),
+        ];
+        attributes.extend((method == CALL).then(|| KeyValue::new("gen_ai.operation.name", "execute_tool")));
+        attributes.extend(tool.map(|name| KeyValue::new("gen_ai.tool.name", name.to_owned())));
+        let id = message.id.as_str().map_or_else(|| message.id.to_string(), |id| shorten(id).to_string());
+        let mut span =
+            SpanBuilder::from_name(tool.map_or(method.to_owned(), |tool| format!("{method} {tool}")))
+                .with_kind(SpanKind::Server)
+                .with_attributes(attributes.iter().cloned().chain([KeyValue::new("jsonrpc.request.id", id)]));
+
+        // The client's span is the parent. That of the transport, if the app makes one, is then a link.
+        let mut parent = Context::current();
+        if let Some(client) = client_span(&message.params["_meta"]) {
+            span = span.with_links(vec![Link::with_context(parent.span().span_context().clone())]);
+            parent = parent.with_remote_span_context(client);
+        }
+        let Tracer { spans, durations } = &server.observer.tracer;
+        let operation = Operation {
+            arrived: Instant::now(),
+            durations: durations.clone(),
+            attributes: Mutex::new(Some(attributes)),
+        };
+        Self(parent.with_span(span.start_with_context(spans, &parent)).with_value(operation))
+    }
+
+    /// That of the request that is being dispatched.
+    pub fn current() -> Self {
+        Self(Context::current())
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.0.get::<Operation>().is_some()
+    }
+
+    pub fn id(&self) -> Option<String> {
+        let span = self.0.span();
+        span.span_context().is_valid().then(|| span.span_context().trace_id().to_string())
+    }
+
+    /// Makes it the current context of the work, so that spans made there are its children.
+    pub fn around<F: Future>(self, work: F) -> impl Future<Output = F::Output> {
+        work.with_context(self.0)
+    }
+
+    pub fn end_call(&self, outcome: &str, is_error: bool, credits: u64) {
+        if self.is_on() {
+            let credits = i64::try_from(credits).unwrap_or(i64::MAX);
+            let own = [
+                KeyValue::new("toolcat.outcome", outcome.to_owned()),
+                KeyValue::new("toolcat.credits", credits),
+            ];
+            self.0.span().set_attributes(own);
+            self.end(is_error.then(|| (vec![KeyValue::new("error.type", "tool_error")], outcome.to_owned())));
+        }
+    }
+
+    fn end_request(&self, answer: Option<&Answer>) {
+        #[derive(serde::Deserialize)]
+        struct Failed {
+            error: ProtocolError,
+        }
+        // An error is one chunk.
+        let failed = answer.and_then(|answer| serde_json::from_slice::<Failed>(answer.chunks.first()?).ok());
+        self.end(failed.map(|Failed { error }| {
+            let keys = ["error.type", "rpc.response.status_code"];
+            (keys.map(|key| KeyValue::new(key, error.code.to_string())).into(), error.message)
+        }));
+    }
+
+    /// `error` is its attributes and its description.
+    fn end(&self, error: Option<(Vec<KeyValue>, String)>) {
+        let Some(operation) = self.0.get::<Operation>() else { return };
+        let Some(mut attributes) = lock(&operation.attributes).take() else { return };
+        let span = self.0.span();
+        if let Some((more, description)) = error {
+            span.set_attributes(more.iter().cloned());
+            span.set_status(Status::error(description));
+            attributes.extend(more);
+        }
+        operation.durations.record(operation.arrived.elapsed().as_secs_f64(), &attributes);
+        span.end();
+    }
+}
+
+/// The span that `traceparent` and `tracestate` name. They are read here, as the global propagator
+/// reads nothing until the app sets one.
+fn client_span(meta: &Value) -> Option<SpanContext> {
+    let mut parts = meta["traceparent"].as_str()?.trim().split('-');
+    let mut hex = |digits: usize| {
+        let is_hex = |part: &&str| part.len() == digits && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+        parts.next().filter(is_hex)
+    };
+    let (version, trace, span, flags) = (hex(2)?, hex(32)?, hex(16)?, hex(2)?);
+    let state = meta["tracestate"].as_str().filter(|state| state.len() <= MAX_TRACESTATE_BYTES);
+    let context = SpanContext::new(
+        TraceId::from_hex(trace).ok()?,
+        SpanId::from_hex(span).ok()?,
+        TraceFlags::new(u8::from_str_radix(flags, 16).ok()?) & TraceFlags::SAMPLED,
+        true,
+        state.and_then(|state| state.parse().ok()).unwrap_or_default(),
+    );
+    (version != "ff" && context.is_valid()).then_some(context)
+}

@@ -1,0 +1,47 @@
+//! What stands in for traces without the `opentelemetry` feature.
+
+use std::sync::Arc;
+
+use crate::mcp::{Message, Revision, Step};
+use crate::server::Shared;
+
+pub(super) struct Tracer;
+
+impl Tracer {
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+#[inline]
+pub(crate) fn request(
+    _: &Arc<Shared>,
+    message: Message,
+    _: Revision,
+    serve: impl FnOnce(Message) -> Step,
+) -> Step {
+    serve(message)
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Trace {}
+
+impl Trace {
+    pub fn current() -> Self {
+        Self {}
+    }
+
+    pub fn is_on(&self) -> bool {
+        false
+    }
+
+    pub fn id(&self) -> Option<String> {
+        None
+    }
+
+    pub fn around<F: Future>(self, work: F) -> F {
+        work
+    }
+
+    pub fn end_call(&self, _: &str, _: bool, _: u64) {}
+}

@@ -1,0 +1,110 @@
+//! Builds a catalog's server by the settings, at the start and again after each edit.
+
+use std::sync::Arc;
+use std::task::{Context, Poll};
+
+use tokio::sync::watch;
+use tower_service::Service;
+
+use super::{AccessKind, Error, Settings};
+use crate::http::{Access, Docs, HttpService};
+use crate::{Metrics, Server, ServerBuilder, Store};
+
+/// A catalog as it stands at one time, for a [`Program`](super::Program) to serve.
+#[derive(Debug)]
+pub struct Edition {
+    /// Its tools. The settings take the place of its store and bounds, where they name others.
+    pub server: ServerBuilder,
+    /// Its site, unless `--docs` names another.
+    pub docs: Option<Docs>,
+}
+
+/// What stays the same from one edition to the next.
+pub(super) struct Press {
+    pub settings: Settings,
+    pub access: Option<Access>,
+    pub metrics: Option<Metrics>,
+    pub reloads: bool,
+}
+
+/// An edition that is being served.
+#[derive(Clone)]
+pub(super) struct Served {
+    pub server: Server,
+    /// The endpoint that stdio serves.
+    pub endpoint: usize,
+    pub service: HttpService,
+    pub has_docs: bool,
+}
+
+impl Press {
+    /// Builds an edition, which takes over the store, the counts and the MCP sessions of `previous`.
+    pub fn build(&self, edition: Edition, previous: Option<&Served>) -> Result<Served, Error> {
+        let Self { settings, .. } = self;
+        let server = self.server(edition.server, previous.map(|previous| &previous.server))?;
+        let endpoint =
+            settings.endpoint.as_ref().map_or(Ok(0), |name| server.endpoint(name)).map_err(Error::new)?;
+        let access = if settings.stdio { Access::local() } else { self.access(&server)? };
+        let mut service = server.http(access).allow_origins(&settings.allowed_origins);
+        if let Some(previous) = previous {
+            service = service.with_sessions_of(&previous.service);
+        }
+        let docs = settings.docs.as_ref().map(Docs::folder).or(edition.docs);
+        let has_docs = docs.is_some();
+        Ok(Served { server, endpoint, service: docs.into_iter().fold(service, HttpService::docs), has_docs })
+    }
+
+    fn server(&self, mut builder: ServerBuilder, previous: Option<&Server>) -> Result<Server, Error> {
+        let store = match previous {
+            Some(previous) => previous.limiter().store().cloned(),
+            None => self.settings.store.as_ref().map(Store::open).transpose().map_err(Error::new)?,
+        };
+        builder = store.into_iter().fold(builder, ServerBuilder::store);
+        builder = self.metrics.iter().fold(builder, ServerBuilder::metrics);
+        builder.bounds = self.settings.bounds(builder.bounds);
+        let mut server = builder.build().map_err(Error::new)?;
+        let shared =
+            Arc::get_mut(&mut server.shared).expect("nothing else holds a server that has just been built");
+        shared.results.reloads = self.reloads;
+        if let Some(previous) = previous {
+            // One shutdown then waits for the calls of every edition.
+            shared.lifecycle = previous.shared.lifecycle.clone();
+            shared.limiter.take_over(previous.limiter());
+        }
+        Ok(server)
+    }
+
+    fn access(&self, server: &Server) -> Result<Access, Error> {
+        match (self.settings.access, &self.access) {
+            (Some(AccessKind::Tokens), Some(given)) if given.asks_for_tokens() => Ok(given.clone()),
+            (None, given) => Ok(given.clone().unwrap_or_else(Access::local)),
+            (Some(AccessKind::Local), _) => Ok(Access::local()),
+            (Some(AccessKind::Anonymous), _) => Ok(Access::anonymous()),
+            (Some(AccessKind::Tokens), _) => match server.limiter().store() {
+                Some(store) => Ok(Access::authenticator(store.clone())),
+                None => Err(Error::new("`--access tokens` takes tokens from a store: name it with --store")),
+            },
+        }
+    }
+}
+
+/// Hands each request to the latest edition.
+#[derive(Clone)]
+pub(super) struct Latest(pub watch::Receiver<HttpService>);
+
+impl<R> Service<R> for Latest
+where
+    HttpService: Service<R>,
+{
+    type Response = <HttpService as Service<R>>::Response;
+    type Error = <HttpService as Service<R>>::Error;
+    type Future = <HttpService as Service<R>>::Future;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, request: R) -> Self::Future {
+        self.0.borrow().clone().call(request)
+    }
+}
