@@ -55,3 +55,11 @@ mod http_tools_manual {}
 #[cfg(all(doctest, unix))]
 #[doc = include_str!("../docs/operations.md")]
 mod operations_manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/limits.md")]
+mod limits_manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/accounts.md")]
+mod accounts_manual {}

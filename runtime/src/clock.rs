@@ -25,6 +25,7 @@ pub struct Clock(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     source: Source,
+    made: Instant,
     /// Time that a test has let pass.
     advanced: AtomicI64,
     /// What tests have added to the date, beyond the time that has passed.
@@ -35,7 +36,7 @@ struct Shared {
 
 #[derive(Debug)]
 enum Source {
-    System(Instant),
+    System,
     Tokio(tokio::time::Instant),
     Manual,
 }
@@ -53,7 +54,7 @@ pub(crate) struct Moment {
 impl Clock {
     /// The system's clock.
     pub fn system() -> Self {
-        Self::new(Source::System(Instant::now()), 0)
+        Self::new(Source::System, 0)
     }
 
     /// A clock for tests that stands still at `start` until it is moved.
@@ -69,7 +70,13 @@ impl Clock {
 
     fn new(source: Source, shifted: Micros) -> Self {
         let (advanced, steady_offset) = (AtomicI64::new(0), AtomicI64::new(0));
-        Self(Arc::new(Shared { source, advanced, shifted: shifted.into(), steady_offset }))
+        Self(Arc::new(Shared {
+            source,
+            made: Instant::now(),
+            advanced,
+            shifted: shifted.into(),
+            steady_offset,
+        }))
     }
 
     /// The date and time.
@@ -103,10 +110,21 @@ impl Clock {
         Moment { wall, steady: elapsed + least.max(offset) }
     }
 
+    /// The real time since this clock was made, plus what a test has let pass. A cache ages by it, so
+    /// that either kind of waiting empties it.
+    #[cfg(feature = "sqlite")]
+    pub(crate) fn age(&self) -> Duration {
+        let passed = match self.0.source {
+            Source::System => self.0.advanced.load(Relaxed),
+            _ => self.read().1,
+        };
+        self.0.made.elapsed() + to_duration(passed)
+    }
+
     /// The date, and the time that has passed since this clock was made.
     fn read(&self) -> (Micros, Micros) {
         let (wall, elapsed) = match &self.0.source {
-            Source::System(start) => (to_micros(SystemTime::now()), length(start.elapsed())),
+            Source::System => (to_micros(SystemTime::now()), length(self.0.made.elapsed())),
             Source::Tokio(start) => {
                 let elapsed = length(start.elapsed());
                 (elapsed, elapsed)

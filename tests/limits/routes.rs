@@ -1,13 +1,14 @@
 //! Plain HTTP routes on the same counts and ledger as MCP.
 
 use axum::body::{Body, to_bytes};
+use axum::extract::Query;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Request, StatusCode};
 use axum::routing::{any, get};
-use axum::{Extension, Router};
+use axum::{Extension, Json, Router};
 use serde_json::{Map, Value, json};
 use tokio::time::{sleep, timeout};
-use toolcat::http::{Access, Work};
+use toolcat::http::{Access, Arguments, Work};
 use toolcat::limits::{Route, RouteError};
 use toolcat::store::EntryKind::{Charge, Starting, Unknown};
 use toolcat::store::TokenOptions;
@@ -126,4 +127,25 @@ async fn a_route_that_could_not_be_enforced_is_an_error() {
         .build()
         .unwrap();
     assert_eq!(plain.limiter().route("a", 1, &[]).unwrap_err(), RouteError::NoCredits);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tools_layer_checks_arguments_before_they_spend_anything() {
+    let Rest { site, .. } = Rest::new("amateur").await;
+    let token = site.store.create_token("ada", TokenOptions::default()).await.unwrap().secret;
+    let query = |head: &Parts| Query::try_from_uri(&head.uri).map(|query| query.0).unwrap_or_default();
+    let layer = site.server.tool_layer("stars", Access::authenticator(site.store.clone()), query).unwrap();
+    let echo = async |Extension(Arguments(arguments))| Json(arguments);
+    let app = Router::new().route("/stars", get(echo).layer(layer));
+    for (path, expected) in [
+        ("/stars?page=abc", "INVALID_ARGUMENTS"),
+        ("/stars?pgae=1", "INVALID_ARGUMENTS"),
+        ("/stars?page=4&faint=true", "PAGE_TOO_DEEP"),
+    ] {
+        let (status, _, body) = send(app.clone(), "GET", path, token.clone()).await;
+        assert_eq!((status, &body["code"]), (400, &json!(expected)), "{path}");
+    }
+    let (status, _, body) = send(app, "GET", "/stars?page=3&faint=true", token).await;
+    assert_eq!((status, body), (200, json!({"page": 3, "faint": true})));
+    assert_eq!(site.spent("amateur").await.calls_this_hour, 1);
 }

@@ -1,5 +1,6 @@
 //! The `toolcat` binary, run as a user runs it.
 
+mod accounts;
 mod commands;
 mod compiled;
 mod diff;

@@ -26,14 +26,14 @@ pub(crate) struct Owner {
 }
 
 impl Owner {
-    /// The scope, the account, and the name within the account.
-    pub fn parts(&self) -> (Scope, &str, &str) {
+    /// The scope, the account, and the name within the account, as far as the scope has them.
+    pub fn parts(&self) -> (Scope, Option<&str>, Option<&str>) {
         let Origin { account, token, session } = &*self.origin;
         match self.scope {
-            Scope::Session => (self.scope, account, session.as_deref().unwrap_or_default()),
-            Scope::Token => (self.scope, account, token),
-            Scope::Account => (self.scope, account, ""),
-            Scope::Server => (self.scope, "", ""),
+            Scope::Session => (self.scope, Some(account), session.as_deref()),
+            Scope::Token => (self.scope, Some(account), Some(token)),
+            Scope::Account => (self.scope, Some(account), None),
+            Scope::Server => (self.scope, None, None),
         }
     }
 }

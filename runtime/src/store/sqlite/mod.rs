@@ -65,7 +65,7 @@ impl Sqlite {
     }
 
     pub fn set_clock(&self, clock: Clock) {
-        lock(&self.reader).clock = clock.clone();
+        lock(&self.reader).set_clock(clock.clone());
         lock(&self.writer).clock = clock;
     }
 

@@ -1,6 +1,6 @@
 //! Looks tokens up on a connection of its own, which never waits for a writer.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension};
@@ -14,17 +14,22 @@ const TRUST: Duration = Duration::from_millis(500);
 
 pub(super) struct Reader {
     connection: Connection,
-    pub clock: Clock,
+    clock: Clock,
     known: HashMap<TokenHash, Credential>,
-    /// In real time and by the clock, as a test may move either.
-    known_since: (Instant, SystemTime),
+    /// The age of the clock at which `known` is emptied.
+    trusted_until: Duration,
     failing: bool,
 }
 
 impl Reader {
     pub fn new(connection: Connection) -> Self {
-        let known_since = (Instant::now(), SystemTime::now());
-        Self { connection, clock: Clock::system(), known: HashMap::default(), known_since, failing: false }
+        let (clock, known) = Default::default();
+        Self { connection, clock, known, trusted_until: Duration::ZERO, failing: false }
+    }
+
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.clock = clock;
+        self.trusted_until = Duration::ZERO;
     }
 
     pub fn forget(&mut self) {
@@ -32,14 +37,13 @@ impl Reader {
     }
 
     pub fn authenticate(&mut self, hash: &TokenHash) -> Result<Caller, AuthError> {
-        let now = self.clock.now();
-        let (instant, time) = self.known_since;
-        if instant.elapsed() >= TRUST || !(time..time + TRUST).contains(&now) {
+        let age = self.clock.age();
+        if age >= self.trusted_until {
             self.forget();
-            self.known_since = (Instant::now(), now);
+            self.trusted_until = age + TRUST;
         }
         if let Some(credential) = self.known.get(hash) {
-            return credential.clone().caller(|| now);
+            return credential.clone().caller(|| self.clock.now());
         }
         let found = self.look_up(hash);
         let was_failing = std::mem::replace(&mut self.failing, found.is_err());
@@ -51,7 +55,7 @@ impl Reader {
         })?;
         let credential = credential.ok_or(AuthError::Invalid)?;
         self.known.insert(*hash, credential.clone());
-        credential.caller(|| now)
+        credential.caller(|| self.clock.now())
     }
 
     fn look_up(&self, hash: &TokenHash) -> rusqlite::Result<Option<Credential>> {
