@@ -156,3 +156,28 @@ impl Tables for Memory {
         Ok(self.tokens.values().filter(wanted).cloned().collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, UNIX_EPOCH};
+
+    use toolcat_spec::Scope;
+
+    use super::*;
+    use crate::store::claim::{Origin, Owner};
+
+    #[test]
+    fn windows_that_have_emptied_give_their_memory_back() {
+        let mut memory = Memory { clock: Clock::manual(UNIX_EPOCH), ..Memory::default() };
+        for visitor in 0..100_000 {
+            let origin =
+                Arc::new(Origin { account: visitor.to_string().into(), token: "key".into(), session: None });
+            let window = WindowKey { counter: "rate".into(), owner: Owner { scope: Scope::Account, origin } };
+            memory.record_call(&window, 0, if visitor == 7 { DAY } else { SWEEP_INTERVAL }).unwrap();
+        }
+        memory.clock.advance(Duration::from_secs(60));
+        memory.begin();
+        assert_eq!(memory.windows.values().collect::<Vec<_>>(), [&VecDeque::from([DAY])]);
+        assert!(memory.windows.capacity() < 100);
+    }
+}
