@@ -28,7 +28,7 @@ enum Step {
     Cancel(usize),
     Wait(i64),
     Jump(i64),
-    StepBack(i64),
+    Rewind(i64),
     TopUp(usize, u64),
 }
 
@@ -130,7 +130,7 @@ impl Stage {
                     self.clock.advance(ms(length as u64));
                     model.jump(length);
                 }
-                Step::StepBack(length) => {
+                Step::Rewind(length) => {
                     self.clock.step_back(ms(length as u64));
                     model.wall -= length;
                 }
@@ -227,7 +227,7 @@ fn choose(random: &mut Rng, model: &Model<'_>) -> Step {
             }
             Step::Jump((end - model.wall - random.i64(0..6) * 100).max(0))
         }
-        (39..42, ..) => Step::StepBack(random.i64(1..30) * 100),
+        (39..42, ..) => Step::Rewind(random.i64(1..30) * 100),
         (42..44, ..) => Step::TopUp(random.usize(..2), random.u64(1..9)),
         _ => Step::Call(Request {
             // Mostly the same few, so that they crowd each other.
