@@ -18,7 +18,7 @@ pub struct Span {
 }
 
 /// A file that was read.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Source {
     /// The path that messages show.
     pub path: String,
@@ -28,7 +28,7 @@ pub struct Source {
 }
 
 /// The files that were read, which diagnostics quote.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sources(Vec<Source>);
 
 impl Sources {

@@ -74,8 +74,13 @@ impl Manifest {
 
     /// The text of its file.
     pub fn text(&self) -> String {
-        editor_schema::directive(&self.path) + "\n" + &yaml_text::block(&self.entries(), 0)
+        text(&self.path, &Json::Object(self.entries()))
     }
+}
+
+/// The text of a new manifest at this path.
+pub fn text(path: &str, manifest: &Json) -> String {
+    editor_schema::directive(path) + "\n" + &yaml_text::block(manifest.entries(), 0)
 }
 
 /// Moves the definitions that repeat out of the manifests, and gives those that `existing` lacks.

@@ -1,56 +1,73 @@
-//! `toolcat import`: a source becomes [`SourceTool`]s, those become manifests, and the loader has the
-//! last word on them before anything is written.
+//! `toolcat import`: a source becomes manifests, those are merged with what the catalog has, and the
+//! loader has the last word before anything is written.
 
-mod catalog_file;
-mod json_file;
+mod listed;
+mod live;
+mod lock;
 mod manifest;
+mod merge;
 mod names;
+mod openapi;
 mod repairs;
 mod schema;
+mod source_file;
 mod target;
 mod tool;
 mod tools_list;
 mod trial;
+mod update;
+mod yaml_edit;
 pub mod yaml_text;
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use toolcat_codegen::json::Json;
 
-use self::manifest::Manifest;
+use self::lock::Lock;
 use self::repairs::{Repair, Repairs};
+use self::source_file::SourceFile;
 use self::target::Target;
-use self::tool::SourceTool;
+use self::update::{Changes, Import, Update};
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
 use crate::findings;
 
 const EXAMPLES: &str = "\
 Examples:
-  toolcat import tools.json --out catalog/library
-  toolcat import billing.json --out catalog/library --prefix billing";
+  toolcat import openapi.yaml --out catalog/library
+  toolcat import openapi.yaml --out catalog/library --tag books --path '/shelves/*/loans'
+  toolcat import tools.json --out catalog/library --prefix billing
+  toolcat import http://localhost:3000/mcp --out catalog/library
+  toolcat import --out catalog/library --stdio -- node server.js";
 
 const LONGEST_PREFIX: usize = 32;
 
-/// Writes manifests for the tools of a saved `tools/list` answer
+/// Writes manifests from OpenAPI, an MCP server, or a saved `tools/list` answer
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A JSON file: the result, the whole JSON-RPC response, or an array of tools
-    source: PathBuf,
+    /// An OpenAPI 3 document, a saved `tools/list` answer, or the URL of an MCP server. With `--stdio`, a
+    /// command and its arguments
+    #[arg(required = true)]
+    source: Vec<OsString>,
     /// The folder of a new or an existing catalog
     #[arg(long, value_name = "CATALOG")]
     out: PathBuf,
     /// Start each tool's name with this, and put the tools in a group of that name
     #[arg(long, value_name = "P", value_parser = prefix)]
     prefix: Option<String>,
-    /// Replace manifests that differ from the source, and lose any edits to them
+    /// Make each manifest what the source says, and lose any edits to it
     #[arg(long)]
     force: bool,
     /// Name every place that was mended
     #[arg(long, short)]
     verbose: bool,
+    #[command(flatten)]
+    openapi: openapi::Options,
+    #[command(flatten)]
+    live: live::Options,
 }
 
 /// A prefix, with the separator that follows it.
@@ -68,34 +85,61 @@ fn prefix(text: &str) -> Result<String, String> {
     Ok(if text.ends_with(['_', '-', '.']) { text.to_owned() } else { format!("{text}_") })
 }
 
-/// The files that an import writes.
-struct Changes {
-    files: Vec<(String, String)>,
-    new_tools: usize,
-    /// The manifests that exist, and say something else.
-    replaced: Vec<String>,
-    new_types: usize,
+/// What `--prefix` gives, if anything.
+struct Prefix<'a>(Option<&'a str>);
+
+impl Prefix<'_> {
+    fn before(&self, name: &str) -> String {
+        format!("{}{name}", self.0.unwrap_or_default())
+    }
+
+    fn group(&self) -> Option<&str> {
+        self.0.map(|prefix| prefix.trim_end_matches(['_', '-', '.']))
+    }
 }
 
 impl Args {
     pub fn run(self) -> Outcome {
-        if !self.source.exists() {
-            return Err(Failure::Usage(format!("there is no file {}", self.source.display())));
+        let (file, document) = self.read()?;
+        let (prefix, mut repairs) = (Prefix(self.prefix.as_deref()), Repairs::default());
+        if openapi::is_document(&document) {
+            let api = openapi::Api::read(&file, &document)?;
+            let mut target = Target::open(findings::folder_of(&self.out)?)?;
+            let (names, lock) = api.names(&prefix, &target)?;
+            note_missing(&lock, &names, &target, &mut repairs);
+            let (import, report) =
+                api.convert(&names, &self.openapi, &prefix, &mut target, &lock, &mut repairs)?;
+            self.write(import, &target, lock, repairs)?;
+            return report.into_iter().try_for_each(console::print);
         }
-        let tools = tools_list::read(&self.source)?;
+        if self.openapi.are_given() {
+            return Err(Failure::Usage(
+                "`--tag`, `--path` and `--no-output` are for an OpenAPI document".into(),
+            ));
+        }
+        let tools = tools_list::read(&file, &document)?;
         let mut target = Target::open(findings::folder_of(&self.out)?)?;
-        let mut repairs = Repairs::default();
-        let mut manifests = self.manifests(tools, &mut target, &mut repairs);
-        trial::mend(&mut manifests, &mut repairs);
+        let (manifests, left_out) = listed::convert(tools, &prefix, &mut target, &mut repairs);
+        let names: Vec<_> = manifests.iter().chain(&left_out).map(|manifest| manifest.name.clone()).collect();
+        let lock = Lock::open(&target.folder, None, prefix.0, &names)?;
+        note_missing(&lock, &names, &target, &mut repairs);
+        self.write(listed::import(manifests, &target, &lock), &target, lock, repairs)?;
+        listed::explain_left_out(&left_out)
+    }
 
-        let mut left_out = Vec::new();
-        if manifests.iter().any(|manifest| manifest.refused) && target.is_in_use() {
-            (left_out, manifests) = manifests.into_iter().partition(|manifest| manifest.refused);
+    fn read(&self) -> Outcome<(SourceFile, Json)> {
+        if let Some((name, text)) = self.live.fetch(&self.source)? {
+            return SourceFile::of(name, text);
         }
-        let changes = changes(&mut manifests, &target)?;
-        if !self.force {
-            refuse_to_replace(&changes.replaced, &target)?;
+        match &self.source[..] {
+            [path] if Path::new(path).exists() => SourceFile::read(Path::new(path)),
+            [path] => Err(Failure::Usage(format!("there is no file {}", path.display()))),
+            _ => Err(Failure::Usage("give one source, or `--stdio` and a command".into())),
         }
+    }
+
+    fn write(&self, import: Import, target: &Target, lock: Lock, mut repairs: Repairs) -> Outcome {
+        let changes = Update { target, lock, force: self.force, repairs: &mut repairs }.changes(import)?;
         let errors = toolcat_codegen::load_with(&target.folder, &changes.files).err();
         if let Some(errors) = errors.as_ref().filter(|_| target.is_in_use()) {
             findings::show(errors);
@@ -104,108 +148,44 @@ impl Args {
             ));
         }
 
-        let summary = self.summary(manifests.len(), &changes);
-        let is_changed = !changes.files.is_empty();
+        let summary = self.summary(&changes);
+        if changes.files.is_empty() && !self.verbose {
+            repairs.keep_only_news();
+        }
         target.write(changes.files)?;
         console::print(summary)?;
-        if is_changed || self.verbose {
-            repairs.lines(self.verbose).into_iter().try_for_each(console::print)?;
-        }
+        repairs.lines(self.verbose).into_iter().try_for_each(console::print)?;
         if let Some(errors) = errors {
             findings::show(&errors);
             return Err(Failure::Error("the tools were imported, but the catalog has errors to mend".into()));
         }
-        explain_left_out(&left_out)
+        Ok(())
     }
 
-    fn manifests(&self, tools: Vec<SourceTool>, target: &mut Target, repairs: &mut Repairs) -> Vec<Manifest> {
-        let prefix = self.prefix.as_deref().unwrap_or_default();
-        let group = self.prefix.as_deref().map(|prefix| prefix.trim_end_matches(['_', '-', '.']));
-        let tools = without_copies(tools, repairs);
-        let wanted: Vec<_> = tools.iter().map(|tool| format!("{prefix}{}", tool.name)).collect();
-        let names = names::tool_names(&wanted, target.tools.keys().map(String::as_str));
-        let manifests = tools.into_iter().zip(wanted).zip(names).map(|((tool, wanted), name)| {
-            if name != wanted {
-                repairs.note_part(Repair::Renamed, &name, format_args!("was {}", tool.name));
-            }
-            let path = target.path_for(&name, group);
-            Manifest::new(tool, name, path, repairs)
-        });
-        manifests.collect()
-    }
-
-    fn summary(&self, tools: usize, changes: &Changes) -> String {
-        let unchanged = tools - changes.new_tools - changes.replaced.len();
-        let counts =
-            [(changes.new_tools, "new"), (changes.replaced.len(), "replaced"), (unchanged, "unchanged")];
+    fn summary(&self, changes: &Changes) -> String {
+        let Changes { new, updated, replaced, unchanged, new_types, .. } = *changes;
+        let counts = [(new, "new"), (updated, "updated"), (replaced, "replaced"), (unchanged, "unchanged")];
+        let tools = counts.iter().map(|(count, _)| count).sum();
         let counts: Vec<_> = counts
             .iter()
             .filter(|(count, _)| *count > 0)
             .map(|(count, state)| format!("{count} {state}"))
             .collect();
         let mut summary = format!("Imported {} into {}", counted(tools, "tool"), self.out.display());
-        if changes.new_tools < tools {
+        if new < tools {
             summary += &format!(" ({})", counts.join(", "));
         }
-        if changes.new_types > 0 {
-            summary += &format!(", and added {}", counted(changes.new_types, "shared type"));
+        if new_types > 0 {
+            summary += &format!(", and added {}", counted(new_types, "shared type"));
         }
         summary + "."
     }
 }
 
-/// Pages that were saved one after another may list a tool twice.
-fn without_copies(tools: Vec<SourceTool>, repairs: &mut Repairs) -> Vec<SourceTool> {
-    let mut kept: Vec<SourceTool> = Vec::new();
-    let mut latest: HashMap<String, usize> = HashMap::new();
-    for tool in tools {
-        if latest.get(&tool.name).is_some_and(|at| kept[*at] == tool) {
-            repairs.note(Repair::DoubledTool, &tool.name);
-        } else {
-            latest.insert(tool.name.clone(), kept.len());
-            kept.push(tool);
-        }
-    }
-    kept
-}
-
-fn changes(manifests: &mut [Manifest], target: &Target) -> Outcome<Changes> {
-    let types = manifest::share_types(manifests, &target.types);
-    let files = Vec::from_iter(target.catalog_with(&types)?);
-    let mut changes = Changes { files, new_tools: 0, replaced: Vec::new(), new_types: types.len() };
-    for manifest in manifests {
-        match target.tools.get(&manifest.name) {
-            // Values are compared, so comments and another layout are no difference.
-            Some((_, old)) if old.to_value() == Json::Object(manifest.entries()).to_value() => continue,
-            Some(_) => changes.replaced.push(manifest.path.clone()),
-            None => changes.new_tools += 1,
-        }
-        changes.files.push((manifest.path.clone(), manifest.text()));
-    }
-    Ok(changes)
-}
-
-fn refuse_to_replace(paths: &[String], target: &Target) -> Outcome {
-    if paths.is_empty() {
-        return Ok(());
-    }
-    let list: String =
-        paths.iter().map(|path| format!("  {}\n", target.folder.join(path).display())).collect();
-    Err(Failure::Error(format!(
-        "nothing was imported, as it would replace {} with other contents:\n{list}\
-         `--force` replaces them, and `--prefix` imports the tools under other names",
-        counted(paths.len(), "manifest"),
-    )))
-}
-
-fn explain_left_out(manifests: &[Manifest]) -> Outcome {
-    if manifests.is_empty() {
-        return Ok(());
-    }
-    trial::errors(manifests.iter()).iter().for_each(findings::show);
-    let names: Vec<_> = manifests.iter().map(|manifest| manifest.name.as_str()).collect();
-    Err(Failure::Error(format!(
-        "left out {}, to keep the catalog free of these errors: import into a new folder to mend them there",
-        names.join(", "),
-    )))
+/// Notes the catalog's tools that the source once had, and has no more.
+fn note_missing(lock: &Lock, names: &[String], target: &Target, repairs: &mut Repairs) {
+    let names: HashSet<_> = names.iter().collect();
+    let missing =
+        lock.own().tools.keys().filter(|name| !names.contains(name) && target.tools.contains_key(*name));
+    missing.for_each(|name| repairs.note(Repair::MissingTool, name));
 }

@@ -9,7 +9,16 @@ const PLACES_SHOWN: usize = 3;
 /// A kind of change. The report lists them in this order: the weightiest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Repair {
+    Conflict,
+    StaleTranslation,
+    MissingTool,
+    DeletedTool,
+    Rewritten,
     Renamed,
+    OnlyRedirects,
+    DroppedParameter,
+    DroppedOutput,
+    UnenforcedKeyword,
     DoubledTool,
     DanglingReference,
     MisplacedReference,
@@ -31,6 +40,19 @@ pub enum Repair {
 impl Repair {
     fn heading(self) -> &'static str {
         match self {
+            Self::Conflict => "Kept your value where the source has changed too",
+            Self::StaleTranslation => "Kept the translations of a text that the source has changed",
+            Self::MissingTool => "Kept a tool that the source no longer has",
+            Self::DeletedTool => "Left out a tool whose manifest you have deleted",
+            Self::Rewritten => "Wrote a manifest anew, without its comments and anchors",
+            Self::OnlyRedirects => {
+                "Bound an operation that only redirects, which fails unless it stays under the API's address"
+            }
+            Self::DroppedParameter => "Dropped an optional cookie or header that no argument can fill",
+            Self::DroppedOutput => {
+                "Left out an output schema that is too large or is no object, so the response is text"
+            }
+            Self::UnenforcedKeyword => "Left a rule that toolcat cannot test to the back end",
             Self::Renamed => "Renamed a tool whose name is illegal, too long or taken",
             Self::DoubledTool => "Left out the second copy of a tool that is listed twice",
             Self::DanglingReference => "Dropped a reference that leads nowhere, so any value passes there",
@@ -65,6 +87,16 @@ impl Repairs {
     /// Notes a repair of one part of a tool.
     pub fn note_part(&mut self, repair: Repair, tool: &str, part: impl Display) {
         self.note(repair, &format!("{tool} ({part})"));
+    }
+
+    /// Takes over the notes of another step.
+    pub fn append(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(repair, places)| self.0.entry(repair).or_default().extend(places));
+    }
+
+    /// Forgets what every import of the same source would say again.
+    pub fn keep_only_news(&mut self) {
+        self.0.retain(|repair, _| matches!(repair, Repair::MissingTool | Repair::DeletedTool));
     }
 
     /// Two lines for each kind of repair; or with `in_full`, a line for each place.

@@ -2,73 +2,86 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use toolcat_codegen::emit::File;
 use toolcat_codegen::json::Json;
 use toolcat_codegen::{load, output};
 
-use super::catalog_file;
+use super::merge::same;
 use super::names::{Names, catalog_name};
+use super::{yaml_edit, yaml_text};
 use crate::failure::{Failure, Outcome};
 use crate::{editor_schema, findings};
 
 /// A new or an existing catalog.
 pub struct Target {
     pub folder: PathBuf,
-    /// The name of its `catalog.yaml`, which may end in `.yml`.
-    catalog_path: &'static str,
-    /// That file's text, or the text that it will start with.
-    catalog_text: String,
+    /// Its `catalog.yaml`, or the one that it will start with.
+    pub catalog: YamlFile,
     is_new: bool,
-    /// Its shared types.
-    pub types: Vec<(String, Json)>,
-    /// The path and the contents of each tool's manifest, by the tool's name.
-    pub tools: HashMap<String, (String, Json)>,
+    /// Each tool's manifest, by the tool's name.
+    pub tools: HashMap<String, YamlFile>,
     /// The paths that manifests have, without their extensions.
     paths: Names,
+}
+
+pub struct YamlFile {
+    path: String,
+    pub text: String,
+    pub value: Json,
+}
+
+/// The text of a new catalog's file.
+pub fn new_catalog(name: &str) -> String {
+    let entries = [("format".to_owned(), load::FORMAT.into()), ("name".to_owned(), name.into())];
+    editor_schema::directive("catalog.yaml")
+        + "\n"
+        + &yaml_text::block(&entries, 0)
+        + "languages: [en]  # docs come in each of these, such as [en, bg, es, uk]\n"
+}
+
+impl YamlFile {
+    /// A file that cannot be read may hold any tool or type, so nothing can safely be added beside it.
+    fn new(folder: &Path, path: &str, text: Option<String>) -> Outcome<Self> {
+        let text = text.or_else(|| fs::read_to_string(folder.join(path)).ok());
+        if let Some((root, text)) = text.as_deref().and_then(yaml_edit::parse).zip(text) {
+            return Ok(Self { path: path.to_owned(), text, value: root.to_json() });
+        }
+        toolcat_codegen::load(folder).err().iter().for_each(findings::show);
+        Err(Failure::Error(format!("nothing was imported: mend {} first", folder.join(path).display())))
+    }
 }
 
 impl Target {
     /// Reads the catalog in a folder, which need not exist.
     pub fn open(folder: PathBuf) -> Outcome<Self> {
         let existing = ["catalog.yaml", "catalog.yml"].into_iter().find(|path| folder.join(path).exists());
-        let mut target = Self {
-            catalog_path: existing.unwrap_or("catalog.yaml"),
-            catalog_text: String::new(),
-            is_new: existing.is_none(),
-            types: Vec::new(),
-            tools: HashMap::new(),
-            paths: Names::default(),
-            folder,
-        };
-        if target.is_new {
-            let folder = path::absolute(target.folder.join("."))?;
-            target.catalog_text =
-                catalog_file::new(&catalog_name(&folder.file_name().unwrap_or_default().to_string_lossy()));
-        } else {
-            let (text, catalog) = target.read(target.catalog_path)?;
-            target.catalog_text = text;
-            target.types = catalog.get("types").map_or(&[][..], Json::entries).to_vec();
-        }
-        for path in load::manifest_paths(&target.folder) {
-            let (_, manifest) = target.read(&path)?;
-            target.paths.take(path.rsplit_once('.').map_or(&path, |(stem, _)| stem));
-            if let Some(name) = manifest.get("name").and_then(Json::as_str) {
-                target.tools.insert(name.to_owned(), (path, manifest));
+        let name = catalog_name(
+            &path::absolute(folder.join("."))?.file_name().unwrap_or_default().to_string_lossy(),
+        );
+        let start = existing.is_none().then(|| new_catalog(&name));
+        let catalog = YamlFile::new(&folder, existing.unwrap_or("catalog.yaml"), start)?;
+        let (mut tools, mut paths) = (HashMap::new(), Names::default());
+        for path in load::manifest_paths(&folder) {
+            let manifest = YamlFile::new(&folder, &path, None)?;
+            paths.take(path.rsplit_once('.').map_or(&path, |(stem, _)| stem));
+            if let Some(name) = manifest.value.get("name").and_then(Json::as_str) {
+                tools.insert(name.to_owned(), manifest);
             }
         }
-        Ok(target)
+        Ok(Self { folder, catalog, is_new: existing.is_none(), tools, paths })
     }
 
-    /// A file that cannot be read may hold any tool or type, so nothing can safely be added beside it.
-    fn read(&self, path: &str) -> Outcome<(String, Json)> {
-        let text = fs::read_to_string(self.folder.join(path)).ok();
-        if let Some((root, text)) = text.as_deref().and_then(catalog_file::parse).zip(text) {
-            return Ok((text, root.to_json()));
-        }
-        toolcat_codegen::load(&self.folder).err().iter().for_each(findings::show);
-        Err(Failure::Error(format!("nothing was imported: mend {} first", self.folder.join(path).display())))
+    /// Its shared types.
+    pub fn types(&self) -> &[(String, Json)] {
+        self.catalog.value.get("types").map_or(&[], Json::entries)
+    }
+
+    /// Its source language.
+    pub fn language(&self) -> &str {
+        let languages = self.catalog.value.get("languages");
+        languages.and_then(|all| all.items().first().unwrap_or(all).as_str()).unwrap_or("en")
     }
 
     /// Whether it serves tools and passes `check`, which an import must not undo.
@@ -78,8 +91,8 @@ impl Target {
 
     /// The file of a tool's manifest: the one that it has, or else a free one in the group.
     pub fn path_for(&mut self, tool: &str, group: Option<&str>) -> String {
-        if let Some((path, _)) = self.tools.get(tool) {
-            return path.clone();
+        if let Some(manifest) = self.tools.get(tool) {
+            return manifest.path.clone();
         }
         // The loader passes over hidden files.
         let stem = tool.strip_prefix('.').map_or_else(|| tool.to_owned(), |rest| format!("_{rest}"));
@@ -87,19 +100,20 @@ impl Target {
         format!("{}.yaml", self.paths.claim(&format!("tools/{group}{stem}")))
     }
 
-    /// The path and the text of `catalog.yaml` with these types, unless it needs no change.
-    pub fn catalog_with(&self, types: &[(String, Json)]) -> Outcome<Option<(String, String)>> {
-        if types.is_empty() {
-            return Ok(self.is_new.then(|| (self.catalog_path.to_owned(), self.catalog_text.clone())));
+    /// The path and the text of a `catalog.yaml` that holds this value, unless it needs no change.
+    pub fn catalog_with(&self, value: &Json) -> Outcome<Option<(String, String)>> {
+        let YamlFile { path, text, value: old } = &self.catalog;
+        if same(old, value) {
+            return Ok(self.is_new.then(|| (path.clone(), text.clone())));
         }
-        let text = catalog_file::with_types(&self.catalog_text, types).ok_or_else(|| {
-            let path = self.folder.join(self.catalog_path);
+        let text = yaml_edit::edited(text, value).ok_or_else(|| {
+            let path = self.folder.join(path);
             Failure::Error(format!(
-                "cannot add shared types to {}: give it a plain `types:` map",
+                "cannot edit {}: write its `types` as a plain map, with no anchors",
                 path.display()
             ))
         })?;
-        Ok(Some((self.catalog_path.to_owned(), text)))
+        Ok(Some((path.clone(), text)))
     }
 
     /// Writes all of the files, or none.

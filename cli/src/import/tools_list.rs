@@ -1,12 +1,10 @@
 //! Reads the tools of a saved `tools/list` answer.
 
-use std::path::Path;
-
 use toolcat_codegen::json::Json;
 use toolcat_codegen::report::Diagnostic;
 use toolcat_spec::Effect;
 
-use super::json_file::JsonFile;
+use super::source_file::SourceFile;
 use super::tool::SourceTool;
 use crate::console;
 use crate::failure::Outcome;
@@ -19,16 +17,15 @@ const MAX_TOOLS: usize = 50_000;
 const HINTS: [&str; 4] = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];
 
 /// Reads the result of `tools/list`, the whole JSON-RPC response, or a bare array of tools.
-pub fn read(path: &Path) -> Outcome<Vec<SourceTool>> {
-    let (file, document) = JsonFile::read(path)?;
-    let under = |keys: &[&str]| keys.iter().try_fold(&document, |value, key| value.get(key));
+pub fn read(file: &SourceFile, document: &Json) -> Outcome<Vec<SourceTool>> {
+    let under = |keys: &[&str]| keys.iter().try_fold(document, |value, key| value.get(key));
     let Some(keys) = SHAPES.into_iter().find(|keys| matches!(under(keys), Some(Json::Array(_)))) else {
         let message = match under(&["error", "message"]).and_then(Json::as_str) {
             Some(cause) => format!("the server answered with an error, not with tools: {cause}"),
             None => "there is no list of tools here".to_owned(),
         };
         let mut error = Diagnostic::error("not-a-tool-list", file.span_of(&[]), message);
-        error.help(r#"save the result of `tools/list`: `{"tools": [{"name": …}]}`"#);
+        error.help(r#"give an OpenAPI document, or the result of `tools/list`: `{"tools": [{"name": …}]}`"#);
         return Err(file.refuse(vec![error]));
     };
     let items = under(keys).map_or(&[][..], Json::items);

@@ -6,9 +6,9 @@ use toolcat_codegen::report::{Diagnostic, Severity};
 use toolcat_codegen::yaml::Node;
 use toolcat_codegen::{Report, load_texts};
 
-use super::catalog_file;
 use super::manifest::Manifest;
 use super::repairs::{Repair, Repairs};
+use super::{target, yaml_edit};
 
 /// Mends what the loader objects to, and marks the manifests that it still refuses.
 pub fn mend(manifests: &mut [Manifest], repairs: &mut Repairs) {
@@ -47,7 +47,7 @@ pub fn mend(manifests: &mut [Manifest], repairs: &mut Repairs) {
 
 /// The errors of a catalog that has only these manifests.
 pub fn errors<'a>(manifests: impl Iterator<Item = &'a Manifest>) -> Option<Report> {
-    let mut files = vec![("catalog.yaml", catalog_file::new("trial"))];
+    let mut files = vec![("catalog.yaml", target::new_catalog("trial"))];
     files.extend(manifests.map(|manifest| (manifest.path.as_str(), manifest.text())));
     load_texts(&files).err()
 }
@@ -56,7 +56,7 @@ pub fn errors<'a>(manifests: impl Iterator<Item = &'a Manifest>) -> Option<Repor
 fn drop_defaults(manifest: &mut Manifest, errors: &[&Diagnostic], repairs: &mut Repairs) -> bool {
     let faulty: HashSet<usize> =
         errors.iter().filter(|error| error.id == "invalid-default").map(|error| error.span.start).collect();
-    let Some(written) = catalog_file::parse(&manifest.text()) else { return false };
+    let Some(written) = yaml_edit::parse(&manifest.text()) else { return false };
     let is_faulty = |default: &Node| faulty.contains(&default.span.start);
     let mut any = false;
     for (key, document) in [("input", Some(&mut manifest.input)), ("output", manifest.output.as_mut())] {

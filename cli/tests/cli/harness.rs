@@ -1,9 +1,12 @@
 //! Runs the `toolcat` binary in a folder of its own.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::thread::JoinHandle;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -121,4 +124,29 @@ pub fn tool(name: &str, mut input: Value) -> Value {
 pub fn node(script: &str, files: impl Iterator<Item = PathBuf>) -> Vec<Value> {
     let ended = Ended::of(toolcat_test_support::node().arg(script).args(files)).exits(0);
     ended.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// A server in `tests/node` that prints its port, and ends when its input does.
+pub struct NodeServer {
+    pub url: String,
+    /// Dropping it closes its input.
+    process: Child,
+    output: JoinHandle<Vec<String>>,
+}
+
+impl NodeServer {
+    pub fn start(script: &str, argument: impl AsRef<OsStr>) -> Self {
+        let mut node = toolcat_test_support::node();
+        let mut process =
+            node.arg(script).arg(argument).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let url = format!("http://127.0.0.1:{}", lines.next().expect("the server starts"));
+        Self { url, process, output: std::thread::spawn(|| lines.collect()) }
+    }
+
+    /// Ends it, and gives each further line that it printed.
+    pub fn stop(mut self) -> Vec<Value> {
+        assert!(self.process.wait().unwrap().success());
+        self.output.join().unwrap().iter().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
 }

@@ -89,12 +89,11 @@ fn an_edited_manifest_is_overwritten_only_by_force() {
     let imported = desk.read("shop/tools/ping.yaml");
     desk.write("shop/tools/ping.yaml", format!("{imported}timeout: 5s\n"));
 
-    let before = desk.files("shop");
     let longer = json!([tool("first", json!({})), ping()]);
-    desk.import(&longer, "").exits(1).says("ping.yaml").says("--force");
-    assert_eq!(desk.files("shop"), before);
+    desk.import(&longer, "").exits(0).says("1 new, 1 unchanged");
+    assert_eq!(desk.manifest("ping")["timeout"], "5s");
 
-    desk.import(&longer, "--force").exits(0).says("1 new, 1 replaced");
+    desk.import(&longer, "--force").exits(0).says("1 replaced, 1 unchanged");
     assert_eq!(desk.read("shop/tools/ping.yaml"), imported);
 }
 

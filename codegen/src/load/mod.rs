@@ -26,6 +26,7 @@ pub use catalog::FORMAT;
 use catalog::Loader;
 use files::{Files, is_manifest};
 use folder::Folder;
+pub use http::default_env;
 use reader::Reader;
 pub use schema::{Holds, KEYWORDS};
 pub use translations::{State, Translations, Unit, WORDING_PREFIX};

@@ -16,7 +16,8 @@ use crate::import::repairs::{Repair, Repairs};
 const ROOT_ALIASES: usize = 8;
 
 /// Converts a tool's input or output schema. What cannot be converted stays, for `check` to refuse.
-pub fn convert(source: &Json, tool: &str, repairs: &mut Repairs) -> Document {
+/// With `keeps_references`, each `$ref` stays as it is written.
+pub fn convert(source: &Json, tool: &str, keeps_references: bool, repairs: &mut Repairs) -> Document {
     let mut index = Index::of(source);
     let root = real_root(source, &mut index);
     let mut converter = Converter {
@@ -26,6 +27,7 @@ pub fn convert(source: &Json, tool: &str, repairs: &mut Repairs) -> Document {
         targets: Vec::new(),
         target_names: HashMap::new(),
         names: Names::default(),
+        keeps_references,
         tool,
         repairs,
     };
@@ -68,6 +70,7 @@ struct Converter<'a> {
     targets: Vec<&'a Json>,
     target_names: HashMap<Address, String>,
     names: Names,
+    keeps_references: bool,
     tool: &'a str,
     repairs: &'a mut Repairs,
 }
@@ -125,6 +128,7 @@ impl<'a> Converter<'a> {
             return rewritten;
         }
         let converted = match (keyword, value) {
+            ("$ref", _) if self.keeps_references => Some(value.clone()),
             ("$ref", Json::String(reference)) => self.reference(source, reference),
             ("$schema", _) => (declared_draft(source) == Some(Draft::Unknown)).then(|| value.clone()),
             // References no longer need these.

@@ -10,7 +10,8 @@ pub use sharing::share;
 use toolcat_codegen::json::Json;
 use toolcat_codegen::yaml::Node;
 
-use self::keywords::{Holds, holds, rank};
+use self::keywords::rank;
+pub use self::keywords::{Holds, holds, is_annotation};
 use super::repairs::{Repair, Repairs};
 
 /// What a reference to one of a [`Document`]'s definitions starts with.
@@ -31,14 +32,14 @@ impl Document {
             repairs.note(Repair::MissingSchema, tool);
             return Self { root: Json::object([("type", "object".into())]), definitions: Vec::new() };
         };
-        let mut document = convert::convert(source, tool, repairs);
+        let mut document = convert::convert(source, tool, false, repairs);
         document.narrow_to_object(tool, repairs);
         document
     }
 
     /// Converts a tool's output schema.
     pub fn output(source: &Json, tool: &str, repairs: &mut Repairs) -> Self {
-        let mut document = convert::convert(source, tool, repairs);
+        let mut document = convert::convert(source, tool, false, repairs);
         let is_other_type = |name: &Json| name.as_str() != Some("object");
         if document.root.get("type").is_some_and(|types| mend::type_names(types).iter().all(is_other_type)) {
             repairs.note(Repair::WrappedOutput, tool);
@@ -128,6 +129,26 @@ impl Document {
         visit(&mut self.root, action);
         self.definitions.iter_mut().for_each(|entry| visit(&mut entry.1, action));
     }
+}
+
+/// Converts a schema whose references name shared types already.
+pub fn with_shared_references(source: &Json, owner: &str, repairs: &mut Repairs) -> Json {
+    convert::convert(source, owner, true, repairs).root
+}
+
+/// The schemas that are written directly inside one.
+pub fn children(schema: &Json) -> impl Iterator<Item = &Json> {
+    schema.entries().iter().flat_map(|(keyword, value)| {
+        let (listed, named) = match holds(keyword) {
+            Some(Holds::Schema | Holds::Schemas) => match value {
+                Json::Array(schemas) => (&schemas[..], &[][..]),
+                one => (std::slice::from_ref(one), &[][..]),
+            },
+            Some(Holds::NamedSchemas) => (&[][..], value.entries()),
+            _ => (&[][..], &[][..]),
+        };
+        listed.iter().chain(named.iter().map(|entry| &entry.1))
+    })
 }
 
 fn open(schema: &mut Json) {

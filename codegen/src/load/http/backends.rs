@@ -60,7 +60,8 @@ fn backend(
     Backend { spec, errors: Mapping::read_all(reader, errors, fields.get("errors")) }
 }
 
-fn default_env(catalog: &str, backend: &str) -> String {
+/// The start of the names of a back end's environment variables, unless its `env` says otherwise.
+pub fn default_env(catalog: &str, backend: &str) -> String {
     format!("{catalog}_{backend}").to_shouty_snake_case()
 }
 

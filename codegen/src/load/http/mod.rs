@@ -9,6 +9,7 @@ mod statuses;
 use toolcat_spec::http::{ArgumentDefault, Auth, Body, BodyFormat, HttpBinding};
 use toolcat_spec::{Binding, Builtin, PagingBy};
 
+pub use self::backends::default_env;
 pub(super) use self::backends::{Backend, read_backends};
 use self::parameters::{Place, media_type};
 use super::Loader;

@@ -1,4 +1,4 @@
-//! Reads a JSON document to import, within the limits on its size.
+//! Reads a JSON or YAML document to import, within the limits on its size.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -9,11 +9,12 @@ use serde_json::value::RawValue;
 use toolcat_codegen::json::Json;
 use toolcat_codegen::report::{Diagnostic, Diagnostics, Report};
 use toolcat_codegen::source::{FileId, Sources, Span};
+use toolcat_codegen::yaml::{self, Node};
 
 use crate::failure::{Failure, Outcome};
 use crate::findings;
 
-const MAX_BYTES: u64 = 32 << 20;
+pub const MAX_BYTES: u64 = 32 << 20;
 const MAX_VALUES: usize = 2_000_000;
 /// A manifest may nest a little deeper, which leaves room for what an import adds.
 const MAX_DEPTH: usize = 90;
@@ -21,56 +22,75 @@ const MAX_DEPTH: usize = 90;
 const SMALLER: &str = "split it, and import the parts one by one";
 
 /// A document, and its text for errors to quote.
-pub struct JsonFile {
+pub struct SourceFile {
     sources: Sources,
     file: FileId,
+    /// Its tree, if it is YAML.
+    tree: Option<Node>,
 }
 
-impl JsonFile {
+impl SourceFile {
     /// Reads and parses a file.
     pub fn read(path: &Path) -> Outcome<(Self, Json)> {
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| Failure::Error(format!("cannot read {}: {error}", path.display())))?;
+        Self::of(path.display().to_string(), bytes)
+    }
+
+    /// Parses a document. It is JSON if its name says so, or if that says nothing and it starts like JSON.
+    pub fn of(name: String, bytes: Vec<u8>) -> Outcome<(Self, Json)> {
         if bytes.len() as u64 > MAX_BYTES {
-            let limit = MAX_BYTES >> 20;
-            return Err(Failure::Error(format!("{} is larger than {limit} MiB: {SMALLER}", path.display())));
+            return Err(Failure::Error(format!("{name} is larger than {} MiB: {SMALLER}", MAX_BYTES >> 20)));
         }
         let text = String::from_utf8(bytes).map_err(|error| {
             let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = before.split(|byte| *byte == b'\n').count();
-            Failure::Error(format!("{}:{line}: this is not UTF-8 text: save it as UTF-8", path.display()))
+            Failure::Error(format!("{name}:{line}: this is not UTF-8 text: save it as UTF-8"))
         })?;
+        let is_json = match Path::new(&name.to_ascii_lowercase()).extension().and_then(|it| it.to_str()) {
+            Some("json") => true,
+            Some("yaml" | "yml") => false,
+            _ => text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']),
+        };
 
         let mut sources = Sources::default();
-        let file = sources.add(path.display().to_string(), text);
-        let source = Self { sources, file };
-        match source.parse() {
+        let file = sources.add(name, text);
+        let mut source = Self { sources, file, tree: None };
+        let value = if is_json { source.parse().map_err(|error| vec![*error]) } else { source.parse_yaml() };
+        match value {
             Ok(value) => Ok((source, value)),
-            Err(error) => Err(source.refuse(vec![*error])),
+            Err(errors) => Err(source.refuse(errors)),
         }
     }
 
     /// Prints what is wrong with the document.
-    pub fn refuse(self, errors: Vec<Diagnostic>) -> Failure {
+    pub fn refuse(&self, errors: Vec<Diagnostic>) -> Failure {
         let mut diagnostics = Diagnostics::default();
         for error in errors {
             diagnostics.push(error);
         }
-        findings::show(&Report::new(self.sources, diagnostics));
+        findings::show(&Report::new(self.sources.clone(), diagnostics));
         Failure::Findings
     }
 
     /// Where the value under these keys is written.
     pub fn span_of(&self, keys: &[&str]) -> Span {
-        self.span(self.part(keys))
+        self.node(keys).map_or_else(|| self.span(self.part(keys)), |node| node.span)
     }
 
     /// Where each item of the array under these keys is written.
     pub fn item_spans(&self, keys: &[&str]) -> Vec<Span> {
+        if let Some(list) = self.node(keys) {
+            return list.items().unwrap_or_default().iter().map(|item| item.span).collect();
+        }
         let items: Vec<&RawValue> = serde_json::from_str(self.part(keys)).unwrap_or_default();
         items.iter().map(|item| self.span(item.get())).collect()
+    }
+
+    fn node(&self, keys: &[&str]) -> Option<&Node> {
+        Some(keys.iter().fold(self.tree.as_ref()?, |map, key| map.get(key).unwrap_or(map)))
     }
 
     fn part(&self, keys: &[&str]) -> &str {
@@ -88,6 +108,14 @@ impl JsonFile {
 
     fn text(&self) -> &str {
         &self.sources.get(self.file).text
+    }
+
+    fn parse_yaml(&mut self) -> Result<Json, Vec<Diagnostic>> {
+        let mut diagnostics = Diagnostics::default();
+        self.tree =
+            yaml::parse(self.file, self.text(), &mut diagnostics).filter(|_| !diagnostics.has_errors());
+        let errors = || Report::new(self.sources.clone(), diagnostics).diagnostics().to_vec();
+        self.tree.as_ref().map(Node::to_json).ok_or_else(errors)
     }
 
     fn parse(&self) -> Result<Json, Box<Diagnostic>> {

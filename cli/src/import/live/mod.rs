@@ -1,0 +1,178 @@
+//! Asks a running MCP server for its tools, in whichever revision of the protocol it speaks.
+
+mod http;
+mod stdio;
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use toolcat_codegen::json::Json;
+
+use self::http::Http;
+use self::stdio::Stdio;
+use super::source_file::MAX_BYTES;
+use crate::failure::{Failure, Outcome};
+
+const WITH_HANDSHAKE: &str = "2025-11-25";
+const STATELESS: &str = "2026-07-28";
+const MAX_PAGES: usize = 10_000;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Live server")]
+#[group(id = "live")]
+pub struct Options {
+    /// Run SOURCE as a command, and ask it over stdio
+    #[arg(long)]
+    stdio: bool,
+    /// The bearer token for a server at a URL
+    #[arg(long, env = "TOOLCAT_IMPORT_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// A further header for a server at a URL. It can be repeated
+    #[arg(long = "header", value_name = "NAME: VALUE")]
+    headers: Vec<String>,
+    /// How many seconds to wait for each answer
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    timeout: u64,
+}
+
+/// Why a request gave no result.
+enum Miss {
+    /// The server answered, and did not take it. It may speak another revision.
+    Refused(String),
+    Failed(String),
+}
+
+trait Transport {
+    /// Sends a message, and waits for its response if it has an id. `version` is the agreed revision.
+    fn send(&mut self, message: &Value, version: Option<&str>) -> Result<Option<Json>, Miss>;
+}
+
+impl Options {
+    /// The name and the text of a source that is not a file.
+    pub fn fetch(&self, source: &[OsString]) -> Outcome<Option<(String, Vec<u8>)>> {
+        let timeout = Duration::from_secs(self.timeout);
+        let is_url = |text: &&str| {
+            ["http://", "https://"].iter().any(|scheme| text.to_ascii_lowercase().starts_with(scheme))
+        };
+        let (name, read) = match source.first().and_then(|first| first.to_str()).filter(is_url) {
+            _ if self.stdio => {
+                let mut server = Stdio::start(source, timeout)?;
+                (server.name.clone(), list_tools(&mut server))
+            }
+            Some(url) if source.len() == 1 => {
+                let mut server = Http::new(url, self.token.as_deref(), &self.headers, timeout)?;
+                (server.name(), if server.is_a_file() { server.download() } else { list_tools(&mut server) })
+            }
+            _ => return Ok(None),
+        };
+        match read {
+            Ok(bytes) => Ok(Some((name, bytes))),
+            // The words may be the server's, and must not reach a terminal as commands.
+            Err(Miss::Refused(cause) | Miss::Failed(cause)) => Err(Failure::Error(format!(
+                "cannot import from {name}: {}",
+                cause.replace(char::is_control, " ")
+            ))),
+        }
+    }
+}
+
+struct Client<'t> {
+    transport: &'t mut dyn Transport,
+    version: Option<String>,
+    requests: u64,
+}
+
+/// The tools of all pages, as one JSON array.
+fn list_tools(transport: &mut dyn Transport) -> Result<Vec<u8>, Miss> {
+    let mut client = Client { transport, version: None, requests: 0 };
+    let refusal = client.shake_hands()?;
+    let (mut tools, mut bytes) = (Vec::new(), 0);
+    let (mut params, mut cursors) = (json!({}), HashSet::new());
+    loop {
+        let page = client.request("tools/list", params).map_err(|miss| match (miss, &refusal) {
+            (Miss::Refused(cause), Some(first)) if cause != *first => {
+                Miss::Failed(format!("{first}; and {cause}"))
+            }
+            (miss, _) => miss,
+        })?;
+        let Some(Json::Array(listed)) = page.get("tools") else {
+            return Err(Miss::Failed("its answer to `tools/list` has no `tools`".into()));
+        };
+        for tool in listed.iter().map(Json::to_string) {
+            bytes += tool.len() as u64;
+            tools.push(tool);
+        }
+        let Some(cursor) = page.get("nextCursor").and_then(Json::as_str).filter(|cursor| !cursor.is_empty())
+        else {
+            return Ok(format!("[\n{}\n]", tools.join(",\n")).into_bytes());
+        };
+        bytes += cursor.len() as u64;
+        if bytes > MAX_BYTES {
+            return Err(too_large());
+        }
+        if !cursors.insert(cursor.to_owned()) || cursors.len() >= MAX_PAGES {
+            return Err(Miss::Failed(format!(
+                "its list does not end: it repeats a cursor, or has over {MAX_PAGES} pages"
+            )));
+        }
+        params = json!({"cursor": cursor});
+    }
+}
+
+impl Client<'_> {
+    /// Agrees on a revision. Gives the refusal of a server that may have no handshake.
+    fn shake_hands(&mut self) -> Result<Option<String>, Miss> {
+        let client = json!({"name": "toolcat", "version": env!("CARGO_PKG_VERSION")});
+        let hello = json!({"protocolVersion": WITH_HANDSHAKE, "capabilities": {}, "clientInfo": client});
+        match self.request("initialize", hello) {
+            Ok(answer) => {
+                let version = answer.get("protocolVersion").and_then(Json::as_str).unwrap_or(WITH_HANDSHAKE);
+                self.version = Some(version.to_owned());
+                self.transport
+                    .send(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}), Some(version))?;
+                Ok(None)
+            }
+            Err(Miss::Refused(cause)) => {
+                self.version = Some(STATELESS.to_owned());
+                Ok(Some(cause))
+            }
+            Err(failed) => Err(failed),
+        }
+    }
+
+    fn request(&mut self, method: &str, mut params: Value) -> Result<Json, Miss> {
+        if self.version.as_deref() == Some(STATELESS) {
+            params["_meta"] = json!({
+                "io.modelcontextprotocol/protocolVersion": STATELESS,
+                "io.modelcontextprotocol/clientCapabilities": {},
+            });
+        }
+        self.requests += 1;
+        let request = json!({"jsonrpc": "2.0", "id": self.requests, "method": method, "params": params});
+        let mut response = self.transport.send(&request, self.version.as_deref())?.unwrap_or(Json::Null);
+        response.remove("result").ok_or_else(|| {
+            let message = response.get("error").and_then(|error| error.get("message")?.as_str());
+            Miss::Refused(format!(
+                "it refused `{method}`: {:.300}",
+                message.unwrap_or("the answer has no result")
+            ))
+        })
+    }
+}
+
+/// Whether a message is the response to a request.
+fn answers(message: &Json, request: &Value) -> bool {
+    let id = message.get("id").map_or(Value::Null, Json::to_value);
+    message.get("method").is_none()
+        && (id == request["id"] || (id.is_null() && message.get("error").is_some()))
+}
+
+fn too_large() -> Miss {
+    Miss::Failed(format!("it sends more than {} MiB", MAX_BYTES >> 20))
+}
+
+fn too_slow(timeout: Duration) -> Miss {
+    Miss::Failed(format!("it gave no answer in {} s: `--timeout` waits longer", timeout.as_secs()))
+}

@@ -1,0 +1,107 @@
+//! Takes a source's changes into a manifest that the user has changed too.
+
+use std::collections::{HashMap, HashSet};
+
+use toolcat_codegen::json::Json;
+
+/// Whether two values are equal, whatever the order of their keys.
+pub fn same(a: &Json, b: &Json) -> bool {
+    a == b || a.to_value() == b.to_value()
+}
+
+/// A merge of three values: the last import's, the user's and the source's.
+pub struct Merge<'a> {
+    /// The language that the source's texts are in.
+    language: &'a str,
+    path: Vec<String>,
+    /// The places that both sides have changed.
+    pub conflicts: Vec<String>,
+    /// The texts that the source has changed, and whose translations stand.
+    pub retranslate: Vec<String>,
+}
+
+impl<'a> Merge<'a> {
+    pub fn new(language: &'a str) -> Self {
+        Self { language, path: Vec::new(), conflicts: Vec::new(), retranslate: Vec::new() }
+    }
+
+    /// The value with both sides' changes. Where they disagree the user's stands, but what the source
+    /// has removed is gone.
+    pub fn of(&mut self, last: Option<&Json>, ours: Option<&Json>, theirs: Option<&Json>) -> Option<Json> {
+        let agree = |a: Option<&Json>, b: Option<&Json>| a.zip(b).map_or(a == b, |(a, b)| same(a, b));
+        if agree(last, theirs) || agree(ours, theirs) {
+            return ours.cloned();
+        }
+        if agree(last, ours) {
+            return theirs.cloned();
+        }
+        let is_plain =
+            |items: &[Json]| !items.iter().any(|item| matches!(item, Json::Object(_) | Json::Array(_)));
+        match (last, ours?, theirs?) {
+            (_, ours @ Json::Object(_), theirs @ Json::Object(_)) => {
+                Some(self.objects(last.unwrap_or(&Json::Null), ours, theirs))
+            }
+            (_, translated @ Json::Object(_), Json::String(_)) if translated.get(self.language).is_some() => {
+                self.retranslate.push(self.path.join("."));
+                let mut text = translated.clone();
+                text.set(self.language, self.of(last, translated.get(self.language), theirs)?);
+                Some(text)
+            }
+            // The user has written out the short form of `http`, or the source now needs the long one.
+            (_, ours, theirs) if self.path == ["http"] && ours.as_str().and(theirs.as_str()).is_none() => {
+                Some(self.objects(&last.map_or(Json::Null, long_form), &long_form(ours), &long_form(theirs)))
+            }
+            (_, Json::Array(ours), Json::Array(theirs)) if is_plain(ours) && is_plain(theirs) => {
+                let last = last.map_or(&[][..], Json::items);
+                let kept = ours.iter().filter(|item| theirs.contains(item) || !last.contains(item));
+                let added = theirs.iter().filter(|item| !ours.contains(item) && !last.contains(item));
+                Some(Json::array(kept.chain(added).cloned()))
+            }
+            (Some(Json::Array(last)), Json::Array(ours), Json::Array(theirs))
+                if last.len() == ours.len() && last.len() <= theirs.len() =>
+            {
+                let item =
+                    |at: usize| self.inside(&at.to_string(), last.get(at), ours.get(at), theirs.get(at));
+                Some(Json::array((0..theirs.len()).filter_map(item)))
+            }
+            (_, ours, _) => {
+                self.conflicts.push(self.path.join("."));
+                Some(ours.clone())
+            }
+        }
+    }
+
+    fn objects(&mut self, last: &Json, ours: &Json, theirs: &Json) -> Json {
+        let [last_by_key, ours_by_key, theirs_by_key]: [HashMap<&str, &Json>; 3] = [last, ours, theirs]
+            .map(|object| object.entries().iter().map(|(key, value)| (&**key, value)).collect());
+        let mut seen = HashSet::new();
+        let keys = ours
+            .entries()
+            .iter()
+            .chain(theirs.entries())
+            .map(|entry| &*entry.0)
+            .filter(|key| seen.insert(*key));
+        Json::object(keys.filter_map(|key| {
+            let [last, ours, theirs] =
+                [&last_by_key, &ours_by_key, &theirs_by_key].map(|map| map.get(key).copied());
+            Some((key, self.inside(key, last, ours, theirs)?))
+        }))
+    }
+
+    fn inside(
+        &mut self,
+        key: &str,
+        last: Option<&Json>,
+        ours: Option<&Json>,
+        theirs: Option<&Json>,
+    ) -> Option<Json> {
+        self.path.push(key.to_owned());
+        let merged = self.of(last, ours, theirs);
+        self.path.pop();
+        merged
+    }
+}
+
+fn long_form(http: &Json) -> Json {
+    http.as_str().map_or_else(|| http.clone(), |line| Json::object([("request", line.into())]))
+}

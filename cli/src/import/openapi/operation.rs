@@ -1,0 +1,138 @@
+//! The manifest of one operation.
+
+use toolcat_codegen::emit::schema::Direction;
+use toolcat_codegen::json::Json;
+use toolcat_spec::http::{Auth, METHODS, is_json};
+
+use super::document::{MAX_HOPS, Operation, entries, is_set, items, text};
+use super::request::Request;
+use super::types::{Types, Use};
+use crate::import::repairs::Repair;
+
+/// The field of an output that holds a response which is not an object.
+pub const RESULT: &str = "result";
+
+/// What holds for every operation of a document.
+pub struct Common<'c> {
+    pub auth: &'c Auth,
+    /// The back end's name, unless it is the catalog's default one.
+    pub backend: Option<&'c str>,
+    pub has_outputs: bool,
+}
+
+/// The error is why the operation cannot be mapped.
+pub fn manifest<'a>(
+    operation: &Operation<'a>,
+    name: &str,
+    common: &Common<'_>,
+    types: &mut Types<'a, '_>,
+) -> Result<Json, String> {
+    let line = request_line(operation, types.document.root)?;
+    let (input, mut http) = Request::new(types, name, operation).convert(common.auth)?;
+    common.backend.into_iter().for_each(|backend| http.set("backend", backend));
+    let output = output(operation, name, types, &mut http, common.has_outputs);
+
+    let source = operation.source;
+    let (summary, details) = (text(source, "summary"), text(source, "description"));
+    let description = details.or(summary).or(text(operation.item, "description")).map_or_else(
+        || {
+            types.repairs.note(Repair::MissingDescription, name);
+            name.to_owned()
+        },
+        str::to_owned,
+    );
+    let is_read = ["GET", "HEAD"].contains(&&*operation.method);
+    let mut tags: Vec<_> = operation.tags().collect();
+    tags.dedup();
+    let keys = [
+        ("name", Some(name.into())),
+        ("title", summary.filter(|summary| *summary != description).map(Json::from)),
+        ("description", Some(description.as_str().into())),
+        ("effect", Some(if is_read { "read" } else { "destructive" }.into())),
+        ("deprecated", is_set(source, "deprecated").then_some(true.into())),
+        ("tags", (tags.len() > 1).then(|| Json::array(tags))),
+        ("http", Some(binding(line, &http))),
+        ("input", input),
+        ("output", output),
+    ];
+    Ok(Json::object(keys.into_iter().filter_map(|(key, value)| Some((key, value?)))))
+}
+
+/// A binding with these keys, in its short form if it has none.
+pub fn binding(line: Json, keys: &Json) -> Json {
+    match keys.entries() {
+        [] => line,
+        keys => Json::object([("request".to_owned(), line)].into_iter().chain(keys.iter().cloned())),
+    }
+}
+
+fn request_line(operation: &Operation<'_>, root: &Json) -> Result<Json, String> {
+    let Operation { method, path, item, source } = operation;
+    if !METHODS.contains(&&**method) {
+        return Err(format!("a binding cannot use the method {method}"));
+    }
+    let urls =
+        |holder| Vec::from_iter(items(holder, "servers").iter().filter_map(|server| text(server, "url")));
+    let own = [source, item].into_iter().map(|holder| urls(holder)).find(|urls| !urls.is_empty());
+    if own.is_some_and(|own| urls(root).first().is_some_and(|main| !own.contains(main))) {
+        return Err("it has a server of its own: bind it by hand, to one of `backends`".to_owned());
+    }
+    // Some documents tell operations of one path apart by a fragment, which is never sent.
+    let path = path.split('#').next().unwrap_or(path).replace("/:", "/%3A");
+    Ok(format!("{method} {path}").into())
+}
+
+/// The schema of the operation's successes, if they are JSON.
+fn output<'a>(
+    operation: &Operation<'a>,
+    name: &str,
+    types: &mut Types<'a, '_>,
+    http: &mut Json,
+    is_wanted: bool,
+) -> Option<Json> {
+    let responses = entries(operation.source, "responses");
+    let of_class = |class: char| responses.iter().filter(move |(status, _)| status.starts_with(class));
+    if of_class('2').next().is_none() && of_class('3').next().is_some() {
+        types.repairs.note(Repair::OnlyRedirects, name);
+    }
+    let (mut schemas, mut may_be_empty) = (Vec::new(), false);
+    for (_, response) in of_class('2').filter(|_| is_wanted && operation.method != "HEAD") {
+        let content = entries(types.document.resolved(response).ok()?, "content");
+        may_be_empty |= content.is_empty();
+        if !content.is_empty() {
+            // Springdoc writes `*/*` for JSON.
+            let json = content.iter().find(|(media_type, _)| is_json(media_type) || media_type == "*/*")?;
+            let schema = json.1.get("schema").filter(|schema| text(schema, "format") != Some("binary"))?;
+            schemas.extend((!schemas.contains(&schema)).then_some(schema));
+        }
+    }
+    let are_objects = schemas.iter().all(|schema| is_object(schema, types, 0));
+    let usage = Use { owner: name, direction: Direction::Output };
+    let mut branches: Vec<_> = schemas.into_iter().map(|schema| types.convert(schema, usage)).collect();
+    if are_objects && may_be_empty && !branches.is_empty() {
+        branches.push(Json::object([("maxProperties", 0.into())]));
+    }
+    let schema =
+        if branches.len() > 1 { Json::object([("anyOf", Json::Array(branches))]) } else { branches.pop()? };
+    if are_objects {
+        return Some(schema);
+    }
+    http.set("result", RESULT);
+    let required = (!may_be_empty).then(|| ("required", Json::array([RESULT])));
+    Some(Json::object(required.into_iter().chain([("properties", Json::object([(RESULT, schema)]))])))
+}
+
+/// Whether every value of a schema is an object.
+fn is_object<'a>(schema: &'a Json, types: &Types<'a, '_>, depth: usize) -> bool {
+    let parts = types.conjuncts(schema);
+    let says_so = |part: &&'a Json| match part.get("type") {
+        Some(name) => name.as_str() == Some("object"),
+        None => {
+            let branches = || items(part, "oneOf").iter().chain(items(part, "anyOf"));
+            let is_union = branches().next().is_some() && depth < MAX_HOPS / 8;
+            part.get("properties").is_some()
+                || (is_union && branches().all(|it| is_object(it, types, depth + 1)))
+        }
+    };
+    parts.iter().any(says_so) && !parts.iter().any(|part| is_set(part, "nullable"))
+}

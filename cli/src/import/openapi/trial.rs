@@ -1,0 +1,191 @@
+//! Lets the loader judge the converted document, and mends or leaves out what it objects to. The back
+//! end holds requests to its own rules, so a rule that toolcat cannot enforce is no reason to lose a tool.
+
+use std::collections::{HashMap, HashSet};
+
+use toolcat_codegen::json::Json;
+use toolcat_codegen::report::{Diagnostic, Severity};
+use toolcat_codegen::yaml::Node;
+
+use super::operation::binding;
+use crate::import::repairs::{Repair, Repairs};
+use crate::import::schema::{self, Holds, holds};
+use crate::import::update::{Import, ImportedTool};
+use crate::import::{yaml_edit, yaml_text};
+
+/// One error can hide another, but not for ever.
+const ROUNDS: usize = 6;
+
+/// The most types that an output and an input may reach. Past the first, a tool list is of no use to a
+/// model; the second is the loader's limit.
+const MAX_OUTPUT_TYPES: usize = 200;
+const MAX_INPUT_TYPES: usize = 1_000;
+
+const CATALOG: &str = "catalog.yaml";
+
+/// Gives the name of each tool that is left out, with the reason.
+pub fn mend(import: &mut Import, backend: Option<&str>, repairs: &mut Repairs) -> Vec<(String, String)> {
+    let mut refused = keep_within_reach(import, repairs);
+    for round in 1..=ROUNDS {
+        let mut catalog = Json::object([("format", 1.into()), ("name", "trial".into())]);
+        backend.into_iter().for_each(|name| catalog.set("backends", Json::object([(name, Json::Null)])));
+        catalog.set("types", Json::Object(import.types.clone()));
+        let manifests = import.tools.iter().map(|tool| (&*tool.path, &tool.manifest));
+        let files: Vec<_> = manifests
+            .chain([(CATALOG, &catalog)])
+            .map(|(path, value)| (path.to_owned(), yaml_text::block(value.entries(), 0)))
+            .collect();
+        let Err(report) = toolcat_codegen::load_texts(&files) else { break };
+        let mut by_file: HashMap<&str, Vec<Place<'_>>> = HashMap::new();
+        for error in report.diagnostics().iter().filter(|finding| finding.severity == Severity::Error) {
+            let related = error.related.as_ref().map(|(span, _)| *span).filter(|_| error.id == "conflict");
+            for span in [error.span].into_iter().chain(related) {
+                by_file
+                    .entry(&report.sources().get(span.file).path)
+                    .or_default()
+                    .push(Place { at: span.start, error });
+            }
+        }
+        let texts: HashMap<&str, &str> = files.iter().map(|(path, text)| (&**path, &**text)).collect();
+        let written = |path: &str| Some((by_file.get(path)?, yaml_edit::parse(texts[path])?));
+
+        if let Some((places, root)) = written(CATALOG) {
+            let types = root.get("types").and_then(Node::entries).unwrap_or_default();
+            for place in places {
+                let Some(at) = types.partition_point(|entry| entry.key_span.start <= place.at).checked_sub(1)
+                else {
+                    continue;
+                };
+                let (name, schema) = &mut import.types[at];
+                place.mend(schema, &types[at].value, name, repairs);
+            }
+        }
+        import.tools.retain_mut(|tool| {
+            let Some((places, root)) = written(&tool.path) else { return true };
+            let fault =
+                places.iter().find(|place| round + 1 >= ROUNDS || !place.mend_tool(tool, &root, repairs));
+            refused.extend(fault.map(|place| (tool.name.clone(), place.error.message.clone())));
+            fault.is_none()
+        });
+    }
+    refused.extend(keep_within_reach(import, repairs));
+    refused
+}
+
+/// Where in a file an error lies.
+struct Place<'e> {
+    at: usize,
+    error: &'e Diagnostic,
+}
+
+impl Place<'_> {
+    /// Whether the error lies in a schema, and so could be mended.
+    fn mend_tool(&self, tool: &mut ImportedTool, written: &Node, repairs: &mut Repairs) -> bool {
+        let entries = written.entries().unwrap_or_default();
+        let Some(entry) = entries.iter().rfind(|entry| entry.key_span.start <= self.at) else { return false };
+        if &*entry.key == "output" && ["not-an-object", "too-large"].contains(&self.error.id) {
+            drop_output(tool, repairs);
+        } else if !["input", "output"].contains(&&*entry.key) {
+            return false;
+        } else if let Some(schema) = tool.manifest.get_mut(&entry.key) {
+            self.mend(schema, &entry.value, &tool.name, repairs);
+        }
+        true
+    }
+
+    /// Mends the innermost schema that holds the error.
+    fn mend(&self, schema: &mut Json, written: &Node, owner: &str, repairs: &mut Repairs) {
+        let entry =
+            written.entries().unwrap_or_default().iter().rfind(|entry| entry.key_span.start <= self.at);
+        if let Some(entry) = entry
+            && let Some(value) = schema.get_mut(&entry.key)
+        {
+            let starts_before = |node: &Node| node.span.start <= self.at && node.entries().is_some();
+            let inner = match (holds(&entry.key), value) {
+                (Some(Holds::Schema), inner) => Some((inner, &entry.value)),
+                (Some(Holds::Schemas), Json::Array(parts)) => parts
+                    .iter_mut()
+                    .zip(entry.value.items().unwrap_or_default())
+                    .rfind(|part| starts_before(part.1)),
+                (Some(Holds::NamedSchemas), Json::Object(named)) => {
+                    let written = entry.value.entries().unwrap_or_default().iter().map(|entry| &entry.value);
+                    named
+                        .iter_mut()
+                        .map(|entry| &mut entry.1)
+                        .zip(written)
+                        .rfind(|part| starts_before(part.1))
+                }
+                _ => None,
+            };
+            if let Some((inner, written)) = inner.filter(|inner| starts_before(inner.1)) {
+                return self.mend(inner, written, owner, repairs);
+            }
+        }
+        let keywords = match self.error.id {
+            // The rule that an object takes only the keys that it lists does not fit this one.
+            "conflict" | "unknown-property" => return schema.set("additionalProperties", true),
+            "reference-loop" | "too-large" => vec!["$ref", "allOf", "anyOf", "oneOf"],
+            _ => Vec::from_iter(entry.map(|entry| &*entry.key)),
+        };
+        for keyword in keywords.into_iter().filter(|keyword| schema.remove(keyword).is_some()) {
+            match keyword {
+                "default" => repairs.note(Repair::BadDefault, owner),
+                _ => repairs.note_part(
+                    Repair::UnenforcedKeyword,
+                    owner,
+                    format_args!("{keyword}: {}", self.error.message),
+                ),
+            }
+        }
+    }
+}
+
+fn drop_output(tool: &mut ImportedTool, repairs: &mut Repairs) {
+    repairs.note(Repair::DroppedOutput, &tool.name);
+    tool.manifest.remove("output");
+    if let Some(http) = tool.manifest.get_mut("http")
+        && let Some(line) = http.remove("request")
+    {
+        http.remove("result");
+        *http = binding(line, http);
+    }
+}
+
+/// Drops the outputs and the tools that reach too many types, and then the types that nothing reaches.
+fn keep_within_reach(import: &mut Import, repairs: &mut Repairs) -> Vec<(String, String)> {
+    let positions: HashMap<&str, usize> = import.types.iter().map(|entry| &*entry.0).zip(0..).collect();
+    let references = |schema: &Json| {
+        let (mut found, mut next) = (Vec::new(), vec![schema]);
+        while let Some(schema) = next.pop() {
+            found.extend(schema.get("$ref").and_then(|name| positions.get(name.as_str()?)).copied());
+            next.extend(schema::children(schema));
+        }
+        found
+    };
+    let edges: Vec<_> = import.types.iter().map(|entry| references(&entry.1)).collect();
+    let reach = |schema: Option<&Json>, most: usize| {
+        let (mut reached, mut next) = (HashSet::new(), schema.map(references).unwrap_or_default());
+        while let Some(at) = next.pop().filter(|_| reached.len() <= most) {
+            if reached.insert(at) {
+                next.extend(&edges[at]);
+            }
+        }
+        (reached.len() <= most).then_some(reached)
+    };
+    let (mut is_used, mut refused) = (vec![false; edges.len()], Vec::new());
+    import.tools.retain_mut(|tool| {
+        let Some(of_input) = reach(tool.manifest.get("input"), MAX_INPUT_TYPES) else {
+            refused.push((tool.name.clone(), format!("its input reaches more than {MAX_INPUT_TYPES} types")));
+            return false;
+        };
+        let of_output = reach(tool.manifest.get("output"), MAX_OUTPUT_TYPES);
+        if of_output.is_none() {
+            drop_output(tool, repairs);
+        }
+        of_input.into_iter().chain(of_output.into_iter().flatten()).for_each(|at| is_used[at] = true);
+        true
+    });
+    let mut is_used = is_used.into_iter();
+    import.types.retain(|_| is_used.next() == Some(true));
+    refused
+}

@@ -1,0 +1,273 @@
+//! Turns OpenAPI's schemas into a manifest's, and what they refer to into shared types.
+
+use std::collections::{HashMap, HashSet};
+
+use heck::ToUpperCamelCase;
+use toolcat_codegen::emit::schema::Direction;
+use toolcat_codegen::json::Json;
+
+use super::document::{Document, MAX_HOPS, entries, is_set, items, steps, text};
+use crate::import::names::{Names, type_name};
+use crate::import::repairs::{Repair, Repairs};
+use crate::import::schema::{self, Holds, holds, is_annotation};
+
+/// What OpenAPI adds to a schema for other readers than toolcat.
+const IDLE_KEYWORDS: [&str; 9] = [
+    "xml",
+    "externalDocs",
+    "discriminator",
+    "readOnly",
+    "writeOnly",
+    "nullable",
+    "$schema",
+    "$defs",
+    "definitions",
+];
+
+const UNIONS: [&str; 2] = ["oneOf", "anyOf"];
+
+/// One form of a schema that is referred to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Form {
+    address: *const Json,
+    /// Whether it is that of requests, and differs from that of responses.
+    is_input: bool,
+    /// Whether it lacks the union of its own subtypes, which extend it.
+    is_base: bool,
+}
+
+pub struct Types<'a, 'r> {
+    pub document: &'a Document<'a>,
+    pub repairs: &'r mut Repairs,
+    names: Names,
+    /// The components' names that their own schemas have yet to take.
+    reserved: HashSet<&'a str>,
+    forms: HashMap<Form, String>,
+    pending: Vec<(String, &'a Json, Form)>,
+    /// Whether a schema reaches `readOnly` or `writeOnly`, where that is known.
+    directed: HashMap<*const Json, bool>,
+}
+
+/// What a schema is being converted for.
+#[derive(Clone, Copy)]
+pub struct Use<'n> {
+    /// The tool or the type, for the report.
+    pub owner: &'n str,
+    pub direction: Direction,
+}
+
+impl<'a, 'r> Types<'a, 'r> {
+    /// No type gets one of the `taken` names.
+    pub fn new(document: &'a Document<'a>, taken: &[&str], repairs: &'r mut Repairs) -> Self {
+        let mut names = Names::default();
+        taken.iter().for_each(|name| _ = names.take(name));
+        let components = document.root.get("components").map_or(&[][..], |all| entries(all, "schemas"));
+        let reserved = components.iter().map(|entry| &*entry.0).filter(|name| names.take(name)).collect();
+        let (forms, pending, directed) = Default::default();
+        Self { document, repairs, names, reserved, forms, pending, directed }
+    }
+
+    /// A schema as a manifest writes it.
+    pub fn convert(&mut self, source: &'a Json, usage: Use<'_>) -> Json {
+        let plain = self.plain(source, usage);
+        schema::with_shared_references(&plain, usage.owner, self.repairs)
+    }
+
+    /// Every type that the converted schemas reach, sorted by name.
+    pub fn finish(mut self) -> Vec<(String, Json)> {
+        let mut types = Vec::new();
+        while let Some((name, source, form)) = self.pending.pop() {
+            let direction = if form.is_input { Direction::Input } else { Direction::Output };
+            let mut schema = self.convert(source, Use { owner: &name, direction });
+            UNIONS.iter().filter(|_| form.is_base).for_each(|union| _ = schema.remove(union));
+            types.push((name, schema));
+        }
+        types.sort_by(|a, b| a.0.cmp(&b.0));
+        types
+    }
+
+    /// A schema without OpenAPI's own keywords, whose references name types.
+    fn plain(&mut self, source: &'a Json, usage: Use<'_>) -> Json {
+        let Json::Object(keywords) = source else { return source.clone() };
+        let only_refers = self.document.is_3_0 && text(source, "$ref").is_some();
+        let properties = entries(source, "properties").iter();
+        let hidden: HashSet<&str> = properties
+            .filter(|entry| self.is_hidden(&entry.1, usage.direction))
+            .map(|entry| &*entry.0)
+            .collect();
+        let mut schema = Vec::new();
+        for (keyword, value) in keywords {
+            let keyword = keyword.as_str();
+            if keyword.starts_with("x-")
+                || IDLE_KEYWORDS.contains(&keyword)
+                || (only_refers && keyword != "$ref" && !is_annotation(keyword))
+            {
+                continue;
+            }
+            let converted = match (keyword, holds(keyword), value) {
+                ("$ref", _, Json::String(reference)) => self.reference(reference, None, usage),
+                ("example", _, _) => {
+                    schema.extend(
+                        source.get("examples").is_none().then(|| ("examples", Json::array([value.clone()]))),
+                    );
+                    None
+                }
+                ("required", _, Json::Array(names)) => {
+                    let is_shown = |name: &&Json| name.as_str().is_none_or(|name| !hidden.contains(name));
+                    Some(Json::array(names.iter().filter(is_shown).cloned()))
+                }
+                (_, Some(Holds::Schema | Holds::Schemas), Json::Array(parts)) => {
+                    Some(Json::array(parts.iter().map(|part| self.part(source, keyword, part, usage))))
+                }
+                (_, Some(Holds::Schema), _) => Some(self.plain(value, usage)),
+                (_, Some(Holds::NamedSchemas), Json::Object(named)) => {
+                    let shown =
+                        named.iter().filter(|entry| keyword != "properties" || !hidden.contains(&*entry.0));
+                    Some(Json::object(shown.map(|(name, inner)| (name, self.plain(inner, usage)))))
+                }
+                _ => Some(value.clone()),
+            };
+            // A discriminator picks the branch, so a value may fit several.
+            let is_picked =
+                keyword == "oneOf" && source.get("discriminator").is_some() && source.get("anyOf").is_none();
+            schema.extend(converted.map(|value| (if is_picked { "anyOf" } else { keyword }, value)));
+        }
+        let mut schema = Json::object(schema);
+        if text(&schema, "format") == Some("int32") {
+            for (keyword, bound) in [("minimum", i32::MIN), ("maximum", i32::MAX)] {
+                if schema.get(keyword).is_none() {
+                    schema.set(keyword, Json::Number(bound.into()));
+                }
+            }
+        }
+        if is_set(source, "nullable") { or_null(schema) } else { schema }
+    }
+
+    /// One of the schemas that `whole` lists under a keyword.
+    fn part(&mut self, whole: &'a Json, keyword: &str, part: &'a Json, usage: Use<'_>) -> Json {
+        match (keyword, part.entries()) {
+            // How generators for 3.0 write the null of a union.
+            ("anyOf" | "oneOf", [(only, Json::Bool(true))]) if only == "nullable" => null(),
+            ("allOf", [(only, Json::String(reference))]) if only == "$ref" => {
+                Json::object(self.reference(reference, Some(whole), usage).map(|name| ("$ref", name)))
+            }
+            _ => self.plain(part, usage),
+        }
+    }
+
+    /// The name of the type that a reference reaches. `subtype` is the schema that extends it.
+    fn reference(&mut self, reference: &str, subtype: Option<&Json>, usage: Use<'_>) -> Option<Json> {
+        let Some(target) = self.document.target(reference) else {
+            self.repairs.note_part(Repair::DanglingReference, usage.owner, reference);
+            return None;
+        };
+        let mut branches = UNIONS.iter().flat_map(|union| items(target, union));
+        let is_base = subtype.is_some_and(|subtype| {
+            branches.any(|branch| {
+                self.document.resolved(branch).is_ok_and(|branch| std::ptr::eq(branch, subtype))
+            })
+        });
+        let is_input = usage.direction == Direction::Input && self.is_directed(target);
+        let form = Form { address: target, is_input, is_base };
+        if !self.forms.contains_key(&form) {
+            let suffixes =
+                [(is_base, "Base"), (is_input, "Input")].map(|(is, suffix)| if is { suffix } else { "" });
+            let wanted = type_name(&(name_of(reference) + &suffixes.concat()));
+            let is_own =
+                !is_base && !is_input && reference.ends_with(&format!("/components/schemas/{wanted}"));
+            let name =
+                if is_own && self.reserved.remove(&*wanted) { wanted } else { self.names.claim(&wanted) };
+            self.pending.push((name.clone(), target, form));
+            self.forms.insert(form, name);
+        }
+        Some(self.forms[&form].as_str().into())
+    }
+
+    /// Whether a property is no part of the values that travel this way.
+    pub fn is_hidden(&self, property: &'a Json, direction: Direction) -> bool {
+        let keyword = if direction == Direction::Input { "readOnly" } else { "writeOnly" };
+        self.conjuncts(property).iter().any(|part| is_set(part, keyword))
+    }
+
+    /// A schema, and those that its references and its `allOf` add.
+    pub fn conjuncts(&self, schema: &'a Json) -> Vec<&'a Json> {
+        let mut all = vec![schema];
+        let mut next = 0;
+        while let Some(part) = all.get(next).copied().filter(|_| next < MAX_HOPS * MAX_HOPS) {
+            next += 1;
+            let target = text(part, "$ref").and_then(|reference| self.document.target(reference));
+            for found in target.into_iter().chain(items(part, "allOf")) {
+                if !all.iter().any(|known| std::ptr::eq(*known, found)) {
+                    all.push(found);
+                }
+            }
+        }
+        all
+    }
+
+    /// Whether a schema differs between requests and responses.
+    fn is_directed(&mut self, start: &'a Json) -> bool {
+        // Each schema that is met, with the position of the one that led to it.
+        let mut met = vec![(start, 0)];
+        let mut seen = HashSet::from([start as *const Json]);
+        let mut at = 0;
+        while let Some((schema, _)) = met.get(at).copied() {
+            let known = self.directed.get(&(schema as _)).copied();
+            let is_marked = |property: &'a Json| {
+                [Direction::Input, Direction::Output].iter().any(|way| self.is_hidden(property, *way))
+            };
+            if known.unwrap_or_else(|| entries(schema, "properties").iter().any(|entry| is_marked(&entry.1)))
+            {
+                let way_here = std::iter::successors(Some(at), |at| (*at > 0).then(|| met[*at].1));
+                self.directed.extend(way_here.map(|at| (met[at].0 as *const Json, true)));
+                return true;
+            }
+            if known.is_none() {
+                let target = text(schema, "$ref").and_then(|reference| self.document.target(reference));
+                let inner = target.into_iter().chain(schema::children(schema));
+                met.extend(inner.filter(|inner| seen.insert(*inner)).map(|inner| (inner, at)));
+            }
+            at += 1;
+        }
+        self.directed.extend(seen.into_iter().map(|address| (address, false)));
+        false
+    }
+}
+
+/// A component's own name, or else the words of the way to the schema.
+fn name_of(reference: &str) -> String {
+    match &steps(reference).unwrap_or_default()[..] {
+        [_, _, name] | [_, name] => name.clone(),
+        steps => {
+            let is_telling = |step: &&String| {
+                !["properties", "schema", "content", "application/json", "$defs"].contains(&step.as_str())
+            };
+            let skipped = if steps.first().is_some_and(|first| first == "components") { 2 } else { 1 };
+            steps.iter().skip(skipped).filter(is_telling).map(|step| step.to_upper_camel_case()).collect()
+        }
+    }
+}
+
+fn null() -> Json {
+    Json::object([("type", "null".into())])
+}
+
+/// What `nullable: true` stands for.
+fn or_null(mut schema: Json) -> Json {
+    if ["$ref", "allOf", "anyOf", "oneOf", "const"].iter().any(|keyword| schema.get(keyword).is_some()) {
+        let (notes, rules): (Vec<_>, Vec<_>) =
+            schema.entries().iter().cloned().partition(|entry| is_annotation(&entry.0));
+        let mut union = Json::Object(notes);
+        union.set("anyOf", Json::array([Json::Object(rules), null()]));
+        return union;
+    }
+    for (keyword, null) in [("type", Json::from("null")), ("enum", Json::Null)] {
+        let Some(allowed) = schema.get_mut(keyword) else { continue };
+        let listed =
+            if let Json::Array(listed) = &*allowed { &listed[..] } else { std::slice::from_ref(&*allowed) };
+        if !listed.contains(&null) {
+            *allowed = Json::array(listed.iter().cloned().chain([null]));
+        }
+    }
+    schema
+}

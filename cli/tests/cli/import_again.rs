@@ -1,0 +1,115 @@
+//! Importing a newer version of a source, into a catalog that the user has changed.
+
+use serde_json::{Value, json};
+
+use crate::harness::Desk;
+
+fn first() -> Value {
+    let book =
+        json!({"200": {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Book"}}}}});
+    json!({
+        "openapi": "3.1.0",
+        "info": {"title": "Books"},
+        "paths": {
+            "/books": {"post": {"operationId": "find", "description": "Finds.", "responses": book, "parameters": [
+                {"name": "rows", "in": "query", "description": "How many.", "schema": {"type": "integer", "maximum": 500}},
+            ]}},
+            "/old": {"get": {"operationId": "old"}},
+            "/wipe": {"post": {"operationId": "wipe"}},
+        },
+        "components": {"schemas": {"Book": {"type": "object", "description": "A book.", "properties": {"id": {"type": "integer"}}}}},
+    })
+}
+
+fn replace(desk: &Desk, path: &str, edits: &[(&str, &str)]) {
+    let edit = |text: String, (old, new): &(&str, &str)| {
+        assert!(text.contains(old), "{old:?} is not in:\n{text}");
+        text.replacen(old, new, 1)
+    };
+    desk.write(path, edits.iter().fold(desk.read(path), edit));
+}
+
+#[test]
+fn limits_costs_translations_and_comments_outlast_a_newer_document() {
+    let desk = Desk::new();
+    desk.import(&first(), "").exits(0);
+    replace(&desk, "shop/catalog.yaml", &[("[en]", "[en, es]"), ("A book.", "{en: A book., es: Un libro.}")]);
+    let edits = [
+        ("description: Finds.", "description:\n  en: Finds.\n  es: Busca."),
+        ("effect: destructive", "# It only searches.\neffect: read\ncredits: 2  # agreed\nrate: 5/minute"),
+        ("maximum: 500", "maximum: 50"),
+        ("How many.", "{en: How many., es: Cuántos.}"),
+    ];
+    replace(&desk, "shop/tools/find.yaml", &edits);
+    std::fs::remove_file(desk.path("shop/tools/wipe.yaml")).unwrap();
+
+    let mut second = first();
+    let find = &mut second["paths"]["/books"]["post"];
+    (find["operationId"], find["description"]) = ("search".into(), "Finds books.".into());
+    find["parameters"][0]["schema"] = json!({"type": "integer", "minimum": 1, "maximum": 1000});
+    find["parameters"].as_array_mut().unwrap().push(json!({"name": "q", "in": "query", "required": true}));
+    second["components"]["schemas"]["Book"]["properties"]["title"] = json!({"type": "string"});
+    second["paths"]["/old"] = json!({"put": {"operationId": "new"}});
+    (desk.import(&second, "").exits(0).says("1 new, 1 updated"))
+        .says("changed too:\n  find (input.properties.rows.maximum)")
+        .says("has changed:\n  find (description)")
+        .says("no longer has:\n  old")
+        .says("deleted:\n  wipe");
+
+    let expected = json!({
+        "name": "find",
+        "description": {"en": "Finds books.", "es": "Busca."},
+        "effect": "read",
+        "credits": 2,
+        "rate": "5/minute",
+        "http": {"request": "POST /books", "query": ["rows", "q"]},
+        "input": {"required": ["q"], "properties": {
+            "rows": {"type": "integer", "minimum": 1, "maximum": 50, "description": {"en": "How many.", "es": "Cuántos."}},
+            "q": {"type": "string"},
+        }},
+        "output": {"$ref": "Book"},
+    });
+    assert_eq!(desk.manifest("find"), expected);
+    assert!(
+        desk.read("shop/tools/find.yaml")
+            .contains("# It only searches.\neffect: read\ncredits: 2  # agreed\n")
+    );
+    let book = &desk.yaml("shop/catalog.yaml")["types"]["Book"];
+    assert_eq!(
+        (&book["description"]["es"], &book["properties"]["title"]["type"]),
+        (&json!("Un libro."), &json!("string"))
+    );
+
+    let before = desk.files("shop");
+    desk.import(&second, "").exits(0).says("2 unchanged");
+    assert_eq!(desk.files("shop"), before);
+    desk.import(&second, "--force").exits(0).says("1 new, 1 replaced");
+    assert_eq!(desk.manifest("find").get("credits"), None);
+}
+
+#[test]
+fn a_manifest_or_a_type_from_elsewhere_is_not_taken_for_the_sources() {
+    let desk = Desk::new();
+    desk.write("shop/catalog.yaml", "format: 1\nname: shop\ntypes:\n  Book: {type: string}\n");
+    desk.write("shop/tools/old.yaml", "name: old\ndescription: Ours.\n");
+    let before = desk.files("shop");
+    desk.import(&first(), "").exits(1).says("old.yaml").says("--force");
+    assert_eq!(desk.files("shop"), before);
+
+    desk.import(&first(), "--prefix lib").exits(0).says("SHOP_LIB_URL");
+    desk.import(&first(), "--prefix lib").exits(0).says("3 unchanged");
+    let find = desk.manifest("lib/lib_find");
+    assert_eq!((&find["output"]["$ref"], &find["http"]["backend"]), (&json!("Book_2"), &json!("lib")));
+    assert_eq!(desk.yaml("shop/catalog.yaml")["types"]["Book"], json!({"type": "string"}));
+}
+
+#[test]
+fn an_edit_that_the_newer_document_breaks_stops_the_import() {
+    let desk = Desk::new();
+    desk.import(&first(), "").exits(0);
+    replace(&desk, "shop/tools/find.yaml", &[("effect:", "examples: [{input: {rows: 2}}]\neffect:")]);
+    let (before, mut second) = (desk.files("shop"), first());
+    second["paths"]["/books"]["post"]["parameters"][0]["name"] = "limit".into();
+    desk.import(&second, "").exits(1).says("find.yaml").says("nothing was imported");
+    assert_eq!(desk.files("shop"), before);
+}

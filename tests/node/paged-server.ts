@@ -1,0 +1,35 @@
+// An MCP server on the official SDK that lists three tools, one to a page.
+//
+//   node paged-server.ts stdio|loop    serves stdio; with `loop`, its cursor never moves on
+//   node paged-server.ts http          prints its port, wants the token `sesame`, and ends when its input does
+import { randomUUID } from "node:crypto";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+
+const mode = process.argv[2];
+const server = new Server({ name: "paged", version: "1" }, { capabilities: { tools: {} } });
+server.setRequestHandler(ListToolsRequestSchema, async ({ params }) => {
+  if (mode !== "http") await server.ping();
+  const page = Number(params?.cursor ?? 1);
+  const tools = [{ name: `tool_${page}`, description: "Does it.", inputSchema: { type: "object" as const } }];
+  return { tools, nextCursor: page === 3 ? undefined : String(mode === "loop" ? page : page + 1) };
+});
+
+if (mode === "http") {
+  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: randomUUID });
+  await server.connect(transport);
+  const http = createServer((request, response) => {
+    if (request.headers.authorization !== "Bearer sesame") response.writeHead(401).end();
+    else if (request.url === "/mcp") response.writeHead(307, { location: "/mcp/" }).end();
+    else transport.handleRequest(request, response);
+  });
+  http.listen(0, "127.0.0.1", () => console.log((http.address() as AddressInfo).port));
+  process.stdin.on("end", () => http.close().closeAllConnections()).resume();
+} else {
+  console.log("Starting up.");
+  await server.connect(new StdioServerTransport());
+}
