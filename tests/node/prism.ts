@@ -44,7 +44,7 @@ const server = createServer(async (request, response) => {
     console.log(JSON.stringify({ ...seen, faults, answer: isSound ? "sound" : "other" }));
     const text = typeof answer.data === "string" ? answer.data : JSON.stringify(answer.data);
     response
-      .writeHead(answer.status, { "content-type": answer.headers["Content-type"] ?? "text/plain" })
+      .writeHead(answer.status, { "content-type": answer.headers?.["Content-type"] ?? "text/plain" })
       .end(text);
   } catch (error) {
     console.log(JSON.stringify({ ...seen, faults: [String(error), error] }));

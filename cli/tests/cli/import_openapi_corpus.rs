@@ -13,6 +13,9 @@ use crate::harness::{Ended, NodeServer, node, toolcat};
 const DOCUMENTS: [(&str, usize); 4] =
     [("petstore.yaml", 19), ("qdrant.json", 69), ("resend.yaml", 104), ("hydra.yaml", 52)];
 
+/// Prism cuts the recursion of its answer short with `{}`, which lacks a required field.
+const MISANSWERED: &str = "get_optimizations";
+
 fn import(folder: &Path, file: &str, operations: usize) -> String {
     let name = file.split('.').next().unwrap();
     let run = |arguments: &[&str]| Ended::of(toolcat(folder).args(arguments)).exits(0);
@@ -75,7 +78,9 @@ async fn prism_accepts_the_requests_of_every_operation() {
         let tool = |verdict: &Value| verdict["tool"].as_str().unwrap().to_owned();
         let mut faulty = BTreeSet::new();
         for verdict in &verdicts {
-            let is_unread = verdict["answer"] == "sound" && errors[&tool(verdict)].is_some();
+            let is_unread = verdict["answer"] == "sound"
+                && tool(verdict) != MISANSWERED
+                && errors[&tool(verdict)].is_some();
             if (is_unread || verdict["faults"] != serde_json::json!([])) && faulty.insert(tool(verdict)) {
                 faults += &format!(
                     "{name} {}: {:.500} {:.300} {:.400}\n",

@@ -6,6 +6,7 @@ use toolcat_spec::http::{BodyFormat, is_json};
 
 use super::document::{entries, is_set, items, text};
 use super::request::{Placed, Request, describe, string, style, written};
+use super::types::Mark;
 use crate::import::schema::{holds, is_annotation};
 
 const BASE64_NOTE: &str = "The file's bytes in base64.";
@@ -63,6 +64,12 @@ impl<'a> Request<'a, '_, '_> {
         }
         if !media_type.contains('*') && !media_type.eq_ignore_ascii_case(format.media_type()) {
             keys.set("type", media_type.trim());
+        }
+        // The back end knows its own defaults, and in an update they would overwrite what it holds.
+        if self.operation.method != "PATCH"
+            && schema.is_some_and(|schema| self.types.reaches(schema, Mark::Default))
+        {
+            keys.set("defaults", false);
         }
         let mut whole = match (format, schema) {
             (BodyFormat::Binary, _) => file(),
@@ -133,11 +140,9 @@ impl<'a> Request<'a, '_, '_> {
 
     fn add_fields(&mut self, fields: Vec<Field<'a>>, media: &Json, format: BodyFormat, keys: &mut Json) {
         let mut placed = Vec::new();
-        let mut has_defaults = false;
         for Field { name, schemas, is_required } in fields {
             let encoding = media.get("encoding").and_then(|all| all.get(name)).unwrap_or(&Json::Null);
             let parts = self.types.conjuncts(schemas[0]);
-            has_defaults |= parts.iter().any(|part| part.get("default").is_some());
             let of_files = parts.iter().filter_map(|part| part.get("items")).any(|item| self.is_file(item));
             let is_file = format == BodyFormat::Multipart && (of_files || self.is_file(schemas[0]));
             let schema = if is_file {
@@ -181,10 +186,6 @@ impl<'a> Request<'a, '_, '_> {
         placed.retain(|field| !field.is_plain());
         if !placed.is_empty() {
             keys.set("fields", written(placed));
-        }
-        // The back end knows its own defaults, and in an update they would overwrite what it holds.
-        if has_defaults && self.operation.method != "PATCH" {
-            keys.set("defaults", false);
         }
     }
 

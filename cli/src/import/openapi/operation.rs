@@ -10,7 +10,7 @@ use super::types::{Types, Use};
 use crate::import::repairs::Repair;
 
 /// The field of an output that holds a response which is not an object.
-pub const RESULT: &str = "result";
+const RESULT: &str = "result";
 
 /// What holds for every operation of a document.
 pub struct Common<'c> {
@@ -34,13 +34,17 @@ pub fn manifest<'a>(
 
     let source = operation.source;
     let (summary, details) = (text(source, "summary"), text(source, "description"));
-    let description = details.or(summary).or(text(operation.item, "description")).map_or_else(
-        || {
+    let description = match (summary, details.or(text(operation.item, "description"))) {
+        // Many hosts give a model no title, and many descriptions only add to their summary.
+        (Some(summary), Some(details)) if !details.contains(summary.trim_end_matches('.')) => {
+            format!("{summary}\n\n{details}")
+        }
+        (_, Some(only)) | (Some(only), None) => only.to_owned(),
+        (None, None) => {
             types.repairs.note(Repair::MissingDescription, name);
             name.to_owned()
-        },
-        str::to_owned,
-    );
+        }
+    };
     let is_read = ["GET", "HEAD"].contains(&&*operation.method);
     let mut tags: Vec<_> = operation.tags().collect();
     tags.dedup();

@@ -44,8 +44,15 @@ pub struct Types<'a, 'r> {
     reserved: HashSet<&'a str>,
     forms: HashMap<Form, String>,
     pending: Vec<(String, &'a Json, Form)>,
-    /// Whether a schema reaches `readOnly` or `writeOnly`, where that is known.
-    directed: HashMap<*const Json, bool>,
+    /// Whether a schema reaches a mark, where that is known.
+    marks: HashMap<(*const Json, Mark), bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Mark {
+    Default,
+    /// A property that is `readOnly` or `writeOnly`.
+    OneWay,
 }
 
 /// What a schema is being converted for.
@@ -63,8 +70,8 @@ impl<'a, 'r> Types<'a, 'r> {
         taken.iter().for_each(|name| _ = names.take(name));
         let components = document.root.get("components").map_or(&[][..], |all| entries(all, "schemas"));
         let reserved = components.iter().map(|entry| &*entry.0).filter(|name| names.take(name)).collect();
-        let (forms, pending, directed) = Default::default();
-        Self { document, repairs, names, reserved, forms, pending, directed }
+        let (forms, pending, marks) = Default::default();
+        Self { document, repairs, names, reserved, forms, pending, marks }
     }
 
     /// A schema as a manifest writes it.
@@ -167,7 +174,7 @@ impl<'a, 'r> Types<'a, 'r> {
                 self.document.resolved(branch).is_ok_and(|branch| std::ptr::eq(branch, subtype))
             })
         });
-        let is_input = usage.direction == Direction::Input && self.is_directed(target);
+        let is_input = usage.direction == Direction::Input && self.reaches(target, Mark::OneWay);
         let form = Form { address: target, is_input, is_base };
         if !self.forms.contains_key(&form) {
             let suffixes =
@@ -205,21 +212,17 @@ impl<'a, 'r> Types<'a, 'r> {
         all
     }
 
-    /// Whether a schema differs between requests and responses.
-    fn is_directed(&mut self, start: &'a Json) -> bool {
+    /// Whether a schema has a mark, at any depth.
+    pub fn reaches(&mut self, start: &'a Json, mark: Mark) -> bool {
         // Each schema that is met, with the position of the one that led to it.
         let mut met = vec![(start, 0)];
         let mut seen = HashSet::from([start as *const Json]);
         let mut at = 0;
         while let Some((schema, _)) = met.get(at).copied() {
-            let known = self.directed.get(&(schema as _)).copied();
-            let is_marked = |property: &'a Json| {
-                [Direction::Input, Direction::Output].iter().any(|way| self.is_hidden(property, *way))
-            };
-            if known.unwrap_or_else(|| entries(schema, "properties").iter().any(|entry| is_marked(&entry.1)))
-            {
+            let known = self.marks.get(&(schema as _, mark)).copied();
+            if known.unwrap_or_else(|| self.has(schema, mark)) {
                 let way_here = std::iter::successors(Some(at), |at| (*at > 0).then(|| met[*at].1));
-                self.directed.extend(way_here.map(|at| (met[at].0 as *const Json, true)));
+                self.marks.extend(way_here.map(|at| ((met[at].0 as _, mark), true)));
                 return true;
             }
             if known.is_none() {
@@ -229,8 +232,17 @@ impl<'a, 'r> Types<'a, 'r> {
             }
             at += 1;
         }
-        self.directed.extend(seen.into_iter().map(|address| (address, false)));
+        self.marks.extend(seen.into_iter().map(|address| ((address, mark), false)));
         false
+    }
+
+    fn has(&self, schema: &'a Json, mark: Mark) -> bool {
+        match mark {
+            Mark::Default => schema.get("default").is_some(),
+            Mark::OneWay => entries(schema, "properties").iter().any(|(_, property)| {
+                self.is_hidden(property, Direction::Input) || self.is_hidden(property, Direction::Output)
+            }),
+        }
     }
 }
 
