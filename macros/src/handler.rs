@@ -39,12 +39,7 @@ pub(crate) fn register(tool: TokenStream, function: TokenStream) -> syn::Result<
     Ok(quote! {
         #header {
             fn call(__call: ::toolcat::Call<Self>, __arguments: ::toolcat::Value) -> ::toolcat::HandlerFuture {
-                ::std::boxed::Box::pin(async move {
-                    match #checked::input(__arguments) {
-                        ::std::result::Result::Ok(__input) => #checked::reply(#name(__call, __input).await),
-                        ::std::result::Result::Err(__failure) => ::std::result::Result::Err(__failure),
-                    }
-                })
+                ::toolcat::codec::start(__call, __arguments, #checked::input, #name, #checked::reply)
             }
         }
     })

@@ -45,7 +45,7 @@ pub use server::{BuildError, Client, Server, ServerBuilder, Stdio, ToolResult, U
 pub use store::Store;
 pub use toolcat_macros::handler;
 pub use toolcat_spec as spec;
-pub use value::{InternalError, Maybe, Number, Unexpected};
+pub use value::{InternalError, Maybe, NoDeclaredErrors, Number, Unexpected};
 
 /// The folders that this crate and `toolcat-spec` were built from, which `toolcat init` points projects to.
 #[doc(hidden)]

@@ -20,7 +20,7 @@ pub use self::fault::Fault;
 pub use self::reader::{Branch, Fields, Reader};
 pub use self::writer::{object, string, tuple};
 pub use crate::__impl_serde as impl_serde;
-use crate::{Failure, InternalError, Reply};
+use crate::{Call, Failure, HandlerFuture, InternalError, Reply};
 
 /// A type that can be read from JSON.
 pub trait Decode: Sized {
@@ -61,12 +61,35 @@ impl Key {
     }
 }
 
+/// Runs a handler between the reading of its input and the writing of its result. rustc checks this
+/// future once, where one in each handler's expansion would be checked for every tool.
+pub fn start<S, I, F>(
+    call: Call<S>,
+    arguments: Value,
+    input: fn(Value) -> Result<I, Failure>,
+    handler: fn(Call<S>, I) -> F,
+    reply: fn(F::Output) -> Result<Reply, Failure>,
+) -> HandlerFuture
+where
+    S: Send + Sync + 'static,
+    I: 'static,
+    F: Future + Send + 'static,
+{
+    Box::pin(async move {
+        let running = match input(arguments) {
+            Ok(input) => handler(call, input),
+            Err(failure) => return Err(failure),
+        };
+        reply(running.await)
+    })
+}
+
 /// A tool's arguments as its input type.
 pub fn arguments<T: Decode>(arguments: &Value) -> Result<T, Failure> {
     let mut reader = Reader::exact();
-    match T::decode(&mut reader, arguments) {
-        Some(input) if !reader.has_failed() => Ok(input),
-        _ => Err(Failure::InvalidArgument(reader.into_fault().into())),
+    match reader.read(arguments) {
+        Some(input) => Ok(input),
+        None => Err(Failure::InvalidArgument(reader.into_fault().into())),
     }
 }
 

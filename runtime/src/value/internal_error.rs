@@ -88,3 +88,17 @@ impl Display for InternalError {
 }
 
 impl Error for InternalError {}
+
+/// The `Error` of each tool that declares none. One type for them all is much quicker to compile.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NoDeclaredErrors {
+    /// Any error, as `?` gives it. Its cause goes to the log, not to the client.
+    Internal(InternalError),
+}
+
+impl<E: Unexpected> From<E> for NoDeclaredErrors {
+    #[track_caller]
+    fn from(error: E) -> Self {
+        Self::Internal(InternalError::new(error))
+    }
+}

@@ -4,6 +4,6 @@ mod internal_error;
 mod maybe;
 mod number;
 
-pub use internal_error::{InternalError, Unexpected};
+pub use internal_error::{InternalError, NoDeclaredErrors, Unexpected};
 pub use maybe::Maybe;
 pub use number::Number;

@@ -71,6 +71,25 @@ impl Site<'_> {
             arms.push(quote!(Err(Error::#name { #(#names),* }) => Err(codec::declared(#code, &#path { #(#names),* }))));
         }
 
+        let declaration = if variants.is_empty() {
+            quote! { pub type Error = toolcat::NoDeclaredErrors; }
+        } else {
+            quote! {
+                #[derive(Clone, Debug, PartialEq)]
+                pub enum Error {
+                    #(#variants,)*
+                    #[doc = " Any other error, as `?` gives it. Its cause goes to the log, not to the client."]
+                    Internal(toolcat::InternalError),
+                }
+
+                #(#conversions)*
+
+                impl<E: toolcat::Unexpected> From<E> for Error {
+                    #[track_caller]
+                    fn from(error: E) -> Self { Self::Internal(toolcat::InternalError::new(error)) }
+                }
+            }
+        };
         let reply = match &types.output {
             Some(output) => {
                 let output = self.lend(&Ty::Item(output.item), quote!(&output));
@@ -81,19 +100,7 @@ impl Site<'_> {
         let unwrap = self.unwrap_custom(&Ty::Item(types.input.item));
         quote! {
             #[doc = " What the handler can fail with."]
-            #[derive(Clone, Debug, PartialEq)]
-            pub enum Error {
-                #(#variants,)*
-                #[doc = " Any other error, as `?` gives it. Its cause goes to the log, not to the client."]
-                Internal(toolcat::InternalError),
-            }
-
-            #(#conversions)*
-
-            impl<E: toolcat::Unexpected> From<E> for Error {
-                #[track_caller]
-                fn from(error: E) -> Self { Self::Internal(toolcat::InternalError::new(error)) }
-            }
+            #declaration
 
             impl<S> Signature<Input, Result<Output, Error>> for S {
                 fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
