@@ -102,6 +102,8 @@ impl Site<'_> {
             #[doc = " What the handler can fail with."]
             #declaration
 
+            // rustdoc tries each blanket impl on every type, which is quadratic, and checks no bodies.
+            #[cfg(not(doc))]
             impl<S> Signature<Input, Result<Output, Error>> for S {
                 fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
                     codec::arguments(&arguments) #unwrap
