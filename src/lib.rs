@@ -63,3 +63,7 @@ mod limits_manual {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/accounts.md")]
 mod accounts_manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/oauth.md")]
+mod oauth_manual {}

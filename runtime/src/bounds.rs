@@ -16,6 +16,10 @@ pub struct Bounds {
     pub header_time: Duration,
     /// How long a request's body may take to arrive. The default is 2 minutes.
     pub body_time: Duration,
+    /// How long a client may read none of its response. The default is 30 s.
+    pub send_time: Duration,
+    /// Bytes that the large HTTP requests hold together, until their calls end. The default is 512 MiB.
+    pub request_memory: usize,
     /// Open HTTP connections. The default is 10,000.
     pub connections: usize,
     /// Calls that run or wait, those whose client has gone included. The default is 10,000.
@@ -38,6 +42,8 @@ impl Default for Bounds {
             batch_messages: 32,
             header_time: Duration::from_secs(30),
             body_time: Duration::from_secs(120),
+            send_time: Duration::from_secs(30),
+            request_memory: 512 << 20,
             connections: 10_000,
             calls: 10_000,
             sessions: 100_000,

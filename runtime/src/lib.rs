@@ -9,6 +9,7 @@ mod clock;
 #[doc(hidden)]
 pub mod codec;
 mod content;
+mod discovery;
 mod error_object;
 mod handler;
 #[cfg(feature = "http")]
@@ -16,6 +17,8 @@ pub mod http;
 mod json;
 pub mod limits;
 mod mcp;
+#[cfg(feature = "oauth")]
+mod oauth;
 mod observe;
 mod pipeline;
 #[cfg(feature = "program")]

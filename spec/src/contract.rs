@@ -62,6 +62,9 @@ pub struct Endpoint {
     pub language: usize,
     /// Positions in the list of tools, rising.
     pub tools: Vec<usize>,
+    /// Whether it lists the [built-in tools](crate::discovery) in place of these.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub discovery: bool,
 }
 
 /// A tool as the server sees it.
@@ -69,6 +72,12 @@ pub struct Endpoint {
 pub struct Tool {
     /// The name on the wire.
     pub name: String,
+    /// The folder under `tools/` that holds its manifest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// Labels that callers select it by.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
     /// What answers a call.
     pub binding: Binding,
     /// What a call does to the world.

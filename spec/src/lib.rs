@@ -5,6 +5,7 @@
 
 mod bundle;
 mod contract;
+pub mod discovery;
 pub mod envelope;
 mod errors;
 pub mod http;

@@ -1,4 +1,4 @@
-//! The official TypeScript clients accept each kind of answer, from the real program.
+//! The official clients of TypeScript, Python and Rust accept each kind of answer, from the real program.
 
 use std::time::Duration;
 
@@ -8,11 +8,22 @@ use toolcat_test_support::drive_clients;
 use crate::client::Answer;
 use crate::program::{PROGRAM, Program};
 
+const CLIENTS: [&str; 7] = [
+    "sdk1",
+    "client2-legacy",
+    "client2-modern",
+    "python-legacy",
+    "python-modern",
+    "rmcp-legacy",
+    "rmcp-modern",
+];
+
 /// Makes the calls with each client over each transport, each time on an empty store, and gives
 /// `check` the names of the tools and the results that the client accepted.
 fn drive(service: &str, calls: &[Value], check: impl Fn(&[Value], &[Answer])) {
-    for client in ["sdk1", "client2-legacy", "client2-modern"] {
+    for client in CLIENTS {
         for over_http in [false, true] {
+            println!("{client}, over HTTP: {over_http}");
             let data = tempfile::tempdir().unwrap();
             let mut plan = json!({"clients": [client], "calls": calls});
             let program = over_http.then(|| Program::start(data.path(), &["--port", "0"]));
@@ -36,7 +47,7 @@ fn call(name: &str, arguments: Value) -> Value {
 }
 
 #[test]
-#[ignore = "needs Node"]
+#[ignore = "needs Node, and Python with tests/python/requirements.txt"]
 fn they_accept_paperoffices_success_error_notice_and_refusal() {
     let mut calls = vec![
         call("po_extraction_text", json!({"document_id": 3})),
@@ -56,7 +67,7 @@ fn they_accept_paperoffices_success_error_notice_and_refusal() {
 }
 
 #[test]
-#[ignore = "needs Node"]
+#[ignore = "needs Node, and Python with tests/python/requirements.txt"]
 fn they_accept_publicwwws_success_error_account_and_refusal() {
     let mut calls = vec![call("search", json!({"query": " "})), call("account", json!({}))];
     calls.extend(vec![call("search", json!({"query": "jquery", "snippets": true})); 10]);

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use toolcat::Bounds;
 use toolcat::http::Access;
+use toolcat::{Bounds, Reply, ServerBuilder};
 
-use crate::lab::{Lab, settle};
+use crate::lab::{Lab, bundle, settle};
 use crate::transports::{Http, Pipe, call, dial, listen, read_all, request};
 
 fn ping_with(padding: Value) -> Value {
@@ -113,4 +113,44 @@ async fn on_stdio_a_call_too_many_waits_for_its_turn() {
         .map(|answer| answer["result"]["structuredContent"]["total"].as_u64())
         .collect();
     assert_eq!(totals, [Some(3); 3]);
+}
+
+#[tokio::test]
+async fn a_client_that_stops_reading_loses_its_connection() {
+    // More than the buffers of a socket hold.
+    const BYTES: usize = 24 << 20;
+    let fill = async |_, arguments: Value| {
+        Ok(Reply::Content("x".repeat(arguments["bytes"].as_u64().unwrap() as usize).into()))
+    };
+    let bounds = Bounds { connections: 1, send_time: Duration::from_millis(100), ..Bounds::default() };
+    let builder =
+        ServerBuilder::from_fn(bundle("", &["fill\ninput: {properties: {bytes: {type: integer}}}"]), fill);
+    let listening = listen(builder.bounds(bounds).build().unwrap().http(Access::local())).await;
+    let ask = |bytes: usize| dial(listening.address, "/mcp", "fill", json!({"bytes": bytes}));
+    let mut stalled = ask(BYTES).await;
+    stalled.read_u8().await.unwrap();
+    let gets_in = async { while !read_all(ask(1).await).await.starts_with("HTTP/1.1 200") {} };
+    tokio::time::timeout(Duration::from_secs(60), gets_in).await.unwrap();
+    assert!(read_all(stalled).await.len() < BYTES);
+}
+
+#[tokio::test(start_paused = true)]
+async fn large_requests_share_a_bound_on_memory_until_their_calls_end() {
+    let lab = Lab::with_bounds(Bounds { request_memory: 100_000, ..Bounds::default() });
+    let http = Http::local(&lab.server);
+    let upload =
+        |bytes, hold| http.stateless(call("write", json!({"item_id": "x".repeat(bytes), "hold": hold})));
+    assert_eq!(upload(200_000, false).send().await.status, 200, "one that is alone always fits");
+    // Its client leaves, but a write runs on.
+    tokio::time::timeout(Duration::from_secs(1), upload(60_000, true).send()).await.unwrap_err();
+    let refused = upload(60_000, false).send().await;
+    assert!(refused.status == 503 && refused.text.contains("at most 100000 bytes"), "{refused:?}");
+    let many_values = http.stateless(call("write", json!({"item_ids": vec![0; 1000]})));
+    assert_eq!(many_values.send().await.status, 503);
+    assert_eq!(upload(35_000, false).send().await.status, 200);
+    lab.release();
+    settle().await;
+    tokio::time::timeout(Duration::from_secs(1), upload(150_000, true).send()).await.unwrap_err();
+    assert_eq!(upload(1_000, false).send().await.status, 200, "a small one is never crowded out");
+    assert_eq!(lab.counts().started, 5);
 }

@@ -98,6 +98,24 @@ async fn the_typescript_clients_work_over_http() {
 
 #[tokio::test]
 #[ignore = "needs Node"]
+async fn the_typescript_clients_work_through_discovery_at_a_narrowed_url() {
+    let listening = listen(Lab::new().server.http(Access::local())).await;
+    let calls = json!([
+        {"name": "search_tools", "arguments": {"query": "queue"}},
+        {"name": "describe_tool", "arguments": {"name": "queued"}},
+        {"name": "call_read_tool", "arguments": {"name": "queued", "arguments": {"work": 1}}},
+    ]);
+    let plan = json!({"url": format!("http://{}/find?effects=read", listening.address), "calls": calls});
+    for report in spawn_blocking(move || drive_clients(&plan)).await.unwrap() {
+        let output = |call: usize| &report["calls"][call]["result"]["structuredContent"];
+        assert_eq!(report["tools"], json!(["call_read_tool", "describe_tool", "search_tools"]));
+        assert_eq!([&output(0)["tools"][0]["name"], &output(1)["tool"]["name"]], ["queued"; 2], "{report}");
+        assert_eq!(*output(2), json!({"total": 3}));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs Node"]
 async fn the_typescript_clients_work_over_stdio() {
     // The process that a client starts only relays its standard streams to this one.
     let (listener, address) = loopback().await;
@@ -129,6 +147,19 @@ async fn each_kind_of_message_fits_the_schema_of_its_revision() {
             STATELESS => ("DiscoverResult", request("server/discover", json!({}))),
             _ => ("InitializeResult", initialize(revision)),
         };
+        let finder = http.at("/find");
+        let finder_session =
+            finder.session(if revision == STATELESS { HANDSHAKE[0] } else { revision }).await;
+        for (kind, message) in [
+            ("ListToolsResult", request("tools/list", json!({}))),
+            ("CallToolResult", call("search_tools", json!({"query": "read"}))),
+            ("CallToolResult", call("describe_tool", json!({"name": "read"}))),
+            ("CallToolResult", call("call_write_tool", json!({"name": "read"}))),
+        ] {
+            let request =
+                if revision == STATELESS { finder.stateless(message) } else { finder_session.json(message) };
+            assert_fits(kind, &request.send().await.result());
+        }
         for (kind, message) in [
             introduction,
             ("ListToolsResult", request("tools/list", json!({}))),

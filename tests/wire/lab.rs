@@ -43,6 +43,7 @@ errors:
 endpoints:
   mcp: {}
   spanish: {path: /es/mcp, language: es}
+  find: {discovery: true}
 ";
 
 const SCRIPTED: &str = "
@@ -64,15 +65,17 @@ output:
   properties: {total: {type: integer, minimum: 0}}
 ";
 
-static BUNDLE: LazyLock<Bundle> = LazyLock::new(|| {
+static BUNDLE: LazyLock<Bundle> = LazyLock::new(|| scripted(SETTINGS, SCRIPTED));
+
+fn scripted(settings: &str, keys: &str) -> Bundle {
     bundle(
-        SETTINGS,
+        settings,
         &[
-            &format!("read\neffect: read{SCRIPTED}"),
-            &format!("queued\neffect: read\nconcurrency: 1\nqueue: 15s{SCRIPTED}"),
-            &format!("single\neffect: read\nconcurrency: 1\nqueue: 0s{SCRIPTED}"),
-            &format!("write\neffect: write{SCRIPTED}"),
-            &format!("upsert\neffect: write\nannotations: {{idempotentHint: true}}{SCRIPTED}"),
+            &format!("read\neffect: read{keys}"),
+            &format!("queued\neffect: read\nconcurrency: 1\nqueue: 15s{keys}"),
+            &format!("single\neffect: read\nconcurrency: 1\nqueue: 0s{keys}"),
+            &format!("write\neffect: write{keys}"),
+            &format!("upsert\neffect: write\nannotations: {{idempotentHint: true}}{keys}"),
             "media\neffect: read",
             "language\neffect: read",
             "admin\neffect: read\nscopes: [staff, audit]",
@@ -83,7 +86,7 @@ static BUNDLE: LazyLock<Bundle> = LazyLock::new(|| {
     fast: {type: boolean, x-mcp-header: Fast}",
         ],
     )
-});
+}
 
 /// A billed server whose handlers do what their arguments say.
 pub struct Lab {
@@ -112,10 +115,26 @@ impl Lab {
     }
 
     pub fn with_bounds(bounds: Bounds) -> Self {
+        Self::of(BUNDLE.clone(), bounds)
+    }
+
+    /// The same tools with no price and no rate, whose records grow with use.
+    pub fn unmetered(bounds: Bounds) -> Self {
+        let settings = SETTINGS.replace(
+            "{rate: 1000/hour, quotas: {runs: 100}, credits: {starting: 1000}}",
+            "{quotas: {runs: 1000000}}",
+        );
+        Self::of(
+            scripted(&settings, &SCRIPTED.replace("credits: {base: 1, each: 2, per: page, max: 21}", "")),
+            bounds,
+        )
+    }
+
+    fn of(bundle: Bundle, bounds: Bounds) -> Self {
         let handlers = Arc::new(Handlers { counts: watch::Sender::default(), gate: Semaphore::new(0) });
         let (store, shared) = (Store::memory(), handlers.clone());
         let builder =
-            ServerBuilder::from_fn(BUNDLE.clone(), move |call, script| handle(shared.clone(), call, script));
+            ServerBuilder::from_fn(bundle, move |call, script| handle(shared.clone(), call, script));
         let server = builder.store(store.clone()).clock(clock()).bounds(bounds).build().unwrap();
         Self { server, store, handlers }
     }

@@ -1,12 +1,17 @@
-//! Seeded, mutated requests get a well-formed answer or none, and leave the server whole.
+//! Seeded, mutated requests get a well-formed answer or none, and leave the server whole and no larger.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
+use toolcat::Bounds;
+use tracing_subscriber::util::SubscriberInitExt;
 
 use crate::lab::Lab;
 use crate::transports::{Http, Pipe, call, cancel, initialize, request, stateless, with_id, with_progress};
 
-const ROUNDS: usize = 4_000;
+const ROUNDS: usize = 2_000;
+
+/// Less than any leak of two bytes a request.
+const MOST_GROWTH: i64 = 2 * ROUNDS as i64;
 
 struct Dice(Rng);
 
@@ -30,6 +35,9 @@ impl Dice {
             request("tools/list", json!({"cursor": null})),
             initialize("2025-03-26"),
             cancel(1),
+            stateless(call("search_tools", json!({"query": "a queued test", "limit": 2}))),
+            call("describe_tool", json!({"name": "read"})),
+            call("call_write_tool", json!({"name": "write", "arguments": arguments})),
             json!([call("single", arguments), cancel(1), request("ping", json!({}))]),
         ])
     }
@@ -86,60 +94,83 @@ fn assert_well_formed(message: &Value) {
     }
 }
 
-fn assert_nothing_runs(lab: &Lab) {
-    let counts = lab.counts();
-    assert!(counts.finished > 50 && counts.gone == counts.started, "{counts:?}");
-}
-
-#[tokio::test(start_paused = true)]
-async fn over_http() {
-    let (lab, mut dice) = (Lab::new(), Dice(Rng::with_seed(1)));
-    let http = Http::local(&lab.server);
-    let session = http.session("2025-03-26").await;
-    for _ in 0..ROUNDS {
-        let message = dice.message();
-        let is_stateless = message.to_string().contains("clientCapabilities");
-        let mut request = if is_stateless { http.stateless(message.clone()) } else { session.clone() };
-        if dice.below(5) == 0 {
-            let name = dice.pick(&[
-                "mcp-name",
-                "mcp-method",
-                "mcp-protocol-version",
-                "mcp-session-id",
-                "accept",
-                "origin",
-                "host",
-            ]);
-            request = request.header(
-                name,
-                dice.pick(&["", "=?base64??=", "=?base64?=", "é", ":", "[::1", "*/*;q", "2026-07-28"]),
-            );
-        }
-        let answer = request.bytes(dice.bytes(message)).send().await;
-        assert!(answer.status < 500, "{answer:?}");
-        answer.messages().iter().for_each(assert_well_formed);
-    }
-    assert_nothing_runs(&lab);
-}
-
-#[tokio::test(start_paused = true)]
-async fn over_stdio() {
-    let (lab, mut dice) = (Lab::new(), Dice(Rng::with_seed(2)));
-    let mut pipe = Pipe::open(lab.server.stdio());
-    for _ in 0..ROUNDS {
-        let message = dice.message();
-        pipe.write(dice.bytes(message)).await;
-        pipe.write("\n").await;
-        pipe.send(with_id(request("ping", json!({})), "mark")).await;
-        loop {
-            let message = pipe.next().await.expect("the server is still there");
-            assert_well_formed(&message);
-            if message["id"] == "mark" {
-                break;
+/// Sends mutated requests with what `connect` gives. The first ones fill what a server prepares on first use,
+/// and later ones must then leave nothing behind.
+fn assert_survives<Round: AsyncFnMut(&mut Dice)>(seed: u64, connect: impl AsyncFnOnce(&Lab) -> Round) {
+    // One thread, as memory is counted by thread.
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+    let _unkept_log = tracing_subscriber::fmt().with_writer(std::io::sink).set_default();
+    let (lab, mut dice) =
+        (Lab::unmetered(Bounds { sessions: 32, ..Bounds::default() }), Dice(Rng::with_seed(seed)));
+    let mut send = runtime.block_on(connect(&lab));
+    let mut run = |rounds: usize| {
+        runtime.block_on(async {
+            for _ in 0..rounds {
+                send(&mut dice).await;
             }
+            tokio::time::sleep(std::time::Duration::from_secs(600)).await;
+        });
+    };
+    run(2 * ROUNDS);
+    let before = lab.counts();
+    let growth = allocation_counter::measure(|| run(ROUNDS)).bytes_current;
+    let after = lab.counts();
+    assert!(
+        after.finished > before.finished + 50 && after.gone == after.started,
+        "{before:?}, then {after:?}"
+    );
+    assert!(growth < MOST_GROWTH, "{growth} more bytes are in use");
+}
+
+#[test]
+fn over_http() {
+    assert_survives(1, async |lab| {
+        let http = Http::local(&lab.server).at("/find");
+        let session = http.session("2025-03-26").await;
+        async move |dice: &mut Dice| {
+            let message = dice.message();
+            let is_stateless = message.to_string().contains("clientCapabilities");
+            let mut request = if is_stateless { http.stateless(message.clone()) } else { session.clone() };
+            if dice.below(5) == 0 {
+                let name = dice.pick(&[
+                    "mcp-name",
+                    "mcp-method",
+                    "mcp-protocol-version",
+                    "mcp-session-id",
+                    "accept",
+                    "origin",
+                    "host",
+                ]);
+                request = request.header(
+                    name,
+                    dice.pick(&["", "=?base64??=", "=?base64?=", "é", ":", "[::1", "*/*;q", "2026-07-28"]),
+                );
+            }
+            let answer = request.bytes(dice.bytes(message)).send().await;
+            assert!(answer.status < 500, "{answer:?}");
+            answer.messages().iter().for_each(assert_well_formed);
         }
-        tokio::time::advance(std::time::Duration::from_millis(400)).await;
-    }
-    pipe.close().await.iter().for_each(assert_well_formed);
-    assert_nothing_runs(&lab);
+    });
+}
+
+#[test]
+fn over_stdio() {
+    assert_survives(2, async |lab| {
+        let mut pipe = Pipe::open(lab.server.stdio().with_endpoint("find").unwrap());
+        async move |dice: &mut Dice| {
+            let message = dice.message();
+            pipe.write(dice.bytes(message)).await;
+            pipe.write("\n").await;
+            pipe.send(with_id(request("ping", json!({})), "mark")).await;
+            loop {
+                let message = pipe.next().await.expect("the server is still there");
+                assert_well_formed(&message);
+                if message["id"] == "mark" {
+                    break;
+                }
+            }
+            tokio::time::advance(std::time::Duration::from_millis(400)).await;
+        }
+    });
 }

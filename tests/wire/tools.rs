@@ -40,7 +40,7 @@ async fn a_tool_of_one_endpoint_is_neither_listed_nor_callable_on_another() {
     let error = main.call("local_only", json!({})).await.unwrap_err();
     assert_eq!((error.code, error.message.as_str()), (-32602, "There is no tool `local_only`."));
     let unknown = main.with_endpoint("french").unwrap_err();
-    assert_eq!(unknown.to_string(), "the catalog has no endpoint `french`; it has mcp, spanish");
+    assert_eq!(unknown.to_string(), "the catalog has no endpoint `french`; it has mcp, spanish, find");
 }
 
 #[tokio::test]

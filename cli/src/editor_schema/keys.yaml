@@ -287,6 +287,9 @@ catalog:
           tags: {$ref: strings, description: It serves the public tools with any of these tags.}
           effects: {oneOrMany: {$ref: effect}, description: It keeps only the tools with these effects.}
           exclude: {$ref: strings, description: It leaves out these tools.}
+          discovery:
+            type: boolean
+            description: It lists only built-in tools, with which a model searches its tools, reads them and calls them.
     backend: {$ref: backend, description: The REST back end of the tools that have `http`. Its address and credentials come from the environment.}
     backends: {type: [object, "null"], additionalProperties: {$ref: backend}, description: "Further back ends, by name."}
     rust:

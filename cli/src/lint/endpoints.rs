@@ -13,7 +13,8 @@ use crate::console::counted;
 const MAX_TOOLS: u64 = 128;
 const MAX_LIST_BYTES: u64 = 100_000;
 
-const HOW_TO_SPLIT: &str = "split it into `endpoints` that select by `groups`, `tags` or `effects`";
+const HOW_TO_SPLIT: &str =
+    "set `discovery: true` on it, or split it into `endpoints` that select by `groups`, `tags` or `effects`";
 
 /// Gives a line on the size of each endpoint.
 pub fn check(linter: &mut Linter<'_>) -> Vec<String> {
@@ -24,6 +25,14 @@ pub fn check(linter: &mut Linter<'_>) -> Vec<String> {
     let mut lines = Vec::new();
     for endpoint in &catalog.endpoints {
         let (about, path) = (About::name(&endpoint.name), &endpoint.path);
+        if endpoint.discovery {
+            let bytes = listing::discovery_list(catalog, endpoint, endpoint.language).to_string().len();
+            lines.push(format!(
+                "{path}: {} behind discovery, {bytes} bytes",
+                counted(endpoint.tools.len(), "tool")
+            ));
+            continue;
+        }
         let span = linter.catalog_place(&["endpoints", &endpoint.name]);
         let sized = endpoint.tools.iter().map(|at| {
             let tool = &catalog.tools[*at];

@@ -20,6 +20,7 @@ mod install;
 mod lint;
 mod manual;
 mod projects;
+mod search;
 mod serve;
 mod serving;
 #[cfg(feature = "opentelemetry")]

@@ -253,3 +253,33 @@ fn a_log_that_nobody_reads_holds_up_no_call() {
     let ended = Ended::of(serve(&desk, "shop --mock --stdio").stdin(calls).stderr(log)).exits(0);
     assert_eq!(ended.stdout.matches("A mock answer").count(), 2000);
 }
+
+#[test]
+fn oauth_flags_lead_clients_to_the_issuer_and_keep_the_stores_tokens_beside_it() {
+    let desk = shop(BILLED);
+    desk.run("account create ann --store shop.db").exits(0);
+    let made = desk.run("token create ann --store shop.db").exits(0).stdout;
+    // It is never asked, as no JWT is sent.
+    let issuer = TcpListener::bind("127.0.0.1:0").unwrap();
+    let issuer = format!("http://{}", issuer.local_addr().unwrap());
+    let alone = format!("shop --mock --http 0 --store shop.db --oauth-issuer {issuer}");
+    let oauth = format!("{alone} --public-url https://shop.example");
+    for (flags, status) in [("", 401), ("--access tokens", 200)] {
+        let mut server = Serving::start(&mut serve(&desk, &format!("{oauth} {flags}")));
+        let http = server.http("MCP");
+        let metadata = "/.well-known/oauth-protected-resource/mcp";
+        assert!(
+            http.post(&initialize())
+                .head
+                .contains(&format!("resource_metadata=\"https://shop.example{metadata}\""))
+        );
+        assert!(http.get(metadata).body.contains(&issuer));
+        assert_eq!(
+            http.header("authorization", &format!("Bearer {}", made.trim())).post(&initialize()).status,
+            status
+        );
+    }
+    Ended::of(&mut serve(&desk, &alone)).exits(2).says("--public-url");
+    Ended::of(&mut serve(&desk, &format!("{oauth} --access anonymous")))
+        .says("goes only with `--access tokens`");
+}

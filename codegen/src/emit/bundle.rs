@@ -73,7 +73,7 @@ pub fn contract(catalog: &Catalog) -> Contract {
         name: catalog.name.clone(),
         version: catalog.version.clone(),
         instructions: catalog.instructions.as_ref().map(localized),
-        locales: catalog.locales.iter().map(server_locale).collect(),
+        locales: catalog.locales.iter().map(|locale| server_locale(catalog, locale)).collect(),
         strict_arguments: catalog.strict_arguments,
         policy: catalog.policy.clone(),
         errors: Vec::from_iter(catalog.errors.iter().map(|error| ErrorSpec {
@@ -98,9 +98,10 @@ pub fn contract(catalog: &Catalog) -> Contract {
     }
 }
 
-fn server_locale(locale: &Locale) -> Locale {
-    let needed =
-        locale.phrases.iter().filter(|(id, _)| SERVER_PHRASES.iter().any(|prefix| id.starts_with(prefix)));
+fn server_locale(catalog: &Catalog, locale: &Locale) -> Locale {
+    let discovers = catalog.endpoints.iter().any(|endpoint| endpoint.discovery);
+    let prefixes = || SERVER_PHRASES.into_iter().chain(discovers.then_some("discovery."));
+    let needed = locale.phrases.iter().filter(|(id, _)| prefixes().any(|prefix| id.starts_with(prefix)));
     Locale {
         code: locale.code.clone(),
         plural_forms: locale.plural_forms.clone(),
@@ -124,6 +125,8 @@ pub(super) fn id_arguments(catalog: &Catalog, tool: &Tool) -> Vec<String> {
 fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
     spec::Tool {
         name: tool.name.clone(),
+        group: tool.group.map(|group| catalog.groups[group].name.clone()),
+        tags: tool.tags.clone(),
         binding: tool.binding.clone(),
         effect: tool.effect,
         idempotent: tool.idempotent,

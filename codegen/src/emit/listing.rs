@@ -1,5 +1,7 @@
 //! What `tools/list` returns.
 
+use toolcat_spec::{Endpoint, discovery};
+
 use super::{File, docs, schema};
 use crate::json::Json;
 use crate::model::{Catalog, Tool};
@@ -26,7 +28,18 @@ pub fn entry(catalog: &Catalog, tool: &Tool, language: usize) -> Json {
 
 /// A tool's entry in the source language, as it stands in an exported list.
 pub(super) fn indented_entry(catalog: &Catalog, tool: &Tool) -> String {
-    format!("\n{:#}", entry(catalog, tool, 0)).replace('\n', "\n    ")
+    indented(&entry(catalog, tool, 0))
+}
+
+fn indented(entry: &Json) -> String {
+    format!("\n{entry:#}").replace('\n', "\n    ")
+}
+
+/// What an endpoint with `discovery` lists, as a JSON array.
+pub fn discovery_list(catalog: &Catalog, endpoint: &Endpoint, language: usize) -> Json {
+    let reaches = |effect| endpoint.tools.iter().any(|tool| catalog.tools[*tool].effect == effect);
+    let list = discovery::list(&catalog.name, &catalog.locales[language], reaches);
+    serde_json::from_str(&list).expect("the built-in tools are JSON")
 }
 
 /// The list of each endpoint without internal tools, from each tool's [`indented_entry`]: `tools.json`
@@ -39,10 +52,14 @@ pub(super) fn files(catalog: &Catalog, entries: &[Vec<u8>]) -> Vec<File> {
         if at == 0 || !public.is_empty() {
             let path =
                 if at == 0 { "tools.json".to_owned() } else { format!("tools.{}.json", endpoint.name) };
-            files.push(File::new(
-                path,
-                [&b"{\n  \"tools\": ["[..], &public.join(&b','), b"\n  ]\n}\n"].concat(),
-            ));
+            let list = if endpoint.discovery {
+                Vec::from_iter(discovery_list(catalog, endpoint, 0).items().iter().map(indented))
+                    .join(",")
+                    .into_bytes()
+            } else {
+                public.join(&b',')
+            };
+            files.push(File::new(path, [&b"{\n  \"tools\": ["[..], &list, b"\n  ]\n}\n"].concat()));
         }
     }
     files

@@ -10,7 +10,7 @@ use crate::model::{Group, Tool};
 use crate::source::Span;
 use crate::yaml::{Entry, Node};
 
-const KEYS: &[&str] = &["path", "language", "tools", "groups", "tags", "effects", "exclude"];
+const KEYS: &[&str] = &["path", "language", "tools", "groups", "tags", "effects", "exclude", "discovery"];
 
 /// The folder under `tools/` that holds a manifest.
 fn folder(tool: &Tool) -> Option<&str> {
@@ -56,8 +56,13 @@ pub(super) fn endpoints(reader: &mut Reader, node: Option<&Node>, manifests: &[M
 
     let mut endpoints: Vec<Endpoint> = Vec::new();
     for (at, name) in names.iter().enumerate() {
-        let mut endpoint =
-            Endpoint { name: name.to_string(), path: format!("/{name}"), language: 0, tools: Vec::new() };
+        let mut endpoint = Endpoint {
+            name: name.to_string(),
+            path: format!("/{name}"),
+            language: 0,
+            tools: Vec::new(),
+            discovery: false,
+        };
         let selection = entries.get(at).map_or_else(Selection::default, |entry| {
             read_endpoint(reader, entry, &mut endpoint, &endpoints, manifests)
         });
@@ -138,6 +143,7 @@ fn read_endpoint(
         reader.string(node).and_then(|written| reader.language_position(&written, node.span))
     });
     endpoint.language = language.unwrap_or(0);
+    endpoint.discovery = reader.optional(&fields, "discovery", Reader::boolean).unwrap_or(false);
     read_selection(reader, &fields, manifests)
 }
 

@@ -22,6 +22,7 @@ pub const PLURAL_RULE: &str = "plural.rule";
 /// Each maps an id to its phrase in each of [`LANGUAGES`].
 const FILES: &[&str] = &[
     include_str!("../../wording/changes.yaml"),
+    include_str!("../../wording/discovery.yaml"),
     include_str!("../../wording/docs.yaml"),
     include_str!("../../wording/errors.yaml"),
     include_str!("../../wording/fields.yaml"),

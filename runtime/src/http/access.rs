@@ -20,14 +20,50 @@ pub struct Access(Kind);
 #[derive(Clone)]
 enum Kind {
     Tokens(Arc<dyn Authenticator>),
+    #[cfg(feature = "oauth")]
+    OAuth(Arc<super::OAuth>),
     Anonymous,
     Local(Caller),
+}
+
+/// What a request is for.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(not(feature = "oauth"), expect(dead_code))]
+pub(super) struct Resource<'a> {
+    /// That of the MCP endpoint. `None` is another route of the service.
+    pub path: Option<&'a str>,
+    /// The scopes to ask for.
+    pub scopes: &'a [String],
+}
+
+/// What is wrong with a request's token.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Denial {
+    Missing,
+    Invalid,
+    Scope,
 }
 
 impl Access {
     /// Those who send a bearer token that this authenticator knows.
     pub fn authenticator(authenticator: impl Authenticator) -> Self {
         Self(Kind::Tokens(Arc::new(authenticator)))
+    }
+
+    /// Those who send an access token that an OAuth issuer has made for this service.
+    #[cfg(feature = "oauth")]
+    pub fn oauth(oauth: super::OAuth) -> Self {
+        Self(Kind::OAuth(Arc::new(oauth)))
+    }
+
+    #[cfg(feature = "oauth")]
+    pub(super) fn as_oauth(&self) -> Option<&super::OAuth> {
+        if let Kind::OAuth(oauth) = &self.0 { Some(oauth) } else { None }
+    }
+
+    #[cfg(all(feature = "oauth", feature = "program"))]
+    pub(crate) fn as_authenticator(&self) -> Option<&Arc<dyn Authenticator>> {
+        if let Kind::Tokens(authenticator) = &self.0 { Some(authenticator) } else { None }
     }
 
     /// Everybody, on the default plan. Each peer address (for IPv6, each /64) is an account, and
@@ -61,43 +97,67 @@ impl Access {
     pub(super) fn admit_reader(&self, head: &Parts, peer: Option<IpAddr>) -> Result<(), Rejection> {
         match self.0 {
             Kind::Local(_) => check_local(head, peer.map(|address| address.to_canonical())),
-            Kind::Anonymous | Kind::Tokens(_) => Ok(()),
+            _ => Ok(()),
         }
     }
 
-    pub(super) async fn identify(&self, head: &Parts, peer: Option<IpAddr>) -> Result<Caller, Rejection> {
+    pub(super) async fn identify(
+        &self,
+        head: &Parts,
+        peer: Option<IpAddr>,
+        resource: Resource<'_>,
+    ) -> Result<Caller, Rejection> {
         let peer = peer.map(|address| address.to_canonical());
-        match &self.0 {
-            Kind::Local(caller) => check_local(head, peer).map(|()| caller.clone()),
-            Kind::Anonymous => Ok(visitor(peer)),
-            Kind::Tokens(authenticator) => {
-                let Some(token) = header(&head.headers, AUTHORIZATION).and_then(bearer_token) else {
-                    return Err(unauthorized(
-                        "Send an access token as `Authorization: Bearer <token>`.",
-                        "Bearer",
-                    ));
-                };
-                authenticator.authenticate(token).await.map_err(|error| match error {
-                    AuthError::Invalid => unauthorized(
-                        "The access token is unknown, expired or revoked.",
-                        r#"Bearer error="invalid_token""#,
-                    ),
-                    AuthError::Unavailable => {
-                        Rejection::unavailable("The access token cannot be checked for now.")
-                    }
-                })
+        let unauthorized = |denial, message| {
+            Rejection::new(StatusCode::UNAUTHORIZED, message)
+                .with_header(WWW_AUTHENTICATE, &self.challenge(denial, resource))
+        };
+        let token = || {
+            let token = header(&head.headers, AUTHORIZATION).and_then(bearer_token);
+            token.ok_or_else(|| {
+                unauthorized(Denial::Missing, "Send an access token as `Authorization: Bearer <token>`.")
+            })
+        };
+        let checked = match &self.0 {
+            Kind::Local(caller) => return check_local(head, peer).map(|()| caller.clone()),
+            Kind::Anonymous => return Ok(visitor(peer)),
+            Kind::Tokens(authenticator) => authenticator.authenticate(token()?).await,
+            #[cfg(feature = "oauth")]
+            Kind::OAuth(oauth) => oauth.authenticate(token()?, resource.path.unwrap_or_default()).await,
+        };
+        checked.map_err(|error| match error {
+            AuthError::Invalid => {
+                unauthorized(Denial::Invalid, "The access token is unknown, expired or revoked.")
             }
-        }
+            AuthError::Unavailable => Rejection::unavailable("The access token cannot be checked for now."),
+        })
+    }
+
+    /// The value of `WWW-Authenticate`. Under OAuth it tells a client where to sign in, and for what.
+    pub(super) fn challenge(&self, denial: Denial, resource: Resource<'_>) -> String {
+        #[cfg(feature = "oauth")]
+        let metadata = self.as_oauth().zip(resource.path).map(|(oauth, path)| oauth.metadata_url(path));
+        #[cfg(not(feature = "oauth"))]
+        let metadata: Option<String> = None;
+        let error = match denial {
+            Denial::Missing => None,
+            Denial::Invalid => Some("invalid_token"),
+            Denial::Scope => Some("insufficient_scope"),
+        };
+        let names_scopes = !resource.scopes.is_empty() && (denial == Denial::Scope || metadata.is_some());
+        let scopes = names_scopes.then(|| resource.scopes.join(" "));
+        let parameters =
+            [("error", error), ("scope", scopes.as_deref()), ("resource_metadata", metadata.as_deref())];
+        let written = parameters
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!(r#" {name}="{}""#, value?.replace(['"', '\\'], ""))));
+        format!("Bearer{}", Vec::from_iter(written).join(","))
     }
 }
 
 fn bearer_token(authorization: &str) -> Option<&str> {
     let (scheme, token) = authorization.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim_start())
-}
-
-fn unauthorized(message: &str, challenge: &str) -> Rejection {
-    Rejection::new(StatusCode::UNAUTHORIZED, message).with_header(WWW_AUTHENTICATE, challenge)
 }
 
 fn visitor(peer: Option<IpAddr>) -> Caller {
@@ -142,6 +202,8 @@ impl fmt::Debug for Access {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.0 {
             Kind::Tokens(_) => "Access::authenticator(..)",
+            #[cfg(feature = "oauth")]
+            Kind::OAuth(_) => "Access::oauth(..)",
             Kind::Anonymous => "Access::anonymous()",
             Kind::Local(_) => "Access::local()",
         })

@@ -2,58 +2,27 @@
 
 use std::sync::Arc;
 
-use bytes::Bytes;
-use http::header::{ACCEPT, CONTENT_TYPE, WWW_AUTHENTICATE};
+use http::header::{ACCEPT, WWW_AUTHENTICATE};
+use http::request::Parts;
 use http::{HeaderMap, HeaderName, HeaderValue, Response, StatusCode};
 use http_body::Body;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
 use tokio::sync::oneshot;
 
+use super::access::{Denial, Resource};
 use super::mirror::PROTOCOL_VERSION;
 use super::response::{self, EVENT_STREAM, JSON, Pending, Rejection, ResponseBody};
 use super::sessions::{Claim, new_session};
-use super::{BoxError, Transport, header};
-use crate::mcp::{self, Answer, Incoming, Message, Peer, Revision, Session, Step, Verdict, too_large};
+use super::{Transport, header, media_type, query};
+use crate::mcp::{self, Answer, Incoming, Message, Peer, Revision, Session, Step, Verdict};
 use crate::pipeline::Detach;
 use crate::progress::{Chunks, Outbox, outbox};
-use crate::{Bounds, BoxFuture, Caller};
+use crate::{BoxFuture, Caller};
 
 const SESSION_ID: HeaderName = HeaderName::from_static("mcp-session-id");
 
 type Responded = Result<Response<ResponseBody>, Rejection>;
-
-pub(super) async fn read_body<B>(headers: &HeaderMap, body: B, bounds: &Bounds) -> Result<Bytes, Rejection>
-where
-    B: Body<Error: Into<BoxError>>,
-{
-    // A web page can send any other type without asking first.
-    if !header(headers, CONTENT_TYPE).is_some_and(|sent| media_type(sent).eq_ignore_ascii_case(JSON)) {
-        return Err(Rejection::new(
-            StatusCode::UNSUPPORTED_MEDIA_TYPE,
-            "Send `Content-Type: application/json`.",
-        ));
-    }
-    let too_long = || too_large(&format!("A message holds at most {} bytes.", bounds.message_bytes)).into();
-    if body.size_hint().lower() > bounds.message_bytes as u64 {
-        return Err(too_long());
-    }
-    let read = async { Limited::new(body, bounds.message_bytes).collect().await.map(|body| body.to_bytes()) };
-    match tokio::time::timeout(bounds.body_time, read).await {
-        Ok(Ok(body)) => Ok(body),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_long()),
-        Ok(Err(_)) => Err(Rejection::new(StatusCode::BAD_REQUEST, "The body could not be read.")),
-        Err(_) => {
-            let message = format!("The body must arrive within {:?}.", bounds.body_time);
-            Err(Rejection::new(StatusCode::REQUEST_TIMEOUT, &message))
-        }
-    }
-}
-
-fn media_type(value: &str) -> &str {
-    value.split(';').next().unwrap_or_default().trim()
-}
 
 /// The forms of response that a client takes.
 #[derive(Clone, Copy)]
@@ -82,21 +51,23 @@ impl Accepts {
 impl Transport {
     pub(super) async fn post(
         &self,
-        headers: &HeaderMap,
+        head: &Parts,
         endpoint: usize,
         caller: Caller,
-        body: Bytes,
+        body: impl Body,
     ) -> Responded {
-        let server = &self.server.shared;
+        let (server, headers) = (&self.server.shared, &head.headers);
+        let narrowing = query::narrowing(server, endpoint, head.uri.query())?;
         let accepts = Accepts::read(headers)?;
-        let incoming = Incoming::parse(&body, &server.bounds)?;
-        drop(body);
+        let (incoming, held) = self.memory.read(headers, body, &server.bounds).await?;
         if server.lifecycle.is_stopped() {
             return Err(Rejection::unavailable("The server is shutting down."));
         }
         let events = (accepts.stream && incoming.asks_for_progress()).then(outbox);
         let peer = Peer {
             endpoint,
+            narrowing,
+            held,
             caller,
             session: None,
             outbox: events.as_ref().map(|(outbox, _)| outbox.clone()),
@@ -109,8 +80,8 @@ impl Transport {
         };
         match (step, events) {
             (Step::Done(None), _) => Ok(response::empty(StatusCode::ACCEPTED)),
-            (Step::Running(work), Some(events)) => self.stream(work, events, accepts).await,
-            (step, _) => self.deliver(step.finish().await, accepts),
+            (Step::Running(work), Some(events)) => self.stream(work, events, endpoint, accepts).await,
+            (step, _) => self.deliver(step.finish().await, endpoint, accepts),
         }
     }
 
@@ -155,7 +126,7 @@ impl Transport {
             new_session().map_err(|_| Rejection::unavailable("No MCP session can be opened for now."))?;
         let joined = Peer { session: Some(session.clone()), ..peer.clone() };
         let answer = mcp::dispatch(&self.server.shared, joined, message, Revision::default()).finish().await;
-        let mut response = self.deliver(answer, accepts)?;
+        let mut response = self.deliver(answer, peer.endpoint, accepts)?;
         if session.has_agreed() {
             response.headers_mut().extend(HeaderValue::from_str(&session.id).ok().map(|id| (SESSION_ID, id)));
             self.sessions.open(session, &peer.caller, peer.endpoint);
@@ -191,6 +162,7 @@ impl Transport {
         &self,
         work: BoxFuture<'static, Option<Answer>>,
         (outbox, mut events): (Outbox, Receiver<Chunks>),
+        endpoint: usize,
         accepts: Accepts,
     ) -> Responded {
         let (finish, answer) = oneshot::channel();
@@ -203,19 +175,20 @@ impl Transport {
         });
         match events.recv().await {
             Some(first) => Ok(response::stream(Some(first), Some(Pending { events, answer }))),
-            None => self.deliver(answer.await.ok(), accepts),
+            None => self.deliver(answer.await.ok(), endpoint, accepts),
         }
     }
 
-    fn deliver(&self, answer: Option<Answer>, accepts: Accepts) -> Responded {
+    fn deliver(&self, answer: Option<Answer>, endpoint: usize, accepts: Accepts) -> Responded {
         // A cancelled request gets a stream that ends with no event.
         let Some(answer) = answer else { return Ok(response::stream(None, None)) };
         match answer.verdict {
             Verdict::Served if accepts.json => Ok(response::json(StatusCode::OK, answer.chunks)),
             Verdict::Served => Ok(response::stream(Some(answer.chunks), None)),
             Verdict::Forbidden(tool) => {
-                let scopes = self.server.contract().tools[tool].scopes.join(" ").replace(['"', '\\'], "");
-                let challenge = format!(r#"Bearer error="insufficient_scope", scope="{scopes}""#);
+                let scopes = &self.server.contract().tools[tool].scopes;
+                let challenge =
+                    self.access.challenge(Denial::Scope, Resource { scopes, ..self.resource(endpoint) });
                 Err(Rejection::from(answer).with_header(WWW_AUTHENTICATE, &challenge))
             }
             _ => Err(answer.into()),

@@ -14,6 +14,7 @@ use toolcat_spec::Effect;
 use tower_service::Service;
 
 use super::Access;
+use super::access::Resource;
 use super::listen::PeerAddress;
 use super::response::{JSON, Rejection};
 use crate::error_object::Draft;
@@ -195,7 +196,7 @@ impl Guard {
 
     async fn admit(&self, head: &mut Parts) -> Result<Running, Response<Bytes>> {
         let peer = head.extensions.get::<PeerAddress>().map(|peer| peer.0);
-        let caller = match self.access.identify(head, peer).await {
+        let caller = match self.access.identify(head, peer, Resource::default()).await {
             Ok(caller) => caller,
             Err(rejection) => return Err(without_json_rpc(rejection).await),
         };

@@ -22,6 +22,7 @@ use tower_service::Service;
 
 use super::BoxError;
 use super::response::RETRY_SECONDS;
+use super::stall::Impatient;
 use crate::{Bounds, Server};
 
 /// How long a client gets to read its last response before its connection is dropped.
@@ -70,7 +71,7 @@ where
         match accepted {
             Ok((stream, peer)) if connections.len() < bounds.connections => {
                 let peer = PeerAddress(peer.ip());
-                connections.spawn(converse(stream, peer, app.clone(), bounds.header_time, closing.clone()));
+                connections.spawn(converse(stream, peer, app.clone(), bounds, closing.clone()));
             }
             Ok((stream, _)) if turned_away.len() < MAX_TURNED_AWAY => {
                 turned_away.spawn(timeout(LAST_WORD, turn_away(stream, bounds.connections)));
@@ -96,7 +97,7 @@ async fn converse<S, B>(
     stream: TcpStream,
     peer: PeerAddress,
     app: S,
-    header_time: Duration,
+    bounds: Bounds,
     mut closing: watch::Receiver<()>,
 ) where
     S: Service<Request<Incoming>, Response = Response<B>, Error = Infallible> + Clone,
@@ -113,8 +114,8 @@ async fn converse<S, B>(
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(header_time)
-        .serve_connection(TokioIo::new(stream), service);
+        .header_read_timeout(bounds.header_time)
+        .serve_connection(TokioIo::new(Impatient::new(stream, bounds.send_time)), service);
     let mut connection = pin!(connection);
     tokio::select! {
         biased;

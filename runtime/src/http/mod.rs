@@ -4,15 +4,20 @@
 //! an app that it is mounted in.
 
 mod access;
+mod body;
 mod docs;
 mod exchange;
 mod layer;
 mod listen;
+#[cfg(feature = "oauth")]
+mod metadata;
 mod mirror;
 mod monitor;
 mod origin;
+mod query;
 mod response;
 mod sessions;
+mod stall;
 
 use std::convert::Infallible;
 use std::net::IpAddr;
@@ -26,6 +31,8 @@ use http_body::Body;
 use tokio::net::TcpListener;
 
 pub use self::access::Access;
+use self::access::Resource;
+use self::body::Memory;
 pub use self::docs::Docs;
 pub use self::layer::{Arguments, LimitLayer, Limited, Work};
 use self::listen::PeerAddress;
@@ -35,6 +42,8 @@ use self::origin::Origins;
 use self::response::Rejection;
 pub use self::response::ResponseBody;
 use self::sessions::Sessions;
+#[cfg(feature = "oauth")]
+pub use crate::oauth::{OAuth, OAuthError};
 use crate::{BoxFuture, Server};
 
 type BoxError = Box<dyn std::error::Error + Send + Sync>;
@@ -46,6 +55,7 @@ impl Server {
             server: self.clone(),
             access,
             docs: None,
+            memory: Memory::default(),
             origins: Origins::default(),
             peer: |request| request.extensions.get::<PeerAddress>().map(|peer| peer.0),
             sessions: Arc::new(Sessions::new(self.shared.bounds)),
@@ -65,6 +75,7 @@ struct Transport {
     server: Server,
     access: Access,
     docs: Option<Docs>,
+    memory: Memory,
     origins: Origins,
     peer: fn(&Parts) -> Option<IpAddr>,
     sessions: Arc<Sessions>,
@@ -139,6 +150,10 @@ impl Transport {
     where
         B: Body<Error: Into<BoxError>>,
     {
+        #[cfg(feature = "oauth")]
+        if let Some(metadata) = self.resource_metadata(head) {
+            return Ok(metadata);
+        }
         let endpoint = match (self.endpoint_at(head.uri.path()), &self.docs) {
             (Err(_), Some(docs)) if Docs::covers(head.uri.path()) => {
                 self.access.admit_reader(head, (self.peer)(head))?;
@@ -154,14 +169,19 @@ impl Transport {
         if head.method == Method::OPTIONS {
             return Ok(response::options());
         }
-        let caller = self.access.identify(head, (self.peer)(head)).await?;
+        let caller = self.access.identify(head, (self.peer)(head), self.resource(endpoint)).await?;
         match head.method {
-            Method::POST => {
-                let body = exchange::read_body(&head.headers, body, &self.server.shared.bounds).await?;
-                self.post(&head.headers, endpoint, caller, body).await
-            }
+            Method::POST => self.post(head, endpoint, caller, body).await,
             Method::DELETE => self.delete(&head.headers, endpoint, &caller),
             _ => Err(Rejection::method_not_allowed()),
+        }
+    }
+
+    fn resource(&self, endpoint: usize) -> Resource<'_> {
+        let server = &self.server.shared;
+        Resource {
+            path: Some(&server.contract.endpoints[endpoint].path),
+            scopes: server.tools.scopes(endpoint),
         }
     }
 
@@ -180,6 +200,10 @@ fn header(headers: &HeaderMap, name: impl http::header::AsHeaderName) -> Option<
     let value = values.next()?;
     let text = value.to_str().ok().filter(|_| values.all(|other| other == value));
     Some(text.map_or(UNREADABLE, str::trim))
+}
+
+fn media_type(value: &str) -> &str {
+    value.split(';').next().unwrap_or_default().trim()
 }
 
 const UNREADABLE: &str = "\u{fffd}";

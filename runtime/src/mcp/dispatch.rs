@@ -6,25 +6,16 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde_json::{Map, Value};
 use tokio::task::JoinSet;
+use toolcat_spec::discovery::Gateway;
 
 use super::message::{capability_names, invalid};
-use super::{Answer, Incoming, META_CAPABILITIES, Message, ProtocolError, Revision, Session, Verdict, code};
+use super::{Answer, Incoming, META_CAPABILITIES, Message, Peer, ProtocolError, Revision, Verdict, code};
+use crate::discovery::{Resolved, Visit};
 use crate::observe::trace;
-use crate::pipeline::{self, ToolCall};
-use crate::progress::Outbox;
+use crate::pipeline::{self, Ending, ToolCall};
 use crate::schema::shorten;
 use crate::server::{Shared, may_use};
-use crate::{BoxFuture, Caller, Progress};
-
-/// What a transport knows of a message's sender.
-#[derive(Clone)]
-pub(crate) struct Peer {
-    pub endpoint: usize,
-    pub caller: Caller,
-    pub session: Option<Arc<Session>>,
-    /// Where progress goes, if the transport can carry it.
-    pub outbox: Option<Outbox>,
-}
+use crate::{BoxFuture, Progress};
 
 /// What comes of a message. A notification and a cancelled request get no answer.
 pub(crate) enum Step {
@@ -51,7 +42,7 @@ impl From<Answer> for Step {
 /// Takes a message from a transport that has no headers.
 pub(crate) fn receive(server: &Arc<Shared>, peer: Peer, bytes: &[u8]) -> Step {
     let agreed = peer.session.as_ref().map(|session| session.revision()).unwrap_or_default();
-    match Incoming::parse(bytes, &server.bounds) {
+    match Incoming::parse(bytes, &server.bounds, &mut server.bounds.message_values.clone()) {
         Ok(Incoming::Single(message)) if message.is_request() && message.is_stateless() => {
             match message.stated_version().and_then(|version| message.stateless_revision(version)) {
                 Ok(revision) => dispatch(server, peer, message, revision),
@@ -84,8 +75,7 @@ fn serve(server: &Arc<Shared>, peer: Peer, message: Message, revision: Revision)
             invalid_params(id, "`cursor` is not valid: the whole list is one page.".into())
         }
         ("tools/list", _) => {
-            let tools = server.tools.list(&server.contract, peer.endpoint, &peer.caller);
-            server.results.list(id, revision, tools, server.tools.list_varies(peer.endpoint))
+            server.results.list(id, revision, peer.list(server), server.tools.list_varies(peer.endpoint))
         }
         ("server/discover", true) => server.results.introduction(id, revision, instructions()),
         ("initialize", false) => match (params["protocolVersion"].as_str(), &peer.session) {
@@ -112,12 +102,7 @@ fn invalid_params(id: &Value, message: String) -> Answer {
 }
 
 fn call(server: &Arc<Shared>, peer: Peer, mut message: Message, revision: Revision) -> Result<Step, Answer> {
-    let tool = permitted_tool(server, &peer, &message)?;
-    let arguments = match message.params.get_mut("arguments").map(Value::take) {
-        None | Some(Value::Null) => Map::new().into(),
-        Some(arguments @ Value::Object(_)) => arguments,
-        Some(_) => return Err(invalid_params(&message.id, "`arguments` must be an object.".into())),
-    };
+    let (tool, arguments) = target(server, &peer, &mut message, revision)?;
     let listener = message.progress_token().zip(peer.outbox);
     let capabilities = match &peer.session {
         Some(session) if !revision.is_stateless() => session.capabilities(),
@@ -136,6 +121,7 @@ fn call(server: &Arc<Shared>, peer: Peer, mut message: Message, revision: Revisi
                 .map(|(token, outbox)| Progress::new(token.clone(), outbox))
                 .unwrap_or_default(),
             capabilities,
+            held: peer.held,
         },
     );
     let (server, id) = (server.clone(), message.id);
@@ -154,20 +140,41 @@ fn call(server: &Arc<Shared>, peer: Peer, mut message: Message, revision: Revisi
     })))
 }
 
-/// The tool that a call names, if its endpoint serves it and its caller may use it.
-fn permitted_tool(server: &Shared, peer: &Peer, message: &Message) -> Result<usize, Answer> {
-    let Some(name) = message.params["name"].as_str() else {
-        return Err(invalid_params(&message.id, "`name` must be a string.".into()));
+/// The tool that a call names, directly or through discovery, and its arguments. Any other call has its
+/// answer here: one that is not permitted, or that a built-in tool of discovery serves.
+fn target(
+    server: &Shared,
+    peer: &Peer,
+    message: &mut Message,
+    revision: Revision,
+) -> Result<(usize, Value), Answer> {
+    let Message { id, params, .. } = message;
+    let arguments = match params.get_mut("arguments").map(Value::take) {
+        None | Some(Value::Null) => Map::new().into(),
+        Some(arguments @ Value::Object(_)) => arguments,
+        Some(_) => return Err(invalid_params(id, "`arguments` must be an object.".into())),
     };
-    let Some(index) = server.served_tool(peer.endpoint, name) else {
-        return Err(invalid_params(&message.id, format!("There is no tool `{}`.", shorten(name))));
+    let Some(name) = params["name"].as_str() else {
+        return Err(invalid_params(id, "`name` must be a string.".into()));
+    };
+    let (index, arguments) = match Visit::of(server, peer).zip(Gateway::named(name)) {
+        Some((visit, gateway)) => match visit.resolve(gateway, arguments) {
+            Resolved::Call(tool, arguments) => (tool, arguments),
+            Resolved::Answered(result) => {
+                return Err(server.results.call(id, revision, Ending { result, receipt: None }));
+            }
+        },
+        None => match peer.offered_tool(server, name) {
+            Some(tool) => (tool, arguments),
+            None => return Err(invalid_params(id, format!("There is no tool `{}`.", shorten(name)))),
+        },
     };
     let tool = &server.contract.tools[index];
     if !may_use(&peer.caller, tool) {
-        let text = format!("`{name}` needs a token with these scopes: {}.", tool.scopes.join(", "));
-        return Err(ProtocolError::new(code::REFUSED, text).answer(&message.id, Verdict::Forbidden(index)));
+        let text = format!("`{}` needs a token with these scopes: {}.", tool.name, tool.scopes.join(", "));
+        return Err(ProtocolError::new(code::REFUSED, text).answer(id, Verdict::Forbidden(index)));
     }
-    Ok(index)
+    Ok((index, arguments))
 }
 
 /// Runs the messages of a batch side by side, and answers in their order.

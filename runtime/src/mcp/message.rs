@@ -29,8 +29,9 @@ pub(crate) struct Message {
 }
 
 impl Incoming {
-    pub fn parse(bytes: &[u8], bounds: &Bounds) -> Result<Self, Answer> {
-        match json::parse(bytes, 0, &mut bounds.message_values.clone()) {
+    /// It takes the JSON values that it reads from `values_left`.
+    pub fn parse(bytes: &[u8], bounds: &Bounds, values_left: &mut usize) -> Result<Self, Answer> {
+        match json::parse(bytes, 0, values_left) {
             Ok(Value::Array(items)) if items.is_empty() => Err(invalid(&Value::Null, "The batch is empty.")),
             Ok(Value::Array(items)) if items.len() > bounds.batch_messages => {
                 Err(too_large(&format!("A batch holds at most {} messages.", bounds.batch_messages)))

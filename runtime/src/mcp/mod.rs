@@ -3,16 +3,20 @@
 mod answer;
 mod dispatch;
 mod message;
+mod peer;
 mod result;
 mod revision;
 mod session;
 
 pub use self::answer::ProtocolError;
 pub(crate) use self::answer::{Answer, Verdict, code};
-pub(crate) use self::dispatch::{Peer, Step, receive};
+pub(crate) use self::dispatch::{Step, receive};
 #[cfg(feature = "http")]
 pub(crate) use self::dispatch::{dispatch, dispatch_batch};
 pub(crate) use self::message::{Incoming, META_CAPABILITIES, META_VERSION, Message, too_large};
+#[cfg(feature = "http")]
+pub(crate) use self::peer::Narrowing;
+pub(crate) use self::peer::Peer;
 pub(crate) use self::result::{META_BALANCE, META_COST, ResultWriter};
 pub(crate) use self::revision::Revision;
 pub(crate) use self::session::Session;

@@ -38,8 +38,8 @@ pub(crate) fn check_arguments(
     arguments: crate::Map<String, Value>,
 ) -> Result<crate::Map<String, Value>, Value> {
     let (caller, arguments) = (caller.clone(), arguments.into());
-    let (session, progress, capabilities) = Default::default();
-    let mut call = ToolCall { tool, language, caller, session, arguments, progress, capabilities };
+    let (session, progress, capabilities, held) = Default::default();
+    let mut call = ToolCall { tool, language, caller, session, arguments, progress, capabilities, held };
     match (check(server, &mut call), call.arguments) {
         (Ok(()), Value::Object(arguments)) => Ok(arguments),
         (Err(CallResult::Error(object) | CallResult::Notice { object, .. }), _) => Err(object.into()),

@@ -36,7 +36,11 @@ pub(crate) struct ToolCall {
     pub arguments: Value,
     pub progress: Progress,
     pub capabilities: Vec<String>,
+    pub held: Held,
 }
+
+/// What a transport sets aside for a request, which its calls keep until they end.
+pub(crate) type Held = Option<Arc<dyn Send + Sync>>;
 
 /// How a call ended.
 pub(crate) struct Ending {

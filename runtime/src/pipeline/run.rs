@@ -12,7 +12,7 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 use toolcat_spec::{Binding, Builtin, Effect, Tool};
 
-use super::{Applied, CallResult, Ending, Errors, Fault, ToolCall, internal_error, unavailable};
+use super::{Applied, CallResult, Ending, Errors, Fault, Held, ToolCall, internal_error, unavailable};
 use crate::backend::{self, Request};
 use crate::call::Context;
 use crate::error_object::Draft;
@@ -37,6 +37,7 @@ pub(super) struct Run {
     permit: Option<Permit>,
     watch: Watch,
     _ticket: Ticket,
+    _held: Held,
 }
 
 impl Run {
@@ -59,7 +60,7 @@ impl Run {
             capabilities: call.capabilities,
             work: AtomicU64::new(0),
         });
-        let ToolCall { session, arguments, .. } = call;
+        let ToolCall { session, arguments, held, .. } = call;
         Self {
             server,
             context,
@@ -70,6 +71,7 @@ impl Run {
             permit: Some(permit),
             watch: Watch::default(),
             _ticket: ticket,
+            _held: held,
         }
     }
 

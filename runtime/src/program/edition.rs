@@ -75,17 +75,32 @@ impl Press {
     }
 
     fn access(&self, server: &Server) -> Result<Access, Error> {
+        #[cfg(feature = "oauth")]
+        if let Some(oauth) = self.settings.oauth.build(server.limiter().store())? {
+            return Ok(Access::oauth(match self.settings.access {
+                None => oauth,
+                Some(AccessKind::Tokens) => match self.access.as_ref().and_then(Access::as_authenticator) {
+                    Some(given) => oauth.or_shared(given.clone()),
+                    None => oauth.or(token_store(server)?),
+                },
+                Some(_) => {
+                    return Err(Error::new("`--oauth-issuer` goes only with `--access tokens`, or with none"));
+                }
+            }));
+        }
         match (self.settings.access, &self.access) {
             (Some(AccessKind::Tokens), Some(given)) if given.asks_for_tokens() => Ok(given.clone()),
             (None, given) => Ok(given.clone().unwrap_or_else(Access::local)),
             (Some(AccessKind::Local), _) => Ok(Access::local()),
             (Some(AccessKind::Anonymous), _) => Ok(Access::anonymous()),
-            (Some(AccessKind::Tokens), _) => match server.limiter().store() {
-                Some(store) => Ok(Access::authenticator(store.clone())),
-                None => Err(Error::new("`--access tokens` takes tokens from a store: name it with --store")),
-            },
+            (Some(AccessKind::Tokens), _) => token_store(server).map(Access::authenticator),
         }
     }
+}
+
+fn token_store(server: &Server) -> Result<Store, Error> {
+    let store = server.limiter().store().cloned();
+    store.ok_or_else(|| Error::new("`--access tokens` takes tokens from a store: name it with --store"))
 }
 
 /// Hands each request to the latest edition.

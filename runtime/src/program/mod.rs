@@ -11,6 +11,8 @@
 mod edition;
 mod input;
 mod log;
+#[cfg(feature = "oauth")]
+mod oauth;
 mod settings;
 mod signals;
 

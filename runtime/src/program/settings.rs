@@ -39,6 +39,9 @@ pub struct Settings {
     /// Serve the site in this folder at /docs
     #[arg(long, value_name = "DIR", env = "TOOLCAT_DOCS")]
     pub docs: Option<PathBuf>,
+    #[cfg(feature = "oauth")]
+    #[command(flatten)]
+    pub(super) oauth: super::oauth::OAuthSettings,
 
     /// Serve Prometheus metrics at this address, which the public should not reach
     #[arg(long, value_name = "ADDR", env = "TOOLCAT_METRICS", value_parser = address, help_heading = OPERATIONS)]

@@ -11,6 +11,7 @@ use toolcat_spec::{Binding, Bundle, Contract};
 use super::tools::Tools;
 use super::{Handlers, Server, Shared};
 use crate::backend::{Backends, Given};
+use crate::discovery::Discovery;
 use crate::limits::Limiter;
 use crate::mcp::ResultWriter;
 use crate::observe::Observer;
@@ -124,6 +125,7 @@ impl ServerBuilder {
                 .transpose()?
                 .unwrap_or_default(),
             limiter: Limiter::new(contract.clone(), self.store, self.clock).map_err(BuildError::new)?,
+            discovery: Discovery::new(&contract),
             tools: Tools::new(self.bundle, &contract),
             bounds: self.bounds,
             results: ResultWriter::new(&contract),

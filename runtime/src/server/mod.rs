@@ -20,6 +20,7 @@ use self::tools::Tools;
 pub(crate) use self::tools::may_use;
 use crate::backend::Backends;
 use crate::call::Context;
+use crate::discovery::Discovery;
 use crate::limits::Limiter;
 use crate::mcp::{Peer, ResultWriter, Session};
 use crate::observe::Observer;
@@ -38,6 +39,7 @@ type Handlers = Box<dyn Fn(Arc<Context>, Value) -> HandlerFuture + Send + Sync>;
 pub(crate) struct Shared {
     pub contract: Arc<Contract>,
     pub tools: Tools,
+    pub discovery: Discovery,
     pub handlers: Handlers,
     pub backends: Backends,
     pub limiter: Limiter,
@@ -100,7 +102,14 @@ impl Server {
 
 /// A new connection of the local caller to the first endpoint.
 fn local_peer() -> Peer {
-    Peer { endpoint: 0, caller: Caller::local(), session: Some(Session::of_connection()), outbox: None }
+    Peer {
+        endpoint: 0,
+        caller: Caller::local(),
+        session: Some(Session::of_connection()),
+        outbox: None,
+        narrowing: None,
+        held: None,
+    }
 }
 
 impl fmt::Debug for Server {

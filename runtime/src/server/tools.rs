@@ -85,14 +85,25 @@ impl Tools {
         !self.lists[endpoint].scopes.is_empty()
     }
 
+    /// Every scope that one of an endpoint's tools needs.
+    #[cfg(feature = "http")]
+    pub fn scopes(&self, endpoint: usize) -> &[String] {
+        &self.lists[endpoint].scopes
+    }
+
+    /// The JSON array of these tools.
+    pub fn list_of(&self, tools: impl Iterator<Item = usize>, language: usize) -> Bytes {
+        let entries: Vec<_> = tools.map(|tool| self.listing(tool, language)).collect();
+        ["[", &entries.join(","), "]"].concat().into()
+    }
+
     /// The JSON array of the tools that a caller sees on an endpoint.
     pub fn list(&self, contract: &Contract, endpoint: usize, caller: &Caller) -> Bytes {
         let list = &self.lists[endpoint];
         let prepare = || {
             let endpoint = &contract.endpoints[endpoint];
             let visible = endpoint.tools.iter().filter(|&&tool| may_use(caller, &contract.tools[tool]));
-            let entries: Vec<_> = visible.map(|&tool| self.listing(tool, endpoint.language)).collect();
-            Bytes::from(["[", &entries.join(","), "]"].concat())
+            self.list_of(visible.copied(), endpoint.language)
         };
         let held: Vec<_> = list.scopes.iter().map(|scope| has_scope(caller, scope)).collect();
         if !held.contains(&false) {

@@ -132,7 +132,7 @@ pub(super) fn existing(tables: &mut dyn Tables, now: Moment, name: &Arc<str>) ->
 }
 
 /// Keeps out names that look alike or would garble a table or a log.
-pub(super) fn checked_name(what: &str, name: &str) -> Result<Arc<str>> {
+pub(crate) fn checked_name(what: &str, name: &str) -> Result<Arc<str>> {
     let fits = (1..=MAX_NAME_CHARS).contains(&name.chars().count());
     if fits && name.trim() == name && !name.contains(char::is_control) {
         return Ok(name.into());

@@ -23,6 +23,8 @@ use std::sync::{Arc, Mutex};
 
 use toolcat_spec::Contract;
 
+#[cfg(feature = "oauth")]
+pub(crate) use self::accounts::checked_name;
 pub use self::accounts::{AccountInfo, TopUp};
 use self::catalog::Remembered;
 use self::claim::{Claim, Settlement, Standing, Verdict};

@@ -1,11 +1,13 @@
 //! Helpers that the tests of several packages share.
 
+mod clients;
 mod node;
 mod scratch;
 
 use std::path::{Path, PathBuf};
 
-pub use node::{drive_clients, node};
+pub use clients::drive_clients;
+pub use node::node;
 pub use scratch::{Run, Scratch, cargo};
 
 /// The root of the workspace.

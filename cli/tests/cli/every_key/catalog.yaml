@@ -54,7 +54,7 @@ groups:
   books: {title: Books, description: What is on the shelves.}
 endpoints:
   mcp:
-  reading: {path: /read, language: bg, tools: "*", groups: books, tags: [shelf], effects: read, exclude: [account]}
+  reading: {path: /read, language: bg, tools: "*", groups: books, tags: [shelf], effects: read, exclude: [account], discovery: true}
 rust:
   formats: {uuid: uuid::Uuid}
   integer: i64

@@ -7,7 +7,7 @@ use super::{ERRORS_AND_LIMITS, address, code, table};
 use crate::emit::docs::document::{Block, Code};
 use crate::emit::docs::inline::Inline;
 use crate::emit::docs::public;
-use crate::emit::docs::words::Words;
+use crate::emit::docs::words::{self, Words};
 use crate::json::Json;
 
 pub fn section(words: Words<'_>, blocks: &mut Vec<Block>) {
@@ -54,6 +54,10 @@ pub fn section(words: Words<'_>, blocks: &mut Vec<Block>) {
         blocks.extend([words.section(3, "endpoints"), words.paragraph("docs.connect.endpoints")]);
         let head = ["docs.address", "docs.section.tools", "docs.language"];
         blocks.push(table(words, &head, endpoints.iter().map(row)));
+    }
+    for endpoint in endpoints.iter().filter(|endpoint| endpoint.discovery) {
+        let path = words::code(&endpoint.path);
+        blocks.push(Block::Paragraph(words.line("docs.connect.discovery", &[("address", Arg::Text(&path))])));
     }
 }
 

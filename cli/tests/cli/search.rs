@@ -1,0 +1,49 @@
+//! Discovery on the tools of 60 real servers, all in one catalog.
+
+use serde_json::{Value, json};
+use toolcat::ServerBuilder;
+use toolcat_test_support::shared;
+
+use crate::harness::Desk;
+
+const REQUESTS: &str = include_str!("search_requests.tsv");
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_list_is_small_and_a_search_finds_the_right_tool_among_all_real_ones() {
+    let desk = Desk::new();
+    for file in std::fs::read_dir(shared("corpus/tools")).unwrap().map(|entry| entry.unwrap().path()) {
+        if let Some(server) = file.file_name().unwrap().to_str().unwrap().strip_suffix(".json") {
+            desk.write("tools.json", std::fs::read(&file).unwrap());
+            desk.run(&format!("import tools.json --out shop --prefix {server}")).exits(0);
+        }
+    }
+    desk.write("shop/catalog.yaml", desk.read("shop/catalog.yaml") + "endpoints: {mcp: {discovery: true}}\n");
+    let catalog = toolcat_codegen::load(desk.path("shop")).unwrap().catalog;
+    let unused = async |_, _| unreachable!("no tool is called");
+    let server = ServerBuilder::from_fn(toolcat_codegen::emit::bundle(&catalog), unused).build().unwrap();
+    assert_eq!(server.contract().endpoints[0].tools.len(), 1157);
+
+    let (client, runtime) = (server.client(), tokio::runtime::Builder::new_current_thread().build().unwrap());
+    let bytes = Value::from(runtime.block_on(client.list_tools()).unwrap()).to_string().len();
+    let mut ranks = Vec::new();
+    for (request, right) in REQUESTS.lines().filter_map(|line| line.split_once('\t')) {
+        let right: Vec<_> = right.split(' ').map(|tool| tool.replace(':', "_")).collect();
+        assert!(right.iter().all(|name| server.contract().tool_index(name).is_some()), "{right:?}");
+        let found =
+            runtime.block_on(client.call("search_tools", json!({"query": request, "limit": 5}))).unwrap();
+        let names =
+            Vec::from_iter(found.structured["tools"].as_array().unwrap().iter().map(|tool| &tool["name"]));
+        let rank = names.iter().position(|name| right.iter().any(|right| *name == right));
+        if rank.is_none() {
+            println!("missed: {request}: {}", json!(names));
+        }
+        ranks.push(rank);
+    }
+    let (first, among_five) =
+        (ranks.iter().filter(|rank| **rank == Some(0)).count(), ranks.iter().flatten().count());
+    println!(
+        "the list has {bytes} bytes; the right tool is first for {first}, and among five for {among_five}"
+    );
+    assert!(bytes < 4000 && ranks.len() == 100 && among_five >= 90);
+}

@@ -1,0 +1,158 @@
+//! The built-in tools through which a model searches, reads and calls the tools of a large endpoint.
+
+mod index;
+mod listing;
+mod words;
+
+use std::sync::OnceLock;
+
+use bytes::Bytes;
+use serde_json::{Value, json};
+use toolcat_spec::discovery::{self, DEFAULT_RESULTS, Gateway};
+use toolcat_spec::{Contract, Locale};
+
+use self::index::Index;
+use self::listing::Listing;
+use crate::InvalidArgument;
+use crate::error_object::Draft;
+use crate::mcp::Peer;
+use crate::pipeline::CallResult;
+use crate::schema::Schema;
+use crate::server::Shared;
+
+/// For each endpoint, what its built-in tools prepare when they are first used.
+pub(crate) struct Discovery(Vec<Prepared>);
+
+#[derive(Default)]
+struct Prepared {
+    index: OnceLock<Index>,
+    inputs: [OnceLock<Schema>; Gateway::ALL.len()],
+}
+
+impl Discovery {
+    pub fn new(contract: &Contract) -> Self {
+        Self(contract.endpoints.iter().map(|_| Prepared::default()).collect())
+    }
+}
+
+/// What comes of a call of a built-in tool.
+pub(crate) enum Resolved {
+    Answered(CallResult),
+    /// It stands for a call of this tool with these arguments. The caller's scopes are still to be checked.
+    Call(usize, Value),
+}
+
+/// One caller's use of an endpoint with discovery.
+pub(crate) struct Visit<'a> {
+    server: &'a Shared,
+    peer: &'a Peer,
+    language: usize,
+}
+
+impl<'a> Visit<'a> {
+    /// `None` if the peer's endpoint has no discovery.
+    pub fn of(server: &'a Shared, peer: &'a Peer) -> Option<Self> {
+        let endpoint = &server.contract.endpoints[peer.endpoint];
+        endpoint.discovery.then_some(Self { server, peer, language: endpoint.language })
+    }
+
+    /// The JSON array of the built-in tools.
+    pub fn list(&self) -> Bytes {
+        let contract = &self.server.contract;
+        let reaches = |effect| self.visible().any(|tool| contract.tools[tool].effect == effect);
+        discovery::list(&contract.name, self.locale(), reaches).into()
+    }
+
+    pub fn resolve(&self, gateway: Gateway, mut arguments: Value) -> Resolved {
+        let resolved = self.check(gateway, &mut arguments).and_then(|()| match gateway {
+            Gateway::Search => Ok(Resolved::Answered(self.search(&arguments))),
+            Gateway::Describe => self.describe(&arguments).map(Resolved::Answered),
+            Gateway::CallRead | Gateway::CallWrite => self.forward(gateway, arguments),
+        });
+        resolved.unwrap_or_else(|faults| {
+            let error = Draft::invalid(&faults).finish(&self.server.contract, self.language, true);
+            Resolved::Answered(CallResult::Error(error))
+        })
+    }
+
+    fn check(&self, gateway: Gateway, arguments: &mut Value) -> Result<(), Vec<InvalidArgument>> {
+        let Shared { contract, bounds, .. } = self.server;
+        let schema = self.prepared().inputs[gateway as usize].get_or_init(|| {
+            Schema::compile(&gateway.input_schema(self.locale())).expect("the built-in schemas compile")
+        });
+        let fits = schema.accepts(arguments)
+            || (!contract.strict_arguments && schema.repair(arguments, bounds.message_values));
+        if fits { Ok(()) } else { Err(schema.explain(arguments, self.locale())) }
+    }
+
+    fn search(&self, arguments: &Value) -> CallResult {
+        let query = arguments["query"].as_str().unwrap_or_default().trim();
+        let limit = arguments["limit"].as_f64().map_or(DEFAULT_RESULTS, |limit| limit as usize);
+        let mut found: Vec<_> = match query {
+            "" => self.visible().collect(),
+            _ => {
+                let index = self.prepared().index.get_or_init(|| Index::new(self.server, self.peer.endpoint));
+                index.rank(query, |tool| self.peer.sees(&self.server.contract.tools[tool]))
+            }
+        };
+        if let Some(named) = self.visible_tool(query) {
+            found.retain(|tool| *tool != named);
+            found.insert(0, named);
+        }
+        let tools = Value::from_iter(found.iter().take(limit).map(|&tool| self.hit(tool)));
+        CallResult::Structured(json!({"tools": tools, "total": found.len()}))
+    }
+
+    fn hit(&self, position: usize) -> Value {
+        let tool = &self.server.contract.tools[position];
+        json!({
+            "call_with": Gateway::calling(tool.effect).name(),
+            "effect": tool.effect,
+            "name": tool.name,
+            "summary": Listing::read(self.server.tools.listing(position, self.language)).summary(),
+        })
+    }
+
+    fn describe(&self, arguments: &Value) -> Result<CallResult, Vec<InvalidArgument>> {
+        let tool = self.visible_tool(target(arguments)).ok_or_else(|| self.wrong_name("unknown", ""))?;
+        let entry: Value =
+            serde_json::from_str(self.server.tools.listing(tool, self.language)).unwrap_or_default();
+        let call_with = Gateway::calling(self.server.contract.tools[tool].effect).name();
+        Ok(CallResult::Structured(json!({"call_with": call_with, "tool": entry})))
+    }
+
+    fn forward(&self, gateway: Gateway, mut arguments: Value) -> Result<Resolved, Vec<InvalidArgument>> {
+        let position = (self.peer.offered_tool(self.server, target(&arguments)))
+            .ok_or_else(|| self.wrong_name("unknown", ""))?;
+        let right = Gateway::calling(self.server.contract.tools[position].effect);
+        if gateway != right {
+            return Err(self.wrong_name("call_with", right.name()));
+        }
+        Ok(Resolved::Call(position, arguments.get_mut("arguments").map_or_else(|| json!({}), Value::take)))
+    }
+
+    fn wrong_name(&self, phrase: &str, name: &str) -> Vec<InvalidArgument> {
+        vec![InvalidArgument::new("/name", discovery::say(self.locale(), phrase, name))]
+    }
+
+    fn visible(&self) -> impl Iterator<Item = usize> {
+        self.peer.visible_tools(&self.server.contract)
+    }
+
+    fn visible_tool(&self, name: &str) -> Option<usize> {
+        let served = self.server.served_tool(self.peer.endpoint, name);
+        served.filter(|&tool| self.peer.sees(&self.server.contract.tools[tool]))
+    }
+
+    fn prepared(&self) -> &Prepared {
+        &self.server.discovery.0[self.peer.endpoint]
+    }
+
+    fn locale(&self) -> &Locale {
+        &self.server.contract.locales[self.language]
+    }
+}
+
+fn target(arguments: &Value) -> &str {
+    arguments["name"].as_str().unwrap_or_default()
+}

@@ -1,0 +1,98 @@
+//! Who sent a message, and which tools they can reach.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use toolcat_spec::{Contract, Effect, Tool};
+
+use super::Session;
+use crate::Caller;
+use crate::discovery::Visit;
+use crate::pipeline::Held;
+use crate::progress::Outbox;
+use crate::server::{Shared, may_use};
+
+/// What a transport knows of a message's sender.
+#[derive(Clone)]
+pub(crate) struct Peer {
+    pub endpoint: usize,
+    pub narrowing: Option<Arc<Narrowing>>,
+    pub caller: Caller,
+    pub session: Option<Arc<Session>>,
+    /// Where progress goes, if the transport can carry it.
+    pub outbox: Option<Outbox>,
+    pub held: Held,
+}
+
+/// The part of an endpoint that a caller has asked for.
+#[derive(Default)]
+pub(crate) struct Narrowing {
+    /// `None` selects every tool.
+    pub selection: Option<Selection>,
+    pub effects: Option<Vec<Effect>>,
+    pub excluded: BTreeSet<String>,
+}
+
+/// The tools that any of these select.
+#[derive(Default)]
+pub(crate) struct Selection {
+    pub tools: BTreeSet<String>,
+    pub groups: BTreeSet<String>,
+    pub tags: BTreeSet<String>,
+}
+
+impl Narrowing {
+    fn keeps(&self, tool: &Tool) -> bool {
+        self.selection.as_ref().is_none_or(|selection| selection.covers(tool))
+            && self.effects.as_ref().is_none_or(|effects| effects.contains(&tool.effect))
+            && !self.excluded.contains(&tool.name)
+    }
+}
+
+impl Selection {
+    fn covers(&self, tool: &Tool) -> bool {
+        // A group holds the groups in its folder too.
+        let mut groups =
+            std::iter::successors(tool.group.as_deref(), |group| Some(group.rsplit_once('/')?.0));
+        self.tools.contains(&tool.name)
+            || groups.any(|group| self.groups.contains(group))
+            || tool.tags.iter().any(|tag| self.tags.contains(tag))
+    }
+}
+
+impl Peer {
+    /// The position of the named tool, if it is here for a token with the right scopes.
+    pub fn offered_tool(&self, server: &Shared, name: &str) -> Option<usize> {
+        server.served_tool(self.endpoint, name).filter(|&tool| self.wants(&server.contract.tools[tool]))
+    }
+
+    /// Whether a tool of the endpoint is shown to this peer.
+    pub fn sees(&self, tool: &Tool) -> bool {
+        self.wants(tool) && may_use(&self.caller, tool)
+    }
+
+    pub fn visible_tools<'a>(&'a self, contract: &'a Contract) -> impl Iterator<Item = usize> + 'a {
+        contract.endpoints[self.endpoint]
+            .tools
+            .iter()
+            .copied()
+            .filter(|&tool| self.sees(&contract.tools[tool]))
+    }
+
+    /// The JSON array that `tools/list` gives this peer.
+    pub fn list(&self, server: &Shared) -> Bytes {
+        let Shared { contract, tools, .. } = server;
+        match Visit::of(server, self) {
+            Some(visit) => visit.list(),
+            None if self.narrowing.is_some() => {
+                tools.list_of(self.visible_tools(contract), contract.endpoints[self.endpoint].language)
+            }
+            None => tools.list(contract, self.endpoint, &self.caller),
+        }
+    }
+
+    fn wants(&self, tool: &Tool) -> bool {
+        self.narrowing.as_ref().is_none_or(|narrowing| narrowing.keeps(tool))
+    }
+}

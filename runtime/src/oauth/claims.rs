@@ -1,0 +1,68 @@
+//! What the claims of a verified token grant.
+
+use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::Caller;
+use crate::store::checked_name;
+
+/// The seconds by which the issuer's clock may be ahead. Expiry gets no such grace.
+const CLOCK_SKEW: f64 = 30.0;
+
+/// Where issuers name the client: RFC 9068, OpenID Connect, Entra ID and Okta.
+const CLIENT_CLAIMS: [&str; 4] = ["client_id", "azp", "appid", "cid"];
+
+pub(super) struct Grant {
+    pub caller: Caller,
+    pub audiences: Vec<String>,
+    /// In seconds since 1970.
+    not_before: f64,
+    expires: f64,
+}
+
+impl Grant {
+    pub fn read(claims: &Value, account_claim: &str) -> Result<Self, String> {
+        if claims.get("cnf").is_some() {
+            return Err("it is bound to a key, so it is no bearer token".into());
+        }
+        let lacks = |name: &str| format!("it has no usable `{name}`");
+        let subject = claim(claims, "sub").ok_or_else(|| lacks("sub"))?;
+        let account = claim(claims, account_claim).ok_or_else(|| lacks(account_claim))?;
+        let account = checked_name("its account", &account).map_err(|error| error.to_string())?;
+        let client = CLIENT_CLAIMS.into_iter().find_map(|name| claims[name].as_str());
+        // A refresh keeps this name, and with it the token's limits and MCP sessions.
+        let holder = Sha256::digest(json!([claims["iss"], *subject, client]).to_string());
+        let token_id = format!("oauth:{}", URL_SAFE_NO_PAD.encode(&holder[..18]));
+        let scopes = strings(claims.get("scope").unwrap_or(&claims["scp"])).flat_map(str::split_whitespace);
+        Ok(Self {
+            caller: Caller::new(account, token_id).with_scopes(scopes),
+            audiences: strings(&claims["aud"]).map(str::to_owned).collect(),
+            not_before: claims.get("nbf").map_or(Some(0.0), Value::as_f64).ok_or_else(|| lacks("nbf"))?,
+            expires: claims["exp"].as_f64().ok_or_else(|| lacks("exp"))?,
+        })
+    }
+
+    pub fn is_current(&self, now: SystemTime) -> bool {
+        let now = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
+        (self.not_before - CLOCK_SKEW..self.expires).contains(&now)
+    }
+}
+
+/// A claim that is a text or a whole number, by its name or by a JSON Pointer.
+pub(super) fn claim(claims: &Value, name: &str) -> Option<Arc<str>> {
+    match if name.starts_with('/') { claims.pointer(name)? } else { claims.get(name)? } {
+        Value::String(text) if !text.is_empty() => Some(text.as_str().into()),
+        Value::Number(number) if !number.is_f64() => Some(number.to_string().into()),
+        _ => None,
+    }
+}
+
+/// One string, or those of a list.
+fn strings(value: &Value) -> impl Iterator<Item = &str> {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str)
+}

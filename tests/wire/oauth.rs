@@ -1,0 +1,311 @@
+//! The server as an OAuth resource server.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::Duration;
+
+use ring::hmac;
+use serde_json::{Value, json};
+use tokio::task::{JoinSet, spawn_blocking};
+use toolcat::http::{Access, OAuth};
+use toolcat::{Call, Clock, Reply, ServerBuilder, Store};
+use toolcat_test_support::node;
+
+use crate::access::{Tokens, as_holder};
+use crate::issuer::{Issuer, Key, encode, unsigned};
+use crate::lab::{Lab, bundle, clock};
+use crate::transports::{Answer, Http, call, loopback, request};
+
+const URL: &str = "https://library.example/v1";
+const METADATA: &str = "https://library.example/v1/.well-known/oauth-protected-resource/mcp";
+
+/// The whole seconds of [`clock`].
+const NOW: u64 = 1_893_538_799;
+
+/// A service whose tools answer with their caller, and its issuer.
+struct Guarded {
+    issuer: Issuer,
+    clock: Clock,
+    http: Http,
+}
+
+impl Guarded {
+    async fn new(set_up: impl FnOnce(OAuth) -> OAuth) -> Self {
+        let (issuer, clock) = (Issuer::start().await, clock());
+        let who = async |call: Call, _| {
+            let toolcat::Caller { account, token_id, plan, scopes, .. } = call.caller();
+            let caller = json!({"account": **account, "token": **token_id, "plan": plan.as_deref(), "scopes": scopes.as_deref()});
+            Ok(Reply::Content(caller.to_string().into()))
+        };
+        let tools = bundle("endpoints: {mcp: {}, other: {}}", &["who", "admin\nscopes: [staff, audit]"]);
+        let server = ServerBuilder::from_fn(tools, who).build().unwrap();
+        let oauth = set_up(OAuth::new(&issuer.url, URL).unwrap().clock(clock.clone()));
+        Self { http: Http::new(server.http(Access::oauth(oauth))), issuer, clock }
+    }
+
+    /// Good claims with these changes, in which null removes a claim.
+    fn claims(&self, changes: Value) -> Value {
+        let mut claims = json!({
+            "iss": self.issuer.url, "aud": format!("{URL}/mcp"), "sub": "ann", "client_id": "desk", "exp": NOW + 86_400,
+        });
+        let members = claims.as_object_mut().unwrap();
+        members.extend(changes.as_object().unwrap().clone());
+        members.retain(|_, value| !value.is_null());
+        claims
+    }
+
+    fn token(&self, changes: Value) -> String {
+        Key(1).sign(&self.claims(changes))
+    }
+
+    fn ask(&self, token: &str) -> impl Future<Output = Answer> + use<> {
+        as_holder(&self.http, token).stateless(call("who", json!({}))).send()
+    }
+
+    async fn status(&self, key: Key) -> u16 {
+        self.ask(&key.sign(&self.claims(json!({})))).await.status
+    }
+
+    async fn caller(&self, changes: Value) -> Value {
+        let result = self.ask(&self.token(changes)).await.result();
+        serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap()
+    }
+
+    fn wait(&self, seconds: u64) {
+        self.clock.advance(Duration::from_secs(seconds));
+    }
+}
+
+#[tokio::test]
+async fn a_client_without_a_token_is_led_to_the_issuer() {
+    let Guarded { http, issuer, .. } = Guarded::new(|oauth| oauth).await;
+    let answer = http.send().await;
+    let challenge = format!(r#"Bearer scope="audit staff", resource_metadata="{METADATA}""#);
+    assert_eq!((answer.status, answer.header("www-authenticate")), (401, &*challenge));
+    let expected = json!({
+        "resource": format!("{URL}/mcp"), "resource_name": "lab", "authorization_servers": [issuer.url],
+        "scopes_supported": ["audit", "staff"], "bearer_methods_supported": ["header"],
+    });
+    let reader = http.method("GET").header("origin", "https://anywhere.example");
+    for path in ["/.well-known/oauth-protected-resource/mcp", "/.well-known/oauth-protected-resource/v1/mcp"]
+    {
+        let answer = reader.at(path).send().await;
+        assert_eq!((answer.json(), answer.header("access-control-allow-origin")), (expected.clone(), "*"));
+    }
+    assert_eq!(reader.at("/.well-known/oauth-protected-resource/none").send().await.status, 404);
+    assert_eq!(issuer.state().requests, 0);
+}
+
+#[tokio::test]
+async fn a_token_with_any_fault_is_refused() {
+    let guarded = Guarded::new(|oauth| oauth).await;
+    guarded.issuer.state().keys.push(json!({"kty": "oct", "kid": "shared", "k": encode("secret")}));
+    let good = guarded.claims(json!({}));
+    let shared = unsigned(&json!({"alg": "HS256", "kid": "shared"}), &good);
+    let mac = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, b"secret"), shared.as_bytes());
+    let signature = Key(1).sign(&good).rsplit('.').next().unwrap().to_owned();
+    let mut tokens = vec![
+        format!("{}.", unsigned(&json!({"alg": "none"}), &good)),
+        format!("{}.", unsigned(&json!({"alg": "EdDSA", "kid": "1"}), &good)),
+        format!(
+            "{}.{signature}",
+            unsigned(&json!({"alg": "EdDSA", "kid": "1"}), &guarded.claims(json!({"sub": "eve"})))
+        ),
+        format!("{shared}.{}", encode(mac)),
+        Key(2).sign(&good),
+        Key(2).sign_as(&json!({"alg": "EdDSA", "kid": "1"}), &good),
+        Key(2).sign_as(&json!({"alg": "EdDSA", "jwk": Key(2).jwk()}), &good),
+        Key(1).sign_as(&json!({"alg": "ES256", "kid": "1"}), &good),
+        Key(1).sign_as(&json!({"alg": "EdDSA", "kid": "1", "crit": ["novel"], "novel": 1}), &good),
+        "a.b.c".into(),
+    ];
+    let faults = json!([
+        {"exp": NOW}, {"exp": null}, {"exp": "never"}, {"nbf": NOW + 31}, {"nbf": "now"},
+        {"aud": null}, {"aud": []}, {"aud": "https://library.example"}, {"aud": format!("{URL}/other")},
+        {"aud": format!("{URL}/mcp2")}, {"aud": format!("{URL}.evil.example")}, {"aud": "desk"},
+        {"iss": null}, {"iss": format!("{}/", guarded.issuer.url)}, {"iss": [guarded.issuer.url]},
+        {"sub": null}, {"sub": ""}, {"sub": "a\nb"}, {"cnf": {"jkt": "thumbprint"}},
+    ]);
+    tokens.extend(faults.as_array().unwrap().iter().map(|fault| guarded.token(fault.clone())));
+    let challenge =
+        format!(r#"Bearer error="invalid_token", scope="audit staff", resource_metadata="{METADATA}""#);
+    // The second time, those with a good signature come from the cache.
+    for (at, token) in tokens.iter().chain(&tokens).enumerate() {
+        let answer = guarded.ask(token).await;
+        assert_eq!((answer.status, answer.header("www-authenticate")), (401, &*challenge), "token {at}");
+    }
+    for fine in
+        [json!({"nbf": NOW + 29}), json!({"aud": ["x", format!("{URL}/")]}), json!({"exp": NOW as f64 + 0.9})]
+    {
+        assert_eq!(guarded.caller(fine).await["account"], "ann");
+    }
+    assert_eq!(guarded.ask(&Key(1).sign_as(&json!({"alg": "EdDSA"}), &good)).await.status, 200);
+}
+
+#[tokio::test]
+async fn a_remembered_token_still_expires_and_keeps_to_its_endpoint() {
+    let guarded = Guarded::new(|oauth| oauth.audience("api://library")).await;
+    let elsewhere = async |token: &str| {
+        as_holder(&guarded.http, token).at("/other").stateless(call("who", json!({}))).send().await.status
+    };
+    let token = guarded.token(json!({"exp": NOW + 10}));
+    assert_eq!((guarded.ask(&token).await.status, elsewhere(&token).await), (200, 401));
+    for audience in [URL, "api://library"] {
+        assert_eq!(elsewhere(&guarded.token(json!({"aud": audience}))).await, 200);
+    }
+    guarded.wait(10);
+    assert_eq!(guarded.ask(&token).await.status, 401);
+}
+
+#[tokio::test]
+async fn scopes_narrow_the_list_and_a_call_without_them_is_told_which_it_needs() {
+    let guarded = Guarded::new(|oauth| oauth).await;
+    for (claims, tools, status) in [
+        (json!({}), 1, 403),
+        (json!({"scope": "staff"}), 1, 403),
+        (json!({"scope": "staff audit"}), 2, 200),
+        (json!({"scp": ["audit", "staff"]}), 2, 200),
+    ] {
+        let http = as_holder(&guarded.http, &guarded.token(claims));
+        let list = http.stateless(request("tools/list", json!({}))).send().await.result();
+        let answer = http.stateless(call("admin", json!({}))).send().await;
+        assert_eq!((list["tools"].as_array().unwrap().len(), answer.status), (tools, status));
+        let challenge = format!(
+            r#"Bearer error="insufficient_scope", scope="staff audit", resource_metadata="{METADATA}""#
+        );
+        assert_eq!(answer.header("www-authenticate") == challenge, status == 403);
+    }
+}
+
+#[tokio::test]
+async fn claims_or_the_store_give_the_account_and_the_plan() {
+    let guarded =
+        Guarded::new(|oauth| oauth.account_claim("/org/id").plan_claim("https://library.example/plan")).await;
+    let caller = guarded.caller(json!({"org": {"id": 7}, "https://library.example/plan": "pro"})).await;
+    assert_eq!((&caller["account"], &caller["plan"]), (&json!("7"), &json!("pro")));
+    assert_eq!(guarded.caller(json!({"org": {"id": "acme"}})).await["plan"], Value::Null);
+    assert_eq!(guarded.ask(&guarded.token(json!({}))).await.status, 401);
+
+    let store = Store::memory();
+    let guarded = Guarded::new(|oauth| oauth.plans_from(store.clone())).await;
+    assert_eq!(guarded.caller(json!({})).await["plan"], Value::Null);
+    store.create_account("ann", Some("pro")).await.unwrap();
+    assert_eq!(guarded.caller(json!({})).await["plan"], Value::Null, "the token is remembered");
+    guarded.wait(60);
+    assert_eq!(guarded.caller(json!({})).await["plan"], "pro");
+}
+
+#[tokio::test]
+async fn an_mcp_session_outlives_a_refresh_and_belongs_to_one_user_in_one_client() {
+    let guarded = Guarded::new(|oauth| oauth.account_claim("org")).await;
+    let session =
+        as_holder(&guarded.http, &guarded.token(json!({"org": "acme"}))).session("2025-11-25").await;
+    for (claims, status) in [
+        (json!({"org": "acme", "jti": "next", "exp": NOW + 999}), 200),
+        (json!({"org": "acme", "sub": "bob"}), 404),
+        (json!({"org": "acme", "client_id": "phone"}), 404),
+    ] {
+        let ping = as_holder(&session, &guarded.token(claims)).json(request("ping", json!({})));
+        assert_eq!(ping.send().await.status, status);
+    }
+}
+
+#[tokio::test]
+async fn a_new_key_is_fetched_and_a_withdrawn_one_is_dropped() {
+    let guarded = Guarded::new(|oauth| oauth).await;
+    assert_eq!(guarded.status(Key(1)).await, 200);
+    guarded.issuer.state().keys.push(Key(2).jwk());
+    guarded.wait(3);
+    assert_eq!([guarded.status(Key(2)).await, guarded.status(Key(1)).await], [200, 200]);
+    guarded.issuer.state().keys = vec![Key(2).jwk()];
+    guarded.wait(300);
+    assert_eq!([guarded.status(Key(1)).await, guarded.status(Key(2)).await], [401, 200]);
+    assert_eq!(guarded.issuer.state().requests, 6);
+}
+
+#[tokio::test]
+async fn a_flood_of_unknown_keys_causes_one_fetch() {
+    let guarded = Guarded::new(|oauth| oauth).await;
+    for (is_down, status, requests) in [(false, 401, 2), (false, 401, 4), (true, 503, 7)] {
+        guarded.issuer.state().is_down = is_down;
+        let flood = (2..40).map(|key| guarded.ask(&Key(key).sign(&guarded.claims(json!({})))));
+        assert!(JoinSet::from_iter(flood).join_all().await.iter().all(|answer| answer.status == status));
+        assert_eq!(guarded.issuer.state().requests, requests);
+        guarded.wait(3);
+    }
+}
+
+#[tokio::test]
+async fn while_the_issuer_is_down_known_keys_and_static_tokens_work_and_the_rest_must_wait() {
+    let guarded = Guarded::new(|oauth| oauth.or(Tokens)).await;
+    guarded.issuer.state().is_down = true;
+    let answer = guarded.ask(&guarded.token(json!({}))).await;
+    assert_eq!(
+        (answer.status, answer.header("retry-after"), answer.header("www-authenticate")),
+        (503, "3", "")
+    );
+    assert_eq!([guarded.ask("ann").await.status, guarded.ask("nobody").await.status], [200, 401]);
+    guarded.issuer.state().is_down = false;
+    guarded.wait(3);
+    assert_eq!(guarded.status(Key(1)).await, 200);
+    guarded.issuer.state().is_down = true;
+    for (wait, status) in [(600, 200), (2_990, 200), (70, 503)] {
+        guarded.wait(wait);
+        assert_eq!(guarded.status(Key(1)).await, status);
+    }
+}
+
+#[tokio::test]
+async fn metadata_is_found_in_each_standard_place_and_must_be_the_issuers_own() {
+    for path in ["/.well-known/oauth-authorization-server/tenant", "/.well-known/openid-configuration/tenant"]
+    {
+        let guarded = Guarded::new(|oauth| oauth).await;
+        guarded.issuer.state().metadata_path = path;
+        assert_eq!(guarded.status(Key(1)).await, 200);
+    }
+    for (member, value) in [("issuer", "https://other.example"), ("jwks_uri", "data:,{}")] {
+        let guarded = Guarded::new(|oauth| oauth).await;
+        guarded.issuer.state().metadata[member] = value.into();
+        assert_eq!(guarded.status(Key(1)).await, 503);
+    }
+}
+
+#[test]
+fn an_address_that_would_expose_tokens_or_keys_is_refused() {
+    for address in
+        ["http://login.example", "login.example", "https://login.example/?a", "https://me@login.example"]
+    {
+        assert!(OAuth::new(address, URL).unwrap_err().to_string().starts_with("the issuer must be"));
+        assert!(
+            OAuth::new("http://localhost:1", address)
+                .unwrap_err()
+                .to_string()
+                .starts_with("the service's URL")
+        );
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs Node"]
+async fn the_official_clients_sign_in_at_a_real_authorization_server() {
+    let (listener, address) = loopback().await;
+    let url = format!("http://{address}/library");
+    let mut script = node().args(["oauth.ts", &format!("{url}/mcp")]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(script.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let issuer = lines.next().expect("the authorization server starts");
+
+    let server = Lab::new().server;
+    let service = server.http(Access::oauth(OAuth::new(&issuer, &url).unwrap()));
+    tokio::spawn(axum::serve(listener, axum::Router::new().nest_service("/library", service)).into_future());
+    let (report, status) = spawn_blocking(move || (lines.last(), script.wait().unwrap())).await.unwrap();
+    assert!(status.success());
+    let report: Value = serde_json::from_str(&report.unwrap()).unwrap();
+    let signed_in = json!({"accounts": ["ann", "ann"], "logins": 1, "refreshed": true});
+    assert_eq!(report["clients"], json!([signed_in, signed_in]));
+    let algorithms = report["algorithms"].as_object().unwrap();
+    assert_eq!(algorithms.len(), 9);
+    assert!(
+        algorithms.values().all(|statuses| *statuses == json!({"genuine": 200, "forged": 401})),
+        "{report}"
+    );
+}
