@@ -98,7 +98,7 @@ impl Args {
         };
         let project =
             Project { name: &name, folder: &folder, catalog: &catalog, is_starter: !files.is_empty() };
-        files.extend(project.files(&origin));
+        files.extend(project.files(&origin)?);
         let (kept, files): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| OPTIONAL.contains(&&*file.path) && self.has(&file.path));
         self.refuse_to_overwrite(files.iter().map(|file| &*file.path))?;

@@ -10,6 +10,7 @@ use toolcat_spec::http::BackendSpec;
 use super::origin::Origin;
 use crate::add::handler::{self, Body, Scope};
 use crate::console::counted;
+use crate::failure::{Failure, Outcome};
 
 /// What no project can do without.
 pub const REQUIRED: [&str; 5] = ["Cargo.toml", "build.rs", "src/main.rs", "src/tests.rs", "src/tools"];
@@ -27,8 +28,14 @@ pub struct Project<'a> {
 }
 
 impl Project<'_> {
-    pub fn files(&self, origin: &Origin) -> Vec<File> {
+    pub fn files(&self, origin: &Origin) -> Outcome<Vec<File>> {
         let outline = rust::outline(self.catalog);
+        if ["tests", "tokio", "tools"].contains(&&*outline.module) {
+            let (folder, module) = (self.folder, outline.module);
+            return Err(Failure::Error(format!(
+                "a project has a module `{module}` of its own: change `name` in {folder}"
+            )));
+        }
         let [runtime, codegen] = origin.dependencies();
         let patch = origin.patch();
         let own_patch = patch.as_ref().filter(|_| origin.is_unpacked()).map(|patch| format!("\n{patch}\n"));
@@ -50,6 +57,7 @@ impl Project<'_> {
             ("backends", &self.backends().map(test_backend).collect::<String>()),
             ("exports", &self.exports().map(|line| line + "\n").collect::<String>()),
             ("folder", self.folder),
+            ("quoted_folder", &format!("{:?}", self.folder)),
             ("runtime", &runtime),
             ("codegen", &codegen),
             ("patch", &own_patch.unwrap_or_default()),
@@ -92,7 +100,7 @@ impl Project<'_> {
             .iter()
             .fold(handler::LIST_HEADER.to_owned(), |list, module| handler::declare(&list, module));
         files.push(File::new("src/tools/mod.rs", list));
-        files
+        Ok(files)
     }
 
     pub fn next_steps(&self, dir: &Path) -> String {
@@ -100,7 +108,7 @@ impl Project<'_> {
         let unwritten = self.handled().count();
         if !self.is_starter && unwritten > 0 {
             text +=
-                &format!(" {} in src/tools will fail until you write them.", counted(unwritten, "handler"));
+                &format!(" Calls fail until you fill in the {} in src/tools.", counted(unwritten, "handler"));
         }
         let cd = (dir != Path::new(".")).then(|| format!("cd {}", shell_word(&dir.to_string_lossy())));
         let steps = cd.into_iter().chain(self.exports()).chain(["cargo run".to_owned()]);

@@ -24,7 +24,7 @@ const EXAMPLES: &str = "\
 Examples:
   toolcat serve catalog/library --mock --watch --http 3000
   toolcat serve catalog/library --mock --stdio
-  LIBRARY_URL=http://127.0.0.1:8080 toolcat serve catalog/library --http 3000
+  LIBRARY_BACKEND_URL=http://127.0.0.1:8080 toolcat serve catalog/library --http 3000
   toolcat serve catalog/library --http 0.0.0.0:3000 --access tokens --store library.db --metrics 9100";
 
 /// The most tools that a message names.

@@ -24,6 +24,7 @@ impl Exporters {
             is_set("OTEL_EXPORTER_OTLP_ENDPOINT") || is_set(&format!("OTEL_EXPORTER_OTLP_{signal}_ENDPOINT"))
         };
         // The exporters' HTTP client takes its cryptography from the process.
+        #[allow(deprecated, reason = "rustls marks it for having no post-quantum key exchange")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let mut exporters = Self { traces: None, metrics: None };
         if has_endpoint("TRACES") {

@@ -8,6 +8,7 @@ mod diff_git;
 mod diff_notes;
 mod diff_property;
 mod editor_schema;
+mod getting_started;
 mod harness;
 mod import_again;
 mod import_files;
