@@ -189,6 +189,7 @@ fn names_are_distinct_and_short_whatever_is_selected() {
     assert_eq!((all.len(), all[4].len(), all[5].len()), (6, 64, 64));
     assert_eq!(manifests("--tag admin"), all[3..4]);
     assert_eq!(manifests("--path /books/*"), all[2..4]);
+    import(&lines, "--verbose").1.says("a_b_c (was a.b/c)");
     import(&lines, "--tag book").1.exits(2).says("Our Books");
     import(&lines, "--path /book").1.exits(2).says("/books/{id}");
 }

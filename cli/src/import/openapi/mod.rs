@@ -207,9 +207,7 @@ impl<'a> Api<'a> {
         let mut types = Types::new(&self.document, taken, repairs);
         let (mut tools, mut unmapped) = (Vec::new(), self.unread.clone());
         for Chosen { operation, name, path } in chosen {
-            if let Some(id) =
-                text(operation.source, "operationId").filter(|_| !name.ends_with(&stem(operation)))
-            {
+            if let Some(id) = text(operation.source, "operationId").filter(|id| !name.ends_with(id)) {
                 types.repairs.note_part(Repair::Renamed, name, format_args!("was {id}"));
             }
             match operation::manifest(operation, name, common, &mut types) {
