@@ -115,7 +115,7 @@ impl Walk<'_> {
                     Keyword::Map(children) => {
                         children.iter_mut().for_each(|(name, child)| walk.schema(&[keyword, name], child))
                     }
-                    Keyword::Value(_) | Keyword::Ref(..) => {}
+                    Keyword::Value(_) | Keyword::Ref(_) => {}
                 }
             }
         });

@@ -58,8 +58,8 @@ pub enum Keyword {
     Value(Json),
     /// `title` or `description`.
     Text(Text),
-    /// `$ref`: what it reaches, and how it is written.
-    Ref(TypeId, String),
+    /// `$ref`: what it reaches.
+    Ref(TypeId),
     /// One schema, as of `items` or `not`.
     Schema(Schema),
     /// Several, as of `anyOf`.
@@ -154,7 +154,7 @@ impl Schema {
     /// What its `$ref` reaches.
     pub fn reference(&self) -> Option<TypeId> {
         match self.get("$ref")? {
-            Keyword::Ref(id, _) => Some(*id),
+            Keyword::Ref(id) => Some(*id),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Report, Severity};
 use crate::json::Json;
@@ -11,7 +11,7 @@ use crate::source::Span;
 /// The most findings that are shown with their source. The other formats list them all.
 const MOST_SNIPPETS: usize = 500;
 
-/// How much of a long line is quoted on either side of a finding, in bytes.
+/// How much of a long line is quoted after a finding, in bytes.
 const CONTEXT: usize = 200;
 
 /// How a report is written.
@@ -76,27 +76,31 @@ impl Report {
         text
     }
 
-    /// Quotes the first line of a span.
+    /// Quotes the first line of a span. Far into a very long line, it gives the place alone.
     fn snippet<'a>(
         &'a self,
         span: Span,
         kind: AnnotationKind,
         label: Option<&'a str>,
-    ) -> Snippet<'a, Annotation<'a>> {
+    ) -> Element<'a> {
         let source = self.sources.get(span.file);
         let text = source.text.as_str();
         let boundary =
             |at: usize| (0..=at.min(text.len())).rfind(|at| text.is_char_boundary(*at)).unwrap_or(0);
         let start = boundary(span.start);
-        let line_start = text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        let (line, column) = self.sources.position(span);
+        if column > 25 * CONTEXT {
+            return Origin::path(source.path.as_str()).line(line).char_column(column).into();
+        }
+        let from = text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
         let rest = &text[start..boundary(start + 2 * CONTEXT)];
         let line_end = start + rest.find(['\n', '\r']).unwrap_or(rest.len());
-        let from = line_start.max(boundary(start.saturating_sub(25 * CONTEXT)));
         let end = boundary(span.end.clamp(start, line_end).min(start + CONTEXT));
         Snippet::source(&text[from..line_end])
             .path(source.path.as_str())
-            .line_start(self.sources.position(span).0)
+            .line_start(line)
             .annotation(kind.span(start - from..end - from).label(label))
+            .into()
     }
 
     fn place(&self, span: Span) -> [(&'static str, Json); 5] {

@@ -116,7 +116,7 @@ impl<'a> Maker<'a> {
         for (keyword, value) in &schema.keywords {
             match (keyword.as_str(), value) {
                 (_, Keyword::Text(_)) | ("type" | "properties" | "required" | "items", _) => {}
-                (_, Keyword::Ref(id, ..)) => {
+                (_, Keyword::Ref(id)) => {
                     self.open.push(*id);
                     self.gather(&self.catalog.type_def(*id).schema, parts);
                 }
@@ -217,7 +217,7 @@ impl<'a> Maker<'a> {
             ("type", Keyword::Value(name)) => name.as_str() == Some(type_of(value).name()),
             ("const", Keyword::Value(_)) => true,
             ("enum", Keyword::Value(all)) => all.items().contains(value),
-            (_, Keyword::Text(_) | Keyword::Ref(..)) => true,
+            (_, Keyword::Text(_) | Keyword::Ref(_)) => true,
             (keyword, _) => keyword == "default",
         };
         self.doubt |= !parts.iter().all(|part| part.keywords.iter().all(is_plain));
@@ -312,7 +312,7 @@ fn property<'a>(part: &'a Schema, name: &str) -> Option<&'a Schema> {
 /// Whether a schema asks anything by itself, apart from the schemas that it takes in.
 fn constrains(schema: &Schema) -> bool {
     schema.keywords.iter().any(|(keyword, value)| {
-        !matches!(value, Keyword::Text(_) | Keyword::Ref(..))
+        !matches!(value, Keyword::Text(_) | Keyword::Ref(_))
             && !matches!(keyword.as_str(), "allOf" | "anyOf" | "default")
     })
 }

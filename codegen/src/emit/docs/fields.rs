@@ -88,7 +88,7 @@ impl<'a> Lister<'a> {
         }
         for (keyword, value) in &schema.keywords {
             match value {
-                Keyword::Ref(id, ..) => {
+                Keyword::Ref(id) => {
                     let link = if own && !is_root { self.link(*id) } else { None };
                     let own = own && link.is_none();
                     view.links.extend(link);

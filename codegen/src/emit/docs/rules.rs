@@ -242,7 +242,7 @@ fn sketch_keyword(catalog: &Catalog, keyword: &str, value: &Keyword) -> Option<J
         _ if is_annotation(keyword, value) => return None,
         Keyword::Text(_) => return None,
         Keyword::Value(value) => value.clone(),
-        Keyword::Ref(id, ..) => catalog.type_def(*id).name.as_str().into(),
+        Keyword::Ref(id) => catalog.type_def(*id).name.as_str().into(),
         Keyword::Schema(schema) => sketch(catalog, schema),
         Keyword::List(schemas) => Json::array(schemas.iter().map(|schema| sketch(catalog, schema))),
         Keyword::Map(schemas) => {

@@ -48,7 +48,7 @@ pub fn push_parts<'a>(schema: &'a Schema, parts: &mut Vec<&'a Schema>) -> Option
     let mut reference = None;
     for (keyword, value) in &schema.keywords {
         match value {
-            Keyword::Ref(id, ..) => reference = Some(*id),
+            Keyword::Ref(id) => reference = Some(*id),
             Keyword::Schema(schema) => parts.push(schema),
             Keyword::List(schemas) => parts.extend(schemas),
             Keyword::Map(schemas) if keyword != "$defs" => parts.extend(schemas.iter().map(|entry| &entry.1)),

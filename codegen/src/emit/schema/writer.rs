@@ -147,7 +147,7 @@ impl<'a> Writer<'a> {
             let json = match value {
                 Keyword::Value(value) => value.clone(),
                 Keyword::Text(text) => text.get(self.style.language.unwrap_or(0)).into(),
-                Keyword::Ref(..) => continue,
+                Keyword::Ref(_) => continue,
                 Keyword::Schema(rule) if rule.keywords.is_empty() && keyword.ends_with("Properties") => {
                     (!rule.is_false).into()
                 }

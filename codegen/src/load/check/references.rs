@@ -161,7 +161,7 @@ pub(super) fn check_reach(reader: &mut Reader, catalog: &Catalog, root: &Schema)
     let mut next = vec![root];
     while let Some(schema) = next.pop() {
         schema.walk(&mut |inner| {
-            if let Some(Keyword::Ref(id, _)) = inner.get("$ref")
+            if let Some(Keyword::Ref(id)) = inner.get("$ref")
                 && reached.insert(*id)
             {
                 next.push(&catalog.type_def(*id).schema);

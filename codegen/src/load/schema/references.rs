@@ -112,7 +112,7 @@ impl<'a> SchemaReader<'a> {
             self.reader.unknown(written, node.span, "type", shared.map(|def| def.name.as_str()));
             return None;
         };
-        Some(Keyword::Ref(id, written.to_owned()))
+        Some(Keyword::Ref(id))
     }
 
     fn local(&mut self, fragment: &str, span: Span) -> Option<TypeId> {

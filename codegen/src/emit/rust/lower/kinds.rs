@@ -104,7 +104,7 @@ impl<'a> Schemas<'a> {
                 ("type", _) => Kinds::any_of(schema.types().into_iter().flatten().map(Kinds::named)),
                 ("const", Keyword::Value(value)) => Kinds::of_value(value),
                 ("enum", Keyword::Value(values)) => Kinds::any_of(values.items().iter().map(Kinds::of_value)),
-                ("$ref", Keyword::Ref(id, ..)) => self.kinds_of_definition(*id),
+                ("$ref", Keyword::Ref(id)) => self.kinds_of_definition(*id),
                 ("allOf", Keyword::List(parts)) => {
                     parts.iter().fold(kinds, |all, part| all & self.kinds(part))
                 }
