@@ -36,9 +36,9 @@ impl Watcher {
                 // A save or a checkout takes several steps, so the files must first come to rest.
                 self.wait_while(false);
                 self.wait_while(true);
-                match read().map(|edition| sender.blocking_send(edition)) {
-                    Ok(Ok(())) => continue,
-                    Ok(Err(_)) => return,
+                match read().map(|edition| sender.blocking_send(edition).is_ok()) {
+                    Ok(true) => continue,
+                    Ok(false) => return,
                     Err(Failure::Error(reason) | Failure::Usage(reason)) => console::error(reason),
                     Err(Failure::Findings) => {}
                 }
