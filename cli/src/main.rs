@@ -54,6 +54,7 @@ enum Command {
     Import(import::Args),
     Account(accounts::Account),
     Token(accounts::Token),
+    Store(accounts::StoreCommand),
     Translations(translations::Translations),
     Completions(completions::Args),
 }
@@ -75,6 +76,7 @@ impl Command {
             }
             Self::Account(command) => command.run(),
             Self::Token(command) => command.run(),
+            Self::Store(command) => command.run(),
             Self::Translations(command) => command.run(),
             Self::Completions(args) => args.run(),
         }

@@ -84,6 +84,13 @@ impl Clock {
         to_time(self.read().0)
     }
 
+    /// Whether it shows the system's time, which no test has moved.
+    #[cfg(feature = "redis")]
+    pub(crate) fn is_system(&self) -> bool {
+        let Shared { source, advanced, shifted, .. } = &*self.0;
+        matches!(source, Source::System) && advanced.load(Relaxed) == 0 && shifted.load(Relaxed) == 0
+    }
+
     /// Lets time pass. No tokio timer notices.
     pub fn advance(&self, by: Duration) {
         self.0.advanced.fetch_add(length(by), Relaxed);

@@ -1,7 +1,7 @@
 //! A server whose handlers do what their arguments say, on a clock that runs with tokio's.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -23,6 +23,15 @@ pub fn ms(milliseconds: u64) -> Duration {
 
 pub fn seconds(seconds: u64) -> Duration {
     Duration::from_secs(seconds)
+}
+
+/// Waits for what other threads or processes bring about. The limit only keeps a failure from hanging.
+pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    let began = Instant::now();
+    while !holds().await {
+        assert!(began.elapsed() < seconds(90), "it never happened that {what}");
+        sleep(ms(20)).await;
+    }
 }
 
 /// The bundle of a catalog with these `catalog.yaml` and manifests.
@@ -57,7 +66,17 @@ pub fn builder(bundle: Bundle) -> ServerBuilder {
     ServerBuilder::from_fn(bundle, obey)
 }
 
-/// The observatory, served from a SQLite file.
+/// A Redis URL with options, to run the tests on in the place of SQLite.
+pub const OTHER_STORE: &str = "TOOLCAT_TEST_STORE";
+
+/// The SQLite file at this path, or the part of the other store that stands for it.
+pub fn open_store(path: &Path) -> Store {
+    let Ok(url) = std::env::var(OTHER_STORE) else { return Store::open(path).unwrap() };
+    let name = path.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    Store::open(format!("{url}&prefix={name}")).unwrap()
+}
+
+/// The observatory, served from a store.
 pub struct Site {
     pub server: Server,
     pub store: Store,
@@ -75,7 +94,7 @@ impl Site {
     }
 
     pub fn serve(bundle: Bundle, folder: TempDir, clock: Clock) -> Self {
-        let store = Store::open(folder.path().join("store.db")).unwrap();
+        let store = open_store(&folder.path().join("store.db"));
         let server = builder(bundle).store(store.clone()).clock(clock.clone()).build().unwrap();
         Self { server, store, clock, folder }
     }
@@ -86,7 +105,7 @@ impl Site {
 
     /// The same file, opened anew as another process would.
     pub fn other_store(&self) -> Store {
-        let store = Store::open(self.path()).unwrap();
+        let store = open_store(&self.path());
         store.set_clock(self.clock.clone());
         store
     }

@@ -11,5 +11,6 @@ mod model;
 mod paging;
 mod quotas;
 mod rates;
+mod redis;
 mod routes;
 mod server_process;

@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 use toolcat::http::Access;
-use toolcat::{Clock, Store};
+use toolcat::{Clock, Server, Store};
 
 use crate::harness::{NOON, builder, bundle, time};
 
@@ -27,24 +27,38 @@ pub fn store_in(folder: &Path) -> Store {
 
 /// In a process that [`ServerProcess::start`] started, serves until the process is killed.
 pub fn serve_if_asked() {
-    if std::env::var_os(SERVE).is_none() {
-        return;
-    }
-    // If the test dies first, its end of the pipe closes.
-    std::thread::spawn(|| std::process::exit(i32::from(io::stdin().read_to_end(&mut Vec::new()).is_err())));
+    serve_this_if_asked(meter);
+}
+
+fn meter() -> Server {
     let catalog = "{format: 1, name: meter, unpaid_rate: 1000000/second, quotas: {runs: {resets: daily}},
                     plans: {metered: {quotas: {runs: unlimited}}}}";
     let tool = format!(
         "{{name: run, description: Runs., effect: write, spends: [runs], credits: {{each: 1, per: unit, max: {MOST}}},
           input: {{type: object, additionalProperties: true}}}}"
     );
-    let server = builder(bundle(catalog, &[&tool])).clock(Clock::manual(time(NOON))).build().unwrap();
+    builder(bundle(catalog, &[&tool])).clock(Clock::manual(time(NOON))).build().unwrap()
+}
+
+/// [`serve_if_asked`], with a server of the test's own.
+pub fn serve_this_if_asked(server: impl FnOnce() -> Server) {
+    if std::env::var_os(SERVE).is_none() {
+        return;
+    }
+    let (drain, told_to_drain) = tokio::sync::oneshot::channel();
+    std::thread::spawn(|| {
+        // If the test dies first, its end of the pipe closes.
+        io::stdin().read_exact(&mut [0]).unwrap_or_else(|_| std::process::exit(1));
+        drain.send(())
+    });
+    let server = server();
     let service = server.http(Access::authenticator(server.limiter().store().unwrap().clone()));
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         println!("\nlistening on {}", listener.local_addr().unwrap());
-        service.serve(listener, std::future::pending()).await.unwrap();
+        service.serve(listener, async { told_to_drain.await.unwrap() }).await.unwrap();
     });
+    std::process::exit(0);
 }
 
 /// Dropping it is `kill -9`.
@@ -57,7 +71,7 @@ impl ServerProcess {
     /// Starts a server in this folder, after these shell commands.
     pub fn start(folder: &Path, setup: &str) -> Self {
         let mut child = Command::new("sh")
-            .args(["-c", &format!("{setup}\nexec \"$0\" \"$1\" --exact --nocapture")])
+            .args(["-c", &format!("{setup}\nexec \"$0\" \"$1\" --exact --include-ignored --nocapture")])
             .arg(std::env::current_exe().unwrap())
             .arg(std::thread::current().name().unwrap())
             .env(SERVE, "1")
@@ -69,6 +83,18 @@ impl ServerProcess {
         let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
         let address = lines.find_map(|line| line.unwrap().strip_prefix("listening on ")?.parse().ok());
         Self { address: address.expect("the server starts"), child }
+    }
+
+    /// Shuts the server down, and waits until it has gone.
+    pub fn drain(mut self) {
+        self.child.stdin.as_mut().unwrap().write_all(b"\n").unwrap();
+        assert!(self.child.wait().unwrap().success());
+    }
+
+    pub fn resident_bytes(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB")).unwrap();
+        kib.trim().parse::<u64>().unwrap() * 1024
     }
 }
 

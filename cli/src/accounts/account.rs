@@ -158,7 +158,7 @@ fn warn_of_missing_plan(AccountInfo { name, missing_plan, .. }: &AccountInfo) {
     }
 }
 
-fn entry(entry: &LedgerEntry) -> Value {
+pub(super) fn entry(entry: &LedgerEntry) -> Value {
     json!({
         "at": date_time(entry.at),
         "kind": entry.kind.name(),

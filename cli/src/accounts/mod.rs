@@ -1,6 +1,7 @@
-//! `toolcat account` and `toolcat token`: the accounts in a store.
+//! `toolcat account`, `toolcat token` and `toolcat store`: the accounts in a store.
 
 mod account;
+mod store;
 mod table;
 mod token;
 
@@ -13,16 +14,23 @@ use serde_json::Value;
 use toolcat::Store;
 
 pub use self::account::Account;
+pub use self::store::StoreCommand;
 pub use self::token::Token;
 use crate::console;
 use crate::failure::{Failure, Outcome};
 
-/// The options of every command on a store.
 #[derive(Args)]
-struct Common {
-    /// The store: the path of its SQLite file, or sqlite:PATH
+struct Location {
+    /// The store: the path of its SQLite file, sqlite:PATH or redis://HOST
     #[arg(long, value_name = "URL", env = "TOOLCAT_STORE", hide_env_values = true, global = true)]
     store: Option<PathBuf>,
+}
+
+/// The options of a command that reports on a store.
+#[derive(Args)]
+struct Common {
+    #[command(flatten)]
+    location: Location,
     /// How to print the result
     #[arg(long, value_enum, default_value_t = Format::Table, global = true)]
     format: Format,
@@ -40,16 +48,22 @@ struct Report {
     json: Value,
 }
 
-impl Common {
+impl Location {
     /// Runs a command on the store, which only a command that `creates` may make.
-    fn run(self, creates: bool, command: impl AsyncFnOnce(Store) -> Outcome<Report>) -> Outcome {
+    fn run<T>(self, creates: bool, command: impl AsyncFnOnce(Store) -> Outcome<T>) -> Outcome<T> {
         let Some(location) = self.store else {
             return Err(Failure::Usage(
                 "name the store with --store or TOOLCAT_STORE; a server that is given none uses <catalog name>.db".into(),
             ));
         };
         let store = if creates { Store::open(location) } else { Store::open_existing(location) }?;
-        let report = tokio::runtime::Builder::new_current_thread().build()?.block_on(command(store))?;
+        tokio::runtime::Builder::new_current_thread().build()?.block_on(command(store))
+    }
+}
+
+impl Common {
+    fn run(self, creates: bool, command: impl AsyncFnOnce(Store) -> Outcome<Report>) -> Outcome {
+        let report = self.location.run(creates, command)?;
         match self.format {
             Format::Table => console::print(report.text),
             Format::Json => console::print(format_args!("{:#}", report.json)),

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use toolcat::limits::{Limiter, Outcome};
 use toolcat::{AuthError, Authenticator, Clock, Store};
+use toolcat_test_support::{DURABLE, RedisServer};
 
 use crate::harness::{Desk, Ended, toolcat};
 
@@ -117,4 +118,36 @@ fn a_mistake_is_named() {
     ] {
         run(&desk, arguments).exits(status).says(text);
     }
+}
+
+/// A desk whose store has three ledger entries in two accounts, and its export.
+fn exported_desk() -> (Desk, String) {
+    let desk = Desk::new();
+    serve(&desk);
+    for arguments in ["create zed", "create acme", "add-credits acme 100 --reference i-1"] {
+        run(&desk, &format!("account {arguments}")).exits(0);
+    }
+    let export = run(&desk, "store export").exits(0).stdout.clone();
+    (desk, export)
+}
+
+#[test]
+fn the_ledger_is_exported_as_json_lines() {
+    let (desk, export) = exported_desk();
+    let lines = export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let lines: Value = lines.map(|line| json!([line["account"], line["kind"], line["balance"]])).collect();
+    assert_eq!(lines, json!([["acme", "starting", 20], ["acme", "top_up", 120], ["zed", "starting", 20]]));
+    assert_eq!(run(&desk, "store export zed").exits(0).stdout.lines().count(), 1);
+    run(&desk, "store move --to other.db").exits(1).says("from a SQLite file to a redis:// URL");
+}
+
+#[test]
+#[ignore = "needs Redis"]
+fn a_store_that_is_moved_to_redis_has_the_same_ledger() {
+    let (desk, export) = exported_desk();
+    let redis = RedisServer::start(DURABLE);
+    let url = redis.url("timeout=60s");
+    let totals = "Moved 2 accounts, 0 tokens and 3 ledger lines. In both stores, the balances add up to 140.";
+    run(&desk, &format!("store move --to {url}")).exits(0).says(totals);
+    assert_eq!(desk.run(&format!("store export --store {url}")).exits(0).stdout, export);
 }

@@ -1,7 +1,5 @@
 //! One POST or DELETE, from its body to its response.
 
-use std::sync::Arc;
-
 use http::header::{ACCEPT, WWW_AUTHENTICATE};
 use http::request::Parts;
 use http::{HeaderMap, HeaderName, HeaderValue, Response, StatusCode};
@@ -15,7 +13,7 @@ use super::mirror::PROTOCOL_VERSION;
 use super::response::{self, EVENT_STREAM, JSON, Pending, Rejection, ResponseBody};
 use super::sessions::{Claim, new_session};
 use super::{Transport, header, media_type, query};
-use crate::mcp::{self, Answer, Incoming, Message, Peer, Revision, Session, Step, Verdict};
+use crate::mcp::{self, Answer, Incoming, Message, Peer, Revision, Step, Verdict};
 use crate::pipeline::Detach;
 use crate::progress::{Chunks, Outbox, outbox};
 use crate::{BoxFuture, Caller};
@@ -76,7 +74,7 @@ impl Transport {
             Incoming::Single(message) if message.method == "initialize" && !message.is_stateless() => {
                 return self.initialize(peer, message, accepts).await;
             }
-            incoming => self.route(headers, peer, incoming)?,
+            incoming => self.route(headers, peer, incoming).await?,
         };
         match (step, events) {
             (Step::Done(None), _) => Ok(response::empty(StatusCode::ACCEPTED)),
@@ -86,7 +84,12 @@ impl Transport {
     }
 
     /// Finds the revision of a message, holds it to that revision's rules, and starts it.
-    fn route(&self, headers: &HeaderMap, mut peer: Peer, incoming: Incoming) -> Result<Step, Rejection> {
+    async fn route(
+        &self,
+        headers: &HeaderMap,
+        mut peer: Peer,
+        incoming: Incoming,
+    ) -> Result<Step, Rejection> {
         let server = &self.server.shared;
         let has_handshake =
             header(headers, PROTOCOL_VERSION).is_none_or(|name| Revision::with_handshake(name).is_some());
@@ -99,12 +102,12 @@ impl Transport {
                 return Ok(mcp::dispatch(server, peer, message, revision));
             }
             Incoming::Single(message) => {
-                let revision = self.resume(headers, &mut peer, &message.id)?;
+                let revision = self.resume(headers, &mut peer, &message.id).await?;
                 mcp::dispatch(server, peer, message, revision)
             }
             Incoming::Batch(messages) => {
                 let revision = if has_handshake {
-                    self.resume(headers, &mut peer, &Value::Null)?
+                    self.resume(headers, &mut peer, &Value::Null).await?
                 } else {
                     Revision::STATELESS
                 };
@@ -129,31 +132,34 @@ impl Transport {
         let mut response = self.deliver(answer, peer.endpoint, accepts)?;
         if session.has_agreed() {
             response.headers_mut().extend(HeaderValue::from_str(&session.id).ok().map(|id| (SESSION_ID, id)));
-            self.sessions.open(session, &peer.caller, peer.endpoint);
+            self.sessions.open(session, &self.claim(&peer.caller, peer.endpoint)).await?;
         }
         Ok(response)
     }
 
     /// Puts a peer in the session that it names, and gives the revision that was agreed.
-    fn resume(&self, headers: &HeaderMap, peer: &mut Peer, id: &Value) -> Result<Revision, Rejection> {
+    async fn resume(&self, headers: &HeaderMap, peer: &mut Peer, id: &Value) -> Result<Revision, Rejection> {
         let claim = self.claim(&peer.caller, peer.endpoint);
-        let session = named_session(headers, id, |name| self.sessions.find(name, &claim))?;
+        let session =
+            self.sessions.find(session_name(headers, id)?, &claim).await?.ok_or_else(|| has_ended(id))?;
         Ok(peer.session.insert(session).revision())
     }
 
-    pub(super) fn delete(&self, headers: &HeaderMap, endpoint: usize, caller: &Caller) -> Responded {
+    pub(super) async fn delete(&self, headers: &HeaderMap, endpoint: usize, caller: &Caller) -> Responded {
         if !headers.contains_key(SESSION_ID)
             && header(headers, PROTOCOL_VERSION) == Some(Revision::STATELESS.name())
         {
             return Err(Rejection::method_not_allowed());
         }
         let claim = self.claim(caller, endpoint);
-        named_session(headers, &Value::Null, |name| self.sessions.close(name, &claim))?.cancel_all();
+        if !self.sessions.close(session_name(headers, &Value::Null)?, &claim).await? {
+            return Err(has_ended(&Value::Null));
+        }
         Ok(response::empty(StatusCode::NO_CONTENT))
     }
 
     fn claim<'a>(&self, caller: &'a Caller, endpoint: usize) -> Claim<'a> {
-        Claim { caller: self.access.has_stable_callers().then_some(caller), endpoint }
+        Claim { caller, is_stable: self.access.has_stable_callers(), endpoint }
     }
 
     /// Answers with a stream once there is progress to send. The work has a task of its own, so that a
@@ -196,15 +202,11 @@ impl Transport {
     }
 }
 
-fn named_session(
-    headers: &HeaderMap,
-    id: &Value,
-    find: impl FnOnce(&str) -> Option<Arc<Session>>,
-) -> Result<Arc<Session>, Rejection> {
-    let Some(name) = header(headers, SESSION_ID) else {
-        let message = "Send the `Mcp-Session-Id` header that `initialize` returned, or a stateless request.";
-        return Err(Rejection::of_request(id, StatusCode::BAD_REQUEST, message));
-    };
-    let message = "This MCP session has ended. Send `initialize` again.";
-    find(name).ok_or_else(|| Rejection::of_request(id, StatusCode::NOT_FOUND, message))
+fn session_name<'a>(headers: &'a HeaderMap, id: &Value) -> Result<&'a str, Rejection> {
+    let message = "Send the `Mcp-Session-Id` header that `initialize` returned, or a stateless request.";
+    header(headers, SESSION_ID).ok_or_else(|| Rejection::of_request(id, StatusCode::BAD_REQUEST, message))
+}
+
+fn has_ended(id: &Value) -> Rejection {
+    Rejection::of_request(id, StatusCode::NOT_FOUND, "This MCP session has ended. Send `initialize` again.")
 }

@@ -58,7 +58,7 @@ impl Server {
             memory: Memory::default(),
             origins: Origins::default(),
             peer: |request| request.extensions.get::<PeerAddress>().map(|peer| peer.0),
-            sessions: Arc::new(Sessions::new(self.shared.bounds)),
+            sessions: Arc::new(Sessions::new(self)),
             mirrors: Arc::new(Mirrors::new(self.contract())),
         }))
     }
@@ -172,7 +172,7 @@ impl Transport {
         let caller = self.access.identify(head, (self.peer)(head), self.resource(endpoint)).await?;
         match head.method {
             Method::POST => self.post(head, endpoint, caller, body).await,
-            Method::DELETE => self.delete(&head.headers, endpoint, &caller),
+            Method::DELETE => self.delete(&head.headers, endpoint, &caller).await,
             _ => Err(Rejection::method_not_allowed()),
         }
     }

@@ -7,6 +7,8 @@ mod report;
 pub(crate) mod reservation;
 mod route;
 mod rules;
+#[cfg(feature = "redis")]
+mod shared;
 mod slots;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,7 +25,7 @@ use self::rules::{Rules, Subject};
 use self::slots::{Slots, Turn};
 use crate::store::StoreError;
 use crate::store::catalog::Remembered;
-use crate::store::claim::{Claim, Lease, Origin};
+use crate::store::claim::{Claim, Lease, Origin, Verdict};
 use crate::{Caller, Cause, Clock, Refusal, Store, lock};
 
 /// The wait that is suggested while the store fails or the server shuts down.
@@ -68,7 +70,7 @@ impl Limiter {
     ///
     /// A catalog with credits, quotas, or rates of an hour or longer keeps its counts in the store.
     /// Given none, it opens `<catalog name>.db` in the working directory. Any other catalog counts
-    /// in memory and opens nothing.
+    /// in memory and opens nothing. A store in Redis has all counts, and the calls at once too.
     pub fn new(contract: Arc<Contract>, store: Option<Store>, clock: Clock) -> Result<Self, StoreError> {
         let subjects: Vec<_> =
             contract.tools.iter().map(|tool| Subject::new(&tool.name, &tool.limits.rates)).collect();
@@ -81,7 +83,10 @@ impl Limiter {
             store.set_clock(clock.clone());
             store.remember(&contract)?;
         }
-        let counts = store.clone().filter(|_| rules.durable).unwrap_or_else(Store::memory);
+        let keeps_counts = rules.durable;
+        #[cfg(feature = "redis")]
+        let keeps_counts = keeps_counts || store.as_ref().is_some_and(|store| store.redis().is_some());
+        let counts = store.clone().filter(|_| keeps_counts).unwrap_or_else(Store::memory);
         counts.set_clock(clock);
         let (slots, closed, unknown_plans) = Default::default();
         Ok(Self(Arc::new(Shared { contract, rules, subjects, slots, store, counts, closed, unknown_plans })))
@@ -121,6 +126,10 @@ impl Limiter {
         self.0.slots.close();
         // The store logs a failure, and the next process gives back what this one still holds.
         let _ = self.0.counts.flush().await;
+        #[cfg(feature = "redis")]
+        if let Some(redis) = self.0.counts.redis() {
+            let _ = redis.drain().wait().await;
+        }
     }
 
     async fn admit_to(
@@ -147,6 +156,13 @@ impl Limiter {
             return Ok(permit);
         }
         let origin = origin(caller, session);
+        #[cfg(feature = "redis")]
+        if let Some(redis) = self.0.counts.redis() {
+            let claim = rules.claim(&origin, plan, subject, limits, arguments);
+            Box::pin(self.take_shared(redis, claim, subject, limits.concurrency.as_ref(), &mut permit))
+                .await?;
+            return Ok(permit);
+        }
         let claim = counts.then(|| rules.claim(&origin, plan, subject, limits, arguments));
         if takes_slots {
             let (seat, turn) = slots.enter(policy, &origin, limits.concurrency.as_ref())?;
@@ -184,19 +200,34 @@ impl Limiter {
 
     /// Takes the call's rates, quotas and credits in one step.
     async fn take(&self, mut claim: Claim, subject: &Subject, permit: &mut Permit) -> Result<(), Refusal> {
+        let needs_store = self.open_tab(&mut claim, subject, false, permit);
+        let verdict = self.0.counts.admit(claim).wait().await;
+        self.conclude(verdict, needs_store, permit)
+    }
+
+    /// Gives the claim a lease if it holds anything, and says whether the call depends on the store.
+    fn open_tab(&self, claim: &mut Claim, subject: &Subject, holds_seats: bool, permit: &mut Permit) -> bool {
         let Shared { rules, counts, .. } = &*self.0;
         let priced = claim.credits > 0;
-        let lease = (priced || !claim.quotas.is_empty()).then(|| counts.lease_id());
-        let needs_store = lease.is_some() || !claim.windows.is_empty();
-        if rules.durable {
+        let lease = (holds_seats || priced || !claim.quotas.is_empty()).then(|| counts.lease_id());
+        if rules.durable || holds_seats {
             claim.lease = lease.map(|id| Lease { id, subject: subject.name.clone() });
             // Before the store answers, so that a call that is dropped meanwhile frees its hold.
             let (limiter, origin, subject) = (self.clone(), claim.origin.clone(), subject.name.clone());
             permit.tab = Some(Tab { limiter, origin, subject, lease, priced, ran: false });
         }
-        let admitted = match counts.admit(claim).wait().await {
+        lease.is_some() || !claim.windows.is_empty()
+    }
+
+    fn conclude(
+        &self,
+        verdict: Result<Verdict, StoreError>,
+        needs_store: bool,
+        permit: &mut Permit,
+    ) -> Result<(), Refusal> {
+        let admitted = match verdict {
             Ok(verdict) => {
-                permit.balance = rules.catalog.bills.then_some(verdict.balance);
+                permit.balance = self.0.rules.catalog.bills.then_some(verdict.balance);
                 rules::longest(verdict.obstacles)
             }
             Err(_) if needs_store => Err(unavailable()),

@@ -21,7 +21,7 @@ pub struct Permit {
     pub(super) seat: Option<Seat>,
 }
 
-/// A call's open business with a durable store.
+/// A call's open business with a durable or shared store.
 #[derive(Debug)]
 pub(super) struct Tab {
     pub limiter: Limiter,
@@ -116,7 +116,7 @@ impl Drop for Permit {
 impl Tab {
     fn close(self, outcome: Outcome, cost: Cost) -> Option<Pending<Option<u64>>> {
         let Self { limiter, origin, subject, lease, priced, ran } = self;
-        let unknown = outcome == Outcome::Unknown;
+        let unknown = outcome == Outcome::Unknown && limiter.0.rules.durable;
         if lease.is_none() && !unknown {
             return None;
         }

@@ -29,9 +29,13 @@ impl Limiter {
         let (rules, origin, plan) = (&self.0.rules, origin(caller, session), self.plan_of(caller));
         let standing = self.0.counts.inspect(rules.whole_claim(&origin, plan)).wait().await;
         let mut report = describe(rules, &caller.account, plan, standing.map_err(|_| unavailable())?);
-        let caps = self.0.slots.usage(&rules.catalog.policy, &origin).into_iter();
-        report["concurrency"] =
-            caps.map(|(cap, used)| json!({"per": cap.per, "limit": cap.max, "used": used})).collect();
+        let caps = self.0.slots.usage(&rules.catalog.policy, &origin);
+        #[cfg(feature = "redis")]
+        let caps = self.with_shared_use(caps, rules.whole_claim(&origin, plan)).await?;
+        report["concurrency"] = caps
+            .into_iter()
+            .map(|(cap, used)| json!({"per": cap.per, "limit": cap.max, "used": used}))
+            .collect();
         Ok(report)
     }
 }
@@ -47,7 +51,10 @@ impl Store {
         let plan = catalog.plan_or_default(info.plan.as_deref());
         let rules = Rules::new(catalog, &[]);
         let mut claim = rules.whole_claim(&origin(&Caller::new(account, ""), None), plan);
-        claim.windows.retain(|window| rules.durable && window.rate.per != Scope::Token);
+        let has_rates = rules.durable;
+        #[cfg(feature = "redis")]
+        let has_rates = has_rates || self.redis().is_some();
+        claim.windows.retain(|window| has_rates && window.rate.per != Scope::Token);
         Ok(describe(&rules, account, plan, self.inspect(claim).wait().await?))
     }
 }

@@ -63,10 +63,7 @@ impl Slots {
         }
         for (key, cap) in caps(policy, origin) {
             if state.taken(&key) >= cap.max {
-                return Err(Refusal {
-                    error: cap.error,
-                    cause: Cause::Busy { limit: cap.max, wait: cap.backoff },
-                });
+                return Err(cap_full(cap));
             }
             keys.push(key);
         }
@@ -142,6 +139,10 @@ impl Drop for Seat {
 fn caps<'a>(policy: &'a Policy, origin: &Arc<Origin>) -> impl Iterator<Item = (Key, &'a ConcurrencyCap)> {
     let caps = policy.concurrency.iter().enumerate().filter(|(_, cap)| applies_to_all_tools(cap.per, origin));
     caps.map(|(index, cap)| (Key::Cap(index, owner(cap.per, origin)), cap))
+}
+
+pub(super) fn cap_full(cap: &ConcurrencyCap) -> Refusal {
+    Refusal { error: cap.error, cause: Cause::Busy { limit: cap.max, wait: cap.backoff } }
 }
 
 pub(super) fn lane_full(policy: &Policy, own: &Concurrency) -> Refusal {

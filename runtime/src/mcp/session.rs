@@ -1,6 +1,7 @@
 //! One MCP session: what its handshake agreed, and the requests that it can cancel.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -16,7 +17,11 @@ static SERIAL: AtomicU64 = AtomicU64::new(0);
 pub(crate) struct Session {
     pub id: Arc<str>,
     state: Mutex<State>,
+    relay: Option<Relay>,
 }
+
+/// Passes the cancellation of a session's request on to other replicas.
+pub(crate) type Relay = Arc<dyn Fn(&str, &Value) + Send + Sync>;
 
 #[derive(Default)]
 struct State {
@@ -29,12 +34,19 @@ struct State {
 
 impl Session {
     pub fn new(id: impl Into<Arc<str>>) -> Arc<Self> {
-        Arc::new(Self { id: id.into(), state: Mutex::default() })
+        Self::relayed(id, None)
+    }
+
+    /// A session whose requests may run on other replicas too.
+    pub fn relayed(id: impl Into<Arc<str>>, relay: Option<Relay>) -> Arc<Self> {
+        Arc::new(Self { id: id.into(), state: Mutex::default(), relay })
     }
 
     /// The session of a stdio connection or an in-process client, whose id no client sees.
     pub fn of_connection() -> Arc<Self> {
-        Self::new(format!("local:{}:{}", std::process::id(), SERIAL.fetch_add(1, Ordering::Relaxed)))
+        // Random, as processes on other machines may share the store and have this one's id.
+        let process = RandomState::new().hash_one(std::process::id());
+        Self::new(format!("local:{process:x}:{}", SERIAL.fetch_add(1, Ordering::Relaxed)))
     }
 
     pub fn agree(&self, revision: Revision, capabilities: Vec<String>) {
@@ -67,6 +79,13 @@ impl Session {
     }
 
     pub fn cancel(&self, id: &Value) {
+        self.cancel_here(id);
+        if let Some(relay) = &self.relay {
+            relay(&self.id, id);
+        }
+    }
+
+    pub fn cancel_here(&self, id: &Value) {
         let id = id.to_string();
         let running = &mut lock(&self.state).running;
         let keys: Vec<_> =

@@ -6,7 +6,7 @@ use super::catalog::Remembered;
 use super::credits::{MAX_BALANCE, Wallet};
 use super::error::Result;
 use super::tables::Tables;
-use super::{Access, LedgerEntry, Store, StoreError};
+use super::{Access, Focus, LedgerEntry, Store, StoreError};
 use crate::clock::Moment;
 
 const MAX_NAME_CHARS: usize = 256;
@@ -42,7 +42,7 @@ impl Store {
     /// checked once the store [knows the catalog](Self::remember).
     pub async fn create_account(&self, name: &str, plan: Option<&str>) -> Result<AccountInfo> {
         let (name, plan) = (checked_name("an account's name", name)?, plan.map(Arc::from));
-        self.manage(move |tables, now| {
+        self.manage(Focus::Account(name.clone()), move |tables, now| {
             let wallet = Wallet::load(tables, &name, now.wall)?;
             if wallet.exists() {
                 return Err(StoreError::AccountExists(name.to_string()));
@@ -54,8 +54,8 @@ impl Store {
 
     /// Moves an account to another plan. What it has used of its quotas and rates stays used.
     pub async fn set_plan(&self, account: &str, plan: &str) -> Result<AccountInfo> {
-        let (name, plan) = (Arc::from(account), Arc::from(plan));
-        self.manage(move |tables, now| {
+        let (name, plan) = (Arc::<str>::from(account), Arc::from(plan));
+        self.manage(Focus::Account(name.clone()), move |tables, now| {
             let wallet = existing(tables, now, &name)?;
             assign_plan(tables, wallet, Some(plan))
         })
@@ -65,8 +65,8 @@ impl Store {
     /// Adds credits that do not lapse. `reference` names the payment: one that is reported twice
     /// counts once.
     pub async fn add_credits(&self, account: &str, credits: u64, reference: &str) -> Result<TopUp> {
-        let (name, reference) = (Arc::from(account), checked_name("a reference", reference)?);
-        self.manage(move |tables, now| {
+        let (name, reference) = (Arc::<str>::from(account), checked_name("a reference", reference)?);
+        self.manage(Focus::TopUp(name.clone(), reference.clone()), move |tables, now| {
             let mut wallet = existing(tables, now, &name)?;
             catch_up(&mut wallet, Remembered::load(tables)?.as_ref());
             let earlier = tables.top_up(&reference)?;
@@ -88,8 +88,8 @@ impl Store {
 
     /// One account.
     pub async fn account(&self, name: &str) -> Result<AccountInfo> {
-        let name = Arc::from(name);
-        self.run(Access::Read, move |tables, now| {
+        let name = Arc::<str>::from(name);
+        self.run(Access::Read, Focus::Account(name.clone()), move |tables, now| {
             Ok(catch_up(&mut existing(tables, now, &name)?, Remembered::load(tables)?.as_ref()))
         })
         .wait()
@@ -98,7 +98,7 @@ impl Store {
 
     /// Every account, by name.
     pub async fn accounts(&self) -> Result<Vec<AccountInfo>> {
-        self.run(Access::Read, |tables, now| {
+        self.run(Access::Read, Focus::Accounts, |tables, now| {
             let catalog = Remembered::load(tables)?;
             let describe =
                 |(name, account)| catch_up(&mut Wallet::new(name, Some(account), now.wall), catalog.as_ref());
@@ -110,8 +110,8 @@ impl Store {
 
     /// The latest entries of an account's ledger, newest first.
     pub async fn ledger(&self, account: &str, most: usize) -> Result<Vec<LedgerEntry>> {
-        let name = Arc::from(account);
-        self.run(Access::Read, move |tables, now| {
+        let name = Arc::<str>::from(account);
+        self.run(Access::Read, Focus::Ledger(name.clone(), most), move |tables, now| {
             let mut next = existing(tables, now, &name)?.account.last_posting;
             let mut entries = Vec::new();
             while let Some(id) = next.filter(|_| entries.len() < most) {

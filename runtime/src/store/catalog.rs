@@ -7,7 +7,7 @@ use super::claim::Grants;
 use super::error::Result;
 use super::tables::Tables;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Remembered {
     pub name: String,
     pub policy: Policy,

@@ -48,6 +48,8 @@ pub enum EntryKind {
     Charge,
     /// A call that was stopped, or whose process died, and may have had its effect. It cost nothing.
     Unknown,
+    /// A charge that is given back: Redis confirmed it too late, so the call's result was withheld.
+    Refund,
 }
 
 impl EntryKind {
@@ -60,7 +62,16 @@ impl EntryKind {
             Self::TopUp => "top_up",
             Self::Charge => "charge",
             Self::Unknown => "unknown",
+            Self::Refund => "refund",
         }
+    }
+
+    #[cfg(any(feature = "redis", feature = "sqlite"))]
+    pub(super) fn named(name: &str) -> Option<Self> {
+        use EntryKind::{Charge, Lapse, Monthly, Refund, Starting, TopUp, Unknown};
+        [Starting, Monthly, Lapse, TopUp, Charge, Unknown, Refund]
+            .into_iter()
+            .find(|kind| kind.name() == name)
     }
 }
 

@@ -10,6 +10,8 @@ pub(crate) mod claim;
 mod credits;
 mod error;
 mod memory;
+#[cfg(feature = "redis")]
+pub(crate) mod redis;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 mod steps;
@@ -32,7 +34,9 @@ pub use self::credits::{EntryKind, LedgerEntry};
 use self::error::Result;
 pub use self::error::StoreError;
 use self::memory::Memory;
-use self::tables::Tables;
+#[cfg(feature = "redis")]
+pub use self::redis::Totals;
+use self::tables::{Focus, Tables};
 pub use self::tokens::{NewToken, TokenInfo, TokenOptions};
 use crate::clock::Moment;
 use crate::{Clock, lock};
@@ -64,6 +68,8 @@ enum Backend {
     Memory(Box<Mutex<Memory>>),
     #[cfg(feature = "sqlite")]
     Sqlite(Arc<sqlite::Sqlite>),
+    #[cfg(feature = "redis")]
+    Redis(Arc<redis::Redis>),
 }
 
 /// What a step does to a store.
@@ -79,7 +85,7 @@ enum Access {
 /// The result of a step that runs whether or not anybody waits for it.
 pub(crate) enum Pending<T> {
     Done(Result<T>),
-    #[cfg(feature = "sqlite")]
+    #[cfg(any(feature = "redis", feature = "sqlite"))]
     Queued(tokio::sync::oneshot::Receiver<Result<T>>),
 }
 
@@ -87,7 +93,7 @@ impl<T> Pending<T> {
     pub async fn wait(self) -> Result<T> {
         match self {
             Self::Done(result) => result,
-            #[cfg(feature = "sqlite")]
+            #[cfg(any(feature = "redis", feature = "sqlite"))]
             Self::Queued(result) => {
                 result.await.unwrap_or_else(|_| Err(StoreError::Unavailable("the store panicked".into())))
             }
@@ -98,12 +104,21 @@ impl<T> Pending<T> {
 impl Store {
     /// Opens the SQLite file at a path or a `sqlite:` URL, and makes it if there is none. Several
     /// processes on one machine can share it. It needs the `sqlite` feature.
+    ///
+    /// A `redis://` or `rediss://` URL opens a Redis or Valkey node or cluster, which replicas on any
+    /// machine can share. That needs the `redis` feature.
     pub fn open(location: impl AsRef<Path>) -> Result<Self> {
+        if let Some(url) = location.as_ref().to_str().filter(|text| is_redis(text)) {
+            return Self::open_redis(url, false);
+        }
         Self::open_file(file_of(location.as_ref())?)
     }
 
-    /// Like [`Self::open`], but a file that is not there is an error.
+    /// Like [`Self::open`], but a store that is not there is an error.
     pub fn open_existing(location: impl AsRef<Path>) -> Result<Self> {
+        if let Some(url) = location.as_ref().to_str().filter(|text| is_redis(text)) {
+            return Self::open_redis(url, true);
+        }
         let path = file_of(location.as_ref())?;
         if matches!(path.try_exists(), Ok(false)) {
             return Err(StoreError::Unavailable(format!("there is no store at {}", path.display())));
@@ -124,6 +139,27 @@ impl Store {
         )))
     }
 
+    #[cfg(feature = "redis")]
+    fn open_redis(url: &str, must_exist: bool) -> Result<Self> {
+        let expect = if must_exist { redis::Expect::Store } else { redis::Expect::StoreOrNothing };
+        Ok(Self::new(Backend::Redis(Arc::new(redis::Redis::open(url, expect)?))))
+    }
+
+    #[cfg(not(feature = "redis"))]
+    fn open_redis(_: &str, _: bool) -> Result<Self> {
+        let advice = "add `features = [\"redis\"]` to the toolcat dependency in Cargo.toml";
+        Err(StoreError::Unavailable(format!("a store in Redis needs its client: {advice}")))
+    }
+
+    /// The store as one that replicas share, with their slots and MCP sessions.
+    #[cfg(feature = "redis")]
+    pub(crate) fn redis(&self) -> Option<&Arc<redis::Redis>> {
+        match &self.0.backend {
+            Backend::Redis(redis) => Some(redis),
+            _ => None,
+        }
+    }
+
     /// A store that forgets everything when the process ends. It is for tests.
     pub fn memory() -> Self {
         Self::new(Backend::Memory(Box::default()))
@@ -139,13 +175,20 @@ impl Store {
             Backend::Memory(memory) => lock(memory).clock = clock,
             #[cfg(feature = "sqlite")]
             Backend::Sqlite(sqlite) => sqlite.set_clock(clock),
+            #[cfg(feature = "redis")]
+            Backend::Redis(redis) => redis.set_clock(clock),
         }
     }
 
     /// Keeps a catalog's plans and quotas, to check names and show usage by. A limiter does this
-    /// when it starts. It blocks until they are written.
+    /// when it starts. It blocks until they are written. A catalog that bills is refused by a Redis
+    /// that may lose its ledger.
     pub fn remember(&self, contract: &Contract) -> Result<()> {
         let catalog = Remembered::of(contract);
+        #[cfg(feature = "redis")]
+        if let Some(redis) = self.redis().filter(|_| catalog.bills) {
+            redis.require_durable()?;
+        }
         let json = serde_json::to_string(&catalog).map_err(|error| StoreError::Invalid(error.to_string()))?;
         let step = move |tables: &mut dyn Tables, _| {
             if let Some(other) = Remembered::load(tables)?.filter(|other| other.name != catalog.name) {
@@ -160,6 +203,8 @@ impl Store {
             Backend::Memory(memory) => run_in_memory(memory, step),
             #[cfg(feature = "sqlite")]
             Backend::Sqlite(sqlite) => sqlite.run_blocking(step),
+            #[cfg(feature = "redis")]
+            Backend::Redis(redis) => redis.remember(step),
         }
     }
 
@@ -171,7 +216,7 @@ impl Store {
     }
 
     pub(crate) async fn remembered(&self) -> Result<Option<Remembered>> {
-        self.run(Access::Read, |tables, _| Remembered::load(tables)).wait().await
+        self.run(Access::Read, Focus::Catalog, |tables, _| Remembered::load(tables)).wait().await
     }
 
     /// A name for a hold that no other call of this process has.
@@ -181,12 +226,20 @@ impl Store {
 
     /// Takes all that is claimed, or nothing.
     pub(crate) fn admit(&self, claim: Claim) -> Pending<Verdict> {
-        self.run(Access::Write, move |tables, now| steps::admit(tables, now, &claim))
+        #[cfg(feature = "redis")]
+        if let Some(redis) = self.redis() {
+            return redis.admit(claim);
+        }
+        self.run(Access::Write, Focus::Nothing, move |tables, now| steps::admit(tables, now, &claim))
     }
 
     /// What [`Self::admit`] would answer.
     pub(crate) fn preview(&self, claim: Claim) -> Pending<Verdict> {
-        self.run(Access::Read, move |tables, now| steps::preview(tables, now, &claim))
+        #[cfg(feature = "redis")]
+        if let Some(redis) = self.redis() {
+            return redis.preview(claim);
+        }
+        self.run(Access::Read, Focus::Nothing, move |tables, now| steps::preview(tables, now, &claim))
     }
 
     /// Ends a call and gives the balance, or `None` if its hold is gone. It runs after any
@@ -198,28 +251,38 @@ impl Store {
             }
             #[cfg(feature = "sqlite")]
             Backend::Sqlite(sqlite) => sqlite.settle(settlement),
+            #[cfg(feature = "redis")]
+            Backend::Redis(redis) => redis.settle(settlement),
         }
     }
 
     /// How much is used of what the claim names.
     pub(crate) fn inspect(&self, claim: Claim) -> Pending<Standing> {
-        self.run(Access::Read, move |tables, now| steps::inspect(tables, now, &claim))
+        #[cfg(feature = "redis")]
+        if let Some(redis) = self.redis() {
+            return redis.inspect(claim);
+        }
+        self.run(Access::Read, Focus::Nothing, move |tables, now| steps::inspect(tables, now, &claim))
     }
 
     /// Waits until every step that was asked for before is done.
     pub(crate) async fn flush(&self) -> Result<()> {
-        self.run(Access::Durable, |_, _| Ok(())).wait().await
+        self.run(Access::Durable, Focus::Nothing, |_, _| Ok(())).wait().await
     }
 
     /// Runs a step that changes accounts or tokens.
     async fn manage<T: Send + 'static>(
         &self,
-        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Send + 'static,
+        focus: Focus,
+        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + 'static,
     ) -> Result<T> {
-        let result = self.run(Access::Durable, step).wait().await;
-        #[cfg(feature = "sqlite")]
-        if let Backend::Sqlite(sqlite) = &self.0.backend {
-            sqlite.forget_tokens();
+        let result = self.run(Access::Durable, focus, step).wait().await;
+        match &self.0.backend {
+            Backend::Memory(_) => {}
+            #[cfg(feature = "sqlite")]
+            Backend::Sqlite(sqlite) => sqlite.forget_tokens(),
+            #[cfg(feature = "redis")]
+            Backend::Redis(redis) => redis.forget_tokens(),
         }
         result
     }
@@ -228,13 +291,16 @@ impl Store {
     /// writes: only [`StoreError::Unavailable`] undoes anything.
     fn run<T: Send + 'static>(
         &self,
-        #[cfg_attr(not(feature = "sqlite"), expect(unused_variables))] access: Access,
-        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Send + 'static,
+        #[cfg_attr(not(any(feature = "redis", feature = "sqlite")), expect(unused_variables))] access: Access,
+        #[cfg_attr(not(feature = "redis"), expect(unused_variables))] focus: Focus,
+        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + 'static,
     ) -> Pending<T> {
         match &self.0.backend {
             Backend::Memory(memory) => Pending::Done(run_in_memory(memory, step)),
             #[cfg(feature = "sqlite")]
             Backend::Sqlite(sqlite) => sqlite.run(access, step),
+            #[cfg(feature = "redis")]
+            Backend::Redis(redis) => redis.run(access, focus, step),
         }
     }
 }
@@ -245,6 +311,8 @@ impl fmt::Debug for Store {
             Backend::Memory(_) => f.write_str("Store(memory)"),
             #[cfg(feature = "sqlite")]
             Backend::Sqlite(sqlite) => write!(f, "Store({})", sqlite.path.display()),
+            #[cfg(feature = "redis")]
+            Backend::Redis(redis) => write!(f, "Store({})", redis.name()),
         }
     }
 }
@@ -253,6 +321,11 @@ fn run_in_memory<T>(memory: &Mutex<Memory>, step: impl FnOnce(&mut dyn Tables, M
     let mut memory = lock(memory);
     let now = memory.begin();
     step(&mut *memory, now)
+}
+
+fn is_redis(location: &str) -> bool {
+    let scheme = location.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+    matches!(scheme.as_deref(), Some("redis" | "rediss" | "valkey" | "valkeys"))
 }
 
 /// The file that a path or a URL names.
@@ -265,5 +338,7 @@ fn file_of(location: &Path) -> Result<&Path> {
         None if path.is_empty() || path == ":memory:" => "the store's address names no file".to_owned(),
         None => return Ok(Path::new(path)),
     };
-    Err(StoreError::Invalid(format!("{problem}; give the path of a SQLite file, or sqlite:PATH")))
+    Err(StoreError::Invalid(format!(
+        "{problem}; give the path of a SQLite file, sqlite:PATH or redis://HOST"
+    )))
 }

@@ -79,7 +79,7 @@ pub(super) fn reclaim(tables: &mut dyn Tables, now: Moment, hold: &Hold) -> Resu
 
 /// How much is used of each window and quota that the claim names.
 pub(super) fn inspect(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Standing> {
-    let balance = wallet(tables, now, claim)?.map_or(0, |wallet| wallet.account.balance());
+    let (balance, _) = funds(tables, now, claim)?;
     let mut standing = Standing { balance, windows: Vec::new(), quotas: Vec::new() };
     for Window { key, rate, .. } in claim.windows.iter().filter(|window| window.counts(balance)) {
         let used = tables.calls_in(key, now.steady)?;
@@ -90,6 +90,17 @@ pub(super) fn inspect(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Re
         standing.quotas.push((quota.clone(), quota_tally(tables, now, &claim.origin.account, quota)?));
     }
     Ok(standing)
+}
+
+/// The account's credits and those that no call holds, with the grants that are due.
+pub(super) fn funds(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<(u64, u64)> {
+    Ok(wallet(tables, now, claim)?.map_or((0, 0), |wallet| (wallet.account.balance(), wallet.account.free())))
+}
+
+/// Gives the account the grants that are due.
+#[cfg(feature = "redis")]
+pub(super) fn grant(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<()> {
+    wallet(tables, now, claim)?.map_or(Ok(()), |wallet| wallet.save(tables))
 }
 
 fn wallet(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Option<Wallet>> {

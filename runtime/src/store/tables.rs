@@ -29,6 +29,41 @@ pub(super) struct Posting {
     pub entry: LedgerEntry,
 }
 
+/// The records that a step reads, for a store that has to fetch them first.
+#[cfg_attr(not(feature = "redis"), expect(dead_code))]
+pub(super) enum Focus {
+    /// The step reads nothing, or such a store has a script in its place.
+    Nothing,
+    Catalog,
+    /// An account alone.
+    Wallet(Arc<str>),
+    /// An account and the catalog.
+    Account(Arc<str>),
+    /// Those, and the top-up with this reference.
+    TopUp(Arc<str>, Arc<str>),
+    /// An account and this many of its latest entries.
+    Ledger(Arc<str>, usize),
+    /// All accounts and the catalog.
+    Accounts,
+    /// The token with this id, or else with this hash.
+    Token(String, TokenHash),
+    /// An account and its tokens, or all tokens.
+    Tokens(Option<Arc<str>>),
+}
+
+#[cfg(feature = "redis")]
+impl Focus {
+    pub fn account(&self) -> Option<&Arc<str>> {
+        match self {
+            Self::Wallet(name) | Self::Account(name) | Self::TopUp(name, _) | Self::Ledger(name, _) => {
+                Some(name)
+            }
+            Self::Tokens(name) => name.as_ref(),
+            Self::Nothing | Self::Catalog | Self::Accounts | Self::Token(..) => None,
+        }
+    }
+}
+
 /// Reads and writes records. It holds no rules.
 pub(super) trait Tables {
     fn catalog(&mut self) -> Result<Option<String>>;

@@ -8,12 +8,16 @@ use sha2::{Digest, Sha256};
 
 use super::accounts::{checked_name, existing};
 use super::error::Result;
-use super::{Access, Backend, Store, StoreError};
+use super::{Access, Backend, Focus, Store, StoreError};
 use crate::clock::{to_micros, to_time};
 use crate::{AuthError, Authenticator, BoxFuture, Caller, lock};
 
 /// A secret has 192 random bits, so a fast hash with no salt is as safe as a slow one.
 pub(super) type TokenHash = [u8; 32];
+
+/// How long a token is trusted without a look at the file, where another process may revoke it.
+#[cfg(any(feature = "redis", feature = "sqlite"))]
+pub(super) const TRUST: std::time::Duration = std::time::Duration::from_millis(500);
 
 /// What a new token may do. The default is everything, for ever.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -94,8 +98,8 @@ impl Store {
             checked_name("a scope", scope)?;
         }
         let (secret, id) = (format!("tc_{}", random_hex::<24>()?), format!("tok_{}", random_hex::<8>()?));
-        let account = Arc::from(account);
-        self.manage(move |tables, now| {
+        let account = Arc::<str>::from(account);
+        self.manage(Focus::Wallet(account.clone()), move |tables, now| {
             existing(tables, now, &account)?;
             let expires_at = expires_at.map(to_micros);
             if expires_at.is_some_and(|end| end <= now.wall) {
@@ -120,7 +124,7 @@ impl Store {
     /// processes within a second. Revoking it again changes nothing.
     pub async fn revoke_token(&self, id_or_secret: &str) -> Result<TokenInfo> {
         let given = id_or_secret.to_owned();
-        self.manage(move |tables, now| {
+        self.manage(Focus::Token(given.clone(), hash(&given)), move |tables, now| {
             let (hash, mut token) =
                 tables.find_token(&given, &hash(&given))?.ok_or(StoreError::NoSuchToken)?;
             token.revoked_at.get_or_insert(to_time(now.wall));
@@ -133,7 +137,7 @@ impl Store {
     /// The tokens of one account or of all, oldest first, with those that no longer work.
     pub async fn tokens(&self, account: Option<&str>) -> Result<Vec<TokenInfo>> {
         let account = account.map(Arc::<str>::from);
-        self.run(Access::Read, move |tables, now| {
+        self.run(Access::Read, Focus::Tokens(account.clone()), move |tables, now| {
             if let Some(account) = &account {
                 existing(tables, now, account)?;
             }
@@ -154,6 +158,8 @@ impl Authenticator for Store {
                 Backend::Memory(memory) => lock(memory).authenticate(&hash),
                 #[cfg(feature = "sqlite")]
                 Backend::Sqlite(sqlite) => sqlite.authenticate(&hash),
+                #[cfg(feature = "redis")]
+                Backend::Redis(redis) => redis.authenticate(hash).await,
             }
         })
     }

@@ -14,7 +14,7 @@ use self::run::play;
 use crate::harness::*;
 
 /// How many interleavings to play on each store, in place of the usual numbers.
-const INTERLEAVINGS: &str = "TOOLCAT_INTERLEAVINGS";
+pub const INTERLEAVINGS: &str = "TOOLCAT_INTERLEAVINGS";
 
 fn interleavings(usual: u64) -> u64 {
     std::env::var(INTERLEAVINGS).map_or(usual, |number| number.parse().unwrap())
@@ -26,12 +26,9 @@ async fn a_server_in_memory_agrees_with_the_model() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_server_on_sqlite_agrees_with_the_model() {
+async fn a_server_on_a_lasting_store_agrees_with_the_model() {
     let folder = tempfile::tempdir().unwrap();
-    play(1_000_000, interleavings(500), |seed| {
-        Store::open(folder.path().join(format!("{seed}.db"))).unwrap()
-    })
-    .await;
+    play(1_000_000, interleavings(500), |seed| open_store(&folder.path().join(format!("{seed}.db")))).await;
 }
 
 /// The model takes one step at a time. Here calls are cancelled at any point, from other threads.
@@ -65,8 +62,8 @@ async fn racing_cancellations_leak_nothing() {
         });
     }
     let charged: u64 = workers.join_all().await.into_iter().sum();
-    let spent = site.spent("institute").await;
     let charges = site.ledger().await.iter().filter(|(_, amount)| *amount < 0).count() as u64;
-    assert_eq!(spent, Spent { balance: 10_000 - charged, exposures: charges, ..Spent::default() });
+    let paid_for = Spent { balance: 10_000 - charged, exposures: charges, ..Spent::default() };
+    eventually("the cancelled calls gave all back", async || site.spent("institute").await == paid_for).await;
     assert_eq!(code(&call(&site.ada("institute"), "slew", json!({})).await), "ok");
 }

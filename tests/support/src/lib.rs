@@ -2,12 +2,14 @@
 
 mod clients;
 mod node;
+mod redis;
 mod scratch;
 
 use std::path::{Path, PathBuf};
 
 pub use clients::drive_clients;
 pub use node::node;
+pub use redis::{DURABLE, RedisServer, free_port};
 pub use scratch::{Run, Scratch, cargo};
 
 /// The root of the workspace.

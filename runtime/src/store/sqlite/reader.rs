@@ -6,11 +6,8 @@ use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::rows;
-use crate::store::tokens::{Credential, TokenHash};
+use crate::store::tokens::{Credential, TRUST, TokenHash};
 use crate::{AuthError, Caller, Clock};
-
-/// How long a token is trusted without a look at the file, where another process may revoke it.
-const TRUST: Duration = Duration::from_millis(500);
 
 pub(super) struct Reader {
     connection: Connection,

@@ -73,10 +73,6 @@ struct Kind(EntryKind);
 
 impl FromSql for Kind {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        use EntryKind::{Charge, Lapse, Monthly, Starting, TopUp, Unknown};
-        let name = value.as_str()?;
-        let kind =
-            [Starting, Monthly, Lapse, TopUp, Charge, Unknown].into_iter().find(|kind| kind.name() == name);
-        kind.map(Self).ok_or(FromSqlError::InvalidType)
+        EntryKind::named(value.as_str()?).map(Self).ok_or(FromSqlError::InvalidType)
     }
 }

@@ -1,20 +1,19 @@
-//! The MCP sessions of an HTTP service, kept in memory and bounded in number.
+//! The MCP sessions in this process's memory, bounded in number.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use tokio::time::Instant;
 
+use super::Claim;
 use crate::mcp::Session;
 use crate::{Bounds, Caller, lock};
 
 /// An account and a token's name, which a refresh of the token keeps.
 type Owner = (Arc<str>, Arc<str>);
 
-pub(super) struct Sessions {
-    bounds: Bounds,
+pub(super) struct Local {
+    pub bounds: Bounds,
     table: Mutex<Table>,
 }
 
@@ -34,29 +33,35 @@ struct Entry {
     used: Instant,
 }
 
-/// Who asks for a session, and where.
-pub(super) struct Claim<'a> {
-    /// `None` if knowing the id is enough.
-    pub caller: Option<&'a Caller>,
-    pub endpoint: usize,
-}
-
-/// A session with an id that nobody can guess.
-pub(super) fn new_session() -> Result<Arc<Session>, getrandom::Error> {
-    let mut random = [0; 24];
-    getrandom::fill(&mut random)?;
-    Ok(Session::new(URL_SAFE_NO_PAD.encode(random)))
-}
-
-impl Sessions {
+impl Local {
     pub fn new(bounds: Bounds) -> Self {
         Self { bounds, table: Mutex::default() }
     }
 
     /// Keeps a session, and forgets the idlest if there is no room. Its running calls go on.
     pub fn open(&self, session: Arc<Session>, caller: &Caller, endpoint: usize) {
-        let owner = (caller.account.clone(), caller.token_id.clone());
+        self.add(&mut lock(&self.table), session, caller, endpoint);
+    }
+
+    /// This replica's part of a shared session, which is made at its first request here.
+    #[cfg(feature = "redis")]
+    pub fn adopt(&self, id: &str, claim: &Claim<'_>, new: impl FnOnce() -> Arc<Session>) -> Arc<Session> {
         let table = &mut *lock(&self.table);
+        let known = table.turn_by_id.get(id).copied().and_then(|turn| table.remove(turn));
+        let session = known.map_or_else(new, |entry| entry.session);
+        self.add(table, session.clone(), claim.caller, claim.endpoint);
+        session
+    }
+
+    /// The session with this id, whoever's it is.
+    #[cfg(feature = "redis")]
+    pub fn get(&self, id: &str) -> Option<Arc<Session>> {
+        let table = lock(&self.table);
+        Some(table.entries.get(table.turn_by_id.get(id)?)?.session.clone())
+    }
+
+    fn add(&self, table: &mut Table, session: Arc<Session>, caller: &Caller, endpoint: usize) {
+        let owner = (caller.account.clone(), caller.token_id.clone());
         let own =
             table.turns_by_owner.get(&owner).filter(|turns| turns.len() >= self.bounds.sessions_per_token);
         if let Some(&turn) = own.and_then(BTreeSet::first) {
@@ -88,7 +93,7 @@ impl Sessions {
         let turn = *table.turn_by_id.get(id)?;
         let Entry { owner: (account, token), endpoint, .. } = table.entries.get(&turn)?;
         let is_owner =
-            claim.caller.is_none_or(|caller| caller.account == *account && caller.token_id == *token);
+            claim.owner().is_none_or(|caller| caller.account == *account && caller.token_id == *token);
         if !is_owner || claim.endpoint != *endpoint {
             return None;
         }

@@ -1,0 +1,86 @@
+//! The MCP sessions of an HTTP service: in memory, or in the store if replicas share it.
+
+mod local;
+#[cfg(feature = "redis")]
+mod shared;
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+
+use self::local::Local;
+use super::response::Rejection;
+use crate::mcp::Session;
+use crate::{Caller, Server};
+
+pub(super) struct Sessions(Kind);
+
+enum Kind {
+    Local(Local),
+    #[cfg(feature = "redis")]
+    Shared(shared::Shared),
+}
+
+/// Who asks for a session, and where.
+pub(super) struct Claim<'a> {
+    pub caller: &'a Caller,
+    /// False if a client may be another caller next time, so that knowing the id must be enough.
+    pub is_stable: bool,
+    pub endpoint: usize,
+}
+
+impl Claim<'_> {
+    /// Whose the session must be.
+    fn owner(&self) -> Option<&Caller> {
+        self.is_stable.then_some(self.caller)
+    }
+}
+
+/// A session with an id that nobody can guess.
+pub(super) fn new_session() -> Result<Arc<Session>, getrandom::Error> {
+    let mut random = [0; 24];
+    getrandom::fill(&mut random)?;
+    Ok(Session::new(URL_SAFE_NO_PAD.encode(random)))
+}
+
+impl Sessions {
+    pub fn new(server: &Server) -> Self {
+        let local = Local::new(server.shared.bounds);
+        #[cfg(feature = "redis")]
+        if let Some(redis) = server.limiter().store().and_then(crate::Store::redis) {
+            return Self(Kind::Shared(shared::Shared::new(redis.clone(), local)));
+        }
+        Self(Kind::Local(local))
+    }
+
+    /// Keeps a session, and forgets the idlest if there is no room. Its running calls go on.
+    pub async fn open(&self, session: Arc<Session>, claim: &Claim<'_>) -> Result<(), Rejection> {
+        match &self.0 {
+            Kind::Local(local) => local.open(session, claim.caller, claim.endpoint),
+            #[cfg(feature = "redis")]
+            Kind::Shared(shared) => shared.open(&session, claim).await?,
+        }
+        Ok(())
+    }
+
+    /// The session with this id, if it is the claimant's.
+    pub async fn find(&self, id: &str, claim: &Claim<'_>) -> Result<Option<Arc<Session>>, Rejection> {
+        match &self.0 {
+            Kind::Local(local) => Ok(local.find(id, claim)),
+            #[cfg(feature = "redis")]
+            Kind::Shared(shared) => shared.find(id, claim).await,
+        }
+    }
+
+    /// Ends the session with this id and cancels its calls. False if the claimant has no such session.
+    pub async fn close(&self, id: &str, claim: &Claim<'_>) -> Result<bool, Rejection> {
+        match &self.0 {
+            Kind::Local(local) => {
+                Ok(local.close(id, claim).inspect(|session| session.cancel_all()).is_some())
+            }
+            #[cfg(feature = "redis")]
+            Kind::Shared(shared) => shared.close(id, claim).await,
+        }
+    }
+}

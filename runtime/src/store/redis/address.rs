@@ -1,0 +1,115 @@
+//! What a `redis://` URL says, and the keys that it leads to.
+
+use std::time::Duration;
+
+use jiff::SignedDuration;
+use redis::{ClientTlsConfig, ConnectionInfo, IntoConnectionInfo, TlsCertificates};
+
+use crate::store::StoreError;
+use crate::store::error::Result;
+
+const OPTIONS: &str = "prefix, timeout, lease, durability, ca, cert and key";
+
+pub(super) struct Address {
+    pub server: ConnectionInfo,
+    /// The URL without its password, for messages.
+    pub name: String,
+    pub certificates: Option<TlsCertificates>,
+    /// The longest wait for an answer.
+    pub timeout: Duration,
+    /// How long a call keeps its slots and credits after its replica last spoke for it.
+    pub lease: Duration,
+    /// Whether the operator vouches for the settings that cannot be read.
+    pub vouched: bool,
+    prefix: String,
+}
+
+impl Address {
+    pub fn parse(text: &str) -> Result<Self> {
+        // The URL is not repeated, as it may hold a password.
+        let malformed = || invalid("it must look like redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE]".into());
+        let mut url =
+            redis::parse_redis_url(text).filter(|url| url.fragment().is_none()).ok_or_else(malformed)?;
+        let options: Vec<_> = url.query_pairs().into_owned().collect();
+        // Under RESP3, one connection carries both commands and notices.
+        url.set_query(Some("protocol=resp3"));
+        let is_tls = matches!(url.scheme(), "rediss" | "valkeys");
+        let server = url.as_str().into_connection_info().map_err(|_| malformed())?;
+        let mut address = Self {
+            name: format!("{}://{}{}", url.scheme(), server.addr(), url.path()),
+            server,
+            certificates: None,
+            timeout: Duration::from_secs(2),
+            lease: Duration::from_secs(15),
+            vouched: false,
+            prefix: "toolcat".into(),
+        };
+        let (mut root_cert, mut cert, mut key) = (None, None, None);
+        for (option, value) in options {
+            match option.as_str() {
+                "prefix" => address.prefix = prefix(value)?,
+                "timeout" => address.timeout = duration(&option, &value)?,
+                "lease" => address.lease = duration(&option, &value)?,
+                "durability" if value == "vouched" => address.vouched = true,
+                "durability" => return Err(invalid("`durability` can only be `vouched`".into())),
+                "ca" | "cert" | "key" if !is_tls => {
+                    return Err(invalid(format!("`{option}` needs rediss://")));
+                }
+                "ca" => root_cert = Some(read(&value)?),
+                "cert" => cert = Some(read(&value)?),
+                "key" => key = Some(read(&value)?),
+                _ => return Err(invalid(format!("it has no option `{option}`, only {OPTIONS}"))),
+            }
+        }
+        let client_tls = match (cert, key) {
+            (Some(client_cert), Some(client_key)) => Some(ClientTlsConfig { client_cert, client_key }),
+            (None, None) => None,
+            _ => return Err(invalid("`cert` and `key` go together".into())),
+        };
+        address.certificates = is_tls.then_some(TlsCertificates { client_tls, root_cert });
+        Ok(address)
+    }
+
+    /// A key or a channel of this store.
+    pub fn key(&self, name: impl std::fmt::Display) -> String {
+        format!("{}:{name}", self.prefix)
+    }
+
+    /// The keys of an account, or of the limits that span accounts.
+    pub fn partition(&self, account: Option<&str>) -> Partition {
+        Partition(match account {
+            Some(name) => self.key(format_args!("{{a:{}}}", name.replace('%', "%25").replace('}', "%7D"))),
+            None => self.key("{server}"),
+        })
+    }
+}
+
+/// Keys that a cluster keeps on one node, so that one script can change them together.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Partition(String);
+
+impl Partition {
+    pub fn key(&self, name: impl std::fmt::Display) -> String {
+        format!("{}:{name}", self.0)
+    }
+}
+
+fn prefix(value: String) -> Result<String> {
+    let fits = !value.is_empty() && value.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    fits.then_some(value).ok_or_else(|| invalid("`prefix` takes letters, digits, `-`, `_` and `.`".into()))
+}
+
+fn duration(option: &str, value: &str) -> Result<Duration> {
+    let length = value.parse::<SignedDuration>().ok().and_then(|length| Duration::try_from(length).ok());
+    length
+        .filter(|length| (Duration::from_millis(100)..=Duration::from_secs(3600)).contains(length))
+        .ok_or_else(|| invalid(format!("`{option}` must be from 100ms to 1h, such as 5s")))
+}
+
+fn read(path: &str) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|error| invalid(format!("cannot read {path}: {error}")))
+}
+
+fn invalid(problem: String) -> StoreError {
+    StoreError::Invalid(format!("the store's URL is not valid: {problem}"))
+}

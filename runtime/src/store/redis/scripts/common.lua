@@ -1,0 +1,159 @@
+-- The start of every script on one partition: an account, or the limits that span accounts.
+-- Scripts compare and count. What to ask of them, and what a refusal says, is decided in Rust.
+-- Times are microseconds since 1970. Rate windows are the keys after these five.
+
+local ACCOUNT = KEYS[1] -- A hash: the account, and the use of its quotas.
+local LIVE = KEYS[2] -- A hash: each running call's lease, and how many calls each seat holds.
+local EXPIRY = KEYS[3] -- A sorted set: the leases, by when they lapse.
+local QUEUE = KEYS[4] -- A sorted set: "lane NUL time NUL call" for each waiting call.
+local LEDGER = KEYS[5] -- A list: [balance, amount, time, kind, subject, token, call], as JSON.
+
+local call = redis.call
+local ask, channel = cjson.decode(ARGV[1]), ARGV[2]
+
+-- Leases always count by `now`. A test's clock may stand in for the other two.
+local time = call('TIME')
+local now = time[1] * 1000000 + time[2]
+local wall, steady = tonumber(ARGV[3]) or now, tonumber(ARGV[4]) or now
+
+-- The waiting calls that this script has given a slot.
+local woken = {}
+
+---@param result table
+local function reply(result)
+  return { wall, woken, result }
+end
+
+-- Lua itself would print a large number with an exponent.
+---@param number number
+local function int(number)
+  return string.format('%d', number)
+end
+
+---@return number monthly, number lasting
+local function read_credits()
+  local credits = call('HMGET', ACCOUNT, 'monthly', 'lasting')
+  return tonumber(credits[1]) or 0, tonumber(credits[2]) or 0
+end
+
+---@param note string the subject and the token, as two JSON values
+local function post(balance, amount, kind, note, id)
+  local entry = string.format('[%d,%d,%d,"%s",', balance, amount, wall, kind)
+  call('RPUSH', LEDGER, entry .. note .. ',"' .. id .. '"]')
+end
+
+local function post_unknown(note, id)
+  local monthly, lasting = read_credits()
+  post(monthly + lasting, 0, 'unknown', note, id)
+end
+
+---@return number used, number resets_at
+local function read_quota(name)
+  local tally = call('HMGET', ACCOUNT, 'used:' .. name, 'resets:' .. name)
+  return tonumber(tally[1]) or 0, tonumber(tally[2]) or 0
+end
+
+-- The use of a quota in its running period. `ends` are the ends of the periods around now.
+---@return number used, number resets_at
+local function running_quota(quota)
+  local used, resets_at = read_quota(quota.name)
+  if resets_at > wall then
+    return used, resets_at
+  end
+  for _, period_end in ipairs(quota.ends) do
+    if period_end > wall then
+      return 0, period_end
+    end
+  end
+  error('the clock of Redis has jumped')
+end
+
+---@return number|nil leaves_at when the nth latest call leaves a window
+local function nth_latest_call(key, n)
+  return tonumber(call('ZRANGE', key, -n, -n, 'WITHSCORES')[2])
+end
+
+local function count_call(key, length, id)
+  call('ZREMRANGEBYSCORE', key, '-inf', int(steady))
+  call('ZADD', key, 'NX', int(steady + length), id)
+  -- A test's clock may stand still while real time passes.
+  call('PEXPIRE', key, int(length / 1000 + (ARGV[3] and 3600000 or 1000)))
+end
+
+---@return table|false lease
+local function read_lease(id)
+  local packed = call('HGET', LIVE, id)
+  return packed and cmsgpack.unpack(packed)
+end
+
+local function write_lease(id, lease)
+  call('HSET', LIVE, id, cmsgpack.pack(lease))
+end
+
+-- Frees what a call reserved and charges part of it, first from the credits that would lapse.
+local function release(id, hold, charge, spends_quotas)
+  if hold.credits > 0 then
+    call('HINCRBY', ACCOUNT, 'reserved', int(-hold.credits))
+  end
+  if charge > 0 then
+    local monthly, lasting = read_credits()
+    charge = math.min(charge, monthly + lasting)
+    local lapsing = math.min(charge, monthly)
+    call('HSET', ACCOUNT, 'monthly', int(monthly - lapsing), 'lasting', int(lasting - charge + lapsing))
+    post(monthly + lasting - charge, -charge, 'charge', hold.note, id)
+  end
+  for _, quota in ipairs(spends_quotas and {} or hold.quotas) do
+    local used, resets_at = read_quota(quota.name)
+    if used > 0 and resets_at == quota.resets_at then
+      call('HINCRBY', ACCOUNT, 'used:' .. quota.name, -1)
+    end
+  end
+end
+
+local function leave_seat(seat)
+  if call('HINCRBY', LIVE, seat, -1) <= 0 then
+    call('HDEL', LIVE, seat)
+  end
+end
+
+-- The slot passes straight to the first in the queue, so no newcomer can take it.
+local function leave_lane(lane)
+  local first = call('ZRANGE', QUEUE, '[' .. lane .. '\0', '(' .. lane .. '\1', 'BYLEX', 'LIMIT', 0, 1)[1]
+  if not first then
+    return leave_seat(lane)
+  end
+  local id = string.match(first, '%Z+$')
+  local lease = read_lease(id)
+  lease.waits = nil
+  write_lease(id, lease)
+  call('ZREM', QUEUE, first)
+  call('PUBLISH', channel, 'turn ' .. id)
+  woken[#woken + 1] = id
+end
+
+-- Ends a lease, and frees its seats.
+local function vacate(id, lease)
+  call('HDEL', LIVE, id)
+  call('ZREM', EXPIRY, id)
+  for _, cap in ipairs(lease.caps) do
+    leave_seat(cap)
+  end
+  if lease.waits then
+    call('ZREM', QUEUE, lease.waits)
+  elseif lease.lane then
+    leave_lane(lease.lane)
+  end
+end
+
+-- Gives back what the calls of a dead replica held.
+local function reclaim()
+  for _, id in ipairs(call('ZRANGE', EXPIRY, '-inf', int(now), 'BYSCORE', 'LIMIT', 0, 1000)) do
+    local lease = read_lease(id)
+    if lease.hold then
+      release(id, lease.hold, 0, false)
+      post_unknown(lease.hold.note, id)
+    end
+    vacate(id, lease)
+  end
+end
+

@@ -1,0 +1,122 @@
+//! Settlement, and what becomes of a call when Redis does not answer.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use redis::cmd;
+use serde_json::json;
+use tokio::runtime::Handle;
+use tokio::time::sleep;
+
+use super::calls::Call;
+use super::part::Part;
+use super::records::note;
+use super::{Job, Redis, program};
+use crate::clock::length;
+use crate::store::Pending;
+use crate::store::claim::Settlement;
+use crate::store::error::Result;
+
+const RETRY_PAUSE: Duration = Duration::from_millis(100);
+
+impl Redis {
+    pub(in crate::store) fn settle(&self, settlement: Settlement) -> Pending<Option<u64>> {
+        let call = match settlement.lease {
+            Some(lease) => self.shared.calls.leave(lease),
+            None => Some(self.shared.calls.enter(None, Vec::new())),
+        };
+        let Some(call) = call else { return Pending::Done(Ok(None)) };
+        self.start(|job| async move {
+            drop(call.step.lock().await);
+            let [own, wide] =
+                Part::split(job.address(), &settlement.origin.account, &[], &settlement.windows);
+            let is_needed =
+                |part: &Part| call.partitions.contains(&part.partition) || !part.windows.is_empty();
+            if settlement.lease.is_none() {
+                let entries = job.link().send(cmd("LLEN").arg(own.partition.key("ledger"))).await?;
+                call.since.store(entries, Ordering::Relaxed);
+            }
+            let result = job.settle(&call, own, settlement.clone()).await;
+            if is_needed(&wide) {
+                let _ = job.settle(&call, wide, Settlement { charge: 0, unknown: false, ..settlement }).await;
+            }
+            result
+        })
+    }
+}
+
+impl Job {
+    /// A charge is tried for as long as Redis has to answer, since the result is withheld without it.
+    /// A settlement that fails is made later, and then takes back a charge that did get through.
+    async fn settle(&self, call: &Arc<Call>, part: Part, settlement: Settlement) -> Result<Option<u64>> {
+        let charges = settlement.charge > 0;
+        let patience = if charges { self.address().timeout } else { Duration::ZERO };
+        let result = retry(patience, || self.settle_once(call, &part, &settlement)).await;
+        if result.is_err() {
+            let (owed, patience) = match charges {
+                true => (
+                    Settlement { charge: 0, spends_quotas: false, unknown: true, ..settlement },
+                    Duration::MAX,
+                ),
+                false => (settlement, self.address().lease),
+            };
+            let (job, call) = (self.clone(), call.clone());
+            self.shared.spawn(&Handle::current(), async move {
+                let _ = retry(patience, || job.settle_once(&call, &part, &owed)).await;
+            });
+        }
+        result
+    }
+
+    async fn settle_once(&self, call: &Call, part: &Part, settlement: &Settlement) -> Result<Option<u64>> {
+        let ask = json!({
+            "id": call.id,
+            "since": call.since.load(Ordering::Relaxed),
+            "note": note(Some(&settlement.subject), Some(&settlement.origin.token)),
+            "charge": settlement.charge,
+            "spends_quotas": settlement.spends_quotas,
+            "unknown": settlement.unknown,
+            "windows": part.windows.iter().map(|(_, window)| length(window.rate.window)).collect::<Vec<_>>(),
+        });
+        self.end(part, ask).await
+    }
+
+    /// Takes an admission back, as if the call had never come or had only joined its queue.
+    pub(super) async fn withdraw(&self, call: &Call, part: &Part, keeps_seats: bool) -> Result<()> {
+        let windows = vec![0; part.windows.len()];
+        let ask = json!({"id": call.id, "charge": 0, "windows": windows, "uncounts": true, "keeps_seats": keeps_seats});
+        self.end(part, ask).await.map(drop)
+    }
+
+    /// Withdraws a call once Redis answers again, unless its lease lapses first.
+    pub(super) fn withdraw_later(&self, call: Arc<Call>, parts: Vec<Part>) {
+        for part in parts {
+            let (job, call) = (self.clone(), call.clone());
+            self.shared.spawn(&Handle::current(), async move {
+                let _ = retry(job.address().lease, || job.withdraw(&call, &part, false)).await;
+            });
+        }
+    }
+
+    async fn end(&self, part: &Part, ask: serde_json::Value) -> Result<Option<u64>> {
+        let (_, (settled, balance)): (_, (bool, u64)) =
+            self.run(program!("scripts/settle.lua"), &part.partition, &part.window_keys(), &ask).await?;
+        Ok(settled.then_some(balance))
+    }
+}
+
+async fn retry<T, Attempt>(patience: Duration, attempt: impl Fn() -> Attempt) -> Result<T>
+where
+    Attempt: Future<Output = Result<T>>,
+{
+    let began = Instant::now();
+    loop {
+        match attempt().await {
+            Err(_) if began.elapsed() < patience => {
+                sleep(RETRY_PAUSE.max(began.elapsed() / 8).min(RETRY_PAUSE * 10)).await
+            }
+            result => return result,
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Runs the steps that manage accounts: it reads what a step names, runs the step in memory, and
+//! writes the difference unless another change came between. Then it starts again.
+
+use std::sync::Arc;
+
+use redis::cmd;
+use serde_json::{Map, Value, json};
+
+use super::records::{self, ACCOUNT_FIELDS, account_values};
+use super::{Job, Redis, in_bulk, program};
+use crate::clock::{Micros, Moment, to_time};
+use crate::store::credits::Account;
+use crate::store::error::Result;
+use crate::store::memory::Memory;
+use crate::store::tables::{Posting, Tables};
+use crate::store::{Access, EntryKind, Focus, LedgerEntry, Pending, StoreError, TokenInfo};
+
+/// Each try that fails lets another change through, so this is reached only in a stampede.
+const MOST_TRIES: usize = 100;
+
+/// The most items in one command, so that other commands never wait long.
+pub(super) const PAGE: usize = 1000;
+
+struct Snapshot {
+    tables: Memory,
+    now: Micros,
+    /// The account in focus as it was read, and the name of its latest change.
+    stored: Option<(Account, String)>,
+    /// How many postings were read. Those after them are new.
+    postings: i64,
+    tokens: Vec<TokenInfo>,
+}
+
+impl Redis {
+    pub(in crate::store) fn run<T: Send + 'static>(
+        &self,
+        access: Access,
+        focus: Focus,
+        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + 'static,
+    ) -> Pending<T> {
+        self.start(|job| async move { job.step(access, &focus, step).await })
+    }
+
+    /// Keeps a catalog, and blocks until it is written.
+    pub(in crate::store) fn remember(
+        &self,
+        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<()> + Clone + Send + 'static,
+    ) -> Result<()> {
+        let (job, (answer, answered)) = (self.job(), std::sync::mpsc::channel());
+        self.runtime.spawn(async move { answer.send(job.step(Access::Write, &Focus::Catalog, step).await) });
+        answered.recv().map_err(|error| StoreError::Unavailable(error.to_string()))?
+    }
+}
+
+impl Job {
+    pub(super) async fn step<T>(
+        &self,
+        access: Access,
+        focus: &Focus,
+        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone,
+    ) -> Result<T> {
+        for _ in 0..MOST_TRIES {
+            let mut snapshot = self.read(focus).await?;
+            let now = Moment { wall: snapshot.now, steady: snapshot.now };
+            let result = step.clone()(&mut snapshot.tables, now)?;
+            if access == Access::Read || self.write(focus, snapshot).await? {
+                return Ok(result);
+            }
+        }
+        Err(StoreError::Unavailable("too many changes of this account at once; try again".into()))
+    }
+
+    async fn read(&self, focus: &Focus) -> Result<Snapshot> {
+        let (link, address) = (self.link(), self.address());
+        let mut snapshot = Snapshot {
+            tables: Memory::default(),
+            now: self.now(),
+            stored: None,
+            postings: 0,
+            tokens: Vec::new(),
+        };
+        let tables = &mut snapshot.tables;
+        if matches!(focus, Focus::Catalog | Focus::Account(_) | Focus::TopUp(..) | Focus::Accounts)
+            && let Some(json) = link.send::<Option<String>>(cmd("GET").arg(address.key("catalog"))).await?
+        {
+            tables.put_catalog(&json)?;
+        }
+        if let Some(name) = focus.account() {
+            (snapshot.now, snapshot.stored) = self.read_account(name).await?;
+        }
+        let (mut last_posting, mut tokens) = (None, Vec::new());
+        match focus {
+            Focus::Nothing | Focus::Catalog | Focus::Account(_) | Focus::Wallet(_) => {}
+            Focus::TopUp(name, reference) => {
+                if let Some(earlier) = self.read_top_up(name, reference).await? {
+                    snapshot.postings = tables.post(earlier)? + 1;
+                    // It may have been added since the account was read.
+                    (snapshot.now, snapshot.stored) = self.read_account(name).await?;
+                }
+            }
+            Focus::Ledger(name, most) => {
+                for entry in self.read_ledger(name, *most).await? {
+                    last_posting = Some(tables.post(Posting {
+                        account: name.clone(),
+                        previous: last_posting,
+                        entry,
+                    })?);
+                }
+            }
+            Focus::Accounts => {
+                let read = |name: Arc<str>| {
+                    let job = self.clone();
+                    async move { Ok(job.read_account(&name).await?.1.map(|(account, _)| (name, account))) }
+                };
+                for (name, account) in in_bulk(self.account_names().await?, read).await?.into_iter().flatten()
+                {
+                    tables.put_account(&name, account)?;
+                }
+            }
+            Focus::Token(id, hash) => tokens.extend(self.find_token(id, hash).await?),
+            Focus::Tokens(account) => tokens = self.read_tokens(account.clone()).await?,
+        }
+        for (hash, token) in tokens {
+            snapshot.tokens.push(token.clone());
+            tables.put_token(hash, token)?;
+        }
+        if let Some((name, (account, _))) = focus.account().zip(snapshot.stored.as_ref()) {
+            tables.put_account(name, Account { last_posting, ..account.clone() })?;
+        }
+        Ok(snapshot)
+    }
+
+    /// The names of all accounts, and of those whose making was cut short.
+    pub(super) async fn account_names(&self) -> Result<Vec<Arc<str>>> {
+        let (key, mut names) = (self.address().key("accounts"), Vec::<Arc<str>>::new());
+        loop {
+            let after = names.last().map_or("-".to_owned(), |last| format!("({last}"));
+            let mut page = cmd("ZRANGE");
+            page.arg(&key).arg(after).arg(&["+", "BYLEX", "LIMIT", "0"]).arg(PAGE);
+            let page: Vec<String> = self.link().send(&page).await?;
+            if page.is_empty() {
+                return Ok(names);
+            }
+            names.extend(page.into_iter().map(Arc::from));
+        }
+    }
+
+    async fn read_account(&self, name: &str) -> Result<(Micros, Option<(Account, String)>)> {
+        let fields: Value = ACCOUNT_FIELDS.into_iter().chain(["version"]).collect();
+        let (now, mut values): (_, Vec<Option<String>>) = self
+            .run(program!("scripts/read.lua"), &self.address().partition(Some(name)), &[], &fields)
+            .await?;
+        let Some(version) = values.pop().flatten() else { return Ok((now, None)) };
+        Ok((now, Some((records::account(&values)?, version))))
+    }
+
+    /// The latest entries, oldest first.
+    async fn read_ledger(&self, name: &str, most: usize) -> Result<Vec<LedgerEntry>> {
+        let key = self.address().partition(Some(name)).key("ledger");
+        let length: usize = self.link().send(cmd("LLEN").arg(&key)).await?;
+        let mut entries = Vec::new();
+        for first in (length.saturating_sub(most)..length).step_by(PAGE) {
+            let last = length.min(first + PAGE) - 1;
+            for text in self.link().send::<Vec<String>>(cmd("LRANGE").arg(&key).arg(first).arg(last)).await? {
+                entries.push(records::entry(&text)?);
+            }
+        }
+        Ok(entries)
+    }
+
+    /// A top-up is two writes, which a cluster may keep apart: one binds the reference to an account
+    /// and an amount, and one adds the credits. If only the first is there, the top-up is still open.
+    async fn read_top_up(&self, name: &str, reference: &Arc<str>) -> Result<Option<Posting>> {
+        let bound: Option<String> = self.link().send(cmd("GET").arg(self.reference_key(reference))).await?;
+        let Some(bound) = bound else { return Ok(None) };
+        let (account, amount): (String, i64) = records::parse(&bound)?;
+        let own = self.address().partition(Some(name)).key("account");
+        if account == name && !self.link().send::<bool>(cmd("HEXISTS").arg(own).arg(paid(reference))).await? {
+            return Ok(None);
+        }
+        let (subject, kind) = (Some(reference.clone()), EntryKind::TopUp);
+        let entry = LedgerEntry { at: to_time(0), kind, amount, balance: 0, subject, token_id: None };
+        Ok(Some(Posting { account: account.into(), previous: None, entry }))
+    }
+
+    fn reference_key(&self, reference: &str) -> String {
+        self.address().key(format_args!("reference:{reference}"))
+    }
+
+    pub(super) async fn bind_reference(&self, reference: &str, account: &str, amount: i64) -> Result<()> {
+        let (key, binding) = (self.reference_key(reference), json!([account, amount]).to_string());
+        self.link().send::<()>(cmd("SET").arg(&key).arg(&binding).arg("NX")).await?;
+        let bound: String = self.link().send(cmd("GET").arg(&key)).await?;
+        if bound == binding { Ok(()) } else { Err(StoreError::ReferenceUsed(reference.to_owned())) }
+    }
+
+    pub(super) async fn list_account(&self, name: &str) -> Result<()> {
+        self.link().send(cmd("ZADD").arg(self.address().key("accounts")).arg(0).arg(name)).await
+    }
+
+    /// Writes what the step changed. False if the account has changed since it was read.
+    async fn write(&self, focus: &Focus, mut snapshot: Snapshot) -> Result<bool> {
+        if let (Focus::Catalog, Some(json)) = (focus, snapshot.tables.catalog()?) {
+            self.link().send::<()>(cmd("SET").arg(self.address().key("catalog")).arg(json)).await?;
+        }
+        for token in snapshot.tables.tokens(None)?.iter().filter(|token| !snapshot.tokens.contains(token)) {
+            if let Some((hash, token)) = snapshot.tables.find_token(&token.id, &Default::default())? {
+                self.write_token(&hash, &token).await?;
+            }
+        }
+        let Some(name) = focus.account() else { return Ok(true) };
+        match snapshot.tables.account(name)? {
+            Some(after) if snapshot.stored.as_ref().is_none_or(|(before, _)| *before != after) => {
+                self.write_account(name, after, snapshot).await
+            }
+            _ => Ok(true),
+        }
+    }
+
+    async fn write_account(&self, name: &str, after: Account, mut snapshot: Snapshot) -> Result<bool> {
+        if snapshot.stored.is_none() {
+            self.list_account(name).await?;
+        }
+        let (before, version) = snapshot.stored.unwrap_or_default();
+        let named = |account| {
+            ACCOUNT_FIELDS.into_iter().map(String::from).zip(account_values(account).map(Value::from))
+        };
+        let mut fields: Map<_, _> = named(&after).take(5).collect();
+        fields.insert("version".into(), self.shared.calls.unique_name().into());
+        let mut expected = Map::new();
+        if !version.is_empty() && after.month_ends_at != before.month_ends_at {
+            // What lapses depends on the credits. No call is admitted meanwhile, so they come to rest.
+            expected.extend(named(&before).skip(5));
+        }
+        expected.insert("version".into(), version.into());
+        let mut entries = Vec::new();
+        while let Some(Posting { entry, .. }) =
+            snapshot.tables.posting(snapshot.postings + entries.len() as i64)?
+        {
+            if let (EntryKind::TopUp, Some(reference)) = (entry.kind, &entry.subject) {
+                self.link().require_durable()?;
+                self.bind_reference(reference, name, entry.amount).await?;
+                fields.insert(paid(reference), "1".into());
+            }
+            let note = records::note(entry.subject.as_deref(), entry.token_id.as_deref());
+            entries.push(json!({"amount": entry.amount, "kind": entry.kind.name(), "note": note}));
+        }
+        let ask = json!({
+            "expected": expected,
+            "fields": fields,
+            "monthly": after.monthly.cast_signed() - before.monthly.cast_signed(),
+            "lasting": after.lasting.cast_signed() - before.lasting.cast_signed(),
+            "entries": entries,
+        });
+        let (_, (applied,)) = self
+            .run(program!("scripts/change.lua"), &self.address().partition(Some(name)), &[], &ask)
+            .await?;
+        Ok(applied)
+    }
+}
+
+/// The field of an account that says that a top-up has been added to it.
+pub(super) fn paid(reference: &str) -> String {
+    format!("paid:{reference}")
+}

@@ -1,0 +1,227 @@
+//! Billed load while replicas die, Redis restarts and connections are cut.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+
+use serde_json::json;
+use tokio::task::JoinSet;
+use tokio::time::sleep;
+use toolcat::Caller;
+use toolcat::store::EntryKind;
+use toolcat_test_support::{DURABLE, RedisServer};
+
+use super::client::{User, Wire};
+use super::fleet::{Fleet, sign_up, with_replicas};
+use super::proxy::{Proxy, Weather};
+use super::replicas::PATIENT;
+use crate::harness::{eventually, ms};
+use crate::server_process::MOST;
+
+/// Leases that soon lapse. A charge waits out a restart, so an error must never have been charged.
+const BRIEF: &str = "timeout=60s&lease=2s";
+
+/// What a client notes of a call that got no answer.
+const NOTHING: &str = "nothing";
+
+/// Calls whose prices are all different, so that the ledger names each.
+#[derive(Default)]
+struct Load {
+    addresses: Mutex<Vec<SocketAddr>>,
+    last_price: AtomicU64,
+    successes: AtomicU64,
+    stopped: AtomicBool,
+    heard: Mutex<BTreeMap<u64, (Arc<str>, String)>>,
+}
+
+impl Load {
+    async fn work(self: Arc<Self>, account: Arc<str>, user: User) {
+        while !self.stopped.load(SeqCst) {
+            let price = self.last_price.fetch_add(1, SeqCst) + 1;
+            let address = self.addresses.lock().unwrap()[price as usize % 3];
+            let end = if price.is_multiple_of(5) { "fault" } else { "success" };
+            let arguments = json!({"work": price, "ms": price % 20, "end": end});
+            let call = async { Wire::open(address).await?.call(&user, 1, "run", arguments).await };
+            let code = call.await.map_or(NOTHING.into(), |answer| answer.code());
+            if code == "ok" {
+                self.successes.fetch_add(1, SeqCst);
+            } else {
+                sleep(ms(20)).await;
+            }
+            self.heard.lock().unwrap().insert(price, (account.clone(), code));
+        }
+    }
+
+    fn aim_at(&self, fleet: &Fleet) {
+        *self.addresses.lock().unwrap() = fleet.replicas.iter().map(|replica| replica.address).collect();
+    }
+
+    async fn goes_on(&self) {
+        let before = self.successes.load(SeqCst);
+        eventually("calls succeeded again", async || self.successes.load(SeqCst) >= before + 40).await;
+    }
+
+    /// Checks an account's ledger against what was heard. It gives how many reservations came back.
+    async fn audit(&self, fleet: &Fleet, caller: &Caller) -> usize {
+        let (store, name) = (&fleet.store, &caller.account);
+        eventually("no slot or credit stayed lost", async || {
+            fleet.calls_of(caller).await == Some(0)
+                && store.account(name).await.is_ok_and(|info| info.reserved == 0)
+        })
+        .await;
+        let (ledger, runs) = (store.ledger(name, usize::MAX).await.unwrap(), fleet.runs_of(name).await);
+        let balance = store.account(name).await.unwrap().balance;
+        let (heard, mut sum, mut charges) = (self.heard.lock().unwrap(), 0, BTreeMap::new());
+        for entry in ledger.iter().rev() {
+            sum += entry.amount;
+            assert_eq!(u64::try_from(sum), Ok(entry.balance));
+            if entry.kind == EntryKind::Charge {
+                *charges.entry(entry.amount.unsigned_abs()).or_insert(0) += 1;
+            }
+        }
+        for (price, (_, code)) in heard.iter().filter(|(_, (account, _))| account == name) {
+            let allowed = match code.as_str() {
+                "ok" => 1..=1,
+                NOTHING => 0..=1,
+                _ => 0..=0,
+            };
+            assert!(allowed.contains(charges.get(price).unwrap_or(&0)), "the call for {price} heard {code}");
+        }
+        assert_eq!((balance, runs), (sum as u64, charges.len() as u64));
+        ledger.iter().filter(|entry| entry.kind == EntryKind::Unknown).count()
+    }
+}
+
+async fn billed_load_through_faults(
+    url: &str,
+    nodes: &mut [RedisServer],
+    cut: impl AsyncFn(&[RedisServer], &Load),
+) {
+    let (mut fleet, load) = (Fleet::start(url), Arc::new(Load::default()));
+    let (mut callers, mut workers) = (Vec::new(), JoinSet::new());
+    load.aim_at(&fleet);
+    // The poor account can afford one call at a time, and none if a reservation stays behind.
+    for (name, credits) in
+        [("rich", 1 << 50), ("wealthy", 1 << 50), ("ample", 1 << 50), ("poor", 2 * MOST - 1)]
+    {
+        let (caller, user) = sign_up(&fleet.store, name, "open", credits).await;
+        workers.extend((0..4).map(|_| load.clone().work(caller.account.clone(), user.clone())));
+        callers.push(caller);
+    }
+    for round in 0..3 {
+        load.goes_on().await;
+        fleet.replicas[round] = fleet.new_replica();
+        load.aim_at(&fleet);
+        load.goes_on().await;
+        cut(nodes, &load).await;
+        if round < 2 {
+            nodes[round % nodes.len()].restart();
+        }
+    }
+    load.goes_on().await;
+    load.stopped.store(true, SeqCst);
+    workers.join_all().await;
+    let mut returned = 0;
+    for caller in &callers {
+        returned += load.audit(&fleet, caller).await;
+    }
+    cancellations_still_cross(&fleet).await;
+    let mut codes = BTreeMap::<String, usize>::new();
+    load.heard.lock().unwrap().values().for_each(|(_, code)| *codes.entry(code.clone()).or_default() += 1);
+    println!("{codes:?}; {returned} reservations returned");
+    assert!(returned > 0 && codes.contains_key(NOTHING) && codes.contains_key("INSUFFICIENT_CREDITS"));
+}
+
+/// A replica that has reconnected listens to the others again.
+async fn cancellations_still_cross(fleet: &Fleet) {
+    let (caller, user) = sign_up(&fleet.store, "latecomer", "open", 0).await;
+    let session = fleet.wire(0).await.initialize(&user).await;
+    let calls = fleet.scatter(&session, 0..3, "idle", json!({"ms": 500_000})).await;
+    eventually("the calls ran", async || fleet.calls_of(&caller).await == Some(3)).await;
+    eventually("they were cancelled", async || {
+        for id in 0..3 {
+            fleet.wire(id + 1).await.cancel(&session, id as u64).await;
+        }
+        fleet.calls_of(&caller).await == Some(0)
+    })
+    .await;
+    assert_eq!(calls.join_all().await, ["cancelled"; 3]);
+}
+
+#[test]
+#[ignore = "needs Redis"]
+fn each_success_is_charged_once_through_faults_on_one_node() {
+    with_replicas(async {
+        let node = RedisServer::start(DURABLE);
+        let proxy = Proxy::before(node.port);
+        let cut = async |_: &[RedisServer], _: &Load| {
+            let before = proxy.cuts();
+            proxy.set(Weather::CutEvery(23));
+            eventually("connections were cut", async || proxy.cuts() >= before + 20).await;
+            proxy.set(Weather::Fair);
+        };
+        billed_load_through_faults(&proxy.url(BRIEF), &mut [node], cut).await;
+    });
+}
+
+#[test]
+#[ignore = "needs Redis"]
+fn each_success_is_charged_once_through_faults_on_a_cluster() {
+    with_replicas(async {
+        let mut nodes = RedisServer::cluster();
+        let cut = async |nodes: &[RedisServer], load: &Load| {
+            for node in nodes {
+                for kind in ["normal", "pubsub"] {
+                    node.command(&format!("CLIENT KILL TYPE {kind}"));
+                }
+                load.goes_on().await;
+            }
+        };
+        billed_load_through_faults(&nodes[0].url(BRIEF), &mut nodes, cut).await;
+    });
+}
+
+#[test]
+#[ignore = "needs Redis"]
+fn a_dead_replicas_slot_passes_on_and_a_living_ones_lease_is_renewed() {
+    with_replicas(async {
+        let node = RedisServer::start(DURABLE);
+        let mut fleet = Fleet::start(&node.url(BRIEF));
+        let (caller, user) = sign_up(&fleet.store, "ada", "open", 9).await;
+        let (mut wire, holder) = (fleet.wire(0).await, user.clone());
+        tokio::spawn(async move { wire.call(&holder, 0, "line", json!({"ms": 500_000})).await });
+        eventually("the call ran", async || fleet.calls_of(&caller).await == Some(1)).await;
+        fleet.store.add_credits("ada", 9, "more").await.unwrap();
+        let next = fleet.scatter(&user, [1], "line", json!({"ms": 3000, "work": 4})).await;
+        eventually("the next waited", async || fleet.calls_of(&caller).await == Some(2)).await;
+        fleet.replicas.remove(0);
+        eventually("both ended", async || fleet.calls_of(&caller).await == Some(0)).await;
+        assert_eq!(next.join_all().await, ["ok"]);
+        let ledger = fleet.store.ledger("ada", 2).await.unwrap();
+        let entries: Vec<_> = ledger.iter().map(|entry| (entry.kind, entry.balance)).collect();
+        assert_eq!(entries, [(EntryKind::Charge, 14), (EntryKind::Unknown, 18)]);
+    });
+}
+
+#[test]
+#[ignore = "needs Redis"]
+fn a_rolling_restart_fails_no_running_call_and_ends_no_session() {
+    with_replicas(async {
+        let node = RedisServer::start(DURABLE);
+        let mut fleet = Fleet::start(&node.url(PATIENT));
+        let (_, user) = sign_up(&fleet.store, "ada", "open", 1000).await;
+        let session = fleet.wire(0).await.initialize(&user).await;
+        for turn in 0..3 {
+            let successor = fleet.new_replica();
+            let running =
+                fleet.scatter(&session, [turn, turn + 3, turn + 6], "five", json!({"ms": 1000})).await;
+            eventually("the calls ran", async || fleet.runs_of("ada").await == 3 * (turn as u64 + 1)).await;
+            sleep(ms(300)).await;
+            std::mem::replace(&mut fleet.replicas[turn], successor).drain();
+            assert_eq!(running.join_all().await, ["ok"; 3]);
+        }
+        let account = fleet.store.account("ada").await.unwrap();
+        assert_eq!((account.balance, account.reserved), (1000 - 9 * 5, 0));
+    });
+}

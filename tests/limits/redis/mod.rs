@@ -1,0 +1,14 @@
+//! The store in Redis: real servers on loopback, shared by real replicas, with real faults.
+
+#![cfg(target_os = "linux")]
+
+mod client;
+mod faults;
+mod fleet;
+mod load;
+mod moving;
+mod outages;
+mod proxy;
+mod replicas;
+mod settings;
+mod suite;
