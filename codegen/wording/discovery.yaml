@@ -78,6 +78,24 @@ discovery.ignored_words:
   uk: >-
     а або би будь в від де для до є з за зі і із й коли ласка мене мені мій можна моя мої моє на по про та у хочу
     хто це цей ці ця чи що щоб я як яка яке який які
+# Not a translation either: sets of verbs that tools use for the same deed.
+discovery.synonyms:
+  en: >-
+    find search look lookup query; show get list view fetch retrieve read display;
+    create add make new generate insert open; delete remove erase drop destroy;
+    update change edit modify set patch; run execute start trigger launch; stop cancel abort pause
+  bg: >-
+    намери намира търси; покажи показва връща извлича изброява чете; създай създава добави добавя генерира;
+    изтрий изтрива премахни премахва; промени променя обнови обновява редактира; изпълни изпълнява стартира;
+    спри спира отмени отменя прекрати
+  es: >-
+    buscar encontrar encuentra consultar; mostrar muestra obtener obtiene listar devuelve leer ver;
+    crear añadir agregar generar insertar; eliminar borrar quitar; actualizar cambiar editar modificar;
+    ejecutar iniciar lanzar; detener detiene cancelar parar
+  uk: >-
+    знайти знаходить шукати шукає пошук; показати показує отримати повертає читає; створити створює додати додає;
+    видалити видаляє вилучити вилучає; змінити змінює оновити оновлює редагувати; запустити запускає виконати виконує;
+    зупинити зупиняє скасувати скасовує
 
 docs.connect.discovery:
   en: >-

@@ -100,6 +100,8 @@ async fn a_search_takes_any_language_and_any_form_of_a_word() {
         ("шукати книжку", "books_search"),
         ("видати примірники", "lendCopy"),
         ("lending", "lendCopy"),
+        ("encontrar", "books_search"),
+        ("знайти", "books_search"),
         ("lendcopy", "lendCopy"),
         ("deadline", "lendCopy"),
         ("loans", "lendCopy"),

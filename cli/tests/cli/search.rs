@@ -6,7 +6,9 @@ use toolcat_test_support::shared;
 
 use crate::harness::Desk;
 
-const REQUESTS: &str = include_str!("search_requests.tsv");
+/// Each set, with how many requests it has and for how many the right tool must be among the first five.
+const REQUESTS: [(&str, usize, usize); 2] =
+    [(include_str!("search_requests.tsv"), 100, 90), (include_str!("search_requests_unseen.tsv"), 50, 40)];
 
 #[test]
 #[ignore = "needs ../shared"]
@@ -26,24 +28,27 @@ fn the_list_is_small_and_a_search_finds_the_right_tool_among_all_real_ones() {
 
     let (client, runtime) = (server.client(), tokio::runtime::Builder::new_current_thread().build().unwrap());
     let bytes = Value::from(runtime.block_on(client.list_tools()).unwrap()).to_string().len();
-    let mut ranks = Vec::new();
-    for (request, right) in REQUESTS.lines().filter_map(|line| line.split_once('\t')) {
-        let right: Vec<_> = right.split(' ').map(|tool| tool.replace(':', "_")).collect();
-        assert!(right.iter().all(|name| server.contract().tool_index(name).is_some()), "{right:?}");
-        let found =
-            runtime.block_on(client.call("search_tools", json!({"query": request, "limit": 5}))).unwrap();
-        let names =
-            Vec::from_iter(found.structured["tools"].as_array().unwrap().iter().map(|tool| &tool["name"]));
-        let rank = names.iter().position(|name| right.iter().any(|right| *name == right));
-        if rank.is_none() {
-            println!("missed: {request}: {}", json!(names));
+    println!("the list has {bytes} bytes");
+    assert!(bytes < 4000);
+    for (requests, count, least) in REQUESTS {
+        let mut ranks = Vec::new();
+        for (request, right) in requests.lines().filter_map(|line| line.split_once('\t')) {
+            let right: Vec<_> = right.split(' ').map(|tool| tool.replace(':', "_")).collect();
+            assert!(right.iter().all(|name| server.contract().tool_index(name).is_some()), "{right:?}");
+            let found =
+                runtime.block_on(client.call("search_tools", json!({"query": request, "limit": 5}))).unwrap();
+            let names = Vec::from_iter(
+                found.structured["tools"].as_array().unwrap().iter().map(|tool| &tool["name"]),
+            );
+            let rank = names.iter().position(|name| right.iter().any(|right| *name == right));
+            if rank.is_none() {
+                println!("missed: {request}: {}", json!(names));
+            }
+            ranks.push(rank);
         }
-        ranks.push(rank);
+        let (first, among_five) =
+            (ranks.iter().filter(|rank| **rank == Some(0)).count(), ranks.iter().flatten().count());
+        println!("of {count}, the right tool is first for {first}, and among five for {among_five}");
+        assert!(ranks.len() == count && among_five >= least);
     }
-    let (first, among_five) =
-        (ranks.iter().filter(|rank| **rank == Some(0)).count(), ranks.iter().flatten().count());
-    println!(
-        "the list has {bytes} bytes; the right tool is first for {first}, and among five for {among_five}"
-    );
-    assert!(bytes < 4000 && ranks.len() == 100 && among_five >= 90);
 }

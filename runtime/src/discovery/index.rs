@@ -15,6 +15,15 @@ const SATURATION: f32 = 1.2;
 /// BM25's `b`: how much less a word counts in a longer text.
 const LENGTH_PENALTY: f32 = 0.75;
 
+/// A description's first words say what the tool does, so they count again, however long the rest is.
+const OPENING_WORDS: usize = 15;
+
+/// What a word counts for in place of its synonym.
+const SYNONYM: f32 = 0.4;
+
+/// The least likeness at which a word is taken for a form of a listed synonym.
+const CLOSE: f32 = 0.6;
+
 /// A kind of text: what a word in it counts for, and how many words it usually has.
 struct Field {
     weight: f32,
@@ -25,6 +34,7 @@ const NAME: Field = Field { weight: 3.0, usual_words: 4.0 };
 const TITLE: Field = Field { weight: 1.5, usual_words: 4.0 };
 const LABELS: Field = Field { weight: 1.0, usual_words: 2.0 };
 const DESCRIPTION: Field = Field { weight: 1.0, usual_words: 30.0 };
+const OPENING: Field = Field { weight: 1.0, usual_words: OPENING_WORDS as f32 };
 const ARGUMENTS: Field = Field { weight: 0.3, usual_words: 40.0 };
 
 pub(super) struct Index {
@@ -32,6 +42,8 @@ pub(super) struct Index {
     words: Vec<(String, Vec<(usize, f32)>)>,
     /// For each language, the words that say nothing of a task.
     ignored: Vec<HashSet<String>>,
+    /// Sets of verbs that mean much the same.
+    synonyms: Vec<BTreeSet<String>>,
     /// How many tools the catalog has.
     tools: usize,
 }
@@ -55,11 +67,15 @@ impl Index {
         }
         let mut words = Vec::from_iter(words);
         words.sort_unstable_by(|one, other| one.0.cmp(&other.0));
-        let ignored = contract
-            .locales
-            .iter()
-            .map(|locale| distinct_words(&discovery::say(locale, "ignored_words", "")));
-        Self { words, ignored: ignored.map(HashSet::from_iter).collect(), tools: contract.tools.len() }
+        let (mut ignored, mut synonyms) = (Vec::new(), Vec::new());
+        for locale in &contract.locales {
+            ignored.push(HashSet::from_iter(distinct_words(&discovery::say(locale, "ignored_words", ""))));
+            synonyms.extend(discovery::say(locale, "synonyms", "").split(';').map(distinct_words));
+        }
+        // Languages that lack their own have the English ones.
+        synonyms.sort();
+        synonyms.dedup();
+        Self { words, ignored, synonyms, tools: contract.tools.len() }
     }
 
     /// The visible tools that have a word of the query, best first. Hidden ones do not affect the order.
@@ -70,7 +86,7 @@ impl Index {
         for wanted in self.telling_words(query) {
             // For each tool: how much it has of the word, and how alike its nearest form is.
             let mut found = vec![(0.0, 0.0_f32); self.tools];
-            for (likeness, uses) in self.forms(&wanted) {
+            for (likeness, uses) in self.forms(&wanted).chain(self.synonym_forms(&wanted)) {
                 for &(tool, weight) in uses.iter().filter(|(tool, _)| visible[*tool]) {
                     found[tool] = (found[tool].0 + likeness * weight, found[tool].1.max(likeness));
                 }
@@ -94,6 +110,13 @@ impl Index {
         };
         let fewest = self.ignored.iter().map(without).min_by_key(BTreeSet::len);
         fewest.filter(|telling| !telling.is_empty()).unwrap_or(words)
+    }
+
+    fn synonym_forms<'a>(&'a self, wanted: &'a str) -> impl Iterator<Item = (f32, &'a [(usize, f32)])> {
+        let is_wanted = |word: &String| likeness(wanted, word) >= CLOSE;
+        let sets = self.synonyms.iter().filter(move |set| set.iter().any(is_wanted));
+        let forms = sets.flatten().filter(move |word| !is_wanted(word)).flat_map(|word| self.forms(word));
+        forms.filter(|(likeness, _)| *likeness >= CLOSE).map(|(likeness, uses)| (SYNONYM * likeness, uses))
     }
 
     fn forms<'a>(&'a self, wanted: &'a str) -> impl Iterator<Item = (f32, &'a [(usize, f32)])> {
@@ -123,6 +146,7 @@ fn weigh(tool: &Tool, listing: &Listing) -> HashMap<String, f32> {
     add(TITLE, &mut [listing.title.as_str()].into_iter());
     add(LABELS, &mut tool.group.iter().chain(&tool.tags).map(String::as_str));
     add(DESCRIPTION, &mut [listing.description.as_str()].into_iter());
+    add(OPENING, &mut listing.description.split_whitespace().take(OPENING_WORDS));
     add(ARGUMENTS, &mut listing.argument_texts());
     weights
 }

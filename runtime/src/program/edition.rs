@@ -84,7 +84,9 @@ impl Press {
                     None => oauth.or(token_store(server)?),
                 },
                 Some(_) => {
-                    return Err(Error::new("`--oauth-issuer` goes only with `--access tokens`, or with none"));
+                    return Err(Error::new(
+                        "`--oauth-issuer` goes only with `--access tokens`, or with none",
+                    ));
                 }
             }));
         }
