@@ -21,7 +21,10 @@ const OPENING_WORDS: usize = 15;
 /// What a word counts for in place of its synonym.
 const SYNONYM: f32 = 0.4;
 
-/// The least likeness at which a word is taken for a form of a listed synonym.
+/// The least likeness at which a query's word is taken for a listed verb. `news` is no form of `new`.
+const SAME_VERB: f32 = 0.75;
+
+/// The least likeness at which a tool's word is taken for one.
 const CLOSE: f32 = 0.6;
 
 /// A kind of text: what a word in it counts for, and how many words it usually has.
@@ -113,7 +116,7 @@ impl Index {
     }
 
     fn synonym_forms<'a>(&'a self, wanted: &'a str) -> impl Iterator<Item = (f32, &'a [(usize, f32)])> {
-        let is_wanted = |word: &String| likeness(wanted, word) >= CLOSE;
+        let is_wanted = |word: &String| likeness(wanted, word) >= SAME_VERB;
         let sets = self.synonyms.iter().filter(move |set| set.iter().any(is_wanted));
         let forms = sets.flatten().filter(move |word| !is_wanted(word)).flat_map(|word| self.forms(word));
         forms.filter(|(likeness, _)| *likeness >= CLOSE).map(|(likeness, uses)| (SYNONYM * likeness, uses))
