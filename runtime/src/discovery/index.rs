@@ -85,6 +85,7 @@ impl Index {
     pub fn rank(&self, query: &str, is_visible: impl Fn(usize) -> bool) -> Vec<usize> {
         let visible: Vec<_> = (0..self.tools).map(is_visible).collect();
         let count = visible.iter().filter(|visible| **visible).count() as f32;
+        let rarity = |holders: f32| ((count - holders + 0.5) / (holders + 0.5)).ln_1p();
         let mut scores = vec![0.0; self.tools];
         for wanted in self.telling_words(query) {
             // For each tool: how much it has of the word, and how alike its nearest form is.
@@ -94,10 +95,14 @@ impl Index {
                     found[tool] = (found[tool].0 + likeness * weight, found[tool].1.max(likeness));
                 }
             }
-            let holders: f32 = found.iter().map(|(_, likeness)| likeness).sum();
-            let rarity = ((count - holders + 0.5) / (holders + 0.5)).ln_1p();
-            for (score, (weight, likeness)) in scores.iter_mut().zip(found) {
-                *score += rarity * likeness.sqrt() * weight / (weight + SATURATION);
+            let mut matches =
+                Vec::from_iter(found.into_iter().enumerate().filter(|(_, (weight, _))| *weight > 0.0));
+            matches.sort_by(|(_, (_, one)), (_, (_, other))| other.total_cmp(one));
+            let in_any_form = rarity(matches.iter().map(|(_, (_, likeness))| likeness).sum());
+            for &(tool, (weight, likeness)) in &matches {
+                // A rare word stays rare beside a common one that looks like it, as `news` does beside `new`.
+                let as_near = rarity(matches.partition_point(|(_, (_, other))| *other >= likeness) as f32);
+                scores[tool] += (in_any_form + as_near) * likeness.sqrt() * weight / (weight + SATURATION);
             }
         }
         let mut ranked: Vec<_> = (0..self.tools).filter(|&tool| scores[tool] > 0.0).collect();
