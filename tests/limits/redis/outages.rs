@@ -112,3 +112,19 @@ async fn a_catalog_that_needs_no_store_shares_its_rates_on_any_redis() {
         assert_eq!(try_call(client, "ping").await, if turn < 10 { "ok" } else { "RATE_LIMITED" });
     }
 }
+
+#[tokio::test]
+#[ignore = "needs Redis"]
+async fn a_top_up_of_which_only_one_write_lasted_counts_once_when_it_is_reported_again() {
+    let node = RedisServer::start(DURABLE);
+    let store = Store::open(node.url(PATIENT)).unwrap();
+    sign_up(&store, "ada", "open", 100).await;
+    assert_eq!(node.command("DEL toolcat:reference:ada").trim(), "1");
+    node.command(r#"SET toolcat:reference:cut-short ["ada",5]"#);
+    for (credits, reference, added, balance) in
+        [(100, "ada", false, 100), (5, "cut-short", true, 105), (5, "cut-short", false, 105)]
+    {
+        let top_up = store.add_credits("ada", credits, reference).await.unwrap();
+        assert_eq!((top_up.added, top_up.balance), (added, balance), "{reference}");
+    }
+}

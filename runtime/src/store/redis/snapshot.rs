@@ -171,13 +171,16 @@ impl Job {
     /// A top-up is two writes, which a cluster may keep apart: one binds the reference to an account
     /// and an amount, and one adds the credits. If only the first is there, the top-up is still open.
     async fn read_top_up(&self, name: &str, reference: &Arc<str>) -> Result<Option<Posting>> {
-        let bound: Option<String> = self.link().send(cmd("GET").arg(self.reference_key(reference))).await?;
-        let Some(bound) = bound else { return Ok(None) };
-        let (account, amount): (String, i64) = records::parse(&bound)?;
+        // The account has the first word, as a failover may have lost the binding and not the credits.
         let own = self.address().partition(Some(name)).key("account");
-        if account == name && !self.link().send::<bool>(cmd("HEXISTS").arg(own).arg(paid(reference))).await? {
-            return Ok(None);
-        }
+        let added: Option<i64> = self.link().send(cmd("HGET").arg(own).arg(paid(reference))).await?;
+        let bound: Option<String> = self.link().send(cmd("GET").arg(self.reference_key(reference))).await?;
+        let (account, amount) =
+            match (added, bound.as_deref().map(records::parse::<(String, i64)>).transpose()?) {
+                (Some(amount), _) => (name.to_owned(), amount),
+                (None, Some((account, amount))) if account != name => (account, amount),
+                _ => return Ok(None),
+            };
         let (subject, kind) = (Some(reference.clone()), EntryKind::TopUp);
         let entry = LedgerEntry { at: to_time(0), kind, amount, balance: 0, subject, token_id: None };
         Ok(Some(Posting { account: account.into(), previous: None, entry }))
@@ -240,7 +243,7 @@ impl Job {
             if let (EntryKind::TopUp, Some(reference)) = (entry.kind, &entry.subject) {
                 self.link().require_durable()?;
                 self.bind_reference(reference, name, entry.amount).await?;
-                fields.insert(paid(reference), "1".into());
+                fields.insert(paid(reference), entry.amount.to_string().into());
             }
             let note = records::note(entry.subject.as_deref(), entry.token_id.as_deref());
             entries.push(json!({"amount": entry.amount, "kind": entry.kind.name(), "note": note}));
@@ -259,7 +262,7 @@ impl Job {
     }
 }
 
-/// The field of an account that says that a top-up has been added to it.
+/// The field of an account that holds the amount of a top-up that has been added to it.
 pub(super) fn paid(reference: &str) -> String {
     format!("paid:{reference}")
 }

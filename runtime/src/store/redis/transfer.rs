@@ -170,7 +170,7 @@ impl Job {
         for entry in &ledger {
             if let (EntryKind::TopUp, Some(reference)) = (entry.kind, &entry.subject) {
                 self.bind_reference(reference, &name, entry.amount).await?;
-                fields.arg(paid(reference)).arg(1);
+                fields.arg(paid(reference)).arg(entry.amount);
             }
         }
         link.send(&fields).await
