@@ -77,12 +77,7 @@ impl Report {
     }
 
     /// Quotes the first line of a span. Far into a very long line, it gives the place alone.
-    fn snippet<'a>(
-        &'a self,
-        span: Span,
-        kind: AnnotationKind,
-        label: Option<&'a str>,
-    ) -> Element<'a> {
+    fn snippet<'a>(&'a self, span: Span, kind: AnnotationKind, label: Option<&'a str>) -> Element<'a> {
         let source = self.sources.get(span.file);
         let text = source.text.as_str();
         let boundary =
