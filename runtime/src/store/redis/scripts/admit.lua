@@ -14,6 +14,8 @@ local function answer(state)
 end
 
 ---@param kind 'seat'|'credits'|'quota'|'window'
+---@param position integer
+---@param figure number
 local function obstruct(kind, position, figure)
   obstacles[#obstacles + 1] = { kind, position - 1, figure }
 end
@@ -109,6 +111,7 @@ if takes then
     end
   end
   if ask.credits > 0 or #ask.quotas > 0 then
+    ---@cast lease table
     lease.hold = { credits = ask.credits, note = ask.note, quotas = {} }
     call('HINCRBY', ACCOUNT, 'reserved', int(ask.credits))
     for position, quota in ipairs(ask.quotas) do

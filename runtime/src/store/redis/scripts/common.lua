@@ -36,17 +36,24 @@ local function read_credits()
   return tonumber(credits[1]) or 0, tonumber(credits[2]) or 0
 end
 
+---@param balance number
+---@param amount number
+---@param kind string
 ---@param note string the subject and the token, as two JSON values
+---@param id string
 local function post(balance, amount, kind, note, id)
   local entry = string.format('[%d,%d,%d,"%s",', balance, amount, wall, kind)
   call('RPUSH', LEDGER, entry .. note .. ',"' .. id .. '"]')
 end
 
+---@param note string
+---@param id string
 local function post_unknown(note, id)
   local monthly, lasting = read_credits()
   post(monthly + lasting, 0, 'unknown', note, id)
 end
 
+---@param name string
 ---@return number used, number resets_at
 local function read_quota(name)
   local tally = call('HMGET', ACCOUNT, 'used:' .. name, 'resets:' .. name)
@@ -54,6 +61,7 @@ local function read_quota(name)
 end
 
 -- The use of a quota in its running period. `ends` are the ends of the periods around now.
+---@param quota table
 ---@return number used, number resets_at
 local function running_quota(quota)
   local used, resets_at = read_quota(quota.name)
@@ -68,11 +76,16 @@ local function running_quota(quota)
   error('the clock of Redis has jumped')
 end
 
+---@param key string
+---@param n integer
 ---@return number|nil leaves_at when the nth latest call leaves a window
 local function nth_latest_call(key, n)
   return tonumber(call('ZRANGE', key, -n, -n, 'WITHSCORES')[2])
 end
 
+---@param key string
+---@param length number
+---@param id string
 local function count_call(key, length, id)
   call('ZREMRANGEBYSCORE', key, '-inf', int(steady))
   call('ZADD', key, 'NX', int(steady + length), id)
@@ -80,17 +93,24 @@ local function count_call(key, length, id)
   call('PEXPIRE', key, int(length / 1000 + (ARGV[3] and 3600000 or 1000)))
 end
 
+---@param id string
 ---@return table|false lease
 local function read_lease(id)
   local packed = call('HGET', LIVE, id)
   return packed and cmsgpack.unpack(packed)
 end
 
+---@param id string
+---@param lease table
 local function write_lease(id, lease)
   call('HSET', LIVE, id, cmsgpack.pack(lease))
 end
 
 -- Frees what a call reserved and charges part of it, first from the credits that would lapse.
+---@param id string
+---@param hold table
+---@param charge number
+---@param spends_quotas boolean
 local function release(id, hold, charge, spends_quotas)
   if hold.credits > 0 then
     call('HINCRBY', ACCOUNT, 'reserved', int(-hold.credits))
@@ -110,6 +130,7 @@ local function release(id, hold, charge, spends_quotas)
   end
 end
 
+---@param seat string
 local function leave_seat(seat)
   if call('HINCRBY', LIVE, seat, -1) <= 0 then
     call('HDEL', LIVE, seat)
@@ -117,13 +138,14 @@ local function leave_seat(seat)
 end
 
 -- The slot passes straight to the first in the queue, so no newcomer can take it.
+---@param lane string
 local function leave_lane(lane)
   local first = call('ZRANGE', QUEUE, '[' .. lane .. '\0', '(' .. lane .. '\1', 'BYLEX', 'LIMIT', 0, 1)[1]
   if not first then
     return leave_seat(lane)
   end
   local id = string.match(first, '%Z+$')
-  local lease = read_lease(id)
+  local lease = read_lease(id) --[[@as table]]
   lease.waits = nil
   write_lease(id, lease)
   call('ZREM', QUEUE, first)
@@ -132,6 +154,8 @@ local function leave_lane(lane)
 end
 
 -- Ends a lease, and frees its seats.
+---@param id string
+---@param lease table
 local function vacate(id, lease)
   call('HDEL', LIVE, id)
   call('ZREM', EXPIRY, id)
@@ -148,7 +172,7 @@ end
 -- Gives back what the calls of a dead replica held.
 local function reclaim()
   for _, id in ipairs(call('ZRANGE', EXPIRY, '-inf', int(now), 'BYSCORE', 'LIMIT', 0, 1000)) do
-    local lease = read_lease(id)
+    local lease = read_lease(id) --[[@as table]]
     if lease.hold then
       release(id, lease.hold, 0, false)
       post_unknown(lease.hold.note, id)

@@ -8,16 +8,20 @@ local call, ask = redis.call, cjson.decode(ARGV[1])
 local time = call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
+---@param id string
 ---@return table|false session
 local function read(id)
   local packed = call('HGET', RECORDS, id)
   return packed and cmsgpack.unpack(packed)
 end
 
+---@param id string
+---@param session table
 local function owner_entry(id, session)
   return session.owner .. '\0' .. string.format('%d', session.used) .. '\0' .. id
 end
 
+---@param id string
 local function remove(id)
   local session = read(id)
   if session then
@@ -27,6 +31,8 @@ local function remove(id)
   end
 end
 
+---@param id string
+---@param session table
 local function insert(id, session)
   session.used = now
   call('HSET', RECORDS, id, cmsgpack.pack(session))

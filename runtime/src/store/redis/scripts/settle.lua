@@ -40,10 +40,10 @@ if lease then
   end
 elseif ask.charge > 0 or ask.unknown then
   local entry = latest_entry()
-  local charged = entry and entry[4] == 'charge'
+  local charged = entry ~= nil and entry[4] == 'charge'
   if ask.charge > 0 then
     settled = charged
-  elseif charged then
+  elseif entry and charged then
     -- The charge was written, but the replica never heard so, and withheld the result.
     call('HINCRBY', ACCOUNT, 'lasting', int(-entry[2]))
     local monthly, lasting = read_credits()
