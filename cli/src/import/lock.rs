@@ -29,9 +29,15 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// Reads a catalog's lock. A source is known by its prefix, and by its title or the names of most
-    /// of its tools, as each version may be another file.
-    pub fn open(folder: &Path, title: Option<&str>, prefix: Option<&str>, tools: &[String]) -> Outcome<Self> {
+    /// Reads a catalog's lock. Each version of a source may be another file, so it is known by its
+    /// prefix and by still having most of its tools: those of the same names or request lines.
+    pub fn open(
+        folder: &Path,
+        title: Option<&str>,
+        prefix: Option<&str>,
+        tools: &[String],
+        lines: &[String],
+    ) -> Outcome<Self> {
         let path = folder.join(PATH);
         let unreadable = |cause: &dyn std::fmt::Display| {
             Failure::Error(format!(
@@ -49,11 +55,19 @@ impl Lock {
             serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| unreadable(&error))?;
         let mut records: Vec<_> = lock.items().iter().map(Record::read).collect();
 
-        let names: HashSet<_> = tools.iter().collect();
+        let [names, lines]: [HashSet<&str>; 2] =
+            [tools, lines].map(|all| all.iter().map(String::as_str).collect());
         let likeness = |record: &Record| {
-            let shared = record.tools.keys().filter(|name| names.contains(name)).count();
-            let is_alike = (title.is_some() && record.title.as_deref() == title)
-                || (shared > 0 && 2 * shared >= record.tools.len().min(names.len()));
+            let is_shared = |(name, manifest): &(&String, &Json)| {
+                names.contains(name.as_str())
+                    || request_line(manifest).is_some_and(|line| lines.contains(line))
+            };
+            let shared = record.tools.iter().filter(is_shared).count();
+            // A title is weak evidence, as frameworks give many APIs the same one.
+            let has_its_title = title.is_some() && record.title.as_deref() == title;
+            let has_only_shrunk = shared > 1 && shared == names.len();
+            let is_alike = shared > 0
+                && (2 * shared + usize::from(has_its_title) > record.tools.len() || has_only_shrunk);
             (is_alike && record.prefix.as_deref() == prefix && record.title.is_some() == title.is_some())
                 .then_some(shared)
         };
@@ -71,6 +85,11 @@ impl Lock {
 
     pub fn own_mut(&mut self) -> &mut Record {
         &mut self.records[self.own]
+    }
+
+    /// Whether any source gave the tool.
+    pub fn has_tool(&self, name: &str) -> bool {
+        self.records.iter().any(|record| record.tools.contains_key(name))
     }
 
     /// Whether this source gave the type, and no other did.
@@ -98,6 +117,12 @@ impl Lock {
         let text = format!("[{}]\n", self.records.iter().map(record).collect::<Vec<_>>().join(",\n"));
         (text != self.text.replace("\r\n", "\n")).then_some(text)
     }
+}
+
+/// The method and the path that a manifest is bound to.
+pub fn request_line(manifest: &Json) -> Option<&str> {
+    let http = manifest.get("http")?;
+    http.get("request").unwrap_or(http).as_str()
 }
 
 impl Record {

@@ -44,7 +44,10 @@ impl<'a> Merge<'a> {
             (_, translated @ Json::Object(_), Json::String(_)) if translated.get(self.language).is_some() => {
                 self.retranslate.push(self.path.join("."));
                 let mut text = translated.clone();
-                text.set(self.language, self.of(last, translated.get(self.language), theirs)?);
+                // The source's language need not be the catalog's first.
+                let untouched = translated.entries().iter().find(|(_, version)| Some(version) == last);
+                let language = untouched.map_or(self.language, |(language, _)| language);
+                text.set(language, self.of(last, translated.get(language), theirs)?);
                 Some(text)
             }
             // The user has written out the short form of `http`, or the source now needs the long one.
@@ -58,11 +61,17 @@ impl<'a> Merge<'a> {
                 Some(Json::array(kept.chain(added).cloned()))
             }
             (Some(Json::Array(last)), Json::Array(ours), Json::Array(theirs))
-                if last.len() == ours.len() && last.len() <= theirs.len() =>
+                if last.iter().map(branch_mark).eq(ours.iter().map(branch_mark)) =>
             {
-                let item =
-                    |at: usize| self.inside(&at.to_string(), last.get(at), ours.get(at), theirs.get(at));
-                Some(Json::array((0..theirs.len()).filter_map(item)))
+                let Some(origins) = origins(last, theirs) else {
+                    self.conflicts.push(self.path.join("."));
+                    return Some(Json::Array(ours.clone()));
+                };
+                let item = |(at, origin): (usize, Option<usize>)| {
+                    let [last, ours] = [last, ours].map(|items| origin.map(|origin| &items[origin]));
+                    self.inside(&at.to_string(), last, ours, theirs.get(at))
+                };
+                Some(Json::array(origins.into_iter().enumerate().filter_map(item)))
             }
             (_, ours, _) => {
                 self.conflicts.push(self.path.join("."));
@@ -100,6 +109,40 @@ impl<'a> Merge<'a> {
         self.path.pop();
         merged
     }
+}
+
+/// What tells a branch of a union from the others: its reference, its type and its tags.
+fn branch_mark(item: &Json) -> Vec<Option<&Json>> {
+    let properties = item.get("properties").map_or(&[][..], Json::entries).iter();
+    let only_value = |schema| Json::get(schema, "enum").filter(|values| values.items().len() == 1);
+    let tags = properties.filter_map(|(_, schema)| schema.get("const").or(only_value(schema)));
+    ["$ref", "type", "const"].iter().map(|keyword| item.get(keyword)).chain(tags.map(Some)).collect()
+}
+
+/// For each of the source's items, where it stood last time, if it did. `None` if that cannot be told.
+fn origins(last: &[Json], theirs: &[Json]) -> Option<Vec<Option<usize>>> {
+    let mut left: Vec<usize> = (0..last.len()).collect();
+    let mut origins = Vec::new();
+    for item in theirs {
+        origins.push(left.iter().position(|at| same(&last[*at], item)).map(|at| left.remove(at)));
+    }
+    for (at, item) in theirs.iter().enumerate() {
+        if origins[at].is_some() {
+            continue;
+        }
+        let is_alike = |other: &Json| branch_mark(other) == branch_mark(item);
+        let candidates: Vec<_> = left.iter().copied().filter(|at| is_alike(&last[*at])).collect();
+        let rivals =
+            theirs.iter().zip(&origins).filter(|(other, origin)| origin.is_none() && is_alike(other)).count();
+        origins[at] = match candidates[..] {
+            [] => None,
+            [only] if rivals == 1 => Some(only),
+            _ if last.len() == theirs.len() && candidates.contains(&at) => Some(at),
+            _ => return None,
+        };
+        left.retain(|other| Some(*other) != origins[at]);
+    }
+    Some(origins)
 }
 
 fn long_form(http: &Json) -> Json {

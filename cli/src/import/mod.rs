@@ -100,9 +100,10 @@ impl Prefix<'_> {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let (file, document) = self.read()?;
+        let (file, mut document) = self.read()?;
         let (prefix, mut repairs) = (Prefix(self.prefix.as_deref()), Repairs::default());
         if openapi::is_document(&document) {
+            openapi::open_base_types(&mut document);
             let api = openapi::Api::read(&file, &document)?;
             let mut target = Target::open(findings::folder_of(&self.out)?)?;
             let (names, lock) = api.names(&prefix, &target)?;
@@ -121,7 +122,7 @@ impl Args {
         let mut target = Target::open(findings::folder_of(&self.out)?)?;
         let (manifests, left_out) = listed::convert(tools, &prefix, &mut target, &mut repairs);
         let names: Vec<_> = manifests.iter().chain(&left_out).map(|manifest| manifest.name.clone()).collect();
-        let lock = Lock::open(&target.folder, None, prefix.0, &names)?;
+        let lock = Lock::open(&target.folder, None, prefix.0, &names, &[])?;
         note_missing(&lock, &names, &target, &mut repairs);
         self.write(listed::import(manifests, &target, &lock), &target, lock, repairs)?;
         listed::explain_left_out(&left_out)

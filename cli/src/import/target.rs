@@ -27,7 +27,7 @@ pub struct Target {
 }
 
 pub struct YamlFile {
-    path: String,
+    pub path: String,
     pub text: String,
     pub value: Json,
 }

@@ -1,13 +1,14 @@
 //! Works out the files that bring a catalog up to date with a source.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use toolcat_codegen::json::Json;
 
 use super::lock::{self, Lock};
 use super::merge::{Merge, same};
 use super::repairs::{Repair, Repairs};
-use super::target::Target;
+use super::target::{Target, YamlFile};
 use super::{manifest, yaml_edit};
 use crate::console::counted;
 use crate::failure::{Failure, Outcome};
@@ -47,13 +48,14 @@ pub struct Update<'a> {
     pub repairs: &'a mut Repairs,
 }
 
-impl Update<'_> {
+impl<'a> Update<'a> {
     pub fn changes(mut self, import: Import) -> Outcome<Changes> {
         let mut changes = Changes::default();
         let mut in_the_way = Vec::new();
+        let renamed = self.renamed_by_the_user();
         for ImportedTool { name, path, manifest } in import.tools {
             let last = self.lock.own_mut().tools.insert(name.clone(), manifest.clone());
-            let Some(old) = self.target.tools.get(&name) else {
+            let Some(old) = self.target.tools.get(&name).or(renamed.get(&name).copied()) else {
                 if last.is_some() && !self.force {
                     self.repairs.note(Repair::DeletedTool, &name);
                 } else {
@@ -63,6 +65,7 @@ impl Update<'_> {
                 }
                 continue;
             };
+            let path = old.path.clone();
             let merged = self.merged(&name, last.as_ref(), &old.value, manifest);
             // Values are compared, so comments and another layout are no difference.
             if same(&merged, &old.value) {
@@ -90,6 +93,25 @@ impl Update<'_> {
         changes.files.extend(self.target.catalog_with(&catalog)?);
         changes.files.extend(self.lock.changed_text().map(|text| (lock::PATH.to_owned(), text)));
         Ok(changes)
+    }
+
+    /// The manifests whose `name` the user has changed, by the source's name. One is known by its
+    /// request line, or else by its file's name.
+    fn renamed_by_the_user(&self) -> HashMap<String, &'a YamlFile> {
+        let recorded = &self.lock.own().tools;
+        let gone = recorded.iter().filter(|(name, _)| !self.target.tools.contains_key(*name));
+        let others = self.target.tools.iter().filter(|(name, _)| !self.lock.has_tool(name));
+        let mut others: Vec<_> = others.map(|(_, file)| file).collect();
+        others.sort_by_key(|file| &file.path);
+        let mut renamed = HashMap::new();
+        for (name, last) in gone {
+            let is_its = |file: &&YamlFile| match lock::request_line(last) {
+                Some(line) => lock::request_line(&file.value) == Some(line),
+                None => Path::new(&file.path).file_stem().is_some_and(|stem| stem == name.as_str()),
+            };
+            renamed.extend(others.iter().position(is_its).map(|at| (name.clone(), others.remove(at))));
+        }
+        renamed
     }
 
     /// Gives the number of those that are new.

@@ -113,3 +113,84 @@ fn an_edit_that_the_newer_document_breaks_stops_the_import() {
     desk.import(&second, "").exits(1).says("find.yaml").says("nothing was imported");
     assert_eq!(desk.files("shop"), before);
 }
+
+fn listed(names: &[&str], description: &str) -> Value {
+    names
+        .iter()
+        .map(|name| json!({"name": name, "description": description, "inputSchema": {"type": "object"}}))
+        .collect()
+}
+
+#[test]
+fn another_server_with_a_tool_of_the_same_name_replaces_nothing() {
+    let desk = Desk::new();
+    desk.import(&listed(&["search", "create", "close"], "Of issues."), "").exits(0);
+    desk.import(&listed(&["search", "fetch"], "Of the web."), "").exits(1).says("--prefix");
+    assert_eq!(desk.manifest("search")["description"], "Of issues.");
+}
+
+#[test]
+fn another_document_with_the_same_title_keeps_its_types_apart() {
+    let desk = Desk::new();
+    desk.import(&first(), "").exits(0);
+    let mut other = first();
+    other["paths"] = json!({"/users": {"get": {"operationId": "users", "responses": first()["paths"]["/books"]["post"]["responses"]}}});
+    other["components"]["schemas"]["Book"]["properties"] = json!({"email": {"type": "string"}});
+    desk.import(&other, "").exits(0);
+    assert_eq!(
+        desk.yaml("shop/catalog.yaml")["types"]["Book"]["properties"],
+        json!({"id": {"type": "integer"}})
+    );
+}
+
+#[test]
+fn a_renamed_tool_follows_its_source_in_whichever_language_that_is() {
+    let desk = Desk::new();
+    desk.import(&first(), "").exits(0);
+    replace(&desk, "shop/catalog.yaml", &[("[en]", "[uk, en]")]);
+    let edits = [
+        ("name: find", "name: books_find"),
+        ("description: Finds.", "description: {uk: Шукає., en: Finds.}"),
+    ];
+    replace(&desk, "shop/tools/find.yaml", &edits);
+    let mut newer = first();
+    newer["paths"]["/books"]["post"]["description"] = "Finds more.".into();
+    desk.import(&newer, "").exits(0);
+    let manifest = desk.manifest("find");
+    assert_eq!(manifest["name"], "books_find");
+    assert_eq!(manifest["description"], json!({"uk": "Шукає.", "en": "Finds more."}));
+}
+
+#[test]
+fn an_edit_stays_on_its_branch_when_a_union_gains_another() {
+    let send = |kinds: &[&str]| {
+        let branch = |kind| json!({"type": "object", "properties": {"kind": {"const": kind}, "text": {"title": format!("By {kind}")}}});
+        json!([crate::harness::tool(
+            "send",
+            json!({"properties": {"via": {"anyOf": kinds.iter().map(branch).collect::<Value>()}}})
+        )])
+    };
+    let desk = Desk::new();
+    desk.import(&send(&["sms", "email"]), "").exits(0);
+    replace(&desk, "shop/tools/send.yaml", &[("By sms", "Short")]);
+    desk.import(&send(&["push", "sms", "email"]), "").exits(0);
+    let branches = &desk.manifest("send")["input"]["properties"]["via"]["anyOf"];
+    assert_eq!(
+        [0, 1, 2].map(|at| &branches[at]["properties"]["text"]["title"]),
+        ["By push", "Short", "By email"]
+    );
+}
+
+#[test]
+fn signs_in_names_are_spelt_out_and_a_base_type_takes_its_subtypes_fields() {
+    let mut document = first();
+    let parameters = ["країна", "created<", "created>"].map(|name| json!({"name": name, "in": "query"}));
+    document["paths"]["/books"]["post"]["parameters"] = json!(parameters);
+    document["components"]["schemas"]["Book"]["discriminator"] = json!({"propertyName": "id"});
+    let desk = Desk::new();
+    desk.import(&document, "").exits(0);
+    let arguments =
+        desk.manifest("find")["input"]["properties"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    assert_eq!(arguments, ["created_gt", "created_lt", "krayina"]);
+    assert_eq!(desk.yaml("shop/catalog.yaml")["types"]["Book"]["additionalProperties"], true);
+}

@@ -103,16 +103,14 @@ impl<'a> Api<'a> {
             });
         let mut names = tool_names(&wanted.collect::<Vec<_>>(), target.tools.keys().map(String::as_str));
         let title = self.document.root.get("info").and_then(|info| text(info, "title")).unwrap_or_default();
-        let lock = Lock::open(&target.folder, Some(title), prefix.0, &names)?;
+        let lines: Vec<_> = self.operations.iter().map(Operation::line).collect();
+        let lock = Lock::open(&target.folder, Some(title), prefix.0, &names, &lines)?;
 
         // An operation whose id has changed is still the tool that callers know, with its limits.
         let current: HashSet<_> = names.iter().cloned().collect();
         let former = lock.own().tools.iter().filter(|(name, _)| !current.contains(*name));
         let mut former: HashMap<_, _> = former
-            .filter_map(|(name, manifest)| {
-                let http = manifest.get("http")?;
-                Some((http.get("request").unwrap_or(http).as_str()?, name))
-            })
+            .filter_map(|(name, manifest)| Some((super::lock::request_line(manifest)?, name)))
             .collect();
         for (name, operation) in names.iter_mut().zip(&self.operations) {
             if let Some(old) =
@@ -260,4 +258,17 @@ fn words_of_line(operation: &Operation<'_>) -> String {
 /// The folder of a tag's group.
 fn folder(tag: &str) -> Option<String> {
     Some(tag.to_snake_case().chars().take(48).collect::<String>()).filter(|folder| !folder.is_empty())
+}
+
+/// Opens each schema that only a `discriminator` ties to its subtypes, so that their fields pass.
+pub fn open_base_types(document: &mut Json) {
+    let Some(Json::Object(schemas)) = document.get_mut("components").and_then(|all| all.get_mut("schemas"))
+    else {
+        return;
+    };
+    for (_, schema) in schemas.iter_mut().filter(|(_, schema)| schema.get("discriminator").is_some()) {
+        if ["oneOf", "anyOf", "additionalProperties"].iter().all(|keyword| schema.get(keyword).is_none()) {
+            schema.set("additionalProperties", true);
+        }
+    }
 }

@@ -92,6 +92,9 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
 
     /// Adds an argument under this name, or else under one that says its place, and gives the name.
     pub fn add(&mut self, name: &str, place: &str, schema: Json, is_required: bool) -> String {
+        // Dropping these would change what the name says, as in `created<`, or leave nothing of it.
+        let needs_spelling = !name.is_ascii() || name.contains(['<', '>', '=', '!', '+']);
+        let name = if needs_spelling { &toolcat_codegen::emit::rust::words(name) } else { name };
         let words = name.split(|c| !is_name_char(c)).filter(|word| !word.is_empty());
         let mut name = words.collect::<Vec<_>>().join("_");
         name.truncate(LONGEST_ARGUMENT);

@@ -13,6 +13,7 @@ mod tokens;
 use proc_macro2::TokenStream;
 
 use self::layout::{Layout, ModuleId};
+pub use self::names::words;
 pub use self::outline::Outline;
 use self::tokens::Plan;
 use super::File;

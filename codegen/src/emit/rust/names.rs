@@ -121,7 +121,7 @@ fn spell(text: &str, case: Case) -> String {
 }
 
 /// The words of a text in lower-case ASCII, with `_` between them. There is at least one.
-fn words(text: &str) -> String {
+pub fn words(text: &str) -> String {
     let ascii = deunicode::deunicode_with_tofu_cow(text, " ");
     let is_symbols = !ascii.contains(|c: char| c.is_ascii_alphanumeric());
     let mut spelled = String::with_capacity(ascii.len());
