@@ -1,7 +1,7 @@
 //! Changes to what `catalog.yaml` says of all tools: endpoints, limits and plans.
 
 use toolcat_codegen::emit::docs::public::{self, Public};
-use toolcat_codegen::model::Catalog;
+use toolcat_codegen::model::{Catalog, RustOptions};
 use toolcat_spec::{Endpoint, Period, Plan};
 
 use super::change::{Log, Pair, Subject, Value};
@@ -13,6 +13,17 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
     log.setting("url", catalogs.map(|catalog| catalog.url.as_ref()), catalogs.old.url.is_some());
     let mode = catalogs.map(|catalog| Some(if catalog.strict_arguments { "strict" } else { "lenient" }));
     log.setting("arguments", mode, catalogs.new.strict_arguments);
+
+    // A Rust type that is narrower than its schema refuses the values that it cannot hold.
+    if catalogs.old.rust != catalogs.new.rust && catalogs.new.rust != RustOptions::default() {
+        log.breaking("input-undecided");
+    }
+    for at in common(catalogs.map(|catalog| catalog.backends.iter().map(|backend| &*backend.name).collect()))
+    {
+        let most = catalogs.zip(at).map(|(catalog, at)| Some(catalog.backends[at].max_response));
+        log.about(Subject::Service, true).setting("max_response", most, most.new < most.old);
+    }
+    log.about(Subject::Service, false);
 
     let policy = catalogs.map(|catalog| &catalog.policy);
     limits::rates(log, "rate-changed", catalogs, policy.map(|policy| &*policy.rates));
@@ -125,6 +136,8 @@ fn endpoints(log: &mut Log<'_>, catalogs: Pair<&Catalog>) {
     }
     for endpoint in common_endpoints(catalogs) {
         log.about(Subject::Service, is_internal(catalogs.old, endpoint.old));
+        let key = format!("endpoints.{}.discovery", endpoint.new.name);
+        log.setting(&key, endpoint.map(|endpoint| Some(endpoint.discovery)), true);
         let language =
             catalogs.zip(endpoint).map(|(catalog, endpoint)| &catalog.locales[endpoint.language].code);
         if language.differs() {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use toolcat_codegen::emit::schema::{Direction, enforced, enforced_output};
 use toolcat_codegen::json::Json;
 use toolcat_codegen::model::{Catalog, Tool};
-use toolcat_spec::{Effect, Requirement, Unmet};
+use toolcat_spec::{Binding, Effect, Requirement, Unmet};
 
 use super::change::{Log, Pair, Subject, Value};
 use super::service::common_endpoints;
@@ -38,6 +38,8 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
         }
         nature(log, tool);
         schemas(log, catalogs, tool);
+        rust_types(log, catalogs, tool);
+        statuses(log, catalogs, tool);
         requirements(log, catalogs, tool);
         errors(log, catalogs, tool);
         limits::of_tool(log, catalogs, tool);
@@ -128,6 +130,57 @@ fn schemas(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
         None if output.old.is_some() => _ = log.breaking("output-unstructured"),
         None if output.new.is_some() => _ = log.breaking("output-structured"),
         None => {}
+    }
+}
+
+/// An argument that gets a Rust type of the user's choice may refuse values that its schema allows.
+fn rust_types(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
+    let chosen = catalogs.zip(tool).map(|(catalog, tool)| {
+        let mut chosen = HashMap::new();
+        let (mut seen, mut next) = (HashSet::new(), vec![(String::new(), &tool.input)]);
+        while let Some((path, schema)) = next.pop() {
+            let is_narrow = |format: &&str| ["int32", "int64", "float", "double"].contains(format);
+            let format = schema.value("format").and_then(Json::as_str).filter(is_narrow);
+            let target = schema.reference().filter(|id| seen.insert(*id));
+            next.extend(target.map(|id| (format!("{path}/$ref"), &catalog.type_def(id).schema)));
+            next.extend(
+                schema
+                    .map("properties")
+                    .iter()
+                    .map(|(name, field)| (format!("{path}/properties/{name}"), field)),
+            );
+            let others = schema.children().filter(|(keyword, _)| *keyword != "properties").enumerate();
+            next.extend(others.map(|(at, (keyword, child))| (format!("{path}/{keyword}/{at}"), child)));
+            chosen.insert(path, schema.value("x-rust-type").and_then(Json::as_str).or(format));
+        }
+        chosen
+    });
+    if chosen
+        .new
+        .iter()
+        .any(|(path, new)| new.is_some() && chosen.old.get(path).is_some_and(|old| old != new))
+    {
+        log.breaking("input-undecided");
+    }
+}
+
+/// Which error a status of the back end becomes.
+fn statuses(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
+    let mapped = catalogs.zip(tool).map(|(catalog, tool)| {
+        let Binding::Http(binding) = &tool.binding else { return None };
+        let code = |status| {
+            let rule =
+                binding.errors.iter().find(|rule| (rule.statuses.0..=rule.statuses.1).contains(&status));
+            rule.map(|rule| &catalog.error(rule.error).code)
+        };
+        Some((400..600).map(code).collect::<Vec<_>>())
+    });
+    let Some(Pair { old, new }) = mapped.both() else { return };
+    let mut reported = HashSet::new();
+    for (status, (old, new)) in
+        (400..).zip(old.into_iter().zip(new)).filter(|(_, codes)| reported.insert(*codes))
+    {
+        log.setting(&format!("http.errors.{status}"), Pair { old, new }, true);
     }
 }
 

@@ -390,3 +390,32 @@ fn what_cannot_be_decided_is_breaking() {
     check("input: @", &[[&old, &new, "!input-undecided", "!input-undecided"]]);
     check("output: @", &[[&old, &new, "!output-undecided", "!output-undecided"]]);
 }
+
+#[test]
+fn settings_outside_the_schemas_count_too() {
+    let bound = |errors| {
+        format!(
+            "errors: {{E: {{message: E.}}, F: {{message: F.}}}}---http: {{request: GET /x, errors: {errors}}}"
+        )
+    };
+    let field = |keywords| format!("input: {{properties: {{n: {{type: integer{keywords}}}}}}}");
+    check(
+        "@",
+        &[
+            [
+                "endpoints: {mcp: {}}---",
+                "endpoints: {mcp: {discovery: true}}---",
+                "!setting-changed",
+                "!setting-changed",
+            ],
+            [
+                &bound("{404: E, 409: F}"),
+                &bound("{404: F, 409: E}"),
+                "!setting-changed !setting-changed",
+                "!setting-changed !setting-changed",
+            ],
+            [&field(""), &field(", x-rust-type: u16"), "!input-undecided", ""],
+            ["---", "rust: {integer: i64}---", "!input-undecided", ""],
+        ],
+    );
+}

@@ -73,7 +73,7 @@ impl Catalog {
 }
 
 /// A catalog's choices of Rust types.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RustOptions {
     /// The Rust paths that formats are mapped to.
     pub formats: BTreeMap<String, String>,
