@@ -151,10 +151,10 @@ error.WRITE_OUTCOME_UNKNOWN.description:
   uk: Операція запису досягла обмеження часу й могла бути застосована.
 
 error.WRITE_OUTCOME_UNKNOWN.message:
-  en: The call was stopped after {timeout}. Its change may have been applied.
-  bg: Извикването беше прекратено след {timeout}. Промяната може да е приложена.
-  es: La llamada se detuvo al cabo de {timeout}. El cambio puede haberse aplicado.
-  uk: Виклик зупинено через {timeout:acc}. Зміну могло бути застосовано.
+  en: The call ended after {timeout} with no result. Its change may have been applied.
+  bg: Извикването приключи след {timeout} без резултат. Промяната може да е приложена.
+  es: La llamada terminó al cabo de {timeout} sin resultado. El cambio puede haberse aplicado.
+  uk: Виклик завершився через {timeout:acc} без результату. Зміну могло бути застосовано.
 
 error.WRITE_OUTCOME_UNKNOWN.hint:
   en: Do not repeat the call. First read the current state to see whether it took effect.

@@ -34,6 +34,8 @@ async fn a_list_is_a_field_of_the_output_and_knows_of_its_next_page() {
         (&[], json!([1, 2]), true),
         (&[r#"link: </x?page=1>; rel="first""#], json!([1, 2]), false),
         (&[r#"link: </x?page=2>; rel="next""#], json!([1]), true),
+        (&[r#"link: </x>; REL="prev next""#], json!([1]), true),
+        (&[r#"link: </x>; rel="next-archive", </y>; rel=first"#], json!([1, 2]), false),
     ] {
         let output = result(tool, response(200, headers, &books.to_string())).await.structured;
         assert_eq!(output, json!({"books": books, "has_more": has_more}));
@@ -91,4 +93,32 @@ async fn a_redirect_is_followed_only_under_the_back_ends_address() {
     let mock = Mock::start(&redirect(302, "x")[..1]).await;
     assert!(call(&mock.serve("", "effect: read\nhttp: GET /x"), json!({})).await.is_error);
     assert_eq!(mock.take().len(), 6);
+}
+
+#[tokio::test]
+async fn an_empty_answer_is_an_empty_last_page() {
+    let tool = "http: {request: GET /x, result: books}\npaging: {max: 2}\noutput: {properties: {books: {type: array}}}";
+    assert_eq!(
+        result(tool, response(204, &[], "")).await.structured,
+        json!({"books": [], "has_more": false})
+    );
+}
+
+#[tokio::test]
+async fn a_write_whose_answer_does_not_fit_has_an_unknown_outcome() {
+    for body in [r#"{"ok": 5}"#, "oops"] {
+        let mock = Mock::start(&[response(200, &[], body)]).await;
+        let server =
+            mock.serve("", "effect: write\nhttp: POST /x\noutput: {properties: {ok: {type: boolean}}}");
+        assert_eq!(call(&server, json!({})).await.error_code(), Some("WRITE_OUTCOME_UNKNOWN"), "{body}");
+    }
+}
+
+#[tokio::test]
+async fn the_back_ends_token_is_hidden_however_its_json_spells_it() {
+    let escaped: String = TOKEN.chars().map(|c| format!("\\u{:04x}", u32::from(c))).collect();
+    let answer = || response(200, &["content-type: application/json"], &format!(r#"{{"key": "{escaped}"}}"#));
+    let structured = result("http: GET /x\noutput: {type: object}", answer()).await.structured;
+    assert_eq!(structured, json!({"key": "[hidden]"}));
+    assert_eq!(result("http: GET /x", answer()).await.content[0]["text"], r#"{"key":"[hidden]"}"#);
 }

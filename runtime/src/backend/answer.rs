@@ -24,7 +24,14 @@ impl Exchange<'_> {
         self.context.work.store(work.unwrap_or(0), Ordering::Relaxed);
         let media_type = header(CONTENT_TYPE.as_str()).unwrap_or_default();
         match self.server.tools.output(self.context.tool).map_err(internal)? {
-            Some(schema) => self.output(schema, body, media_type, &headers).map(Reply::Structured),
+            Some(schema) => match self.output(schema, body, media_type, &headers) {
+                Ok(output) if self.tool.effect == Effect::Read || schema.accepts(&output) => {
+                    Ok(Reply::Structured(output))
+                }
+                Err(fault) if self.tool.effect == Effect::Read => Err(fault),
+                // The back end took the write, so the caller must not be told that it failed.
+                _ => Err(self.silence("the back end's answer does not fit the output schema", true)),
+            },
             None if body.is_empty() => Ok(Reply::Content(status.to_string().into())),
             None => Ok(Reply::Content(self.content(body, media_type))),
         }
@@ -48,7 +55,15 @@ impl Exchange<'_> {
             Some(("audio", _)) => return Content::audio(body, essence),
             _ => match String::from_utf8(body) {
                 Ok(text) if !text.contains('\0') => {
-                    return self.request.connection.without_secrets(text).into();
+                    let connection = &self.request.connection;
+                    // JSON can spell a secret with escapes, which only its parsed strings show.
+                    let unescaped = text.contains('\\').then(|| self.parse(&text)).flatten();
+                    let hidden = unescaped.and_then(|mut value| {
+                        let before = value.clone();
+                        rewrite_strings(&mut value, &|text| connection.without_secrets(text));
+                        (value != before).then(|| value.to_string())
+                    });
+                    return connection.without_secrets(hidden.unwrap_or(text)).into();
                 }
                 Ok(text) => text.into_bytes(),
                 Err(error) => error.into_bytes(),
@@ -68,7 +83,11 @@ impl Exchange<'_> {
         let text =
             String::from_utf8(body).map_err(|_| internal("the back end's answer is not UTF-8".into()))?;
         let text = self.request.connection.without_secrets(text);
+        let is_escaped = text.contains('\\');
         let mut output = match &self.binding.result {
+            Some(field) if text.trim().is_empty() && self.binding.more_field.is_some() => {
+                Map::from_iter([(field.clone(), Value::Array(Vec::new()))]).into()
+            }
             _ if text.trim().is_empty() => Map::new().into(),
             None => self.parse(&text).ok_or_else(|| {
                 internal("the back end's answer is not JSON, or is past the bounds of a message".into())
@@ -80,6 +99,9 @@ impl Exchange<'_> {
                 Map::from_iter([(field.clone(), parsed.unwrap_or_else(|| text.into()))]).into()
             }
         };
+        if is_escaped {
+            rewrite_strings(&mut output, &|text| self.request.connection.without_secrets(text));
+        }
         if let Some((result, more)) = self.binding.result.as_ref().zip(self.binding.more_field.as_ref()) {
             output[more] = self.has_more(&output[result], headers).into();
         }
@@ -97,9 +119,11 @@ impl Exchange<'_> {
     /// What the `Link` header says, or else whether the page is full.
     fn has_more(&self, items: &Value, headers: &HeaderMap) -> bool {
         let links: Vec<_> = headers.get_all(LINK).iter().filter_map(|value| value.to_str().ok()).collect();
-        let has = |relation: &str| {
-            links.iter().any(|link| link.replace('"', "").contains(&format!("rel={relation}")))
-        };
+        let parameters = links.iter().flat_map(|link| link.split([';', ',']));
+        let values = parameters.filter_map(|parameter| parameter.split_once('='));
+        let relations = values.filter(|(name, _)| name.trim().eq_ignore_ascii_case("rel"));
+        let relations: Vec<_> = relations.flat_map(|(_, value)| value.split(['"', ' '])).collect();
+        let has = |relation: &str| relations.iter().any(|word| word.eq_ignore_ascii_case(relation));
         if ["next", "prev", "first", "last"].into_iter().any(has) {
             return has("next");
         }
@@ -115,5 +139,19 @@ impl Exchange<'_> {
     pub(super) fn parse(&self, text: &str) -> Option<Value> {
         let mut values = self.server.bounds.message_values;
         json::parse(text.trim_start_matches('\u{feff}').as_bytes(), 0, &mut values).ok()
+    }
+}
+
+/// Rewrites every string and key in a value.
+pub(super) fn rewrite_strings(value: &mut Value, rewrite: &dyn Fn(String) -> String) {
+    match value {
+        Value::String(text) => *text = rewrite(std::mem::take(text)),
+        Value::Array(items) => items.iter_mut().for_each(|item| rewrite_strings(item, rewrite)),
+        Value::Object(members) => {
+            members.values_mut().for_each(|member| rewrite_strings(member, rewrite));
+            *members =
+                std::mem::take(members).into_iter().map(|(key, member)| (rewrite(key), member)).collect();
+        }
+        _ => {}
     }
 }

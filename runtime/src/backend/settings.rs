@@ -102,14 +102,13 @@ impl Connection {
     fn authorize(&mut self, token: &str) -> Option<()> {
         let basic = STANDARD.encode(token);
         let password = token.split_once(':').map_or(token, |(_, password)| password);
-        let forms = [token, &escape(token), &basic, password].map(str::to_owned);
+        let bare = token.strip_prefix("Bearer ").unwrap_or(token);
+        let forms = [token, bare, &escape(token), &basic, password].map(str::to_owned);
         self.secrets =
             forms.into_iter().filter(|form| form.len().min(token.len()) >= SHORTEST_SECRET).collect();
         self.secrets.dedup();
         let (name, value) = match &self.spec.auth {
-            Auth::Bearer => {
-                (AUTHORIZATION, format!("Bearer {}", token.strip_prefix("Bearer ").unwrap_or(token)))
-            }
+            Auth::Bearer => (AUTHORIZATION, format!("Bearer {bare}")),
             Auth::Basic => (AUTHORIZATION, format!("Basic {basic}")),
             Auth::Header(name) => (HeaderName::try_from(name).ok()?, token.to_owned()),
             Auth::Query(name) => {

@@ -11,6 +11,7 @@ use toolcat_spec::http::{DetailSource, StatusRule};
 use toolcat_spec::locale::Arg;
 use toolcat_spec::{Builtin, Effect, ErrorId};
 
+use super::answer::rewrite_strings;
 use super::exchange::{Exchange, Received};
 use crate::error_object::Draft;
 use crate::pipeline::{Applied, Fault};
@@ -115,7 +116,8 @@ impl Exchange<'_> {
 
     fn details(&self, rule: &StatusRule, received: &Received) -> Vec<(String, Value)> {
         let text = String::from_utf8_lossy(received.body.as_deref().unwrap_or_default());
-        let body = self.parse(&self.request.connection.discreet(text.into_owned())).unwrap_or_default();
+        let mut body = self.parse(&self.request.connection.discreet(text.into_owned())).unwrap_or_default();
+        rewrite_strings(&mut body, &|text| self.request.connection.discreet(text));
         let value = |source: &DetailSource| match source {
             DetailSource::Argument(name) => self.arguments.get(name),
             DetailSource::Response(pointer) => body.pointer(pointer),
