@@ -7,6 +7,7 @@ use toolcat_spec::Endpoint;
 use super::reader::{Fields, Reader, one_or_many};
 use super::tool::{EFFECTS, Manifest};
 use crate::model::{Group, Tool};
+use crate::report::Diagnostic;
 use crate::source::Span;
 use crate::yaml::{Entry, Node};
 
@@ -127,6 +128,13 @@ fn read_endpoint(
     let Some(fields) = reader.fields(&entry.value, "an endpoint", KEYS) else { return Selection::default() };
     if let Some(path) = reader.optional(&fields, "path", url_path) {
         endpoint.path = path;
+    }
+    if ["/docs", "/healthz", "/readyz"].contains(&endpoint.path.as_str()) {
+        let message = format!("this endpoint hides what a server has at `{}`", endpoint.path);
+        reader
+            .diagnostics
+            .push(Diagnostic::warning("reserved-path", entry.key_span, message))
+            .help("give it another `path`");
     }
     let same =
         |other: &&Endpoint| other.path == endpoint.path || other.name.eq_ignore_ascii_case(&endpoint.name);

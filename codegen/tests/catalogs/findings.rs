@@ -85,6 +85,7 @@ fn faults_in_a_schema() {
         ("{nullable: true}", "unknown-key", "nullable", "\"null\""),
         ("{required: true}", "invalid-value", "true", "under `required`"),
         ("{maximum: .inf}", "invalid-value", ".inf", "finite"),
+        ("{minimum: 5, maximum: 1}", "crossed-bounds", "{minimum: 5, maximum: 1}", "correct"),
         ("{multipleOf: 0}", "invalid-value", "0", ""),
         ("{pattern: '(a'}", "invalid-pattern", "'(a'", "ECMA-262"),
         ("{type: string, enum: [a, 1.10]}", "invalid-value", "1.10", "\"1.10\""),
@@ -151,6 +152,7 @@ fn faults_in_the_catalog() {
         ("endpoints: {mcp: {tools: [serch]}}", "unknown-tool", "serch", "did you mean `search`?"),
         ("endpoints: {mcp: {}, other: {path: /mcp/}}", "duplicate-name", "other", "its own"),
         ("endpoints: {mcp: {path: /a/../b}}", "invalid-value", "/a/../b", "`/mcp`"),
+        ("endpoints: {docs: {}}", "reserved-path", "docs", "`path`"),
         ("account_tool: Search", "duplicate-name", "Search", "letter case"),
     ] {
         assert_one(load_one(catalog, ""), id, text, help);

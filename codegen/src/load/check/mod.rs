@@ -10,6 +10,7 @@ pub(super) use references::Expansion;
 
 use super::reader::Reader;
 use super::schema::Places;
+use crate::json::Json;
 use crate::model::{Catalog, Schema};
 use crate::report::Diagnostic;
 use crate::yaml::Node;
@@ -28,7 +29,10 @@ pub(super) fn catalog(
     let roots: Vec<_> = tools.chain(details).collect();
     for root in roots.iter().copied().chain(catalog.types.iter().map(|def| &def.schema)) {
         references::check_reach(reader, catalog, root);
-        root.walk(&mut |schema| values.check_default(reader, schema));
+        root.walk(&mut |schema| {
+            values.check_default(reader, schema);
+            warn_of_crossed_bounds(reader, schema);
+        });
     }
     objects::check(reader, catalog, places, &roots);
     for (tool, examples) in catalog.tools.iter().zip(examples) {
@@ -40,6 +44,21 @@ pub(super) fn catalog(
     }
     mentions::check(reader, catalog);
     warn_of_nobody_to_bill(reader, catalog);
+}
+
+fn warn_of_crossed_bounds(reader: &mut Reader, schema: &Schema) {
+    let bound =
+        |keyword| if let Some(Json::Number(number)) = schema.value(keyword) { number.as_f64() } else { None };
+    for (min, max) in [("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems")] {
+        if bound(min).is_some_and(|low| bound(max).is_some_and(|high| low > high)) {
+            let warning = Diagnostic::warning(
+                "crossed-bounds",
+                schema.span,
+                format!("`{min}` is above `{max}`, so no value meets both"),
+            );
+            reader.diagnostics.push(warning).help("correct one of them");
+        }
+    }
 }
 
 fn warn_of_nobody_to_bill(reader: &mut Reader, catalog: &Catalog) {
