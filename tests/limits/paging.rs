@@ -23,10 +23,12 @@ async fn a_page_is_bounded_by_the_plan_and_never_clamped() {
         assert_eq!((code(&result), found), (expected, limit), "{plan} {arguments}");
         sleep(seconds(1)).await;
     }
-    let refused = call(&site.ada("amateur"), "stars", json!({"page_size": 11})).await;
-    assert_eq!(code(&refused), "INVALID_ARGUMENTS");
-    let message = refused.structured["message"].to_string();
-    assert!(message.contains("page_size") && message.contains("10"), "{message}");
+    for size in [0, 11, 999] {
+        let refused = call(&site.ada("amateur"), "stars", json!({"page_size": size})).await;
+        assert_eq!(code(&refused), "INVALID_ARGUMENTS");
+        let message = refused.structured["message"].to_string();
+        assert!(message.contains("page_size") && message.contains("10"), "{message}");
+    }
 }
 
 #[tokio::test(start_paused = true)]

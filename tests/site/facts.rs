@@ -167,7 +167,7 @@ const OF_PAPEROFFICE: &[Fact] = &[
     &["[`po_trash_list`] … `page_size` … 10 … 200"],
     &[
         "out of range is refused",
-        "извън диапазона се отказва",
+        "извън диапазона се отхвърля",
         "fuera del intervalo se rechaza",
         "поза діапазоном відхиляється",
     ],

@@ -95,6 +95,12 @@ async fn scopes_narrow_both_the_list_and_the_calls() {
 }
 
 #[tokio::test]
+async fn anonymous_callers_have_no_scope() {
+    let http = Http::new(Lab::new().server.http(Access::anonymous()));
+    assert_eq!(http.stateless(call("admin", json!({}))).send().await.status, 403);
+}
+
+#[tokio::test]
 async fn anonymous_callers_count_by_address() {
     let http = who(Access::anonymous());
     for (peer, expected) in [

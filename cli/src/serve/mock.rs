@@ -8,6 +8,7 @@ use toolcat::{Call, Failure, Reply, ServerBuilder};
 use toolcat_codegen::json::Json;
 use toolcat_codegen::model::{Catalog, Example, Tool};
 use toolcat_codegen::{emit, sample};
+use toolcat_spec::PagingBy;
 
 pub fn server(catalog: Catalog) -> ServerBuilder {
     let bundle = emit::bundle(&catalog);
@@ -39,7 +40,19 @@ impl Mock {
         let unmade = || {
             Failure::Internal("no value could be made for the output schema: give the tool an example".into())
         };
-        output.map(|output| Reply::Structured(output.to_value())).ok_or_else(unmade)
+        let mut output = output.ok_or_else(unmade)?.clone();
+        end_paging(tool, arguments, &mut output);
+        Ok(Reply::Structured(output.to_value()))
+    }
+}
+
+/// The page that a cursor asks for is the last, or a client that pages would never stop.
+fn end_paging(tool: &Tool, arguments: &Value, output: &mut Json) {
+    let by_cursor = tool.limits.paging.as_ref().filter(|paging| paging.by == PagingBy::Cursor);
+    if by_cursor.is_some_and(|paging| arguments.get(&paging.position_argument).is_some()) {
+        // `paging` adds its field last.
+        let next_cursor = tool.output.as_ref().and_then(|schema| schema.map("properties").last());
+        next_cursor.into_iter().for_each(|(name, _)| _ = output.remove(name));
     }
 }
 

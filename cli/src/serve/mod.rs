@@ -48,7 +48,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let Self { catalog, mock, watch, settings } = self;
+        let Self { catalog, mock, watch, mut settings } = self;
+        // `TOOLCAT_STORE` names a real ledger, which a mock must not charge or give a draft's plans.
+        let is_store_flag = |argument: &str| argument == "--store" || argument.starts_with("--store=");
+        if mock && !std::env::args_os().any(|argument| is_store_flag(&argument.to_string_lossy())) {
+            settings.store = None;
+        }
         if !settings.stdio && settings.address().map_err(Failure::Usage)?.is_none() {
             return Err(Failure::Usage(
                 "say how to serve: --stdio, or an address such as --http 3000".into(),

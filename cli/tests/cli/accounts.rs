@@ -118,6 +118,11 @@ fn a_mistake_is_named() {
     ] {
         run(&desk, arguments).exits(status).says(text);
     }
+    for address in ["127.0.0.1:6379", "redis:/:secret@host"] {
+        desk.run(&format!("account create acme --store {address}"))
+            .exits(1)
+            .says("looks like a server's address");
+    }
 }
 
 /// A desk whose store has three ledger entries in two accounts, and its export.

@@ -169,6 +169,7 @@ fn a_reload_keeps_sessions_counts_and_balances_and_an_error_keeps_the_catalog() 
         server.logs("last good catalog");
         assert_eq!(cents(&price()), 300);
 
+        desk.write("shop/catalog.yaml", format!("{catalog}endpoints: {{first: {{}}, mcp: {{}}}}\n"));
         desk.write("shop/tools/price.yaml", PRICE.replace("300", "35").replace("a price", "the cost"));
         server.logs("reloaded");
         let fourth = price();
@@ -282,4 +283,18 @@ fn oauth_flags_lead_clients_to_the_issuer_and_keep_the_stores_tokens_beside_it()
     Ended::of(&mut serve(&desk, &alone)).exits(2).says("--public-url");
     Ended::of(&mut serve(&desk, &format!("{oauth} --access anonymous")))
         .says("goes only with `--access tokens`");
+}
+
+#[test]
+fn a_mock_leaves_the_store_of_the_environment_alone_and_its_pages_end() {
+    let desk = shop(BILLED);
+    desk.write(
+        "shop/tools/list.yaml",
+        "name: list\ndescription: Lists.\npaging: {max: 5, by: cursor}\noutput: {properties: {}}",
+    );
+    let mut server = Serving::start(serve(&desk, "shop --mock --stdio").env("TOOLCAT_STORE", "real.db"));
+    server.ask(&initialize());
+    assert_eq!(server.ask(&call("price", json!({})))["_meta"]["toolcat/balance"], 8);
+    assert!(!desk.path("real.db").exists());
+    assert_eq!(server.ask(&call("list", json!({"cursor": "a"})))["structuredContent"], json!({}));
 }

@@ -168,7 +168,8 @@ fn visitor(peer: Option<IpAddr>) -> Caller {
             format!("anonymous:{}/64", Ipv6Addr::from_bits(address.to_bits() >> 64 << 64)).into()
         }
     };
-    Caller::new(name.clone(), name)
+    // A tool that asks for a scope is not for everybody.
+    Caller::new(name.clone(), name).with_scopes(Vec::<String>::new())
 }
 
 fn check_local(head: &Parts, peer: Option<IpAddr>) -> Result<(), Rejection> {

@@ -158,7 +158,8 @@ impl Transport {
         Ok(response::empty(StatusCode::NO_CONTENT))
     }
 
-    fn claim<'a>(&self, caller: &'a Caller, endpoint: usize) -> Claim<'a> {
+    fn claim<'a>(&'a self, caller: &'a Caller, endpoint: usize) -> Claim<'a> {
+        let endpoint = &self.server.contract().endpoints[endpoint].path;
         Claim { caller, is_stable: self.access.has_stable_callers(), endpoint }
     }
 

@@ -25,6 +25,13 @@ pub(super) fn check(server: &Shared, call: &mut ToolCall) -> Result<(), CallResu
         // The text `[]` has become an empty list, which meets no requirement.
         return check_requirements(server, call);
     }
+    // The schema has the range of the most generous plan, which would mislead this caller.
+    let paged = contract.tools[call.tool].limits.paging.as_ref().zip(call.arguments.as_object());
+    if let Some(refusal) =
+        paged.and_then(|(paging, sent)| server.limiter.page_size_refusal(&call.caller, paging, sent))
+    {
+        return Err(refuse(call, Draft::refusal(&refusal, contract, call.language)));
+    }
     Err(refuse(call, Draft::invalid(&schema.explain(&call.arguments, &contract.locales[call.language]))))
 }
 

@@ -328,6 +328,13 @@ fn is_redis(location: &str) -> bool {
     matches!(scheme.as_deref(), Some("redis" | "rediss" | "valkey" | "valkeys"))
 }
 
+/// Whether a text is `host:port`, or a Redis URL with a slip. As a file, it would be a store that no
+/// other replica shares.
+fn is_address(text: &str) -> bool {
+    let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| is_redis(&format!("{scheme}://")));
+    has_scheme || text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok())
+}
+
 /// The file that a path or a URL names.
 fn file_of(location: &Path) -> Result<&Path> {
     let Some(text) = location.to_str() else { return Ok(location) };
@@ -336,6 +343,7 @@ fn file_of(location: &Path) -> Result<&Path> {
     let problem = match path.split_once("://") {
         Some((scheme, _)) => format!("`{scheme}://` is not a kind of store"),
         None if path.is_empty() || path == ":memory:" => "the store's address names no file".to_owned(),
+        None if path == text && is_address(text) => "this looks like a server's address".to_owned(),
         None => return Ok(Path::new(path)),
     };
     Err(StoreError::Invalid(format!(

@@ -111,6 +111,9 @@ async fn billed_load_through_faults(
     }
     for round in 0..3 {
         load.goes_on().await;
+        // A restarted node refuses for a while after the others serve again, and no replica starts then.
+        let is_up = |node: &RedisServer| node.command("CLUSTER INFO").contains("cluster_state:ok");
+        eventually("the cluster was whole", async || nodes.len() == 1 || nodes.iter().all(is_up)).await;
         fleet.replicas[round] = fleet.new_replica();
         load.aim_at(&fleet);
         load.goes_on().await;

@@ -29,7 +29,7 @@ struct Table {
 struct Entry {
     session: Arc<Session>,
     owner: Owner,
-    endpoint: usize,
+    endpoint: Box<str>,
     used: Instant,
 }
 
@@ -39,7 +39,7 @@ impl Local {
     }
 
     /// Keeps a session, and forgets the idlest if there is no room. Its running calls go on.
-    pub fn open(&self, session: Arc<Session>, caller: &Caller, endpoint: usize) {
+    pub fn open(&self, session: Arc<Session>, caller: &Caller, endpoint: &str) {
         self.add(&mut lock(&self.table), session, caller, endpoint);
     }
 
@@ -60,7 +60,7 @@ impl Local {
         Some(table.entries.get(table.turn_by_id.get(id)?)?.session.clone())
     }
 
-    fn add(&self, table: &mut Table, session: Arc<Session>, caller: &Caller, endpoint: usize) {
+    fn add(&self, table: &mut Table, session: Arc<Session>, caller: &Caller, endpoint: &str) {
         let owner = (caller.account.clone(), caller.token_id.clone());
         let own =
             table.turns_by_owner.get(&owner).filter(|turns| turns.len() >= self.bounds.sessions_per_token);
@@ -72,7 +72,7 @@ impl Local {
         {
             table.remove(turn);
         }
-        table.insert(Entry { session, owner, endpoint, used: Instant::now() });
+        table.insert(Entry { session, owner, endpoint: endpoint.into(), used: Instant::now() });
     }
 
     /// The session with this id, if it is the claimant's.
@@ -94,7 +94,7 @@ impl Local {
         let Entry { owner: (account, token), endpoint, .. } = table.entries.get(&turn)?;
         let is_owner =
             claim.owner().is_none_or(|caller| caller.account == *account && caller.token_id == *token);
-        if !is_owner || claim.endpoint != *endpoint {
+        if !is_owner || claim.endpoint != &**endpoint {
             return None;
         }
         table.remove(turn).filter(|entry| !self.has_expired(entry))

@@ -27,7 +27,8 @@ pub(super) struct Claim<'a> {
     pub caller: &'a Caller,
     /// False if a client may be another caller next time, so that knowing the id must be enough.
     pub is_stable: bool,
-    pub endpoint: usize,
+    /// The endpoint's path, which another edition of the catalog keeps where its position may change.
+    pub endpoint: &'a str,
 }
 
 impl Claim<'_> {

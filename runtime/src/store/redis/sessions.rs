@@ -26,7 +26,7 @@ impl Redis {
         &self,
         action: Action,
         id: &str,
-        (caller, endpoint): (Option<&Caller>, usize),
+        (caller, endpoint): (Option<&Caller>, &str),
         bounds: &Bounds,
     ) -> Pending<Option<String>> {
         let (action, handshake) = match action {
