@@ -17,7 +17,7 @@ use crate::{Caller, Server};
 pub(super) struct Sessions(Kind);
 
 enum Kind {
-    Local(Local),
+    Local(Box<Local>),
     #[cfg(feature = "redis")]
     Shared(shared::Shared),
 }
@@ -52,7 +52,7 @@ impl Sessions {
         if let Some(redis) = server.limiter().store().and_then(crate::Store::redis) {
             return Self(Kind::Shared(shared::Shared::new(redis.clone(), local)));
         }
-        Self(Kind::Local(local))
+        Self(Kind::Local(Box::new(local)))
     }
 
     /// Keeps a session, and forgets the idlest if there is no room. Its running calls go on.

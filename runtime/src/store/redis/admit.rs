@@ -248,10 +248,9 @@ impl Job {
             }
             _ => {}
         }
-        let (now, (state, holds, balance, entries, found)): (
-            _,
-            (String, _, _, u64, Vec<(String, usize, i64)>),
-        ) = self.run(program!("scripts/admit.lua"), &part.partition, &part.window_keys(), &ask).await?;
+        type Found = Vec<(String, usize, i64)>;
+        let (now, (state, holds, balance, entries, found)): (_, (String, _, _, u64, Found)) =
+            self.run(program!("scripts/admit.lua"), &part.partition, &part.window_keys(), &ask).await?;
         call.since.fetch_max(entries, Ordering::Relaxed);
         let obstacle = |(kind, at, figure): (String, usize, i64)| match kind.as_str() {
             "seat" => (Rank::Seat(part.seats[at].0), part.seats[at].1.refusal.clone()),
