@@ -48,13 +48,11 @@ class Project:
         self.cargo("clean", "--package", "contender", *profile)
         shutil.rmtree(self.folder / "generated", ignore_errors=True)
 
-    def prepare(self, *command: str) -> None:
-        """Builds the dependencies, at the price of a crate with one tool."""
-        Project(self.name, self.tools[:1]).cargo(*command)
-
     def own_crate(self, command: str, *profile: str) -> float:
         """The user's crate from nothing, with its dependencies built."""
-        self.prepare(command, *profile)
+        # A crate with one tool builds the dependencies cheaply. Cargo cannot tell it from the real one.
+        self.forget_own_crate(*profile)
+        Project(self.name, self.tools[:1]).cargo(command, *profile)
         self.forget_own_crate(*profile)
         return self.cargo(command, *profile)
 
