@@ -14,6 +14,8 @@ mod error_object;
 mod handler;
 #[cfg(feature = "http")]
 pub mod http;
+#[cfg(feature = "backend")]
+mod http_client;
 mod json;
 pub mod limits;
 mod mcp;
@@ -31,13 +33,15 @@ pub mod store;
 mod value;
 
 #[cfg(feature = "backend")]
-pub use backend::{Backend, http_client};
+pub use backend::Backend;
 pub use bounds::Bounds;
 pub use call::Call;
 pub use caller::{AuthError, Authenticator, BoxFuture, Caller};
 pub use clock::Clock;
 pub use content::Content;
 pub use handler::{Failure, HandlerFn, HandlerFuture, InvalidArgument, MissingCapability, Reply};
+#[cfg(feature = "backend")]
+pub use http_client::http_client;
 pub use mcp::ProtocolError;
 pub use observe::Metrics;
 pub use progress::Progress;

@@ -1,6 +1,6 @@
 //! Where arguments go, and that they go nowhere else.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use toolcat::{Backend, Call, Caller, HandlerFn, Reply, ServerBuilder};
 
 use crate::mock::*;
@@ -200,4 +200,31 @@ async fn handlers_and_two_back_ends_mix_in_one_server() {
     }
     assert_eq!(main.take()[0].header("authorization"), None);
     assert_eq!(billing.take()[0].header("authorization"), Some("Basic YTpi"));
+}
+
+#[tokio::test]
+async fn an_argument_that_no_url_can_hold_is_refused_before_anything_is_sent() {
+    let mock = Mock::ok().await;
+    let tool = "effect: write\nhttp: DELETE /x\ninput: {properties: {q: {type: string}}}";
+    let server = mock.serve("backend: {auth: {query: key}}", tool);
+    let room = 65_534 - format!("{}/api/x?q=&key={TOKEN}", mock.url).len();
+    assert_eq!(call(&server, json!({"q": "a".repeat(room)})).await.error_code(), None);
+    let result = call(&server, json!({"q": "a".repeat(room + 1)})).await;
+    assert_eq!((result.error_code(), mock.take().len()), (Some("INVALID_ARGUMENTS"), 1));
+    assert_eq!(result.structured["details"]["retry_safe"], true);
+}
+
+#[tokio::test]
+async fn a_form_of_very_many_members_is_sent_unless_two_of_them_clash() {
+    let mock = Mock::ok().await;
+    let tool =
+        "http: {request: POST /x, body: {format: form}}\ninput: {type: object, additionalProperties: true}";
+    let server = mock.serve("", tool);
+    let mut members: Value =
+        (0..20_000).map(|at| (format!("a{at}"), json!({format!("x{at}"): at}))).collect();
+    assert_eq!(call(&server, members.clone()).await.error_code(), None);
+    let body = String::from_utf8(mock.take().remove(0).body).unwrap();
+    assert_eq!((body.split('&').count(), body.split('&').next_back()), (20_000, Some("x9999=9999")));
+    members["last"] = json!({"A19999[]": 1});
+    assert_eq!(call(&server, members).await.error_code(), Some("INVALID_ARGUMENTS"));
 }

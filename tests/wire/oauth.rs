@@ -191,8 +191,18 @@ async fn claims_or_the_store_give_the_account_and_the_plan() {
     assert_eq!(guarded.caller(json!({})).await["plan"], Value::Null);
     store.create_account("ann", Some("pro")).await.unwrap();
     assert_eq!(guarded.caller(json!({})).await["plan"], Value::Null, "the token is remembered");
-    guarded.wait(60);
+    guarded.wait(59);
+    assert_eq!(guarded.caller(json!({"sub": "bob"})).await["plan"], Value::Null);
+    store.create_account("bob", Some("pro")).await.unwrap();
+    guarded.wait(1);
     assert_eq!(guarded.caller(json!({})).await["plan"], "pro");
+    assert_eq!(
+        guarded.caller(json!({"sub": "bob"})).await["plan"],
+        Value::Null,
+        "each token has its own minute"
+    );
+    guarded.wait(59);
+    assert_eq!(guarded.caller(json!({"sub": "bob"})).await["plan"], "pro");
 }
 
 #[tokio::test]

@@ -25,7 +25,7 @@ impl Exchange<'_> {
         let media_type = header(CONTENT_TYPE.as_str()).unwrap_or_default();
         match self.server.tools.output(self.context.tool).map_err(internal)? {
             Some(schema) => match self.output(schema, body, media_type, &headers) {
-                Ok(output) if self.tool.effect == Effect::Read || schema.accepts(&output) => {
+                Ok((output, fits)) if fits || self.tool.effect == Effect::Read => {
                     Ok(Reply::Structured(output))
                 }
                 Err(fault) if self.tool.effect == Effect::Read => Err(fault),
@@ -54,17 +54,7 @@ impl Exchange<'_> {
             Some(("image", _)) => return Content::image(body, essence),
             Some(("audio", _)) => return Content::audio(body, essence),
             _ => match String::from_utf8(body) {
-                Ok(text) if !text.contains('\0') => {
-                    let connection = &self.request.connection;
-                    // JSON can spell a secret with escapes, which only its parsed strings show.
-                    let unescaped = text.contains('\\').then(|| self.parse(&text)).flatten();
-                    let hidden = unescaped.and_then(|mut value| {
-                        let before = value.clone();
-                        rewrite_strings(&mut value, &|text| connection.without_secrets(text));
-                        (value != before).then(|| value.to_string())
-                    });
-                    return connection.without_secrets(hidden.unwrap_or(text)).into();
-                }
+                Ok(text) if !text.contains('\0') => return self.without_secrets(text).into(),
                 Ok(text) => text.into_bytes(),
                 Err(error) => error.into_bytes(),
             },
@@ -73,17 +63,38 @@ impl Exchange<'_> {
         Content::binary_resource(format!("toolcat:{}/result", self.tool.name), bytes, media_type)
     }
 
+    fn without_secrets(&self, mut text: String) -> String {
+        if self.may_escape_secrets(&text)
+            && let Some(mut value) = self.parse(&text)
+            && self.hide_secrets(&mut value)
+        {
+            text = value.to_string();
+        }
+        self.request.connection.hide_secrets(&mut text);
+        text
+    }
+
+    /// JSON can spell a secret with escapes, which only its parsed strings show.
+    fn may_escape_secrets(&self, json: &str) -> bool {
+        self.request.connection.has_secrets() && json.contains('\\')
+    }
+
+    fn hide_secrets(&self, value: &mut Value) -> bool {
+        rewrite_strings(value, &|text| self.request.connection.hide_secrets(text))
+    }
+
+    /// The success value, and whether it fits the schema.
     fn output(
         &self,
         schema: &Schema,
         body: Vec<u8>,
         media_type: &str,
         headers: &HeaderMap,
-    ) -> Result<Value, Fault> {
-        let text =
+    ) -> Result<(Value, bool), Fault> {
+        let mut text =
             String::from_utf8(body).map_err(|_| internal("the back end's answer is not UTF-8".into()))?;
-        let text = self.request.connection.without_secrets(text);
-        let is_escaped = text.contains('\\');
+        self.request.connection.hide_secrets(&mut text);
+        let may_escape_secrets = self.may_escape_secrets(&text);
         let mut output = match &self.binding.result {
             Some(field) if text.trim().is_empty() && self.binding.more_field.is_some() => {
                 Map::from_iter([(field.clone(), Value::Array(Vec::new()))]).into()
@@ -99,8 +110,8 @@ impl Exchange<'_> {
                 Map::from_iter([(field.clone(), parsed.unwrap_or_else(|| text.into()))]).into()
             }
         };
-        if is_escaped {
-            rewrite_strings(&mut output, &|text| self.request.connection.without_secrets(text));
+        if may_escape_secrets {
+            self.hide_secrets(&mut output);
         }
         if let Some((result, more)) = self.binding.result.as_ref().zip(self.binding.more_field.as_ref()) {
             output[more] = self.has_more(&output[result], headers).into();
@@ -110,10 +121,8 @@ impl Exchange<'_> {
             trim(self.server.backends.outputs[self.context.tool].get_or_init(parsed), &mut output);
         }
         // Many back ends write null for a field that they leave out.
-        if !schema.accepts(&output) {
-            schema.repair(&mut output, self.server.bounds.message_values);
-        }
-        Ok(output)
+        let fits = schema.accepts(&output) || schema.repair(&mut output, self.server.bounds.message_values);
+        Ok((output, fits))
     }
 
     /// What the `Link` header says, or else whether the page is full.
@@ -142,16 +151,22 @@ impl Exchange<'_> {
     }
 }
 
-/// Rewrites every string and key in a value.
-pub(super) fn rewrite_strings(value: &mut Value, rewrite: &dyn Fn(String) -> String) {
+/// Rewrites every string and key in a value. Like `rewrite`, it says whether anything changed.
+pub(super) fn rewrite_strings(value: &mut Value, rewrite: &dyn Fn(&mut String) -> bool) -> bool {
+    let visit = |changed: bool, inner: &mut Value| rewrite_strings(inner, rewrite) | changed;
     match value {
-        Value::String(text) => *text = rewrite(std::mem::take(text)),
-        Value::Array(items) => items.iter_mut().for_each(|item| rewrite_strings(item, rewrite)),
+        Value::String(text) => rewrite(text),
+        Value::Array(items) => items.iter_mut().fold(false, visit),
         Value::Object(members) => {
-            members.values_mut().for_each(|member| rewrite_strings(member, rewrite));
-            *members =
-                std::mem::take(members).into_iter().map(|(key, member)| (rewrite(key), member)).collect();
+            let has_new_keys = members.keys().any(|key| rewrite(&mut key.clone()));
+            if has_new_keys {
+                for (mut key, member) in std::mem::take(members) {
+                    rewrite(&mut key);
+                    members.insert(key, member);
+                }
+            }
+            members.values_mut().fold(has_new_keys, visit)
         }
-        _ => {}
+        _ => false,
     }
 }

@@ -1,10 +1,11 @@
 //! Writes the body of a request.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use serde::Serializer;
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 use toolcat_spec::http::{BodyFormat, HttpBinding, Parameter, Style};
 
 use super::request::{Field, Misfit, form, named, unplaced};
@@ -41,7 +42,11 @@ pub(super) fn write(binding: &HttpBinding, arguments: &Value) -> Result<Option<(
             return Ok(Some((format!("{}; boundary={boundary}", body.media_type), bytes)));
         }
         (BodyFormat::Text, Some(value)) => text(value).into_owned().into_bytes(),
-        (BodyFormat::Binary, Some(value)) => decode(value, body.argument.as_deref())?,
+        (BodyFormat::Binary, Some(value)) => {
+            let mut bytes = Vec::new();
+            decode(value, body.argument.as_deref(), &mut bytes)?;
+            bytes
+        }
         (BodyFormat::Text | BodyFormat::Binary, None) => return Ok(None),
     };
     Ok(Some((body.media_type.clone(), bytes)))
@@ -54,47 +59,51 @@ fn json(fields: &[Field<'_>]) -> Vec<u8> {
     bytes
 }
 
-/// Base64 as programs write it: in either alphabet, in lines, and with or without padding.
-fn decode(value: &Value, argument: Option<&str>) -> Result<Vec<u8>, Misfit> {
-    let digits =
-        value.as_str().map(|text| text.trim_end_matches(['=', '\r', '\n']).replace(['\r', '\n'], ""));
-    let bytes = digits
-        .and_then(|digits| STANDARD_NO_PAD.decode(&digits).or_else(|_| URL_SAFE_NO_PAD.decode(&digits)).ok());
-    bytes.ok_or_else(|| Misfit::new(argument, "invalid.base64"))
+/// Appends base64 as programs write it: in either alphabet, in lines, and with or without padding.
+fn decode(value: &Value, argument: Option<&str>, bytes: &mut Vec<u8>) -> Result<(), Misfit> {
+    const BREAKS: [char; 2] = ['\r', '\n'];
+    let misfit = || Misfit::new(argument, "invalid.base64");
+    let mut digits = Cow::from(value.as_str().ok_or_else(misfit)?.trim_end_matches(['=', '\r', '\n']));
+    if BREAKS.iter().any(|mark| digits.contains(*mark)) {
+        digits = digits.replace(BREAKS, "").into();
+    }
+    let alphabet =
+        if digits.contains('-') || digits.contains('_') { URL_SAFE_NO_PAD } else { STANDARD_NO_PAD };
+    alphabet.decode_vec(&*digits, bytes).map_err(|_| misfit())
 }
 
-/// The boundary and the body. The boundary is a hash of the parts, so none of them can hold it.
+/// The boundary and the body. The boundary is random, so no caller can put it in a part.
 fn multipart(fields: &[Field<'_>], arguments: &Value) -> Result<(String, Vec<u8>), Misfit> {
-    let mut parts = Vec::new();
+    let mut random = [0; 16];
+    getrandom::fill(&mut random).map_err(|_| Misfit::new(None, "invalid.other"))?;
+    let boundary = format!("{:032x}", u128::from_le_bytes(random));
+    let mut bytes = Vec::new();
     for Field { parameter, value, .. } in fields {
         let items = value.as_array().filter(|_| parameter.style != Style::Json);
         let items = items.map_or(std::slice::from_ref(*value), Vec::as_slice);
         for (at, item) in items.iter().enumerate().filter(|(_, item)| !item.is_null()) {
             let names = parameter.filename.as_ref().and_then(|argument| arguments.get(argument));
             let filename = names.map(|names| names.get(at).unwrap_or(names)).and_then(Value::as_str);
-            parts.push(part(parameter, item, filename)?);
+            bytes.extend_from_slice(format!("--{boundary}\r\n").as_bytes());
+            part(parameter, item, filename, &mut bytes)?;
+            bytes.extend_from_slice(b"\r\n");
         }
-    }
-    let hash = parts.iter().fold(Sha256::new(), Digest::chain_update).finalize();
-    let boundary: String = hash[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-    let mut bytes = Vec::new();
-    for part in parts {
-        bytes.extend_from_slice(format!("--{boundary}\r\n").as_bytes());
-        bytes.extend_from_slice(&part);
-        bytes.extend_from_slice(b"\r\n");
     }
     bytes.extend_from_slice(format!("--{boundary}--\r\n").as_bytes());
     Ok((boundary, bytes))
 }
 
-fn part(parameter: &Parameter, value: &Value, filename: Option<&str>) -> Result<Vec<u8>, Misfit> {
-    let (content, usual) = match parameter.style {
-        Style::File => (decode(value, parameter.argument())?, Some(BodyFormat::Binary)),
-        Style::TextFile => (text(value).as_bytes().to_vec(), Some(BodyFormat::Text)),
-        style if style == Style::Json || value.is_object() || value.is_array() => {
-            (value.to_string().into_bytes(), Some(BodyFormat::Json))
-        }
-        _ => (text(value).as_bytes().to_vec(), None),
+fn part(
+    parameter: &Parameter,
+    value: &Value,
+    filename: Option<&str>,
+    bytes: &mut Vec<u8>,
+) -> Result<(), Misfit> {
+    let usual = match parameter.style {
+        Style::File => Some(BodyFormat::Binary),
+        Style::TextFile => Some(BodyFormat::Text),
+        style if style == Style::Json || value.is_object() || value.is_array() => Some(BodyFormat::Json),
+        _ => None,
     };
     let mut head = format!("Content-Disposition: form-data; name=\"{}\"", quotable(&parameter.name));
     if matches!(parameter.style, Style::File | Style::TextFile) {
@@ -106,7 +115,14 @@ fn part(parameter: &Parameter, value: &Value, filename: Option<&str>) -> Result<
     if let Some(media_type) = parameter.media_type.as_deref().or(usual.map(BodyFormat::media_type)) {
         head += &format!("\r\nContent-Type: {media_type}");
     }
-    Ok([head.as_bytes(), b"\r\n\r\n", &content].concat())
+    bytes.extend_from_slice(head.as_bytes());
+    bytes.extend_from_slice(b"\r\n\r\n");
+    match usual {
+        Some(BodyFormat::Binary) => decode(value, parameter.argument(), bytes)?,
+        Some(BodyFormat::Json) => serde_json::to_writer(bytes, value).expect("a value can be written"),
+        _ => bytes.extend_from_slice(text(value).as_bytes()),
+    }
+    Ok(())
 }
 
 /// A name as browsers write it between quotes.

@@ -9,6 +9,7 @@ use serde_json::Value;
 use toolcat_spec::http::HttpBinding;
 use toolcat_spec::{Effect, Tool};
 
+use super::statuses::internal;
 use super::styles::escape;
 use super::{Request, binding};
 use crate::call::Context;
@@ -127,8 +128,11 @@ impl Exchange<'_> {
             request.headers_mut().insert(CONTENT_LENGTH, body.len().into());
             *request.body_mut() = Some(body.clone().into());
         }
-        let response = connection.client.execute(request).await.map_err(|error| {
-            if error.is_connect() { Silence::Unreachable(error) } else { Silence::Lost(error) }
+        let response = connection.client.execute(request).await.map_err(|error| match error {
+            _ if error.is_connect() => Silence::Unreachable(error),
+            // It was never sent, and never can be.
+            _ if error.is_builder() && !self.redirected => Silence::Fault(internal(self.cause(error))),
+            _ => Silence::Lost(error),
         })?;
         read(response, connection.spec.max_response).await.map_err(Silence::Lost)
     }
@@ -173,7 +177,9 @@ impl Exchange<'_> {
     }
 
     fn cause(&self, error: reqwest::Error) -> String {
-        self.request.connection.discreet(with_sources(&error.without_url()))
+        let mut cause = with_sources(&error.without_url());
+        self.request.connection.hide_secrets_and_address(&mut cause);
+        cause
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod answer;
 mod body;
-mod client;
 mod exchange;
 mod request;
 mod settings;
@@ -16,7 +15,6 @@ use serde_json::Value;
 use toolcat_spec::http::HttpBinding;
 use toolcat_spec::{Binding, Contract};
 
-pub use self::client::http_client;
 pub(crate) use self::exchange::forward;
 pub(crate) use self::request::Request;
 pub use self::settings::Backend;

@@ -1,6 +1,8 @@
 //! Makes a request of a call's arguments. None of them can reach beyond its own place.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -14,6 +16,9 @@ use toolcat_spec::http::{Auth, HttpBinding, Parameter, PathPiece, Source, Style}
 use super::settings::Connection;
 use super::{body, styles};
 use crate::{InvalidArgument, schema};
+
+/// The longest URL that the HTTP client sends.
+const MAX_URL_BYTES: usize = 65_534;
 
 /// A request that is ready to be sent, but for the credentials and the caller.
 pub(crate) struct Request {
@@ -101,6 +106,9 @@ impl Request {
         let credential = if let Auth::Query(name) = &connection.spec.auth { Some(&**name) } else { None };
         let query = form(&in_query, &binding.query, credential)?;
         let url = connection.url(&path(&binding.path, arguments)?, &query);
+        if url.as_str().len() + connection.query.as_ref().map_or(0, |pair| pair.len() + 1) > MAX_URL_BYTES {
+            return Err(Misfit::new(None, "invalid.refused.large"));
+        }
 
         let mut headers = headers(&binding.headers, arguments)?;
         let mut content = Bytes::new();
@@ -189,22 +197,33 @@ pub(super) fn form(
     parameters: &[Parameter],
     reserved: Option<&str>,
 ) -> Result<String, Misfit> {
+    let listed = LazyCell::new(|| Names::of(parameters.iter().map(|other| &*other.name).chain(reserved)));
+    let given = LazyCell::new(|| Names::of(fields.iter().map(|other| &*other.parameter.name)));
     let mut pairs = Vec::new();
     for Field { parameter, value, is_unplaced } in fields {
         for (name, value) in styles::pairs(&parameter.name, value, parameter.style, parameter.explode) {
             let is_member = stem(&name) != stem(&parameter.name);
-            let listed = parameters.iter().map(|other| &*other.name).chain(reserved);
-            let given = fields.iter().filter(|_| is_member).map(|other| &*other.parameter.name);
-            // Back ends take `Key` and `key[]` for `key`.
-            if (is_member || *is_unplaced)
-                && listed.chain(given).any(|taken| stem(&name).eq_ignore_ascii_case(taken) || name == taken)
-            {
+            if ((is_member || *is_unplaced) && listed.has(&name)) || (is_member && given.has(&name)) {
                 return Err(Misfit::new(parameter.argument(), "invalid.reserved"));
             }
             pairs.push(format!("{}={value}", styles::escape(&name)));
         }
     }
     Ok(pairs.join("&"))
+}
+
+/// Names that are taken, as a back end may read them: it takes `Key` and `key[]` for `key`.
+struct Names(HashSet<String>);
+
+impl Names {
+    fn of<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        Self(names.map(str::to_ascii_lowercase).collect())
+    }
+
+    fn has(&self, name: &str) -> bool {
+        let name = name.to_ascii_lowercase();
+        self.0.contains(&name) || self.0.contains(stem(&name))
+    }
 }
 
 fn stem(name: &str) -> &str {

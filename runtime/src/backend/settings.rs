@@ -9,8 +9,8 @@ use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, Url};
 use toolcat_spec::http::{Auth, BackendSpec};
 
-use super::client::http_client;
 use super::styles::escape;
+use crate::http_client::{http_client, is_plain};
 
 /// A shorter token could be an ordinary word of an answer.
 const SHORTEST_SECRET: usize = 8;
@@ -79,10 +79,7 @@ impl Connection {
         let base = Url::parse(url.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
         let base =
             base.ok_or_else(|| format!("{address} is no web address such as https://api.example.com/v2"))?;
-        if !base.username().is_empty()
-            || base.password().is_some()
-            || base.query().or(base.fragment()).is_some()
-        {
+        if !is_plain(&base) {
             return Err(format!(
                 "{address} must end with its path and name no user: credentials go in {credentials}"
             ));
@@ -103,10 +100,12 @@ impl Connection {
         let basic = STANDARD.encode(token);
         let password = token.split_once(':').map_or(token, |(_, password)| password);
         let bare = token.strip_prefix("Bearer ").unwrap_or(token);
-        let forms = [token, bare, &escape(token), &basic, password].map(str::to_owned);
-        self.secrets =
-            forms.into_iter().filter(|form| form.len().min(token.len()) >= SHORTEST_SECRET).collect();
-        self.secrets.dedup();
+        for form in [token, bare, &escape(token), &basic, password] {
+            if form.len().min(token.len()) >= SHORTEST_SECRET && self.secrets.iter().all(|kept| kept != form)
+            {
+                self.secrets.push(form.to_owned());
+            }
+        }
         let (name, value) = match &self.spec.auth {
             Auth::Bearer => (AUTHORIZATION, format!("Bearer {bare}")),
             Auth::Basic => (AUTHORIZATION, format!("Basic {basic}")),
@@ -142,19 +141,28 @@ impl Connection {
         self.base.path().trim_end_matches('/')
     }
 
-    /// A text of the back end's, without the credentials.
-    pub fn without_secrets(&self, text: String) -> String {
-        let hide = |text: String, secret: &String| {
-            if text.contains(secret) { text.replace(secret, "[hidden]") } else { text }
-        };
-        self.secrets.iter().fold(text, hide)
+    pub fn has_secrets(&self) -> bool {
+        !self.secrets.is_empty()
     }
 
-    /// A text about a failure, without the credentials or the address.
-    pub fn discreet(&self, text: String) -> String {
-        let text = self.without_secrets(text).replace(self.base.authority(), "[back end]");
+    /// Takes the credentials out of a text of the back end's, and says whether it had any.
+    pub fn hide_secrets(&self, text: &mut String) -> bool {
+        self.secrets.iter().fold(false, |found, secret| replace(text, secret, "[hidden]") | found)
+    }
+
+    /// Takes the credentials and the address out of a text about a failure, and says whether it had any.
+    pub fn hide_secrets_and_address(&self, text: &mut String) -> bool {
         // A bare name, such as `api`, is also a word.
         let host = self.base.host_str().filter(|host| host.contains(['.', ':']));
-        host.map_or_else(|| text.clone(), |host| text.replace(host, "[back end]"))
+        let names = [self.base.authority()].into_iter().chain(host);
+        names.fold(self.hide_secrets(text), |found, name| replace(text, name, "[back end]") | found)
     }
+}
+
+fn replace(text: &mut String, part: &str, mark: &str) -> bool {
+    let found = text.contains(part);
+    if found {
+        *text = text.replace(part, mark);
+    }
+    found
 }

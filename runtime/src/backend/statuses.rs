@@ -1,6 +1,7 @@
 //! Turns a back end's refusal, or its silence, into one of the catalog's errors. Its own words reach
 //! the client only as a detail that the catalog asks for.
 
+use std::cell::LazyCell;
 use std::time::{Duration, SystemTime};
 
 use reqwest::StatusCode;
@@ -72,7 +73,7 @@ impl Exchange<'_> {
 
     /// The error for a request that got no usable response. It was `sent` if the back end may have it.
     pub(super) fn silence(&self, cause: &str, sent: bool) -> Fault {
-        tracing::warn!(tool = self.tool.name, cause, "the back end gave no answer");
+        tracing::warn!(tool = self.tool.name, cause, "the back end gave no usable answer");
         if sent && self.tool.effect != Effect::Read {
             return Fault::Backend(
                 Draft::timeout(self.tool.limits.timeout_error, self.elapsed()),
@@ -115,16 +116,23 @@ impl Exchange<'_> {
     }
 
     fn details(&self, rule: &StatusRule, received: &Received) -> Vec<(String, Value)> {
-        let text = String::from_utf8_lossy(received.body.as_deref().unwrap_or_default());
-        let mut body = self.parse(&self.request.connection.discreet(text.into_owned())).unwrap_or_default();
-        rewrite_strings(&mut body, &|text| self.request.connection.discreet(text));
+        let hide = |text: &mut String| self.request.connection.hide_secrets_and_address(text);
+        let body = LazyCell::new(|| {
+            let mut text = String::from_utf8_lossy(received.body.as_deref().unwrap_or_default()).into_owned();
+            // Before it is parsed too, as a secret of digits may stand there as a number.
+            self.request.connection.hide_secrets(&mut text);
+            self.parse(&text).unwrap_or_default()
+        });
         let value = |source: &DetailSource| match source {
-            DetailSource::Argument(name) => self.arguments.get(name),
-            DetailSource::Response(pointer) => body.pointer(pointer),
+            DetailSource::Argument(name) => self.arguments.get(name).filter(|value| is_short(value)).cloned(),
+            DetailSource::Response(pointer) => {
+                let mut value = body.pointer(pointer)?.clone();
+                rewrite_strings(&mut value, &hide);
+                Some(value).filter(is_short)
+            }
         };
         let detail = |(name, source): &(String, DetailSource)| {
-            let value = value(source).filter(|value| value.to_string().len() <= MAX_DETAIL_BYTES);
-            (name.clone(), value.cloned().unwrap_or_else(|| "".into()))
+            (name.clone(), value(source).unwrap_or_else(|| "".into()))
         };
         rule.details.iter().map(detail).collect()
     }
@@ -134,6 +142,11 @@ impl Exchange<'_> {
         let ran = self.tool.limits.timeout.saturating_sub(self.context.deadline - Instant::now());
         Duration::from_millis(ran.as_millis() as u64)
     }
+}
+
+/// Whether a value is short enough for an error to repeat.
+fn is_short(value: &Value) -> bool {
+    serde_json::to_writer(&mut [0; MAX_DETAIL_BYTES][..], value).is_ok()
 }
 
 pub(super) fn internal(cause: String) -> Fault {

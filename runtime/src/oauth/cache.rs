@@ -13,6 +13,7 @@ use crate::lock;
 /// How long a token is trusted before its key and its account's plan are looked at again.
 const TRUST: Duration = Duration::from_secs(60);
 
+/// In one generation.
 const MAX_TOKENS: usize = 50_000;
 
 /// Stands for a token, which is not kept.
@@ -23,29 +24,40 @@ pub(super) fn fingerprint(token: &str) -> Fingerprint {
 }
 
 #[derive(Default)]
-pub(super) struct Cache(Mutex<Generation>);
+pub(super) struct Cache(Mutex<Generations>);
 
-/// Tokens that are forgotten together.
+/// Each token ages by itself, so that they do not all need a check at once. Memory is given back a
+/// generation at a time.
 #[derive(Default)]
-struct Generation {
+struct Generations {
+    /// When the young one began.
     began: Option<SystemTime>,
-    grants: HashMap<Fingerprint, Arc<Grant>>,
+    young: Generation,
+    old: Generation,
 }
+
+/// Grants, and when each was verified.
+type Generation = HashMap<Fingerprint, (SystemTime, Arc<Grant>)>;
 
 impl Cache {
     pub fn get(&self, token: &Fingerprint, now: SystemTime) -> Option<Arc<Grant>> {
         let known = lock(&self.0);
-        known.grants.get(token).filter(|_| is_within(TRUST, known.began, now)).cloned()
+        let (verified, grant) = known.young.get(token).or_else(|| known.old.get(token))?;
+        is_within(TRUST, Some(*verified), now).then(|| grant.clone())
     }
 
     pub fn keep(&self, token: Fingerprint, grant: Grant, now: SystemTime) -> Arc<Grant> {
         let (mut known, grant) = (lock(&self.0), Arc::new(grant));
-        if !is_within(TRUST, known.began, now) {
-            *known = Generation { began: Some(now), ..Generation::default() };
+        let expired = (!is_within(TRUST, known.began, now)).then(|| {
+            let Generations { began, young, old } = &mut *known;
+            *began = Some(now);
+            std::mem::replace(old, std::mem::take(young))
+        });
+        if known.young.len() < MAX_TOKENS {
+            known.young.insert(token, (now, grant.clone()));
         }
-        if known.grants.len() < MAX_TOKENS {
-            known.grants.insert(token, grant.clone());
-        }
+        // In this order, so that no call waits while a generation is freed.
+        drop((known, expired));
         grant
     }
 }

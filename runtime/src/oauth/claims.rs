@@ -26,7 +26,11 @@ pub(super) struct Grant {
 }
 
 impl Grant {
-    pub fn read(claims: &Value, account_claim: &str) -> Result<Self, String> {
+    pub fn read(claims: &Value, issuer: &str, account_claim: &str) -> Result<Self, String> {
+        // The tenants of one service may share its keys.
+        if claims["iss"] != issuer {
+            return Err("it is from another issuer".into());
+        }
         if claims.get("cnf").is_some() {
             return Err("it is bound to a key, so it is no bearer token".into());
         }
@@ -65,4 +69,17 @@ pub(super) fn claim(claims: &Value, name: &str) -> Option<Arc<str>> {
 /// One string, or those of a list.
 fn strings(value: &Value) -> impl Iterator<Item = &str> {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn claims_grant_nothing_under_another_issuer() {
+        let claims = json!({"iss": "https://id.example/a", "sub": "ann", "exp": 1});
+        let account = |issuer| Grant::read(&claims, issuer, "sub").map(|grant| grant.caller.account);
+        assert_eq!(account("https://id.example/a"), Ok("ann".into()));
+        assert_eq!(account("https://id.example/b"), Err("it is from another issuer".into()));
+    }
 }

@@ -1,14 +1,13 @@
 //! Finds an issuer's published keys, by RFC 8414 or OpenID Connect Discovery.
 
 use std::error::Error;
-use std::net::IpAddr;
 use std::time::Duration;
 
 use reqwest::header::ACCEPT;
 use reqwest::{Client, Url};
 use serde_json::Value;
 
-use crate::backend::http_client;
+use crate::http_client::{http_client, is_loopback};
 
 /// For all the requests of one look at the keys.
 const FETCH_TIME: Duration = Duration::from_secs(5);
@@ -91,8 +90,5 @@ impl Issuer {
 
 /// Whether nobody on the way can read or change what travels to this address.
 pub(super) fn is_safe(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    let is_loopback =
-        host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
-    url.scheme() == "https" || (url.scheme() == "http" && is_loopback)
+    url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
 }

@@ -55,17 +55,16 @@ impl Keys {
             return Err(refuse("it is signed with a shared secret"));
         }
         let known = lock(&self.known).clone();
-        let (now, verdict) = (clock.now(), known.verify(token, &header, clock.now()));
-        match verdict {
-            Some(verdict) if is_within(FRESH, known.fetched, now) => return verdict,
-            // An issuer that is down is not waited for again.
-            Some(verdict) if known.is_failing => {
-                if let Ok(turn) = self.turn.clone().try_lock_owned() {
-                    self.look(turn, clock);
-                }
-                return verdict;
+        let now = clock.now();
+        let is_fresh = is_within(FRESH, known.fetched, now);
+        // An issuer that is down is not waited for again.
+        if (is_fresh || known.is_failing)
+            && let Some(verdict) = known.verify(token, &header, now)
+        {
+            if !is_fresh && let Ok(turn) = self.turn.clone().try_lock_owned() {
+                self.look(turn, clock);
             }
-            _ => {}
+            return verdict;
         }
         if let Some(look) = self.look(self.turn.clone().lock_owned().await, clock) {
             let _ = look.await;
@@ -118,7 +117,7 @@ impl Known {
         if !is_within(USABLE, self.fetched, now) {
             return None;
         }
-        // Time and audience are tested at each use of the token, not only here.
+        // Time and audience are tested at each use of the token, not here.
         let mut validation = Validation::new(header.alg);
         (validation.validate_exp, validation.validate_aud) = (false, false);
         validation.required_spec_claims.clear();

@@ -17,6 +17,7 @@ use self::cache::Cache;
 use self::claims::{Grant, claim};
 use self::issuer::{Issuer, is_safe};
 use self::keys::Keys;
+use crate::http_client::is_plain;
 use crate::store::StoreError;
 use crate::{AuthError, Authenticator, Caller, Clock, Store};
 
@@ -132,7 +133,7 @@ impl OAuth {
 
     async fn verify(&self, token: &str) -> Result<Grant, AuthError> {
         let claims = self.keys.verify(token, &self.clock).await?;
-        let mut grant = Grant::read(&claims, &self.account_claim).map_err(refuse)?;
+        let mut grant = Grant::read(&claims, &self.keys.issuer.name, &self.account_claim).map_err(refuse)?;
         grant.caller.plan = match &self.plans {
             Plans::Default => None,
             Plans::Claim(name) => claim(&claims, name),
@@ -189,12 +190,6 @@ fn refuse(reason: impl fmt::Display) -> AuthError {
 }
 
 fn address(what: &str, text: &str) -> Result<Url, OAuthError> {
-    let is_plain = |url: &Url| {
-        url.query().is_none()
-            && url.fragment().is_none()
-            && url.username().is_empty()
-            && url.password().is_none()
-    };
     Url::parse(text).ok().filter(|url| is_safe(url) && is_plain(url)).ok_or_else(|| {
         OAuthError(format!(
             "{what} must be an https URL, or http on loopback, with no user, query or fragment"

@@ -1,4 +1,4 @@
-//! The HTTP client.
+//! The HTTP client for back ends and OAuth issuers, and the tests of their addresses.
 
 use std::error::Error;
 use std::net::IpAddr;
@@ -36,7 +36,15 @@ pub fn http_client(origin: &Url) -> Result<Client, Box<dyn Error + Send + Sync>>
         .retry(retry::never())
         .connect_timeout(CONNECT_TIME)
         .pool_idle_timeout(IDLE_TIME);
-    let host = origin.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    let is_local = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
-    Ok(if is_local { builder.no_proxy() } else { builder }.build()?)
+    Ok(if is_loopback(origin) { builder.no_proxy() } else { builder }.build()?)
+}
+
+pub(crate) fn is_loopback(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+}
+
+/// Whether a URL names no user and ends with its path.
+pub(crate) fn is_plain(url: &Url) -> bool {
+    url.username().is_empty() && url.password().is_none() && url.query().or(url.fragment()).is_none()
 }
