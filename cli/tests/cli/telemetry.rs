@@ -38,7 +38,10 @@ impl SpanExporter for Keep {
 fn spans_follow_the_conventions_and_the_clients_trace() {
     let (sender, spans) = mpsc::channel();
     global::set_tracer_provider(SdkTracerProvider::builder().with_simple_exporter(Keep(sender)).build());
-    let bundle = toolcat_codegen::emit::bundle(&toolcat_codegen::load_texts(&FILES).unwrap().catalog);
+    let catalog = "format: 1\nname: shop\nendpoints: {mcp: {discovery: true}}\n";
+    let files =
+        [("catalog.yaml", catalog), FILES[1], ("tools/wipe.yaml", "name: wipe\ndescription: Wipes.\n")];
+    let bundle = toolcat_codegen::emit::bundle(&toolcat_codegen::load_texts(&files).unwrap().catalog);
     let server = ServerBuilder::from_fn(bundle, |_, _| async {
         tokio::task::yield_now().await;
         global::tracer("app").in_span("query", |_| Ok(Reply::Content("noted".into())))
@@ -48,6 +51,7 @@ fn spans_follow_the_conventions_and_the_clients_trace() {
     let messages = [
         traced(call("note", json!({}))),
         malformed,
+        call("call_write_tool", json!({"name": "wipe", "arguments": {"all": true}})),
         call("missing", json!({})),
         request("invented", json!({})),
     ];
@@ -85,7 +89,9 @@ fn spans_follow_the_conventions_and_the_clients_trace() {
     assert_ne!(refused.span_context.trace_id().to_string(), TRACE);
     assert_eq!(attribute(find("tools/call", "-32602"), "rpc.response.status_code"), "-32602");
     find("_OTHER", "-32601");
-    assert_eq!(spans.len(), 5);
+    let discovered = find("tools/call wipe", "tool_error");
+    assert_eq!(attribute(discovered, "gen_ai.tool.name"), "wipe");
+    assert_eq!(spans.len(), 6);
     assert!(!format!("{spans:?}").contains("a secret"));
 }
 

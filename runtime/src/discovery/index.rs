@@ -87,16 +87,17 @@ impl Index {
         let count = visible.iter().filter(|visible| **visible).count() as f32;
         let rarity = |holders: f32| ((count - holders + 0.5) / (holders + 0.5)).ln_1p();
         let mut scores = vec![0.0; self.tools];
+        // For each tool: how much it has of a word, and how alike its nearest form is.
+        let mut found = vec![(0.0, 0.0_f32); self.tools];
         for wanted in self.telling_words(query) {
-            // For each tool: how much it has of the word, and how alike its nearest form is.
-            let mut found = vec![(0.0, 0.0_f32); self.tools];
+            found.fill((0.0, 0.0));
             for (likeness, uses) in self.forms(&wanted).chain(self.synonym_forms(&wanted)) {
                 for &(tool, weight) in uses.iter().filter(|(tool, _)| visible[*tool]) {
                     found[tool] = (found[tool].0 + likeness * weight, found[tool].1.max(likeness));
                 }
             }
             let mut matches =
-                Vec::from_iter(found.into_iter().enumerate().filter(|(_, (weight, _))| *weight > 0.0));
+                Vec::from_iter(found.iter().copied().enumerate().filter(|(_, (weight, _))| *weight > 0.0));
             matches.sort_by(|(_, (_, one)), (_, (_, other))| other.total_cmp(one));
             let in_any_form = rarity(matches.iter().map(|(_, (_, likeness))| likeness).sum());
             for &(tool, (weight, likeness)) in &matches {

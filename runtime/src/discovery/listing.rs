@@ -31,12 +31,17 @@ impl Listing {
             values.chain([&schema["description"]]).filter_map(Value::as_str).chain([name.as_str()])
         })
     }
+}
 
-    /// The start of the description, on one line.
-    pub fn summary(&self) -> String {
-        let line = Vec::from_iter(self.description.split_whitespace()).join(" ");
-        let Some((end, _)) = line.char_indices().nth(SUMMARY_CHARS) else { return line };
-        let start = &line[..end];
-        format!("{}…", start.rsplit_once(' ').map_or(start, |(words, _)| words))
+/// The start of an entry's description, on one line.
+pub(super) fn summary(entry: &str) -> String {
+    #[derive(Default, Deserialize)]
+    struct Described {
+        description: String,
     }
+    let Described { description } = serde_json::from_str(entry).unwrap_or_default();
+    let line = Vec::from_iter(description.split_whitespace()).join(" ");
+    let Some((end, _)) = line.char_indices().nth(SUMMARY_CHARS) else { return line };
+    let start = &line[..end];
+    format!("{}…", start.rsplit_once(' ').map_or(start, |(words, _)| words))
 }

@@ -9,10 +9,9 @@ use std::sync::OnceLock;
 use bytes::Bytes;
 use serde_json::{Value, json};
 use toolcat_spec::discovery::{self, DEFAULT_RESULTS, Gateway};
-use toolcat_spec::{Contract, Locale};
+use toolcat_spec::{Contract, Effect, Locale};
 
 use self::index::Index;
-use self::listing::Listing;
 use crate::InvalidArgument;
 use crate::error_object::Draft;
 use crate::mcp::Peer;
@@ -20,12 +19,16 @@ use crate::pipeline::CallResult;
 use crate::schema::Schema;
 use crate::server::Shared;
 
+const EFFECTS: [Effect; 3] = [Effect::Read, Effect::Write, Effect::Destructive];
+
 /// For each endpoint, what its built-in tools prepare when they are first used.
 pub(crate) struct Discovery(Vec<Prepared>);
 
 #[derive(Default)]
 struct Prepared {
     index: OnceLock<Index>,
+    /// `tools/list`, for each set of [`EFFECTS`] that a caller can reach.
+    lists: [OnceLock<Bytes>; 1 << EFFECTS.len()],
     inputs: [OnceLock<Schema>; Gateway::ALL.len()],
 }
 
@@ -59,8 +62,11 @@ impl<'a> Visit<'a> {
     /// The JSON array of the built-in tools.
     pub fn list(&self) -> Bytes {
         let contract = &self.server.contract;
-        let reaches = |effect| self.visible().any(|tool| contract.tools[tool].effect == effect);
-        discovery::list(&contract.name, self.locale(), reaches).into()
+        let bit = |effect| 1 << EFFECTS.iter().take_while(|other| **other != effect).count();
+        let reached: usize = self.visible().fold(0, |set, tool| set | bit(contract.tools[tool].effect));
+        let write =
+            || discovery::list(&contract.name, self.locale(), |effect| reached & bit(effect) != 0).into();
+        self.prepared().lists[reached].get_or_init(write).clone()
     }
 
     pub fn resolve(&self, gateway: Gateway, mut arguments: Value) -> Resolved {
@@ -109,7 +115,7 @@ impl<'a> Visit<'a> {
             "call_with": Gateway::calling(tool.effect).name(),
             "effect": tool.effect,
             "name": tool.name,
-            "summary": Listing::read(self.server.tools.listing(position, self.language)).summary(),
+            "summary": listing::summary(self.server.tools.listing(position, self.language)),
         })
     }
 

@@ -22,6 +22,7 @@ use crate::{ProtocolError, lock};
 const BUCKETS: [f64; 14] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0];
 
 const CALL: &str = "tools/call";
+const TOOL_NAME: &str = "gen_ai.tool.name";
 
 /// Any other method is a client's own text, which would give names and labels without end.
 const METHODS: [&str; 5] = [CALL, "tools/list", "server/discover", "initialize", "ping"];
@@ -88,7 +89,7 @@ impl Trace {
             KeyValue::new("mcp.protocol.version", revision.name()),
         ];
         attributes.extend((method == CALL).then(|| KeyValue::new("gen_ai.operation.name", "execute_tool")));
-        attributes.extend(tool.map(|name| KeyValue::new("gen_ai.tool.name", name.to_owned())));
+        attributes.extend(tool.map(|name| KeyValue::new(TOOL_NAME, name.to_owned())));
         let id = message.id.as_str().map_or_else(|| message.id.to_string(), |id| shorten(id).to_string());
         let mut span =
             SpanBuilder::from_name(tool.map_or(method.to_owned(), |tool| format!("{method} {tool}")))
@@ -129,8 +130,9 @@ impl Trace {
         work.with_context(self.0)
     }
 
-    pub fn end_call(&self, outcome: &str, is_error: bool, credits: u64) {
+    pub fn end_call(&self, tool: &str, outcome: &str, is_error: bool, credits: u64) {
         if self.is_on() {
+            self.name(tool);
             let credits = i64::try_from(credits).unwrap_or(i64::MAX);
             let own = [
                 KeyValue::new("toolcat.outcome", outcome.to_owned()),
@@ -138,6 +140,19 @@ impl Trace {
             ];
             self.0.span().set_attributes(own);
             self.end(is_error.then(|| (vec![KeyValue::new("error.type", "tool_error")], outcome.to_owned())));
+        }
+    }
+
+    /// Names the tool that ran, where the request named only a built-in tool of discovery.
+    fn name(&self, tool: &str) {
+        if let Some(operation) = self.0.get::<Operation>()
+            && let Some(attributes) = &mut *lock(&operation.attributes)
+            && attributes.iter().all(|known| known.key.as_str() != TOOL_NAME)
+        {
+            let (span, attribute) = (self.0.span(), KeyValue::new(TOOL_NAME, tool.to_owned()));
+            span.update_name(format!("{CALL} {tool}"));
+            span.set_attribute(attribute.clone());
+            attributes.push(attribute);
         }
     }
 

@@ -43,5 +43,5 @@ impl Trace {
         work
     }
 
-    pub fn end_call(&self, _: &str, _: bool, _: u64) {}
+    pub fn end_call(&self, _: &str, _: &str, _: bool, _: u64) {}
 }

@@ -97,6 +97,7 @@ impl Watch {
 impl Drop for Record {
     fn drop(&mut self) {
         let Self { server, outcome, credits, .. } = &*self;
+        let tool = &*server.contract.tools[self.tool].name;
         let now = Instant::now();
         let duration = now - self.arrived;
         let wait = self.queued.map(|queued| self.decided.unwrap_or(now) - queued);
@@ -106,7 +107,7 @@ impl Drop for Record {
         tracing::info!(
             target: TARGET,
             catalog = server.contract.name,
-            tool = server.contract.tools[self.tool].name,
+            tool,
             account = &*self.account,
             outcome = &**outcome,
             duration_ms = millis(duration),
@@ -115,7 +116,7 @@ impl Drop for Record {
             trace_id = self.trace.id(),
             "call"
         );
-        self.trace.end_call(outcome, self.is_error, *credits);
+        self.trace.end_call(tool, outcome, self.is_error, *credits);
     }
 }
 
