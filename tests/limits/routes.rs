@@ -91,7 +91,9 @@ async fn a_route_has_its_tools_conditions_work_and_scopes() {
     }
     assert_eq!(rest.get("/expose").await.0, 200);
     assert_eq!(rest.get("/survey").await.1["toolcat-cost"], "7");
-    assert_eq!(rest.get("/stars").await.0, 403);
+    let (status, headers, _) = rest.get("/stars").await;
+    let challenge = r#"Bearer error="insufficient_scope", scope="atlas""#;
+    assert_eq!((status, headers["www-authenticate"].to_str().unwrap()), (403, challenge));
     let (status, headers, body) = send(rest.app.clone(), "GET", "/expose", "tc_0".into()).await;
     assert_eq!((status, headers.contains_key("www-authenticate")), (401, true));
     assert_eq!(body, json!({"message": "The access token is unknown, expired or revoked."}));
@@ -148,4 +150,33 @@ async fn a_tools_layer_checks_arguments_before_they_spend_anything() {
     let (status, _, body) = send(app, "GET", "/stars?page=3&faint=true", token).await;
     assert_eq!((status, body), (200, json!({"page": 3, "faint": true})));
     assert_eq!(site.spent("amateur").await.calls_this_hour, 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_layer_finds_the_peer_where_its_access_says() {
+    let site = Site::new();
+    let whose = async |access: Access, address: &str| {
+        let access = access.peer_from(|head| head.uri.query()?.parse().ok());
+        let layer = site.server.limiter().route("who", 0, &[]).unwrap().layer(access, |_| Map::new());
+        let account = async |Extension(caller): Extension<Caller>| caller.account.to_string();
+        let app = Router::new().route("/", get(account).layer(layer));
+        send(app, "GET", &format!("http://localhost/?{address}"), String::new()).await.2
+    };
+    assert_eq!(whose(Access::anonymous(), "203.0.113.9").await, "anonymous:203.0.113.9");
+    assert_eq!(whose(Access::local(), "::ffff:127.0.0.1").await, "local");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_read_keeps_its_quota_spent_if_its_client_goes_but_not_if_the_server_does() {
+    let rest = Rest::new("club").await;
+    for shuts_down in [false, true] {
+        let running = tokio::spawn(send(rest.app.clone(), "GET", "/slow", rest.token.clone()));
+        sleep(seconds(1)).await;
+        if shuts_down {
+            rest.site.server.shutdown().await;
+        }
+        running.abort();
+        assert!(running.await.is_err());
+        assert_eq!(rest.site.spent("club").await.exposures, 1);
+    }
 }

@@ -9,13 +9,17 @@ use http::request::Parts;
 use http::{HeaderName, StatusCode, Version};
 
 use super::header;
+use super::listen::PeerAddress;
 use super::origin::has_loopback_host;
 use super::response::Rejection;
 use crate::{AuthError, Authenticator, Caller};
 
 /// Who may use an HTTP service. There is no default.
 #[derive(Clone)]
-pub struct Access(Kind);
+pub struct Access {
+    kind: Kind,
+    peer: fn(&Parts) -> Option<IpAddr>,
+}
 
 #[derive(Clone)]
 enum Kind {
@@ -47,67 +51,76 @@ pub(super) enum Denial {
 impl Access {
     /// Those who send a bearer token that this authenticator knows.
     pub fn authenticator(authenticator: impl Authenticator) -> Self {
-        Self(Kind::Tokens(Arc::new(authenticator)))
+        Self::new(Kind::Tokens(Arc::new(authenticator)))
     }
 
     /// Those who send an access token that an OAuth issuer has made for this service.
     #[cfg(feature = "oauth")]
     pub fn oauth(oauth: super::OAuth) -> Self {
-        Self(Kind::OAuth(Arc::new(oauth)))
+        Self::new(Kind::OAuth(Arc::new(oauth)))
     }
 
     #[cfg(feature = "oauth")]
     pub(super) fn as_oauth(&self) -> Option<&super::OAuth> {
-        if let Kind::OAuth(oauth) = &self.0 { Some(oauth) } else { None }
+        if let Kind::OAuth(oauth) = &self.kind { Some(oauth) } else { None }
     }
 
     #[cfg(all(feature = "oauth", feature = "program"))]
     pub(crate) fn as_authenticator(&self) -> Option<&Arc<dyn Authenticator>> {
-        if let Kind::Tokens(authenticator) = &self.0 { Some(authenticator) } else { None }
+        if let Kind::Tokens(authenticator) = &self.kind { Some(authenticator) } else { None }
     }
 
     /// Everybody, on the default plan. Each peer address (for IPv6, each /64) is an account, and
     /// requests whose address is unknown share one.
     pub fn anonymous() -> Self {
-        Self(Kind::Anonymous)
+        Self::new(Kind::Anonymous)
     }
 
     /// Programs on this machine, as one account on the default plan. It serves only a loopback peer
     /// that sends a loopback `Host` and no forwarding header.
     pub fn local() -> Self {
-        Self(Kind::Local(Caller::local()))
+        Self::new(Kind::Local(Caller::local()))
+    }
+
+    fn new(kind: Kind) -> Self {
+        Self { kind, peer: |request| request.extensions.get::<PeerAddress>().map(|peer| peer.0) }
+    }
+
+    /// Says how to find a request's peer address, which local and anonymous access need. Only an app
+    /// that is not served by [`serve`](super::serve), or that stands behind a proxy, has to.
+    #[must_use]
+    pub fn peer_from(self, peer: fn(&Parts) -> Option<IpAddr>) -> Self {
+        Self { peer, ..self }
+    }
+
+    fn peer(&self, head: &Parts) -> Option<IpAddr> {
+        (self.peer)(head).map(|address| address.to_canonical())
     }
 
     /// Whether a caller stays the same from request to request. An address may change.
     pub(super) fn has_stable_callers(&self) -> bool {
-        !matches!(self.0, Kind::Anonymous)
+        !matches!(self.kind, Kind::Anonymous)
     }
 
     #[cfg(feature = "program")]
     pub(super) fn is_local(&self) -> bool {
-        matches!(self.0, Kind::Local(_))
+        matches!(self.kind, Kind::Local(_))
     }
 
     #[cfg(feature = "program")]
     pub(crate) fn asks_for_tokens(&self) -> bool {
-        !matches!(self.0, Kind::Local(_) | Kind::Anonymous)
+        !matches!(self.kind, Kind::Local(_) | Kind::Anonymous)
     }
 
     /// Lets a request for the docs or the server's health in.
-    pub(super) fn admit_reader(&self, head: &Parts, peer: Option<IpAddr>) -> Result<(), Rejection> {
-        match self.0 {
-            Kind::Local(_) => check_local(head, peer.map(|address| address.to_canonical())),
+    pub(super) fn admit_reader(&self, head: &Parts) -> Result<(), Rejection> {
+        match self.kind {
+            Kind::Local(_) => check_local(head, self.peer(head)),
             _ => Ok(()),
         }
     }
 
-    pub(super) async fn identify(
-        &self,
-        head: &Parts,
-        peer: Option<IpAddr>,
-        resource: Resource<'_>,
-    ) -> Result<Caller, Rejection> {
-        let peer = peer.map(|address| address.to_canonical());
+    pub(super) async fn identify(&self, head: &Parts, resource: Resource<'_>) -> Result<Caller, Rejection> {
         let unauthorized = |denial, message| {
             Rejection::new(StatusCode::UNAUTHORIZED, message)
                 .with_header(WWW_AUTHENTICATE, &self.challenge(denial, resource))
@@ -118,9 +131,9 @@ impl Access {
                 unauthorized(Denial::Missing, "Send an access token as `Authorization: Bearer <token>`.")
             })
         };
-        let checked = match &self.0 {
-            Kind::Local(caller) => return check_local(head, peer).map(|()| caller.clone()),
-            Kind::Anonymous => return Ok(visitor(peer)),
+        let checked = match &self.kind {
+            Kind::Local(caller) => return check_local(head, self.peer(head)).map(|()| caller.clone()),
+            Kind::Anonymous => return Ok(visitor(self.peer(head))),
             Kind::Tokens(authenticator) => authenticator.authenticate(token()?).await,
             #[cfg(feature = "oauth")]
             Kind::OAuth(oauth) => oauth.authenticate(token()?, resource.path.unwrap_or_default()).await,
@@ -201,7 +214,7 @@ fn is_forwarding(name: &HeaderName) -> bool {
 
 impl fmt::Debug for Access {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.0 {
+        f.write_str(match self.kind {
             Kind::Tokens(_) => "Access::authenticator(..)",
             #[cfg(feature = "oauth")]
             Kind::OAuth(_) => "Access::oauth(..)",

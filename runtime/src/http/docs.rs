@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::{fmt, fs};
 
 use bytes::Bytes;
-use http::header::{ALLOW, CACHE_CONTROL, CONTENT_TYPE, LOCATION, X_CONTENT_TYPE_OPTIONS};
+use http::header::{CACHE_CONTROL, LOCATION, X_CONTENT_TYPE_OPTIONS};
 use http::request::Parts;
-use http::{HeaderValue, Method, Response, StatusCode};
+use http::{HeaderValue, Response, StatusCode};
+use percent_encoding::percent_decode_str;
 
 use super::response::{self, ResponseBody};
 
@@ -41,14 +42,12 @@ impl Docs {
     }
 
     pub(super) async fn respond(&self, head: &Parts) -> Response<ResponseBody> {
-        if head.method != Method::GET && head.method != Method::HEAD {
-            let mut response = response::empty(StatusCode::METHOD_NOT_ALLOWED);
-            response.headers_mut().insert(ALLOW, HeaderValue::from_static("GET, HEAD"));
-            return response;
+        if let Some(refusal) = response::refuse_unless_read(&head.method) {
+            return refusal;
         }
         let written = head.uri.path();
-        let Some(path) = decode(&written[PREFIX.len()..]) else { return not_found() };
-        let file = if path.ends_with('/') { format!("{path}index.html") } else { path };
+        let Ok(path) = percent_decode_str(&written[PREFIX.len()..]).decode_utf8() else { return not_found() };
+        let file = if path.ends_with('/') { format!("{path}index.html") } else { path.into_owned() };
         if let Some(bytes) = self.read(&file).await {
             return with_type(StatusCode::OK, media_type(&file), bytes);
         }
@@ -83,17 +82,6 @@ fn is_published(path: &str) -> bool {
         && (is_plain(name) || name.ends_with(".html") || name.ends_with(".md"))
 }
 
-fn decode(path: &str) -> Option<String> {
-    let mut parts = path.split('%');
-    let mut bytes = Vec::from(parts.next()?);
-    for part in parts {
-        let (digits, rest) = part.split_at_checked(2)?;
-        bytes.push(u8::from_str_radix(digits, 16).ok()?);
-        bytes.extend(rest.bytes());
-    }
-    String::from_utf8(bytes).ok()
-}
-
 fn media_type(path: &str) -> &'static str {
     match path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
         "html" => "text/html; charset=utf-8",
@@ -117,9 +105,8 @@ fn media_type(path: &str) -> &'static str {
 }
 
 fn with_type(status: StatusCode, media_type: &'static str, bytes: Bytes) -> Response<ResponseBody> {
-    let mut response = response::json(status, vec![bytes]);
+    let mut response = response::typed(status, media_type, bytes);
     let headers = response.headers_mut();
-    headers.insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
     response

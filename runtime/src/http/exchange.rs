@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use super::access::{Denial, Resource};
 use super::mirror::PROTOCOL_VERSION;
 use super::response::{self, EVENT_STREAM, JSON, Pending, Rejection, ResponseBody};
-use super::sessions::{Claim, new_session};
+use super::sessions::{Claimant, new_session};
 use super::{Transport, header, media_type, query};
 use crate::mcp::{self, Answer, Incoming, Message, Peer, Revision, Step, Verdict};
 use crate::pipeline::Detach;
@@ -158,9 +158,9 @@ impl Transport {
         Ok(response::empty(StatusCode::NO_CONTENT))
     }
 
-    fn claim<'a>(&'a self, caller: &'a Caller, endpoint: usize) -> Claim<'a> {
+    fn claim<'a>(&'a self, caller: &'a Caller, endpoint: usize) -> Claimant<'a> {
         let endpoint = &self.server.contract().endpoints[endpoint].path;
-        Claim { caller, is_stable: self.access.has_stable_callers(), endpoint }
+        Claimant { caller, is_stable: self.access.has_stable_callers(), endpoint }
     }
 
     /// Answers with a stream once there is progress to send. The work has a task of its own, so that a

@@ -35,7 +35,6 @@ use self::access::Resource;
 use self::body::Memory;
 pub use self::docs::Docs;
 pub use self::layer::{Arguments, LimitLayer, Limited, Work};
-use self::listen::PeerAddress;
 pub use self::listen::serve;
 use self::mirror::Mirrors;
 use self::origin::Origins;
@@ -57,7 +56,6 @@ impl Server {
             docs: None,
             memory: Memory::default(),
             origins: Origins::default(),
-            peer: |request| request.extensions.get::<PeerAddress>().map(|peer| peer.0),
             sessions: Arc::new(Sessions::new(self)),
             mirrors: Arc::new(Mirrors::new(self.contract())),
         }))
@@ -77,7 +75,6 @@ struct Transport {
     docs: Option<Docs>,
     memory: Memory,
     origins: Origins,
-    peer: fn(&Parts) -> Option<IpAddr>,
     sessions: Arc<Sessions>,
     mirrors: Arc<Mirrors>,
 }
@@ -97,10 +94,9 @@ impl HttpService {
         self
     }
 
-    /// Says how to find a request's peer address, which local and anonymous access need. Only an app
-    /// that is not served by [`serve`] has to.
+    /// [`Access::peer_from`], for a service that is already made.
     pub fn peer_from(mut self, peer: fn(&Parts) -> Option<IpAddr>) -> Self {
-        Arc::make_mut(&mut self.0).peer = peer;
+        Arc::make_mut(&mut self.0).access = self.0.access.clone().peer_from(peer);
         self
     }
 
@@ -156,11 +152,11 @@ impl Transport {
         }
         let endpoint = match (self.endpoint_at(head.uri.path()), &self.docs) {
             (Err(_), Some(docs)) if Docs::covers(head.uri.path()) => {
-                self.access.admit_reader(head, (self.peer)(head))?;
+                self.access.admit_reader(head)?;
                 return Ok(docs.respond(head).await);
             }
             (Err(_), _) if monitor::is_probe(head.uri.path()) => {
-                self.access.admit_reader(head, (self.peer)(head))?;
+                self.access.admit_reader(head)?;
                 return Ok(monitor::probe(head, std::slice::from_ref(&self.server)).await);
             }
             (endpoint, _) => endpoint?,
@@ -169,7 +165,7 @@ impl Transport {
         if head.method == Method::OPTIONS {
             return Ok(response::options());
         }
-        let caller = self.access.identify(head, (self.peer)(head), self.resource(endpoint)).await?;
+        let caller = self.access.identify(head, self.resource(endpoint)).await?;
         match head.method {
             Method::POST => self.post(head, endpoint, caller, body).await,
             Method::DELETE => self.delete(&head.headers, endpoint, &caller).await,

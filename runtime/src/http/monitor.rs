@@ -5,9 +5,9 @@ use std::io;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use http::header::{ALLOW, CACHE_CONTROL, CONTENT_TYPE};
+use http::header::CACHE_CONTROL;
 use http::request::Parts;
-use http::{HeaderValue, Method, Request, Response, StatusCode};
+use http::{HeaderValue, Request, Response, StatusCode};
 use tokio::net::TcpListener;
 
 use super::response::{self, ResponseBody};
@@ -24,7 +24,7 @@ pub(super) fn is_probe(path: &str) -> bool {
 }
 
 pub(super) async fn probe(head: &Parts, servers: &[Server]) -> Response<ResponseBody> {
-    if let Some(refusal) = refuse_method(head) {
+    if let Some(refusal) = response::refuse_unless_read(&head.method) {
         return refusal;
     }
     for server in servers.iter().filter(|_| head.uri.path() == READY) {
@@ -35,17 +35,8 @@ pub(super) async fn probe(head: &Parts, servers: &[Server]) -> Response<Response
     text(StatusCode::OK, PLAIN, "ok\n".into())
 }
 
-fn refuse_method(head: &Parts) -> Option<Response<ResponseBody>> {
-    (head.method != Method::GET && head.method != Method::HEAD).then(|| {
-        let mut response = response::empty(StatusCode::METHOD_NOT_ALLOWED);
-        response.headers_mut().insert(ALLOW, HeaderValue::from_static("GET, HEAD"));
-        response
-    })
-}
-
 fn text(status: StatusCode, media_type: &'static str, body: String) -> Response<ResponseBody> {
-    let mut response = response::json(status, vec![body.into()]);
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
+    let mut response = response::typed(status, media_type, body.into());
     response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
     response
 }
@@ -82,7 +73,7 @@ impl<B> tower_service::Service<Request<B>> for Monitor {
         let (Self { metrics, servers }, (head, _)) = (self.clone(), request.into_parts());
         Box::pin(async move {
             Ok(match head.uri.path() {
-                METRICS => refuse_method(&head)
+                METRICS => response::refuse_unless_read(&head.method)
                     .unwrap_or_else(|| text(StatusCode::OK, Metrics::CONTENT_TYPE, metrics.to_string())),
                 path if is_probe(path) => probe(&head, &servers).await,
                 _ => text(StatusCode::NOT_FOUND, PLAIN, format!("Try {METRICS}, {LIVE} or {READY}.\n")),

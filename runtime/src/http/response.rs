@@ -8,7 +8,7 @@ use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
 use http::header::{ALLOW, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER};
-use http::{HeaderName, HeaderValue, Response, StatusCode};
+use http::{HeaderName, HeaderValue, Method, Response, StatusCode};
 use http_body::{Body, Frame, SizeHint};
 use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
@@ -102,6 +102,22 @@ pub(super) fn json(status: StatusCode, message: Chunks) -> Response<ResponseBody
     response.body_mut().ready = message.into();
     response.headers_mut().insert(CONTENT_TYPE, const { HeaderValue::from_static(JSON) });
     response
+}
+
+pub(super) fn typed(status: StatusCode, media_type: &'static str, body: Bytes) -> Response<ResponseBody> {
+    let mut response = empty(status);
+    response.body_mut().ready.push_back(body);
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
+    response
+}
+
+/// The answer to any method but GET and HEAD.
+pub(super) fn refuse_unless_read(method: &Method) -> Option<Response<ResponseBody>> {
+    (method != Method::GET && method != Method::HEAD).then(|| {
+        let mut response = empty(StatusCode::METHOD_NOT_ALLOWED);
+        response.headers_mut().insert(ALLOW, HeaderValue::from_static("GET, HEAD"));
+        response
+    })
 }
 
 pub(super) fn stream(first: Option<Chunks>, pending: Option<Pending>) -> Response<ResponseBody> {

@@ -72,6 +72,16 @@ impl Limiter {
     /// Given none, it opens `<catalog name>.db` in the working directory. Any other catalog counts
     /// in memory and opens nothing. A store in Redis has all counts, and the calls at once too.
     pub fn new(contract: Arc<Contract>, store: Option<Store>, clock: Clock) -> Result<Self, StoreError> {
+        Self::following(None, contract, store, clock)
+    }
+
+    /// [`Self::new`], but it goes on with the counts of the limiter that it replaces.
+    pub(crate) fn following(
+        previous: Option<&Self>,
+        contract: Arc<Contract>,
+        store: Option<Store>,
+        clock: Clock,
+    ) -> Result<Self, StoreError> {
         let subjects: Vec<_> =
             contract.tools.iter().map(|tool| Subject::new(&tool.name, &tool.limits.rates)).collect();
         let rules = Rules::new(Remembered::of(&contract), &subjects);
@@ -86,24 +96,24 @@ impl Limiter {
         let keeps_counts = rules.durable;
         #[cfg(feature = "redis")]
         let keeps_counts = keeps_counts || store.as_ref().is_some_and(|store| store.redis().is_some());
-        let counts = store.clone().filter(|_| keeps_counts).unwrap_or_else(Store::memory);
-        counts.set_clock(clock);
-        let (slots, closed, unknown_plans) = Default::default();
-        Ok(Self(Arc::new(Shared { contract, rules, subjects, slots, store, counts, closed, unknown_plans })))
-    }
-
-    /// Makes a limiter that has just been built go on with the counts of the one that it replaces.
-    #[cfg(feature = "program")]
-    pub(crate) fn take_over(&mut self, previous: &Self) {
-        let own = Arc::get_mut(&mut self.0).expect("nothing else holds a limiter that has just been built");
-        if own.rules.durable == previous.0.rules.durable {
-            own.counts = previous.0.counts.clone();
-        }
+        let previous = previous.map(|previous| &*previous.0);
+        let counts = match previous.filter(|previous| previous.rules.durable == rules.durable) {
+            Some(previous) => previous.counts.clone(),
+            None => {
+                let counts = store.clone().filter(|_| keeps_counts).unwrap_or_else(Store::memory);
+                counts.set_clock(clock);
+                counts
+            }
+        };
         // Slots are counted by the positions of lanes and caps.
-        let (now, before) = (&own.contract.policy, &previous.0.contract.policy);
-        if now.lanes == before.lanes && now.concurrency == before.concurrency {
-            own.slots = previous.0.slots.clone();
-        }
+        let has_same_slots = |previous: &&Shared| {
+            let (now, before) = (&contract.policy, &previous.contract.policy);
+            now.lanes == before.lanes && now.concurrency == before.concurrency
+        };
+        let slots =
+            previous.filter(has_same_slots).map(|previous| previous.slots.clone()).unwrap_or_default();
+        let (closed, unknown_plans) = Default::default();
+        Ok(Self(Arc::new(Shared { contract, rules, subjects, slots, store, counts, closed, unknown_plans })))
     }
 
     /// The store that was given, or that the catalog needed and the limiter opened.
@@ -130,6 +140,11 @@ impl Limiter {
         if let Some(redis) = self.0.counts.redis() {
             let _ = redis.drain().wait().await;
         }
+    }
+
+    #[cfg(feature = "http")]
+    pub(crate) fn is_closed(&self) -> bool {
+        self.0.closed.load(Ordering::Relaxed)
     }
 
     async fn admit_to(

@@ -64,6 +64,16 @@ pub struct Receipt {
 }
 
 impl Outcome {
+    /// Of a call that the server stops: at its time limit, or by a shutdown.
+    pub(crate) fn stopped(reads: bool) -> Self {
+        if reads { Self::Failed } else { Self::Unknown }
+    }
+
+    /// Of a call that is dropped while it runs. Unless a shutdown does that, its client has gone.
+    pub(crate) fn dropped(reads: bool, by_shutdown: bool, work: u64) -> Self {
+        if reads && !by_shutdown { Self::Cancelled { work } } else { Self::stopped(reads) }
+    }
+
     pub(crate) fn price(self, cost: Cost) -> u64 {
         match self {
             Self::Success { work } => cost.for_work(work),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use toolcat_spec::{Builtin, Condition, Contract, Cost, Spend, Tool, ToolLimits};
+use toolcat_spec::{Builtin, Condition, Cost, Spend, ToolLimits};
 
 use super::rules::Subject;
 use super::{Limiter, Permit, Request};
@@ -88,16 +88,20 @@ impl Route {
     }
 
     /// The catalog, whose errors its refusals name.
-    pub fn contract(&self) -> &Contract {
+    #[cfg(feature = "http")]
+    pub(crate) fn contract(&self) -> &toolcat_spec::Contract {
         &self.limiter.0.contract
     }
 
-    /// The tool that it counts as, if any.
-    pub fn tool(&self) -> Option<&Tool> {
-        match self.terms {
-            Terms::Tool(tool) => Some(&self.contract().tools[tool]),
-            Terms::Own(_) => None,
-        }
+    /// The position of the tool that it counts as, if any.
+    #[cfg(feature = "http")]
+    pub(crate) fn position(&self) -> Option<usize> {
+        if let Terms::Tool(tool) = self.terms { Some(tool) } else { None }
+    }
+
+    #[cfg(feature = "http")]
+    pub(crate) fn tool(&self) -> Option<&toolcat_spec::Tool> {
+        self.position().map(|tool| &self.contract().tools[tool])
     }
 }
 

@@ -63,11 +63,8 @@ impl Open {
 }
 
 impl ResultWriter {
-    pub fn new(contract: &Contract) -> Self {
-        Self {
-            server_info: json!({"name": contract.name, "version": contract.version}).to_string(),
-            reloads: false,
-        }
+    pub fn new(contract: &Contract, reloads: bool) -> Self {
+        Self { server_info: json!({"name": contract.name, "version": contract.version}).to_string(), reloads }
     }
 
     fn open(&self, id: &Value, revision: Revision, receipt: Option<Receipt>) -> Open {

@@ -218,7 +218,7 @@ impl Run {
     }
 
     fn stopped(&self, draft: Draft) -> (CallResult, Outcome) {
-        let outcome = if self.tool().effect == Effect::Read { Outcome::Failed } else { Outcome::Unknown };
+        let outcome = Outcome::stopped(self.tool().effect == Effect::Read);
         (self.errors.failed(&self.server, draft), outcome)
     }
 }
@@ -227,11 +227,8 @@ impl Drop for Run {
     /// A read is dropped when its client cancels it, and a write only with the whole runtime.
     fn drop(&mut self) {
         if let Some(permit) = self.permit.take() {
-            let outcome = match self.tool().effect {
-                Effect::Read if self.server.lifecycle.is_stopped() => Outcome::Failed,
-                Effect::Read => Outcome::Cancelled { work: self.context.work() },
-                Effect::Write | Effect::Destructive => Outcome::Unknown,
-            };
+            let reads = self.tool().effect == Effect::Read;
+            let outcome = Outcome::dropped(reads, self.server.lifecycle.is_stopped(), self.context.work());
             self.watch.settle(outcome);
             permit.abandon(outcome);
         }

@@ -1,6 +1,5 @@
 //! Builds a catalog's server by the settings, at the start and again after each edit.
 
-use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use tokio::sync::watch;
@@ -62,16 +61,8 @@ impl Press {
         builder = store.into_iter().fold(builder, ServerBuilder::store);
         builder = self.metrics.iter().fold(builder, ServerBuilder::metrics);
         builder.bounds = self.settings.bounds(builder.bounds);
-        let mut server = builder.build().map_err(Error::new)?;
-        let shared =
-            Arc::get_mut(&mut server.shared).expect("nothing else holds a server that has just been built");
-        shared.results.reloads = self.reloads;
-        if let Some(previous) = previous {
-            // One shutdown then waits for the calls of every edition.
-            shared.lifecycle = previous.shared.lifecycle.clone();
-            shared.limiter.take_over(previous.limiter());
-        }
-        Ok(server)
+        (builder.reloads, builder.previous) = (self.reloads, previous.cloned());
+        builder.build().map_err(Error::new)
     }
 
     fn access(&self, server: &Server) -> Result<Access, Error> {

@@ -23,7 +23,7 @@ pub struct Settings {
     /// Serve HTTP at this address, or at this port of 127.0.0.1 [env: TOOLCAT_HTTP]
     // The variable is read by hand, as clap would hold it against `--stdio`.
     #[arg(long, value_name = "ADDR", value_parser = address, conflicts_with = "stdio")]
-    pub http: Option<SocketAddr>,
+    pub(super) http: Option<SocketAddr>,
     /// Who may call over HTTP [default: local]
     #[arg(long, value_enum, value_name = "WHO", env = "TOOLCAT_ACCESS")]
     pub access: Option<AccessKind>,
@@ -32,10 +32,10 @@ pub struct Settings {
     pub store: Option<PathBuf>,
     /// The endpoint to serve on stdio, if not the catalog's first
     #[arg(long, value_name = "NAME", env = "TOOLCAT_ENDPOINT")]
-    pub endpoint: Option<String>,
+    pub(super) endpoint: Option<String>,
     /// Let pages from this origin call from a browser; repeat it or use commas for more
     #[arg(long = "allow-origin", value_name = "ORIGIN", env = "TOOLCAT_ALLOW_ORIGIN", value_delimiter = ',')]
-    pub allowed_origins: Vec<String>,
+    pub(super) allowed_origins: Vec<String>,
     /// Serve the site in this folder at /docs
     #[arg(long, value_name = "DIR", env = "TOOLCAT_DOCS")]
     pub docs: Option<PathBuf>,
@@ -45,7 +45,7 @@ pub struct Settings {
 
     /// Serve Prometheus metrics at this address, which the public should not reach
     #[arg(long, value_name = "ADDR", env = "TOOLCAT_METRICS", value_parser = address, help_heading = OPERATIONS)]
-    pub metrics: Option<SocketAddr>,
+    pub(super) metrics: Option<SocketAddr>,
     /// What to log: a level, and levels per target, as in info,toolcat::call=off
     #[arg(long, value_name = "FILTER", env = "TOOLCAT_LOG", default_value = "info", value_parser = filter)]
     #[arg(help_heading = OPERATIONS)]
@@ -57,19 +57,19 @@ pub struct Settings {
     /// How long to go on serving after SIGTERM while /readyz fails, for a load balancer to notice
     #[arg(long, value_name = "TIME", env = "TOOLCAT_DRAIN_DELAY", default_value = "0s", value_parser = time)]
     #[arg(help_heading = OPERATIONS)]
-    pub drain_delay: Duration,
+    pub(super) drain_delay: Duration,
     /// How long running calls then get to end [default: 30s]
     #[arg(long, value_name = "TIME", env = "TOOLCAT_SHUTDOWN_TIME", value_parser = time, help_heading = OPERATIONS)]
-    pub shutdown_time: Option<Duration>,
+    pub(super) shutdown_time: Option<Duration>,
     /// The most open HTTP connections [default: 10000]
     #[arg(long, value_name = "N", env = "TOOLCAT_MAX_CONNECTIONS", value_parser = count(), help_heading = OPERATIONS)]
-    pub max_connections: Option<usize>,
+    pub(super) max_connections: Option<usize>,
     /// The most calls that run or wait [default: 10000]
     #[arg(long, value_name = "N", env = "TOOLCAT_MAX_CALLS", value_parser = count(), help_heading = OPERATIONS)]
-    pub max_calls: Option<usize>,
+    pub(super) max_calls: Option<usize>,
     /// The most bytes in one message [default: 67108864]
     #[arg(long, value_name = "N", env = "TOOLCAT_MAX_MESSAGE_BYTES", value_parser = count(), help_heading = OPERATIONS)]
-    pub max_message_bytes: Option<usize>,
+    pub(super) max_message_bytes: Option<usize>,
 }
 
 const OPERATIONS: &str = "Operations";

@@ -31,6 +31,9 @@ pub struct ServerBuilder {
     clock: Clock,
     pub(crate) bounds: Bounds,
     metrics: Option<Metrics>,
+    /// Whether an edit of the catalog can replace the server, and the one that this replaces.
+    pub(crate) reloads: bool,
+    pub(crate) previous: Option<Server>,
 }
 
 impl ServerBuilder {
@@ -75,6 +78,8 @@ impl ServerBuilder {
             clock: Clock::default(),
             bounds: Bounds::default(),
             metrics: None,
+            reloads: false,
+            previous: None,
         }
     }
 
@@ -124,12 +129,19 @@ impl ServerBuilder {
                 .map(|given| Backends::connect(&contract, given))
                 .transpose()?
                 .unwrap_or_default(),
-            limiter: Limiter::new(contract.clone(), self.store, self.clock).map_err(BuildError::new)?,
+            limiter: Limiter::following(
+                self.previous.as_ref().map(Server::limiter),
+                contract.clone(),
+                self.store,
+                self.clock,
+            )
+            .map_err(BuildError::new)?,
             discovery: Discovery::new(&contract),
             tools: Tools::new(self.bundle, &contract),
             bounds: self.bounds,
-            results: ResultWriter::new(&contract),
-            lifecycle: Arc::default(),
+            results: ResultWriter::new(&contract, self.reloads),
+            // One shutdown waits for the calls of every edition.
+            lifecycle: self.previous.map(|previous| previous.shared.lifecycle.clone()).unwrap_or_default(),
             observer: Observer::new(&contract, self.metrics.as_ref()),
             has_prices: contract.tools.iter().any(|tool| tool.limits.cost.max > 0),
             contract,

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use tokio::time::Instant;
 
-use super::Claim;
+use super::Claimant;
 use crate::mcp::Session;
 use crate::{Bounds, Caller, lock};
 
@@ -45,11 +45,19 @@ impl Local {
 
     /// This replica's part of a shared session, which is made at its first request here.
     #[cfg(feature = "redis")]
-    pub fn adopt(&self, id: &str, claim: &Claim<'_>, new: impl FnOnce() -> Arc<Session>) -> Arc<Session> {
+    pub fn adopt(
+        &self,
+        id: &str,
+        claimant: &Claimant<'_>,
+        new: impl FnOnce() -> Arc<Session>,
+    ) -> Arc<Session> {
         let table = &mut *lock(&self.table);
+        if let Some(session) = self.turn_of(table, id, claimant).and_then(|turn| table.touch(turn)) {
+            return session;
+        }
         let known = table.turn_by_id.get(id).copied().and_then(|turn| table.remove(turn));
         let session = known.map_or_else(new, |entry| entry.session);
-        self.add(table, session.clone(), claim.caller, claim.endpoint);
+        self.add(table, session.clone(), claimant.caller, claimant.endpoint);
         session
     }
 
@@ -76,28 +84,24 @@ impl Local {
     }
 
     /// The session with this id, if it is the claimant's.
-    pub fn find(&self, id: &str, claim: &Claim<'_>) -> Option<Arc<Session>> {
+    pub fn find(&self, id: &str, claimant: &Claimant<'_>) -> Option<Arc<Session>> {
         let table = &mut *lock(&self.table);
-        let entry = self.take(table, id, claim)?;
-        let session = entry.session.clone();
-        table.insert(Entry { used: Instant::now(), ..entry });
-        Some(session)
+        table.touch(self.turn_of(table, id, claimant)?)
     }
 
     /// Forgets the session with this id, if it is the claimant's.
-    pub fn close(&self, id: &str, claim: &Claim<'_>) -> Option<Arc<Session>> {
-        self.take(&mut lock(&self.table), id, claim).map(|entry| entry.session)
+    pub fn close(&self, id: &str, claimant: &Claimant<'_>) -> Option<Arc<Session>> {
+        let table = &mut *lock(&self.table);
+        table.remove(self.turn_of(table, id, claimant)?).map(|entry| entry.session)
     }
 
-    fn take(&self, table: &mut Table, id: &str, claim: &Claim<'_>) -> Option<Entry> {
+    /// The turn of the session with this id, if it is the claimant's and has not expired.
+    fn turn_of(&self, table: &Table, id: &str, claimant: &Claimant<'_>) -> Option<u64> {
         let turn = *table.turn_by_id.get(id)?;
-        let Entry { owner: (account, token), endpoint, .. } = table.entries.get(&turn)?;
+        let entry @ Entry { owner: (account, token), endpoint, .. } = table.entries.get(&turn)?;
         let is_owner =
-            claim.owner().is_none_or(|caller| caller.account == *account && caller.token_id == *token);
-        if !is_owner || claim.endpoint != &**endpoint {
-            return None;
-        }
-        table.remove(turn).filter(|entry| !self.has_expired(entry))
+            claimant.owner().is_none_or(|caller| caller.account == *account && caller.token_id == *token);
+        (is_owner && claimant.endpoint == &**endpoint && !self.has_expired(entry)).then_some(turn)
     }
 
     fn has_expired(&self, entry: &Entry) -> bool {
@@ -111,6 +115,19 @@ impl Table {
         self.turn_by_id.insert(entry.session.id.clone(), self.last_turn);
         self.turns_by_owner.entry(entry.owner.clone()).or_default().insert(self.last_turn);
         self.entries.insert(self.last_turn, entry);
+    }
+
+    /// Gives a session the next turn.
+    fn touch(&mut self, turn: u64) -> Option<Arc<Session>> {
+        let entry = self.entries.remove(&turn)?;
+        self.last_turn += 1;
+        *self.turn_by_id.get_mut(&entry.session.id)? = self.last_turn;
+        let turns = self.turns_by_owner.get_mut(&entry.owner)?;
+        turns.insert(self.last_turn);
+        turns.remove(&turn);
+        let session = entry.session.clone();
+        self.entries.insert(self.last_turn, Entry { used: Instant::now(), ..entry });
+        Some(session)
     }
 
     fn remove(&mut self, turn: u64) -> Option<Entry> {

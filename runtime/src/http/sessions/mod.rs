@@ -23,7 +23,7 @@ enum Kind {
 }
 
 /// Who asks for a session, and where.
-pub(super) struct Claim<'a> {
+pub(super) struct Claimant<'a> {
     pub caller: &'a Caller,
     /// False if a client may be another caller next time, so that knowing the id must be enough.
     pub is_stable: bool,
@@ -31,7 +31,7 @@ pub(super) struct Claim<'a> {
     pub endpoint: &'a str,
 }
 
-impl Claim<'_> {
+impl Claimant<'_> {
     /// Whose the session must be.
     fn owner(&self) -> Option<&Caller> {
         self.is_stable.then_some(self.caller)
@@ -56,32 +56,32 @@ impl Sessions {
     }
 
     /// Keeps a session, and forgets the idlest if there is no room. Its running calls go on.
-    pub async fn open(&self, session: Arc<Session>, claim: &Claim<'_>) -> Result<(), Rejection> {
+    pub async fn open(&self, session: Arc<Session>, claimant: &Claimant<'_>) -> Result<(), Rejection> {
         match &self.0 {
-            Kind::Local(local) => local.open(session, claim.caller, claim.endpoint),
+            Kind::Local(local) => local.open(session, claimant.caller, claimant.endpoint),
             #[cfg(feature = "redis")]
-            Kind::Shared(shared) => shared.open(&session, claim).await?,
+            Kind::Shared(shared) => shared.open(&session, claimant).await?,
         }
         Ok(())
     }
 
     /// The session with this id, if it is the claimant's.
-    pub async fn find(&self, id: &str, claim: &Claim<'_>) -> Result<Option<Arc<Session>>, Rejection> {
+    pub async fn find(&self, id: &str, claimant: &Claimant<'_>) -> Result<Option<Arc<Session>>, Rejection> {
         match &self.0 {
-            Kind::Local(local) => Ok(local.find(id, claim)),
+            Kind::Local(local) => Ok(local.find(id, claimant)),
             #[cfg(feature = "redis")]
-            Kind::Shared(shared) => shared.find(id, claim).await,
+            Kind::Shared(shared) => shared.find(id, claimant).await,
         }
     }
 
     /// Ends the session with this id and cancels its calls. False if the claimant has no such session.
-    pub async fn close(&self, id: &str, claim: &Claim<'_>) -> Result<bool, Rejection> {
+    pub async fn close(&self, id: &str, claimant: &Claimant<'_>) -> Result<bool, Rejection> {
         match &self.0 {
             Kind::Local(local) => {
-                Ok(local.close(id, claim).inspect(|session| session.cancel_all()).is_some())
+                Ok(local.close(id, claimant).inspect(|session| session.cancel_all()).is_some())
             }
             #[cfg(feature = "redis")]
-            Kind::Shared(shared) => shared.close(id, claim).await,
+            Kind::Shared(shared) => shared.close(id, claimant).await,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::Claim;
+use super::Claimant;
 use super::local::Local;
 use crate::Caller;
 use crate::http::response::Rejection;
@@ -37,16 +37,16 @@ impl Shared {
         Self { redis, local }
     }
 
-    pub async fn open(&self, session: &Session, claim: &Claim<'_>) -> Result<(), Rejection> {
+    pub async fn open(&self, session: &Session, claimant: &Claimant<'_>) -> Result<(), Rejection> {
         let handshake = json!([session.revision().name(), session.capabilities()]).to_string();
-        self.ask(Action::Open(handshake), &session.id, Some(claim.caller), claim).await.map(drop)
+        self.ask(Action::Open(handshake), &session.id, Some(claimant.caller), claimant).await.map(drop)
     }
 
-    pub async fn find(&self, id: &str, claim: &Claim<'_>) -> Result<Option<Arc<Session>>, Rejection> {
-        let Some(handshake) = self.ask(Action::Find, id, claim.owner(), claim).await? else {
+    pub async fn find(&self, id: &str, claimant: &Claimant<'_>) -> Result<Option<Arc<Session>>, Rejection> {
+        let Some(handshake) = self.ask(Action::Find, id, claimant.owner(), claimant).await? else {
             return Ok(None);
         };
-        Ok(Some(self.local.adopt(id, claim, || {
+        Ok(Some(self.local.adopt(id, claimant, || {
             let redis = Arc::downgrade(&self.redis);
             let relay = move |session: &str, request: &Value| {
                 let is_id =
@@ -62,10 +62,10 @@ impl Shared {
         })))
     }
 
-    pub async fn close(&self, id: &str, claim: &Claim<'_>) -> Result<bool, Rejection> {
-        let was_open = self.ask(Action::Close, id, claim.owner(), claim).await?.is_some();
+    pub async fn close(&self, id: &str, claimant: &Claimant<'_>) -> Result<bool, Rejection> {
+        let was_open = self.ask(Action::Close, id, claimant.owner(), claimant).await?.is_some();
         if was_open {
-            self.local.close(id, claim).inspect(|session| session.cancel_all());
+            self.local.close(id, claimant).inspect(|session| session.cancel_all());
             self.redis.announce_cancellation(id, None);
         }
         Ok(was_open)
@@ -76,12 +76,13 @@ impl Shared {
         action: Action,
         id: &str,
         owner: Option<&Caller>,
-        claim: &Claim<'_>,
+        claimant: &Claimant<'_>,
     ) -> Result<Option<String>, Rejection> {
         if id.len() > MOST_ID_BYTES {
             return Ok(None);
         }
-        let answer = self.redis.session(action, id, (owner, claim.endpoint), &self.local.bounds).wait().await;
+        let answer =
+            self.redis.session(action, id, (owner, claimant.endpoint), &self.local.bounds).wait().await;
         answer.map_err(|_| Rejection::unavailable("MCP sessions cannot be reached for now."))
     }
 }
