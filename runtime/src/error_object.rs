@@ -3,11 +3,11 @@
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Map, Value, json};
-use toolcat_spec::envelope::Occurrence;
+use toolcat_spec::envelope::{Occurrence, Wait};
 use toolcat_spec::locale::{Arg, Piece, pieces};
+use toolcat_spec::pointer::escape;
 use toolcat_spec::{Builtin, Contract, ErrorId};
 
-use crate::schema::escape;
 use crate::{Cause, InvalidArgument, Refusal};
 
 /// How many validation errors the message repeats.
@@ -97,17 +97,9 @@ impl Draft {
         self.detail(name, credits).figure(name, Arg::Count(credits, "credit"))
     }
 
-    /// Every form of the wait rounds up, so that waiting that long is enough.
     pub fn wait(self, wait: Duration) -> Self {
-        let millis = millis(wait).max(1);
-        let unit = match millis {
-            ..1_000 => 1,
-            1_000..=120_000 => 1_000,
-            120_001..=18_000_000 => 60_000,
-            _ => 3_600_000,
-        };
-        let spoken = Duration::from_millis(millis.div_ceil(unit).saturating_mul(unit));
-        let draft = self.detail("retry_after", millis.div_ceil(1_000)).detail("suggested_backoff_ms", millis);
+        let Wait { details, spoken } = Wait::of(wait);
+        let draft = details.into_iter().fold(self, |draft, (name, value)| draft.detail(name, value));
         draft.figure("wait", Arg::Duration(spoken))
     }
 

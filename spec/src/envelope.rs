@@ -1,5 +1,7 @@
 //! The objects that a tool answers with in place of its output: an error, or a notice.
 
+use std::time::Duration;
+
 use serde_json::{Map, Value};
 
 use crate::locale::{Arg, Locale};
@@ -46,6 +48,32 @@ pub const COMMON_DETAILS: [&str; 4] = ["error_code", "http_status", "retryable",
 
 /// The details that also stand at the top level when they are present.
 const MIRRORED_DETAILS: [&str; 4] = ["retryable", "http_status", "retry_after", "resets_at"];
+
+/// How an error states a wait. Every form rounds up, so that waiting that long is enough.
+#[derive(Clone, Copy, Debug)]
+pub struct Wait {
+    /// The details that state it, each with its name.
+    pub details: [(&'static str, u64); 2],
+    /// What fills `{wait}`.
+    pub spoken: Duration,
+}
+
+impl Wait {
+    /// The forms of this wait.
+    pub fn of(wait: Duration) -> Self {
+        let millis = u64::try_from(wait.as_nanos().div_ceil(1_000_000)).unwrap_or(u64::MAX).max(1);
+        let unit = match millis {
+            ..1_000 => 1,
+            1_000..=120_000 => 1_000,
+            120_001..=18_000_000 => 60_000,
+            _ => 3_600_000,
+        };
+        Self {
+            details: [("retry_after", millis.div_ceil(1_000)), ("suggested_backoff_ms", millis)],
+            spoken: Duration::from_millis(millis.div_ceil(unit).saturating_mul(unit)),
+        }
+    }
+}
 
 /// One failure, in the making of its error object.
 #[derive(Debug)]

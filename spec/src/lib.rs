@@ -11,7 +11,9 @@ mod errors;
 pub mod http;
 mod limits;
 pub mod locale;
+pub mod pointer;
 pub mod validation;
+pub mod wire;
 
 pub use bundle::Bundle;
 pub use contract::{Binding, Contract, Effect, Endpoint, Localized, Tool};

@@ -251,6 +251,8 @@ pub struct Paging {
     pub position_argument: String,
     /// The argument that holds the page size.
     pub size_argument: String,
+    /// The output's field that says whether more follows: a boolean, or the next cursor.
+    pub more_field: String,
     /// The smallest page size.
     pub min: u64,
     /// The largest page size.

@@ -49,10 +49,8 @@ impl Mock {
 /// The page that a cursor asks for is the last, or a client that pages would never stop.
 fn end_paging(tool: &Tool, arguments: &Value, output: &mut Json) {
     let by_cursor = tool.limits.paging.as_ref().filter(|paging| paging.by == PagingBy::Cursor);
-    if by_cursor.is_some_and(|paging| arguments.get(&paging.position_argument).is_some()) {
-        // `paging` adds its field last.
-        let next_cursor = tool.output.as_ref().and_then(|schema| schema.map("properties").last());
-        next_cursor.into_iter().for_each(|(name, _)| _ = output.remove(name));
+    if let Some(paging) = by_cursor.filter(|paging| arguments.get(&paging.position_argument).is_some()) {
+        output.remove(&paging.more_field);
     }
 }
 

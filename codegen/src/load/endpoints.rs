@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use toolcat_spec::Endpoint;
+use toolcat_spec::wire::{DOCS_PATH, LIVE_PATH, READY_PATH};
 
 use super::reader::{Fields, Reader, one_or_many};
 use super::tool::{EFFECTS, Manifest};
@@ -129,7 +130,7 @@ fn read_endpoint(
     if let Some(path) = reader.optional(&fields, "path", url_path) {
         endpoint.path = path;
     }
-    if ["/docs", "/healthz", "/readyz"].contains(&endpoint.path.as_str()) {
+    if [DOCS_PATH, LIVE_PATH, READY_PATH].contains(&endpoint.path.as_str()) {
         let message = format!("this endpoint hides what a server has at `{}`", endpoint.path);
         reader
             .diagnostics

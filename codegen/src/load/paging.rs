@@ -62,7 +62,7 @@ impl Loader {
                 output.set("required", Keyword::Value(required));
             }
         }
-        Some(Paging { by, position_argument, size_argument, min, max, default, depth })
+        Some(Paging { by, position_argument, size_argument, more_field, min, max, default, depth })
     }
 
     /// The smallest, the largest and the default page size.

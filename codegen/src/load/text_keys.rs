@@ -1,6 +1,8 @@
 //! The key of each text of a catalog, by which a PO file finds it: the path to it, as in
 //! `tools/books_search/input/properties/query/description`.
 
+use toolcat_spec::pointer::escape;
+
 use crate::model::{Catalog, Keyword, Schema, Text, TypeHome};
 
 /// Takes a text's key, the text, and whether it is a template with placeholders.
@@ -77,11 +79,7 @@ impl Walk<'_> {
         let len = self.path.len();
         for step in steps {
             // As in a JSON pointer, so that no two paths give one key.
-            if step.contains('~') || step.contains('/') {
-                self.path.push_str(&step.replace('~', "~0").replace('/', "~1"));
-            } else {
-                self.path.push_str(step);
-            }
+            self.path.push_str(&escape(step));
             self.path.push('/');
         }
         inside(self);

@@ -81,6 +81,16 @@ fn nothing_is_made_where_no_small_value_fits() {
 }
 
 #[test]
+fn an_example_error_rounds_its_wait_as_the_server_does() {
+    let page = |backoff| {
+        let tool = format!("concurrency: 1\nbackoff: {backoff}");
+        docs(&with_tool("", &tool)).remove("docs/en/tools/find.md").unwrap()
+    };
+    assert_has(&page("1500ms"), &["in 2 seconds", "\"retry_after\": 2", "\"suggested_backoff_ms\": 1500"]);
+    assert_has(&page("0s"), &["\"retry_after\": 1"]);
+}
+
+#[test]
 fn only_an_example_that_was_made_is_marked() {
     let schemas = "input: {required: [q], properties: {q: {type: string}}}\noutput: {properties: {n: {type: integer}}}\n";
     let page = |examples| {

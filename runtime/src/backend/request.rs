@@ -10,12 +10,12 @@ use percent_encoding::percent_decode_str;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Method, Url};
 use serde_json::Value;
-use toolcat_spec::Locale;
 use toolcat_spec::http::{Auth, HttpBinding, Parameter, PathPiece, Source, Style};
+use toolcat_spec::{Locale, pointer};
 
 use super::settings::Connection;
 use super::{body, styles};
-use crate::{InvalidArgument, schema};
+use crate::InvalidArgument;
 
 /// The longest URL that the HTTP client sends.
 const MAX_URL_BYTES: usize = 65_534;
@@ -41,7 +41,7 @@ impl Misfit {
     }
 
     pub fn in_words(self, locale: &Locale) -> InvalidArgument {
-        let path = self.argument.map(|name| format!("/{}", schema::escape(&name))).unwrap_or_default();
+        let path = self.argument.map(|name| format!("/{}", pointer::escape(&name))).unwrap_or_default();
         InvalidArgument::new(path, locale.phrase(self.phrase))
     }
 }

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use toolcat_spec::pointer::escape;
+
 use crate::InvalidArgument;
 
 /// Why a value cannot be read or written, and where in it.
@@ -33,7 +35,7 @@ impl Fault {
 
     fn pointer(&self) -> String {
         let steps = self.0.steps.iter().rev();
-        steps.flat_map(|step| ["/".to_owned(), step.replace('~', "~0").replace('/', "~1")]).collect()
+        steps.flat_map(|step| ["/".into(), escape(step)]).collect()
     }
 }
 

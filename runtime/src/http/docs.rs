@@ -10,10 +10,9 @@ use http::header::{CACHE_CONTROL, LOCATION, X_CONTENT_TYPE_OPTIONS};
 use http::request::Parts;
 use http::{HeaderValue, Response, StatusCode};
 use percent_encoding::percent_decode_str;
+use toolcat_spec::wire::DOCS_PATH;
 
 use super::response::{self, ResponseBody};
-
-const PREFIX: &str = "/docs";
 
 /// A catalog's site, for [`HttpService::docs`](super::HttpService::docs).
 #[derive(Clone)]
@@ -38,7 +37,7 @@ impl Docs {
 
     /// Whether a request's path is the site's.
     pub(super) fn covers(path: &str) -> bool {
-        path.strip_prefix(PREFIX).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        path.strip_prefix(DOCS_PATH).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
     pub(super) async fn respond(&self, head: &Parts) -> Response<ResponseBody> {
@@ -46,7 +45,9 @@ impl Docs {
             return refusal;
         }
         let written = head.uri.path();
-        let Ok(path) = percent_decode_str(&written[PREFIX.len()..]).decode_utf8() else { return not_found() };
+        let Ok(path) = percent_decode_str(&written[DOCS_PATH.len()..]).decode_utf8() else {
+            return not_found();
+        };
         let file = if path.ends_with('/') { format!("{path}index.html") } else { path.into_owned() };
         if let Some(bytes) = self.read(&file).await {
             return with_type(StatusCode::OK, media_type(&file), bytes);

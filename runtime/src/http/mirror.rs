@@ -8,10 +8,10 @@ use base64::engine::general_purpose::STANDARD;
 use http::{HeaderMap, HeaderName};
 use serde_json::Value;
 use toolcat_spec::Contract;
+use toolcat_spec::pointer::escape;
 
 use super::{UNREADABLE, header};
 use crate::mcp::{Answer, Message, ProtocolError, Revision, code};
-use crate::schema::escape;
 use crate::server::Shared;
 
 pub(super) const PROTOCOL_VERSION: HeaderName = HeaderName::from_static("mcp-protocol-version");

@@ -9,25 +9,24 @@ use http::header::CACHE_CONTROL;
 use http::request::Parts;
 use http::{HeaderValue, Request, Response, StatusCode};
 use tokio::net::TcpListener;
+use toolcat_spec::wire::{LIVE_PATH, READY_PATH};
 
 use super::response::{self, ResponseBody};
 use crate::observe::health;
 use crate::{BoxFuture, Metrics, Server};
 
-const LIVE: &str = "/healthz";
-const READY: &str = "/readyz";
 const METRICS: &str = "/metrics";
 const PLAIN: &str = "text/plain; charset=utf-8";
 
 pub(super) fn is_probe(path: &str) -> bool {
-    path == LIVE || path == READY
+    path == LIVE_PATH || path == READY_PATH
 }
 
 pub(super) async fn probe(head: &Parts, servers: &[Server]) -> Response<ResponseBody> {
     if let Some(refusal) = response::refuse_unless_read(&head.method) {
         return refusal;
     }
-    for server in servers.iter().filter(|_| head.uri.path() == READY) {
+    for server in servers.iter().filter(|_| head.uri.path() == READY_PATH) {
         if let Some(obstacle) = health::obstacle(server).await {
             return text(StatusCode::SERVICE_UNAVAILABLE, PLAIN, format!("{obstacle}\n"));
         }
@@ -76,7 +75,11 @@ impl<B> tower_service::Service<Request<B>> for Monitor {
                 METRICS => response::refuse_unless_read(&head.method)
                     .unwrap_or_else(|| text(StatusCode::OK, Metrics::CONTENT_TYPE, metrics.to_string())),
                 path if is_probe(path) => probe(&head, &servers).await,
-                _ => text(StatusCode::NOT_FOUND, PLAIN, format!("Try {METRICS}, {LIVE} or {READY}.\n")),
+                _ => text(
+                    StatusCode::NOT_FOUND,
+                    PLAIN,
+                    format!("Try {METRICS}, {LIVE_PATH} or {READY_PATH}.\n"),
+                ),
             })
         })
     }

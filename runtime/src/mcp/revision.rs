@@ -1,5 +1,7 @@
 //! The revisions of MCP that a server speaks.
 
+use toolcat_spec::wire::STATELESS_REVISION;
+
 /// A revision of MCP. All but the last start with a handshake.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Revision {
@@ -23,7 +25,7 @@ impl Revision {
             Self::March2025 => "2025-03-26",
             Self::June2025 => "2025-06-18",
             Self::November2025 => "2025-11-25",
-            Self::July2026 => "2026-07-28",
+            Self::July2026 => STATELESS_REVISION,
         }
     }
 

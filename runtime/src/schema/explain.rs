@@ -2,12 +2,13 @@
 
 use serde_json::{Map, Value};
 use toolcat_spec::Locale;
+use toolcat_spec::pointer::escape;
 
 use super::part::{MAX_IN_PLACE, Part};
 use super::shape::Shape;
 use super::types::Types;
+use super::union;
 use super::wording::{self, list, say, shorten};
-use super::{escape, union};
 use crate::InvalidArgument;
 
 /// The most faults that one answer lists.

@@ -65,8 +65,3 @@ impl Schema {
         self.parts.get_or_init(|| Parts::compile(&self.source)).as_ref().map(Parts::root)
     }
 }
-
-/// A key as one segment of a JSON Pointer.
-pub(crate) fn escape(key: &str) -> String {
-    key.replace('~', "~0").replace('/', "~1")
-}

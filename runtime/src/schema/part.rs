@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
+use toolcat_spec::pointer::escape;
 use toolcat_spec::validation::jsonschema::{Validator, ValidatorMap};
 use toolcat_spec::validation::{compile, compile_parts};
 
-use super::escape;
 use crate::lock;
 
 /// How deep unions and references are followed without moving into the value. It ends a cycle.

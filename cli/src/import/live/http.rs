@@ -8,8 +8,9 @@ use reqwest::{Client, Method, Response, Url};
 use serde_json::Value;
 use tokio::runtime::{Builder, Runtime};
 use toolcat_codegen::json::Json;
+use toolcat_spec::wire::STATELESS_REVISION;
 
-use super::{MAX_BYTES, Miss, STATELESS, Transport, answers, too_large, too_slow};
+use super::{MAX_BYTES, Miss, Transport, answers, too_large, too_slow};
 use crate::failure::{Failure, Outcome};
 
 const SESSION: &str = "mcp-session-id";
@@ -154,7 +155,7 @@ impl Transport for Http {
             (HeaderName::from_static("mcp-protocol-version"), version),
             (
                 HeaderName::from_static("mcp-method"),
-                message["method"].as_str().filter(|_| version == Some(STATELESS)),
+                message["method"].as_str().filter(|_| version == Some(STATELESS_REVISION)),
             ),
         ];
         let headers =

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use toolcat_codegen::json::Json;
+use toolcat_spec::wire::STATELESS_REVISION;
 
 use self::http::Http;
 use self::stdio::Stdio;
@@ -16,7 +17,6 @@ use super::source_file::MAX_BYTES;
 use crate::failure::{Failure, Outcome};
 
 const WITH_HANDSHAKE: &str = "2025-11-25";
-const STATELESS: &str = "2026-07-28";
 const MAX_PAGES: usize = 10_000;
 
 #[derive(clap::Args)]
@@ -135,7 +135,7 @@ impl Client<'_> {
                 Ok(None)
             }
             Err(Miss::Refused(cause)) => {
-                self.version = Some(STATELESS.to_owned());
+                self.version = Some(STATELESS_REVISION.to_owned());
                 Ok(Some(cause))
             }
             Err(failed) => Err(failed),
@@ -143,9 +143,9 @@ impl Client<'_> {
     }
 
     fn request(&mut self, method: &str, mut params: Value) -> Result<Json, Miss> {
-        if self.version.as_deref() == Some(STATELESS) {
+        if self.version.as_deref() == Some(STATELESS_REVISION) {
             params["_meta"] = json!({
-                "io.modelcontextprotocol/protocolVersion": STATELESS,
+                "io.modelcontextprotocol/protocolVersion": STATELESS_REVISION,
                 "io.modelcontextprotocol/clientCapabilities": {},
             });
         }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use percent_encoding::percent_decode_str;
 use toolcat_codegen::json::Json;
+use toolcat_spec::pointer::unescape;
 
 /// How many references in a row are followed.
 pub const MAX_HOPS: usize = 32;
@@ -48,7 +49,7 @@ pub fn is_set(object: &Json, key: &str) -> bool {
 /// The keys that a reference within the document names.
 pub fn steps(reference: &str) -> Option<Vec<String>> {
     let pointer = percent_decode_str(reference.strip_prefix("#/")?).decode_utf8_lossy();
-    Some(pointer.split('/').map(|step| step.replace("~1", "/").replace("~0", "~")).collect())
+    Some(pointer.split('/').map(unescape).collect())
 }
 
 impl<'a> Document<'a> {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use heck::ToUpperCamelCase;
 use percent_encoding::percent_decode_str;
 use toolcat_codegen::json::Json;
+use toolcat_spec::pointer::unescape;
 use toolcat_spec::validation::jsonschema::{Draft, uri};
 
 use super::keywords::{Holds, holds};
@@ -200,8 +201,4 @@ fn join(base: &Rc<str>, address: &str) -> Option<Rc<str>> {
     }
     let base = uri::from_str(base).ok()?;
     Some(uri::resolve_against(&base.borrow(), address).ok()?.as_str().into())
-}
-
-fn unescape(step: &str) -> String {
-    step.replace("~1", "/").replace("~0", "~")
 }

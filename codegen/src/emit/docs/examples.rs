@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use toolcat_spec::envelope::{self, ERROR_FIELDS, Field, NOTICE_FIELDS, Occurrence};
+use toolcat_spec::envelope::{self, ERROR_FIELDS, Field, NOTICE_FIELDS, Occurrence, Wait};
 use toolcat_spec::locale::Arg;
+use toolcat_spec::wire::STATELESS_REVISION;
 use toolcat_spec::{Builtin, ErrorId, ErrorSpec, NoticeId, NoticeSpec, Unmet};
 
 use super::public;
@@ -13,9 +14,6 @@ use crate::emit::bundle;
 use crate::json::Json;
 use crate::model::{Catalog, Text, Tool};
 use crate::sample;
-
-/// The revision that a request for `curl` speaks, as it needs no handshake.
-const REVISION: &str = "2026-07-28";
 
 /// A call and its result as text, which is the same in every language.
 pub struct Call<'a> {
@@ -69,7 +67,7 @@ fn curl(catalog: &Catalog, tool: &Tool, address: &str, params: &Json) -> Option<
         r#"curl '{address}' \{authorization}
   -H 'Content-Type: application/json' \
   -H 'Accept: application/json, text/event-stream' \
-  -H 'MCP-Protocol-Version: {REVISION}' \
+  -H 'MCP-Protocol-Version: {STATELESS_REVISION}' \
   -H 'Mcp-Method: tools/call' \
   -H 'Mcp-Name: {name}' \
   -d '{{
@@ -78,7 +76,7 @@ fn curl(catalog: &Catalog, tool: &Tool, address: &str, params: &Json) -> Option<
       "name": "{name}",
       "arguments": {arguments},
       "_meta": {{
-        "io.modelcontextprotocol/protocolVersion": "{REVISION}",
+        "io.modelcontextprotocol/protocolVersion": "{STATELESS_REVISION}",
         "io.modelcontextprotocol/clientCapabilities": {{}}
       }}
     }}
@@ -173,10 +171,9 @@ impl Failure {
     }
 
     fn wait(&mut self, wait: Duration) {
-        let millis = wait.as_millis() as u64;
-        self.detail("retry_after", millis.div_ceil(1000));
-        self.detail("suggested_backoff_ms", millis);
-        self.args.push(("wait", Arg::Duration(wait)));
+        let Wait { details, spoken } = Wait::of(wait);
+        details.into_iter().for_each(|(name, value)| self.detail(name, value));
+        self.args.push(("wait", Arg::Duration(spoken)));
     }
 
     /// The error object, as JSON.

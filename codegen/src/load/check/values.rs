@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use toolcat_spec::pointer::unescape;
 use toolcat_spec::validation::{self, jsonschema::Validator};
 
 use crate::emit::schema::{self, Direction};
@@ -106,7 +107,7 @@ impl<'a> Values<'a> {
 
 fn report_example(reader: &mut Reader, part: &str, root: &Node, misfits: &[Misfit]) {
     for Misfit { reason, pointer } in misfits {
-        let mut steps = pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"));
+        let mut steps = pointer.split('/').skip(1).map(unescape);
         let node = steps.try_fold(root, |node, step| node.step(&step)).unwrap_or(root);
         reader
             .error(

@@ -89,12 +89,9 @@ impl Binder<'_> {
         };
         let body_has_defaults = self.body(&mut binding, fields.get("body"));
         binding.result = fields.get("result").and_then(|node| self.result(node, tool));
-        let by_page = tool.limits.paging.as_ref().is_some_and(|paging| paging.by == PagingBy::Page);
-        if by_page && binding.result.is_some() {
-            let renamed =
-                manifest.get("paging").and_then(|paging| paging.get("rename")?.get("has_more")?.text());
-            binding.more_field = Some(renamed.unwrap_or("has_more").to_owned());
-        }
+        let by_page = tool.limits.paging.as_ref().filter(|paging| paging.by == PagingBy::Page);
+        binding.more_field =
+            by_page.filter(|_| binding.result.is_some()).map(|paging| paging.more_field.clone());
         if self.loader.reader.diagnostics.count() == errors {
             self.check_unplaced(&binding, &auth, line?.span);
         }

@@ -2,6 +2,7 @@
 
 use toolcat_spec::ErrorId;
 use toolcat_spec::http::{DetailSource, StatusRule};
+use toolcat_spec::pointer::escape;
 
 use super::Binder;
 use crate::load::errors::{Errors, Giver};
@@ -103,7 +104,7 @@ impl Binder<'_> {
             let source = match mapping.details.iter().find(|entry| *entry.key == name) {
                 Some(entry) => self.detail_source(&entry.value)?,
                 None if self.arguments.contains(&name) => DetailSource::Argument(name.clone()),
-                None => DetailSource::Response(format!("/{}", name.replace('~', "~0").replace('/', "~1"))),
+                None => DetailSource::Response(format!("/{}", escape(&name))),
             };
             Some((name, source))
         });

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use toolcat_spec::pointer::unescape;
+
 use super::{Holds, Places, SchemaReader};
 use crate::load::reader::{Reader, shortened};
 use crate::model::{Keyword, Schema, TypeDef, TypeHome, TypeId};
@@ -118,8 +120,7 @@ impl<'a> SchemaReader<'a> {
     fn local(&mut self, fragment: &str, span: Span) -> Option<TypeId> {
         let root = self.document.root;
         let decoded = percent_encoding::percent_decode_str(fragment).decode_utf8_lossy();
-        let steps: Vec<_> =
-            decoded.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")).collect();
+        let steps: Vec<_> = decoded.split('/').skip(1).map(unescape).collect();
         let (name, target) = match steps.last() {
             _ if self.document.home == TypeHome::Shared => (steps.last().map_or("", String::as_str), None),
             None if decoded.is_empty() => ("Root", Some(root)),

@@ -6,6 +6,8 @@ mod shell;
 
 pub use shell::{Shell, TEMPLATES, try_templates};
 
+use toolcat_spec::wire::DOCS_PATH;
+
 use super::document::Page;
 use super::inline::encode_url;
 use super::public::Public;
@@ -36,12 +38,9 @@ const ASSETS: [(&str, &str); 7] = [
 /// The style sheet that comes last, with the catalog's colours before its own rules.
 const CUSTOM_CSS: &str = "custom.css";
 
-/// Where the server puts the site.
-const SERVED_AT: &str = "/docs";
-
 /// The site's address, if the catalog gives one.
 fn url(catalog: &Catalog) -> Option<String> {
-    catalog.site.url.clone().or_else(|| Some([catalog.url.as_deref()?, SERVED_AT].concat()))
+    catalog.site.url.clone().or_else(|| Some([catalog.url.as_deref()?, DOCS_PATH].concat()))
 }
 
 /// The menu, the search index and `llms.txt` of one language. `pages` are those that are no tool's.
@@ -96,7 +95,7 @@ fn colours(catalog: &Catalog) -> String {
 }
 
 fn sitemap(catalog: &Catalog, paths: &[String]) -> String {
-    let base = encode_url(url(catalog).as_deref().unwrap_or(SERVED_AT));
+    let base = encode_url(url(catalog).as_deref().unwrap_or(DOCS_PATH));
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     xml.push_str("<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n");
     for locale in &catalog.locales {
