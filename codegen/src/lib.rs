@@ -14,6 +14,7 @@ mod parallel;
 pub mod po;
 pub mod report;
 pub mod sample;
+pub mod schema;
 pub mod source;
 pub mod wording;
 pub mod yaml;

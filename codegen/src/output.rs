@@ -34,6 +34,7 @@ impl Changes {
 /// A file that could not be read or written.
 #[derive(Debug)]
 pub struct Error {
+    verb: &'static str,
     /// The file.
     pub path: PathBuf,
     /// Why not.
@@ -42,14 +43,14 @@ pub struct Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot write {}: {}", self.path.display(), self.cause)
+        write!(f, "cannot {} {}: {}", self.verb, self.path.display(), self.cause)
     }
 }
 
 impl std::error::Error for Error {}
 
 fn at<T>(path: &Path, result: io::Result<T>) -> Result<T, Error> {
-    result.map_err(|cause| Error { path: path.to_owned(), cause })
+    result.map_err(|cause| Error { verb: "write", path: path.to_owned(), cause })
 }
 
 /// What [`write()`] would change.
@@ -129,7 +130,7 @@ impl<'a> Plan<'a> {
 fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        result => at(path, result).map(Some),
+        result => result.map(Some).map_err(|cause| Error { verb: "read", path: path.to_owned(), cause }),
     }
 }
 

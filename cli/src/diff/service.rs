@@ -1,6 +1,6 @@
 //! Changes to what `catalog.yaml` says of all tools: endpoints, limits and plans.
 
-use toolcat_codegen::emit::docs::public::{self, Public};
+use toolcat_codegen::model::public::{self, Public};
 use toolcat_codegen::model::{Catalog, RustOptions};
 use toolcat_spec::{Endpoint, Period, Plan};
 

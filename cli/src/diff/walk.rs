@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use toolcat_codegen::emit::docs::excerpts::Run;
-use toolcat_codegen::emit::schema::Direction;
 use toolcat_codegen::model::{Catalog, Schema};
+use toolcat_codegen::schema::Direction;
 
 use super::change::{Pair, Value};
 use super::containment::keeps_all;

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use toolcat_codegen::emit::schema::published_input;
 use toolcat_codegen::json::Json;
 use toolcat_codegen::load::Holds;
 use toolcat_codegen::model::{Catalog, JsonType, Schema, Tool};
+use toolcat_codegen::schema::published_input;
 
 use super::linter::{About, Linter};
 use super::rules::{ARGUMENT_NAME, ROOT_COMBINATOR, SCHEMA_REFERENCE, TOOL_NAME, TYPE_LIST, UNTYPED_ITEMS};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolcat_codegen::emit::docs::public::{common_errors, own_errors};
+use toolcat_codegen::model::public::{common_errors, own_errors};
 use toolcat_codegen::model::{Schema, TypeHome, TypeId};
 use toolcat_spec::{Builtin, ErrorId, NoticeId, Unmet};
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
-use toolcat_codegen::emit::schema::{Direction, enforced, enforced_output};
 use toolcat_codegen::model::Catalog;
+use toolcat_codegen::schema::{Direction, enforced, enforced_output};
 use toolcat_spec::validation;
 
 use crate::harness::Desk;

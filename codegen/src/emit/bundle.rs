@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use toolcat_spec::{self as spec, Bundle, Contract, Endpoint, ErrorSpec, Locale, NoticeSpec};
 
-use super::schema::{self, Direction};
 use super::{File, listing};
 use crate::json::Json;
 use crate::model::{Catalog, Text, Tool};
 use crate::parallel;
+use crate::schema::{self, Direction};
 
 /// The phrases that a server needs. The others are for docs.
 const SERVER_PHRASES: [&str; 3] = ["invalid.", "number.", "unit."];
@@ -109,19 +109,6 @@ fn server_locale(catalog: &Catalog, locale: &Locale) -> Locale {
     }
 }
 
-/// The arguments that an error repeats in its details.
-pub(super) fn id_arguments(catalog: &Catalog, tool: &Tool) -> Vec<String> {
-    let is_id = |name: &&str| {
-        ["id", "ids"].contains(name)
-            || ["_id", "_ids", "Id", "Ids"].iter().any(|suffix| name.ends_with(suffix))
-    };
-    let names = tool.input.all_properties(&catalog.types).map(|(name, _)| name);
-    let mut id_arguments: Vec<_> = names.filter(is_id).map(str::to_owned).collect();
-    id_arguments.sort();
-    id_arguments.dedup();
-    id_arguments
-}
-
 fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
     spec::Tool {
         name: tool.name.clone(),
@@ -132,7 +119,7 @@ fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
         idempotent: tool.idempotent,
         scopes: tool.scopes.clone(),
         errors: tool.errors.clone(),
-        id_arguments: id_arguments(catalog, tool),
+        id_arguments: tool.id_arguments(&catalog.types),
         limits: tool.limits.clone(),
     }
 }

@@ -56,7 +56,8 @@ fn context(catalog: &Catalog, sources: &Sources, wanted: Wanted) -> Option<Strin
         writeln!(context, "{} {}\n{}", source.path, source.text.len(), source.text).ok()?;
     }
     for tool in &catalog.tools {
-        writeln!(context, "{} {} {} {}", tool.name, tool.manifest, tool.planned, tool.internal).ok()?;
+        let Tool { name, manifest, planned, internal, .. } = tool;
+        writeln!(context, "{name} {manifest} {planned} {internal} {}", tool.is_http_bound()).ok()?;
     }
     let kinds: Vec<_> = catalog.errors.iter().map(|error| error.builtin).collect();
     let returned: BTreeSet<_> = catalog.tools.iter().flat_map(|tool| &tool.errors).collect();

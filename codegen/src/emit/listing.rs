@@ -2,9 +2,10 @@
 
 use toolcat_spec::{Endpoint, discovery};
 
-use super::{File, docs, schema};
+use super::{File, docs};
 use crate::json::Json;
 use crate::model::{Catalog, Tool};
+use crate::schema;
 
 /// A tool's entry in `tools/list`.
 pub fn entry(catalog: &Catalog, tool: &Tool, language: usize) -> Json {

@@ -6,7 +6,6 @@ mod cache;
 pub mod docs;
 pub mod listing;
 pub mod rust;
-pub mod schema;
 
 pub(crate) use assemble::{Outputs, Wanted};
 pub use bundle::{bundle, contract};

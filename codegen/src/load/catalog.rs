@@ -1,18 +1,17 @@
 //! `catalog.yaml`, and the order in which a catalog is put together.
 
-use std::collections::HashMap;
-
-use super::check::Expansion;
-use super::errors::{Errors, read_notices};
+use super::errors::Errors;
+use super::groups::groups;
 use super::http::{Backend, read_backends};
+use super::notices::read_notices;
 use super::policy::TitledPolicy;
 use super::reader::{Fields, Reader};
-use super::schema::Types;
+use super::schema::{Expansion, Types};
 use super::tool::Manifest;
 use super::tool_limits::{DEFAULTS_KEYS, NamedLanes, Settings};
 use super::{check, endpoints};
 use crate::model::{Catalog, Notice, RustOptions, Schema, Tool};
-use crate::source::{Sources, Span};
+use crate::source::Sources;
 use crate::yaml::{self, Node};
 
 /// The version of the manifest format that this release reads and writes.
@@ -122,12 +121,13 @@ impl Loader {
     }
 
     /// Runs the checks that span files. The catalog is sound only if there are no errors.
-    pub fn finish(self, fields: &Fields<'_>, mut manifests: Vec<Manifest>) -> (Catalog, Reader) {
+    pub fn finish(mut self, fields: &Fields<'_>, mut manifests: Vec<Manifest>) -> (Catalog, Reader) {
+        manifests.iter_mut().for_each(|manifest| self.bind(manifest));
         let Self { mut reader, types, errors, notices, backends, limits, defaults, matched_values, .. } =
             self;
-        check_distinct_names(&mut reader, &manifests);
+        check::distinct_names(&mut reader, &manifests);
         manifests.sort_by(|a, b| a.tool.name.cmp(&b.tool.name));
-        let groups = endpoints::groups(&mut reader, fields.get("groups"), &mut manifests);
+        let groups = groups(&mut reader, fields.get("groups"), &mut manifests);
         let endpoints = endpoints::endpoints(&mut reader, fields.get("endpoints"), &manifests);
         let name = reader.required(fields, "name", "library").and_then(|node| {
             reader.string(node).filter(|name| reader.check_name(name, node.span, "a catalog", "_-"))
@@ -168,20 +168,6 @@ impl Loader {
         };
         check::catalog(&mut reader, &catalog, &types.places, &sources, &matched_values);
         (catalog, reader)
-    }
-}
-
-/// Letter case does not tell names apart, as their pages must not share a file on any system.
-fn check_distinct_names(reader: &mut Reader, manifests: &[Manifest]) {
-    let mut first_spans: HashMap<String, Span> = HashMap::new();
-    for Manifest { tool, .. } in manifests {
-        let first = *first_spans.entry(tool.name.to_ascii_lowercase()).or_insert(tool.span);
-        if first != tool.span {
-            reader
-                .error("duplicate-name", tool.span, format!("two tools are named `{}`", tool.name))
-                .related(first, "the other one")
-                .help("rename one of them; letter case alone does not tell names apart");
-        }
     }
 }
 

@@ -1,51 +1,21 @@
-//! Groups, and the endpoints that select tools.
+//! Endpoints, and the tools that each selects.
 
-use std::collections::BTreeSet;
+use std::collections::HashMap;
 
 use toolcat_spec::Endpoint;
 use toolcat_spec::wire::{DOCS_PATH, LIVE_PATH, READY_PATH};
 
+use super::groups::folder;
 use super::reader::{Fields, Reader, one_or_many};
 use super::tool::{EFFECTS, Manifest};
-use crate::model::{Group, Tool};
+use crate::model::Tool;
 use crate::report::Diagnostic;
 use crate::source::Span;
 use crate::yaml::{Entry, Node};
 
 const KEYS: &[&str] = &["path", "language", "tools", "groups", "tags", "effects", "exclude", "discovery"];
 
-/// The folder under `tools/` that holds a manifest.
-fn folder(tool: &Tool) -> Option<&str> {
-    tool.manifest.strip_prefix("tools/")?.rsplit_once('/').map(|(folder, _)| folder)
-}
-
-/// The groups that `catalog.yaml` describes, in its order, then the others. Sets each tool's group.
-pub(super) fn groups(reader: &mut Reader, node: Option<&Node>, manifests: &mut [Manifest]) -> Vec<Group> {
-    let mut folders: BTreeSet<String> =
-        manifests.iter().filter_map(|m| folder(&m.tool)).map(str::to_owned).collect();
-    let mut groups = Vec::new();
-    for entry in reader.map(node, "groups") {
-        let Some(fields) = reader.fields(&entry.value, "a group", &["title", "description"]) else {
-            continue;
-        };
-        let title = reader.optional(&fields, "title", Reader::text);
-        let description = reader.optional(&fields, "description", Reader::text);
-        if let Some(name) = folders.take(&*entry.key) {
-            groups.push(Group { name, title, description });
-        } else if let Some(meant) = crate::report::closest(&entry.key, folders.iter().map(String::as_str)) {
-            // A group whose last manifest was deleted is no error, so only a near miss is one.
-            if node.and_then(|node| node.get(meant)).is_none() {
-                reader.unknown(&entry.key, entry.key_span, "group", std::iter::once(meant));
-            }
-        }
-    }
-    groups.extend(folders.into_iter().map(|name| Group { name, title: None, description: None }));
-    for Manifest { tool, .. } in manifests {
-        tool.group = folder(tool).and_then(|folder| groups.iter().position(|group| group.name == folder));
-    }
-    groups
-}
-
+/// The manifests must be sorted by name.
 pub(super) fn endpoints(reader: &mut Reader, node: Option<&Node>, manifests: &[Manifest]) -> Vec<Endpoint> {
     let entries = reader.map(node, "endpoints");
     let names: Vec<&str> =
@@ -69,9 +39,9 @@ pub(super) fn endpoints(reader: &mut Reader, node: Option<&Node>, manifests: &[M
             read_endpoint(reader, entry, &mut endpoint, &endpoints, manifests)
         });
         for (position, Manifest { tool, .. }) in manifests.iter().enumerate() {
-            let named = selection.tools.iter().find(|(selected, _)| *selected == position);
+            let named = selection.tools.get(&position);
             let kept_here = only_on[position].as_ref().map(|only| only.contains(&at));
-            if let (Some((_, span)), Some(false)) = (named, kept_here) {
+            if let (Some(span), Some(false)) = (named, kept_here) {
                 reader
                     .error("conflict", *span, format!("`{}` keeps itself to other endpoints", tool.name))
                     .help(format!("add `{name}` to `endpoints` in {}", tool.manifest));
@@ -91,11 +61,11 @@ pub(super) fn endpoints(reader: &mut Reader, node: Option<&Node>, manifests: &[M
 struct Selection {
     /// Whether it serves only what `tools`, `groups` and `tags` select.
     narrowed: bool,
-    tools: Vec<(usize, Span)>,
+    tools: HashMap<usize, Span>,
     groups: Vec<String>,
     tags: Vec<String>,
     effects: Option<Vec<toolcat_spec::Effect>>,
-    excluded: Vec<(usize, Span)>,
+    excluded: HashMap<usize, Span>,
 }
 
 impl Selection {
@@ -107,7 +77,7 @@ impl Selection {
 
     fn keeps(&self, position: usize, tool: &Tool) -> bool {
         self.effects.as_ref().is_none_or(|effects| effects.contains(&tool.effect))
-            && !self.excluded.iter().any(|(excluded, _)| *excluded == position)
+            && !self.excluded.contains_key(&position)
     }
 }
 
@@ -161,11 +131,15 @@ fn read_selection(reader: &mut Reader, fields: &Fields<'_>, manifests: &[Manifes
     let is_everything = |node: &&Node| node.text() == Some("*");
     let [named, excluded] = ["tools", "exclude"].map(|key| {
         let nodes = one_or_many(fields.get(key)).iter().filter(|node| key != "tools" || !is_everything(node));
-        nodes
-            .filter_map(|node| {
-                reader.lookup(node, "tool", tools().map(|tool| &*tool.name)).zip(Some(node.span))
-            })
-            .collect()
+        let mut positions = HashMap::new();
+        for node in nodes {
+            let Some(name) = reader.string(node) else { continue };
+            match manifests.binary_search_by(|manifest| manifest.tool.name.cmp(&name)) {
+                Ok(at) => _ = positions.entry(at).or_insert(node.span),
+                Err(_) => reader.unknown(&name, node.span, "tool", tools().map(|tool| &*tool.name)),
+            }
+        }
+        positions
     });
     let mut selection = Selection { tools: named, excluded, ..Selection::default() };
     for node in one_or_many(fields.get("groups")) {

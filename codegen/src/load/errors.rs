@@ -1,12 +1,14 @@
-//! The catalog's errors and notices: the built-in ones, what it changes of them, and its own.
+//! The catalog's errors: the built-in ones, what it changes of them, and its own.
+
+use std::collections::HashMap;
 
 use toolcat_spec::envelope::{COMMON_DETAILS, ERROR_FIELDS};
-use toolcat_spec::locale::{Piece, pieces};
 use toolcat_spec::{Builtin, ErrorId};
 
-use super::reader::{Fields, Reader, listed};
+use super::reader::{Fields, Reader};
 use super::schema::{SchemaReader, Types};
-use crate::model::{ErrorDef, JsonType, Notice, Schema, Text, TypeHome};
+use super::text::{check_known, placeholder_names};
+use crate::model::{ErrorDef, JsonType, Schema, Text, TypeHome};
 use crate::source::Span;
 use crate::yaml::{Entry, Node};
 
@@ -48,7 +50,11 @@ pub(crate) enum Giver {
     Server(Builtin),
 }
 
-pub(crate) struct Errors(Vec<Draft>);
+pub(crate) struct Errors {
+    drafts: Vec<Draft>,
+    /// By code.
+    positions: HashMap<String, usize>,
+}
 
 impl Errors {
     pub fn read(reader: &mut Reader, types: &mut Types, node: Option<&Node>, lower_case: bool) -> Self {
@@ -56,9 +62,12 @@ impl Errors {
             if lower_case { builtin.code().to_lowercase() } else { builtin.code().to_owned() }
         };
         let builtin = |builtin| Draft { code: code(builtin), builtin: Some(builtin), ..Draft::default() };
-        let mut errors = Self(Builtin::ALL.map(builtin).into());
+        let mut errors = Self { drafts: Builtin::ALL.map(builtin).into(), positions: HashMap::new() };
         for entry in reader.map(node, "errors") {
             errors.declare(reader, types, entry);
+        }
+        for (at, draft) in errors.drafts.iter().enumerate() {
+            errors.positions.entry(draft.code.clone()).or_insert(at);
         }
         errors
     }
@@ -86,14 +95,14 @@ impl Errors {
             replaced = replaced.or(named[0]);
             draft.read(reader, types, &fields);
         }
-        let Some(builtin) = replaced else { return self.0.push(draft) };
-        let slot = &mut self.0[builtin.id().0];
+        let Some(builtin) = replaced else { return self.drafts.push(draft) };
+        let slot = &mut self.drafts[builtin.id().0];
         if let Some(first) = slot.span {
             reader
                 .error("duplicate-name", entry.key_span, format!("`{}` is replaced twice", builtin.code()))
                 .related(first, "first replaced here")
                 .help("make one of them `extends`, and name it in the limit that gives it");
-            return self.0.push(draft);
+            return self.drafts.push(draft);
         }
         if draft.code == builtin.code() {
             draft.code = std::mem::take(&mut slot.code);
@@ -104,16 +113,12 @@ impl Errors {
     /// The error that a node names. A built-in one also answers to its usual code.
     pub fn named(&mut self, reader: &mut Reader, node: &Node, giver: Giver) -> Option<ErrorId> {
         let code = reader.string(node)?;
-        let at = match Builtin::ALL.iter().position(|builtin| builtin.code() == code) {
-            Some(at) => at,
-            None => reader.lookup_name(
-                &code,
-                node.span,
-                "error",
-                self.0.iter().map(|draft| draft.code.as_str()),
-            )?,
+        let usual = Builtin::ALL.iter().position(|builtin| builtin.code() == code);
+        let Some(at) = usual.or_else(|| self.positions.get(&code).copied()) else {
+            reader.unknown(&code, node.span, "error", self.drafts.iter().map(|draft| draft.code.as_str()));
+            return None;
         };
-        let draft = &mut self.0[at];
+        let draft = &mut self.drafts[at];
         draft.uses.push((node.span, giver));
         if let Giver::Server(builtin) = giver {
             draft.builtin.get_or_insert(builtin);
@@ -123,12 +128,12 @@ impl Errors {
 
     /// The names of an error's details.
     pub fn details(&self, id: ErrorId) -> impl Iterator<Item = &str> {
-        self.0[id.0].details.iter().map(|(name, _)| name.as_str())
+        self.drafts[id.0].details.iter().map(|(name, _)| name.as_str())
     }
 
-    /// The status that an error stands for.
+    /// The status that an error stands for. It is settled once every manifest's limits are read.
     pub fn http_status(&self, id: ErrorId) -> u16 {
-        self.0[id.0].status()
+        self.drafts[id.0].status()
     }
 
     /// The error that a limit names, or else the built-in one.
@@ -137,7 +142,7 @@ impl Errors {
     }
 
     pub fn finish(self, reader: &mut Reader) -> Vec<ErrorDef> {
-        self.0.into_iter().map(|draft| draft.finish(reader)).collect()
+        self.drafts.into_iter().map(|draft| draft.finish(reader)).collect()
     }
 }
 
@@ -216,28 +221,6 @@ impl Draft {
     }
 }
 
-fn placeholder_names(text: &Text) -> impl Iterator<Item = &str> {
-    pieces(&text.source)
-        .filter_map(|piece| if let Piece::Placeholder { name, .. } = piece { Some(name) } else { None })
-}
-
-/// Reports the placeholders of a text that are not among `known`.
-pub(crate) fn check_known(reader: &mut Reader, text: &Text, known: &[&str], otherwise: &str) -> bool {
-    let errors = reader.diagnostics.count();
-    for name in placeholder_names(text).filter(|name| !known.contains(name)) {
-        let help =
-            if known.is_empty() { otherwise.to_owned() } else { format!("{otherwise}: {}", listed(known)) };
-        reader
-            .error(
-                "placeholder",
-                text.span.unwrap_or_default(),
-                format!("nothing fills the placeholder `{{{name}}}`"),
-            )
-            .suggest(name, known.iter().copied(), help);
-    }
-    reader.diagnostics.count() == errors
-}
-
 /// Holds that whatever gives an error can fill its texts and supply its details.
 fn check_placeholders(reader: &mut Reader, error: &ErrorDef, span: Span, uses: &[(Span, Giver)]) {
     let details: Vec<_> = error.details.iter().map(|(name, _)| name.as_str()).collect();
@@ -285,24 +268,4 @@ fn check_placeholders(reader: &mut Reader, error: &ErrorDef, span: Span, uses: &
                 .help("name another error, or give this one a message and a hint without it");
         }
     }
-}
-
-pub(crate) fn read_notices(reader: &mut Reader, node: Option<&Node>) -> Vec<Notice> {
-    let entries = reader.map(node, "notices");
-    let notice = |entry: &Entry| {
-        reader.check_name(&entry.key, entry.key_span, "a notice", "_-.");
-        let mut notice = Notice { code: entry.key.to_string(), message: reader.wording.text(""), url: None };
-        let Some(fields) = reader.fields(&entry.value, "a notice", &["message", "url"]) else {
-            return notice;
-        };
-        notice.url = reader.optional(&fields, "url", Reader::url);
-        let message = reader.required(&fields, "message", "Send one of {inputs}.");
-        if let Some(message) = message.and_then(|node| reader.template(node)) {
-            let known = if fields.get("url").is_some() { &["inputs", "url"][..] } else { &["inputs"] };
-            check_known(reader, &message, known, "set `url` to use it, or use");
-            notice.message = message;
-        }
-        notice
-    };
-    entries.iter().map(notice).collect()
 }

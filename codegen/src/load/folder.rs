@@ -9,7 +9,7 @@ use crate::report::Diagnostics;
 use crate::source::{FileId, Sources, Span};
 
 /// The largest file of a catalog, in bytes.
-pub const MAX_FILE_BYTES: u64 = 8 << 20;
+const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// How deep folders may nest. It also ends a loop of links.
 const MAX_FOLDER_DEPTH: usize = 16;

@@ -6,10 +6,14 @@ mod endpoints;
 mod errors;
 mod files;
 mod folder;
+mod groups;
 mod http;
+mod languages;
 mod lint;
+mod notices;
 mod paging;
 mod policy;
+mod quantities;
 mod reader;
 mod schema;
 mod site;
@@ -17,8 +21,8 @@ mod text;
 mod text_keys;
 mod tool;
 mod tool_limits;
+mod tool_values;
 mod translations;
-mod units;
 
 use std::path::Path;
 
@@ -36,8 +40,8 @@ use crate::report::{Diagnostic, Report};
 use crate::source::Sources;
 
 /// The errors that could stem from a `catalog.yaml` that could not be read.
-const NEED_THE_CATALOG: [&str; 4] =
-    ["unknown-reference", "unlisted-language", "missing-language", "skipped-file"];
+const NEED_THE_CATALOG: [&str; 5] =
+    ["unknown-reference", "unlisted-language", "missing-language", "skipped-file", "no-effect"];
 
 /// The files and folders that make up a catalog.
 pub const PARTS: &[&str] = &["catalog.yaml", "catalog.yml", "tools", "locales", "site"];
@@ -136,7 +140,7 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
         translations.refuse_gaps(&mut reader, node.span);
     }
     if !reader.diagnostics.has_errors() {
-        site::check(&mut reader, &files.sources, &catalog, &guides);
+        check::site::check(&mut reader, &files.sources, &catalog, &guides);
     }
     let mut diagnostics = reader.diagnostics;
 

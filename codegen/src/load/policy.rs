@@ -27,6 +27,18 @@ pub(crate) fn busy(per: Scope) -> Builtin {
     if per == Scope::Session { Builtin::SessionBusy } else { Builtin::AccountBusy }
 }
 
+impl Reader {
+    pub fn scope(&mut self, node: &Node) -> Option<Scope> {
+        let scopes = [
+            ("session", Scope::Session),
+            ("token", Scope::Token),
+            ("account", Scope::Account),
+            ("server", Scope::Server),
+        ];
+        self.choice(node, &scopes)
+    }
+}
+
 impl TitledPolicy {
     pub fn read(reader: &mut Reader, errors: &mut Errors, catalog: &Fields<'_>) -> Self {
         let mut this = Self::default();
@@ -48,6 +60,12 @@ impl TitledPolicy {
             reader
                 .error("missing-key", quota.key_span, "a quota needs a plan that says how large it is")
                 .help(format!("add `plans: {{free: {{quotas: {{{}: 100}}}}}}`", quota.key));
+        }
+        if catalog
+            .get("plans")
+            .is_none_or(|node| node.is_null() || node.entries().is_some_and(<[_]>::is_empty))
+        {
+            reader.refuse_without(catalog, &["unpaid_rate"], "plans");
         }
         let error = Builtin::RateLimited.id();
         let window = Duration::from_secs(60);
@@ -74,6 +92,9 @@ impl TitledPolicy {
         if fields.get("rate").is_some() {
             let error = errors.refusal(reader, fields.get("error"), Builtin::RateLimited);
             self.policy.rates.extend(reader.rates(fields.get("rate"), per, error));
+            if fields.get("concurrent").is_none() {
+                reader.refuse_without(&fields, &["backoff"], "concurrent");
+            }
         } else if fields.get("concurrent").is_none() {
             reader
                 .error("missing-key", fields.span, "a limit needs `concurrent` or `rate`")
@@ -117,6 +138,9 @@ impl TitledPolicy {
             let (per, error) = (per.unwrap_or(Scope::Account), Builtin::RateLimited.id());
             plan.rates = reader.rates(fields.get("rate"), per, error);
             let own = fields.get("rate_without_credits").filter(|node| !names_a_plan(node));
+            if own.or(fields.get("rate")).is_none() {
+                reader.refuse_without(&fields, &["rate_per"], "rate");
+            }
             plan.rates_without_credits = own.map(|node| reader.rates(Some(node), per, error));
             self.allowances(reader, entry, fields.get("quotas"), &mut plan.quotas);
             let grants = fields

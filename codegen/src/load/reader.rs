@@ -1,6 +1,8 @@
 //! Reads YAML nodes as the manifest's kinds of value. Each method reports what is wrong and returns
 //! `None`, so that one run finds every error.
 
+use std::iter::Take;
+
 use crate::report::{Diagnostic, Diagnostics, closest};
 use crate::source::Span;
 use crate::wording::Wording;
@@ -8,6 +10,9 @@ use crate::yaml::{Entry, Kind, Node, Scalar};
 
 /// The largest whole number in a manifest. Every JSON reader holds it exactly.
 const MAX_NUMBER: u64 = (1 << 53) - 1;
+
+/// Each suggestion reads every name, so only the first findings of thousands get one.
+const MOST_SUGGESTIONS: usize = 200;
 
 #[derive(Default)]
 pub(crate) struct Reader {
@@ -100,6 +105,18 @@ impl Reader {
                 .help(format!("add a line such as `{key}: {example}`"));
         }
         node
+    }
+
+    /// Reports those of `keys` that are there, as they do nothing without `needed`.
+    pub fn refuse_without(&mut self, fields: &Fields<'_>, keys: &[&str], needed: &str) {
+        for entry in keys.iter().filter_map(|key| fields.entry(key)) {
+            self.error(
+                "no-effect",
+                entry.key_span,
+                format!("`{}` has no effect without `{needed}`", entry.key),
+            )
+            .help(format!("set `{needed}`, or remove this key"));
+        }
     }
 
     /// Reads a key if it is there.
@@ -212,9 +229,9 @@ impl Reader {
         position
     }
 
-    /// Each suggestion reads every name, so only the first errors of thousands get one.
-    pub fn suggestions_to_try(&self) -> usize {
-        if self.diagnostics.count() < 200 { usize::MAX } else { 0 }
+    /// These names to choose a suggestion from, or none once there are very many findings.
+    pub fn candidates<I: Iterator>(&self, names: I) -> Take<I> {
+        names.take(if self.diagnostics.count() < MOST_SUGGESTIONS { usize::MAX } else { 0 })
     }
 
     /// Reports a reference to something that does not exist.
@@ -234,7 +251,7 @@ impl Reader {
             "tag" => ("unknown-tag", "add it to the `tags` of a tool".to_owned()),
             _ => ("unknown-reference", format!("declare it under `{what}s` in catalog.yaml")),
         };
-        let candidates = known.take(self.suggestions_to_try());
+        let candidates = self.candidates(known);
         self.error(id, span, format!("there is no {what} `{}`", shortened(name)))
             .suggest(name, candidates, otherwise);
     }

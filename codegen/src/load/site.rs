@@ -1,11 +1,12 @@
 //! The `site` key of `catalog.yaml`, and the `site/` folder: guides, assets and templates.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
 
 use super::Files;
 use super::reader::{Reader, listed, one_or_many, shortened};
-use crate::emit::docs::{self, authored};
-use crate::model::{Catalog, Guide, Site, Template, Text};
+use crate::model::{Guide, Site, Template, Text};
 use crate::source::{Sources, Span};
 use crate::yaml::Node;
 
@@ -16,12 +17,12 @@ const FOLDERS: [&str; 3] = ["assets", "guides", "templates"];
 
 /// The file of a guide in one language.
 pub(super) struct GuideFile {
-    language: usize,
-    span: Span,
+    pub language: usize,
+    pub span: Span,
 }
 
 impl Files<'_> {
-    /// The site's settings, and the files whose links [`check`] needs the whole catalog for.
+    /// The site's settings, and the files whose links can be checked only against the whole catalog.
     pub(super) fn site(
         &mut self,
         reader: &mut Reader,
@@ -35,7 +36,7 @@ impl Files<'_> {
                     site.assets.extend(self.asset(reader, &path).map(|b| (name.into(), b)))
                 }
                 Some(("templates", name)) => {
-                    let Some(span) = self.whole_text(reader, &path) else { continue };
+                    let Some(span) = self.read_text(reader, &path) else { continue };
                     let source = self.sources.get(span.file).text.replace("\r\n", "\n");
                     site.templates.push(Template { name: name.to_owned(), source, span });
                 }
@@ -76,7 +77,8 @@ impl Files<'_> {
         self.folder.bytes(path).map_err(report).ok()
     }
 
-    fn whole_text(&mut self, reader: &mut Reader, path: &str) -> Option<Span> {
+    /// Reads a file into the sources, and gives the span of its first line.
+    fn read_text(&mut self, reader: &mut Reader, path: &str) -> Option<Span> {
         let file = self.folder.read(path, &mut self.sources, &mut reader.diagnostics)?;
         Some(Span { file, start: 0, end: self.sources.get(file).text.find(['\r', '\n']).unwrap_or(0) })
     }
@@ -91,9 +93,9 @@ impl Files<'_> {
             reader.error("misplaced-file", span, "this file is not read as a guide").help(help);
             return None;
         };
-        let span = self.whole_text(reader, path)?;
+        let span = self.read_text(reader, path)?;
         let language = reader.language_position(language, span)?;
-        if !authored::starts_with_title(&self.sources.get(span.file).text) {
+        if !starts_with_title(&self.sources.get(span.file).text) {
             reader
                 .error("missing-title", span, "a guide starts with its title")
                 .help("add a first line such as `# Quick start`");
@@ -102,6 +104,12 @@ impl Files<'_> {
             .check_name(name, span, "a guide", "_-")
             .then(|| (name.to_owned(), GuideFile { language, span }))
     }
+}
+
+fn starts_with_title(markdown: &str) -> bool {
+    let mut events = Parser::new_ext(markdown, Guide::MARKDOWN);
+    matches!(events.next(), Some(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })))
+        && !matches!(events.next(), Some(Event::End(_)))
 }
 
 fn guides(reader: &mut Reader, sources: &Sources, files: &[(String, GuideFile)]) -> Vec<Guide> {
@@ -173,75 +181,4 @@ fn colour(reader: &mut Reader, node: &Node) -> Option<String> {
             "write one such as `\"#0a66c2\"`, in quotes, as `#` starts a comment",
         )
     })
-}
-
-/// Holds that the templates render and that guides link only to what is published. The catalog must
-/// be sound.
-pub(super) fn check(
-    reader: &mut Reader,
-    sources: &Sources,
-    catalog: &Catalog,
-    guides: &[(String, GuideFile)],
-) {
-    if let Some(first) = catalog.site.templates.first()
-        && let Err(error) = docs::try_templates(catalog)
-    {
-        let mut cause = &error;
-        while let Some(inner) = std::error::Error::source(cause).and_then(|inner| inner.downcast_ref()) {
-            cause = inner;
-        }
-        let own = catalog.site.templates.iter().find(|template| Some(template.name.as_str()) == cause.name());
-        let span = own.map_or(first.span, |template| line(sources, template.span, cause.line().unwrap_or(1)));
-        let detail = cause.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
-        reader
-            .error("invalid-template", span, format!("this template cannot be rendered: {}{detail}", cause.kind()))
-            .help("templates can use `page`, `site`, `language`, `languages`, `guides`, `words`, `root` and `home`");
-    }
-    for template in
-        catalog.site.templates.iter().filter(|template| !authored::is_used(template, &catalog.site))
-    {
-        let names = authored::template_names();
-        let help = format!("name it one of {}, or include it from one of those", listed(&names));
-        reader.error("misplaced-file", template.span, "no page uses this template").suggest(
-            &template.name,
-            names,
-            help,
-        );
-    }
-
-    let mut targets = HashMap::new();
-    for (name, file) in guides {
-        // The Markdown reader ends no line at a lone carriage return. Every byte keeps its place.
-        let text = sources.get(file.span.file).text.replace("\r\n", " \n").replace('\r', "\n");
-        for (range, url) in authored::relative_links(&text) {
-            let span = Span { start: range.start, end: range.end, ..file.span };
-            let (path, anchor) = authored::resolve(name, &url);
-            let target = targets
-                .entry((path, file.language))
-                .or_insert_with_key(|(path, language)| authored::anchors_at(catalog, *language, path));
-            let url = shortened(&url);
-            match target {
-                None => {
-                    let help = "link to `other-guide.md`, `../tools/<name>.md`, `../index.md`, \
-                                `../errors-and-limits.md` or `../../assets/<file>`";
-                    reader.error("dead-link", span, format!("nothing is published at `{url}`")).help(help);
-                }
-                Some(anchors) if !anchor.is_empty() && !anchors.contains(&anchor) => {
-                    let help = "open that page and copy the link of a heading or a field";
-                    let known = anchors.iter().map(String::as_str);
-                    reader
-                        .error("dead-link", span, format!("`{url}` names no place on its page"))
-                        .suggest(&anchor, known, help);
-                }
-                Some(_) => {}
-            }
-        }
-    }
-}
-
-/// The line of a file with this number, from 1.
-fn line(sources: &Sources, file: Span, number: usize) -> Span {
-    let mut lines = sources.get(file.file).text.split_inclusive('\n');
-    let start = lines.by_ref().take(number.saturating_sub(1)).map(str::len).sum();
-    Span { start, end: start + lines.next().map_or(0, |line| line.trim_end().len()), ..file }
 }

@@ -3,13 +3,11 @@
 use toolcat_spec::{Binding, Effect, ErrorId};
 
 use super::Loader;
-use super::errors::{Giver, check_known};
-use super::reader::{Fields, Reader, flag, one_or_many, shortened, whole_number};
+use super::errors::Giver;
+use super::reader::{Reader, one_or_many};
 use super::schema::SchemaReader;
-use super::text::placeholders;
-use crate::json::Json;
-use crate::model::{Constant, ConstantValue, Example, JsonType, Keyword, Schema, Text, Tool, TypeHome};
-use crate::yaml::{Entry, Node};
+use crate::model::{JsonType, Keyword, Schema, Tool, TypeHome};
+use crate::yaml::Node;
 
 const KEYS: &[&str] = &[
     "name",
@@ -53,6 +51,8 @@ pub(super) const EFFECTS: [(&str, Effect); 3] =
 /// A tool, with what the checks across manifests need of its source.
 pub(super) struct Manifest {
     pub tool: Tool,
+    /// Its `http` and its `errors`, until it is bound.
+    pub http: Option<(Node, Option<Node>)>,
     /// The endpoints that it keeps itself to.
     pub endpoints: Option<Node>,
     /// The input and the output of each example.
@@ -89,8 +89,10 @@ impl Loader {
         let published_as_written = is("publish", ["portable", "as_written"]);
 
         let no_arguments = Schema { span: fields.span, ..Schema::default() };
+        let first_input_type = self.types.defs.len();
         let mut input =
             self.object(fields.get("input"), TypeHome::Input(name.clone()), exact).unwrap_or(no_arguments);
+        let input_types = first_input_type..self.types.defs.len();
         self.close_root(&mut input);
         let mut output = self.object(fields.get("output"), TypeHome::Output(name.clone()), exact);
 
@@ -108,7 +110,7 @@ impl Loader {
         let (deprecated, deprecation_note) = deprecation.unwrap_or_default();
 
         let http = fields.get("http");
-        let mut tool = Tool {
+        let tool = Tool {
             span: name_node.map_or(fields.span, |node| node.span),
             manifest: path.to_owned(),
             group: None,
@@ -129,6 +131,7 @@ impl Loader {
             work_unit: settings.work_unit,
             constants: self.reader.constants(fields.get("constants")),
             input,
+            input_types,
             output,
             published_as_written,
             errors: self.declared_errors(fields.get("errors").filter(|_| http.is_none())),
@@ -137,11 +140,9 @@ impl Loader {
             extras: self.reader.extras(&fields),
             name,
         };
-        if let Some(http) = http {
-            self.bind(&mut tool, &fields, http);
-        }
         let faulty = self.reader.diagnostics.count() > errors;
-        Some(Manifest { tool, endpoints: fields.get("endpoints").cloned(), example_nodes, faulty })
+        let http = http.map(|http| (http.clone(), fields.get("errors").cloned()));
+        Some(Manifest { tool, http, endpoints: fields.get("endpoints").cloned(), example_nodes, faulty })
     }
 
     /// An input or output schema, whose root is an object.
@@ -151,17 +152,14 @@ impl Loader {
         let mut schema = SchemaReader::read(&mut self.reader, &mut self.types, node, home, exact);
         self.check_references(first_local, &mut schema);
 
-        let mut conjuncts = vec![&schema];
-        while let Some(part) = conjuncts.pop() {
-            if part.is_false || part.types().is_some_and(|types| !types.contains(&JsonType::Object)) {
-                self.reader
-                    .error("not-an-object", node.span, "MCP needs the root of this schema to be an object")
-                    .help("make the value a field: `properties: {result: …}`");
-                return None;
-            }
-            let parts =
-                part.parts(&self.types.defs).filter(|(keyword, _)| ["$ref", "allOf"].contains(keyword));
-            conjuncts.extend(parts.map(|(_, part)| part));
+        let is_no_object = |part: &&Schema| {
+            part.is_false || part.types().is_some_and(|types| !types.contains(&JsonType::Object))
+        };
+        if schema.conjuncts(&self.types.defs).iter().any(is_no_object) {
+            self.reader
+                .error("not-an-object", node.span, "MCP needs the root of this schema to be an object")
+                .help("make the value a field: `properties: {result: …}`");
+            return None;
         }
         if schema.get("type").is_some() {
             schema.set("type", Keyword::Value("object".into()));
@@ -195,119 +193,4 @@ impl Loader {
 pub(super) fn file_stem(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-impl Reader {
-    fn tool_name(&mut self, node: &Node) -> Option<String> {
-        let name = self.string(node)?;
-        let allowed = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
-        if !allowed || name.len() > 128 || name.trim_matches('.').is_empty() {
-            self.error(
-                "invalid-name",
-                node.span,
-                format!("`{}` cannot be the name of a tool", shortened(&name)),
-            )
-            .help("MCP allows 1 to 128 ASCII letters, digits, `_`, `-` and `.`; put other text in `title`");
-            return None;
-        }
-        Some(name)
-    }
-
-    /// Whether a tool is deprecated, and what to do instead.
-    fn deprecation(&mut self, node: &Node) -> Option<(bool, Option<Text>)> {
-        if let Some(flag) = flag(node) {
-            return Some((flag, None));
-        }
-        let note = self.template(node)?;
-        check_known(self, &note, &[], "this note can name only a tool, as `{tool:name}`; `{{` is a brace");
-        Some((true, Some(note).filter(|note| !note.source.is_empty())))
-    }
-
-    /// MCP's annotations, with the hints that the effect stands for.
-    fn annotations(&mut self, manifest: &Fields<'_>, effect: Option<Effect>) -> Vec<(String, Json)> {
-        let mut annotations = Json::Object(Vec::new());
-        if let Some(effect) = effect {
-            annotations.set("readOnlyHint", effect == Effect::Read);
-            if effect != Effect::Read {
-                annotations.set("destructiveHint", effect == Effect::Destructive);
-            }
-        }
-        let effect_is_faulty = effect.is_none() && manifest.get("effect").is_some();
-        let effect = effect.unwrap_or(Effect::Destructive);
-        for Entry { key, value, .. } in self.map(manifest.get("annotations"), "annotations") {
-            let read = match &**key {
-                "title" => self.string(value).map(Json::from),
-                "readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint" => {
-                    self.boolean(value).map(Json::from)
-                }
-                _ => Some(value.to_json()),
-            };
-            let Some(read) = read else { continue };
-            let implied = match &**key {
-                "readOnlyHint" => Some(effect == Effect::Read),
-                // MCP gives this hint a meaning only on a tool that is not read-only.
-                "destructiveHint" if effect != Effect::Read => Some(effect == Effect::Destructive),
-                _ => None,
-            };
-            if !effect_is_faulty && implied.is_some_and(|implied| read != implied.into()) {
-                self.error("conflict", value.span, format!("`{key}` disagrees with the tool's `effect`"))
-                    .help("set `effect` to `read`, `write` or `destructive`, and remove this hint");
-            }
-            annotations.set(key, read);
-        }
-        annotations.entries().to_vec()
-    }
-
-    fn extras(&mut self, manifest: &Fields<'_>) -> Vec<(String, Json)> {
-        for icon in one_or_many(manifest.get("icons")) {
-            if icon.get("src").and_then(Node::text).is_none() {
-                self.expected::<()>(icon, "an icon", "write `{src: https://example.com/icon.png}`");
-            }
-        }
-        let icons = Json::array(one_or_many(manifest.get("icons")).iter().map(Node::to_json));
-        let meta = self
-            .map(manifest.get("_meta"), "values")
-            .iter()
-            .map(|entry| (&*entry.key, entry.value.to_json()));
-        let extras = [("icons", icons), ("_meta", Json::object(meta))].into_iter();
-        extras
-            .filter(|(key, _)| manifest.get(key).is_some())
-            .map(|(key, value)| (key.to_owned(), value))
-            .collect()
-    }
-
-    fn example(&mut self, node: &Node) -> Option<(Example, (Node, Option<Node>))> {
-        let fields = self.fields(node, "an example", &["title", "input", "output"])?;
-        let input = fields.get("input").filter(|node| !node.is_null());
-        let example = Example {
-            title: self.optional(&fields, "title", Self::text),
-            input: input.map_or(Json::Object(Vec::new()), Node::to_json),
-            output: fields.get("output").map(Node::to_json),
-        };
-        Some((example, (input.unwrap_or(node).clone(), fields.get("output").cloned())))
-    }
-
-    fn constants(&mut self, node: Option<&Node>) -> Vec<Constant> {
-        self.map(node, "constants").iter().filter_map(|entry| self.constant(entry)).collect()
-    }
-
-    fn constant(&mut self, entry: &Entry) -> Option<Constant> {
-        self.check_name(&entry.key, entry.key_span, "a constant", "_");
-        let fields = self.fields(&entry.value, "a constant", &["value", "text"])?;
-        let value = self.required(&fields, "value", "10m").and_then(|node| {
-            match node.text().and_then(whole_number) {
-                Some(number) => Some(ConstantValue::Number(number)),
-                None => self.duration(node).map(ConstantValue::Duration),
-            }
-        });
-        let text_node = self.required(&fields, "text", "The link expires after {value}.")?;
-        let text = self.template(text_node)?;
-        if check_known(self, &text, &["value"], "a constant's text has")
-            && !placeholders(&text.source).contains("{value}")
-        {
-            self.error("placeholder", text_node.span, "this sentence does not state the constant")
-                .help("write `{value}` where the figure goes, so that it stands once");
-        }
-        Some(Constant { name: entry.key.to_string(), value: value?, text })
-    }
 }

@@ -67,7 +67,10 @@ impl Settings {
     /// These settings, with what `fields` sets instead.
     pub fn overridden(mut self, reader: &mut Reader, fields: &Fields<'_>) -> Self {
         if let Some(node) = fields.get("concurrency") {
-            self.turns = turns(reader, node, self.turns.as_ref().map_or(Scope::Session, |turns| turns.per));
+            let per = self.turns.as_ref().map_or(Scope::Session, |turns| turns.per);
+            // A faulty limit is not also a missing one.
+            let faulty = Turns { max: 1, per, lane: None, error: None };
+            self.turns = (!is_word(node, "unlimited")).then(|| turns(reader, node, per).unwrap_or(faulty));
         }
         self.queue = reader.optional(fields, "queue", Reader::duration).unwrap_or(self.queue);
         self.backoff = reader.optional(fields, "backoff", Reader::duration).unwrap_or(self.backoff);
@@ -95,9 +98,6 @@ impl Settings {
 }
 
 fn turns(reader: &mut Reader, node: &Node, inherited: Scope) -> Option<Turns> {
-    if is_word(node, "unlimited") {
-        return None;
-    }
     if node.entries().is_none() {
         return Some(Turns { max: reader.positive(node)?, per: inherited, lane: None, error: None });
     }
@@ -152,6 +152,12 @@ impl Loader {
     ) -> ToolLimits {
         let stopped = if effect == Effect::Read { Builtin::Timeout } else { Builtin::WriteOutcomeUnknown };
         let per = self.reader.optional(fields, "rate_per", Reader::scope).unwrap_or(Scope::Account);
+        if settings.turns.is_none() {
+            self.reader.refuse_without(fields, &["queue", "backoff"], "concurrency");
+        }
+        if fields.get("rate").is_none() {
+            self.reader.refuse_without(fields, &["rate_per"], "rate");
+        }
         ToolLimits {
             concurrency: settings.turns.as_ref().map(|turns| Concurrency {
                 lane: self.lane(tool, turns),

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Files;
+use super::languages::language_tag;
 use super::reader::Reader;
-use super::text::language_tag;
 use super::text_keys::each_text;
 use crate::model::{Catalog, Guide, Text};
 use crate::po::{self, Entry, PoFile};

@@ -66,6 +66,11 @@ impl Catalog {
         &self.errors[id.0]
     }
 
+    /// The position of the tool with this name.
+    pub(crate) fn tool_position(&self, name: &str) -> Option<usize> {
+        self.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).ok()
+    }
+
     /// What a `$ref` reaches.
     pub fn type_def(&self, id: TypeId) -> &TypeDef {
         &self.types[id.0]

@@ -1,15 +1,19 @@
 //! A catalog that has passed every check. Emitters take only this, so they cannot fail.
 
 mod catalog;
+mod closing;
 mod lint;
+pub mod public;
 mod schema;
 mod site;
 mod text;
 mod tool;
 
 pub use catalog::{Catalog, Defaults, ErrorDef, Group, Notice, RustOptions};
+pub(crate) use closing::{Closing, closing};
 pub use lint::{Exception, Lint};
-pub use schema::{JsonType, Keyword, Schema, TypeDef, TypeHome, TypeId};
+pub(crate) use schema::reached;
+pub use schema::{JsonType, Keyword, Schema, TypeDef, TypeHome, TypeId, is_annotation};
 pub use site::{Guide, Site, Template};
 pub use text::Text;
 pub use tool::{Constant, ConstantValue, Example, Tool};

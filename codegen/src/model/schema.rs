@@ -1,3 +1,7 @@
+use std::collections::HashSet;
+
+use serde_json::Number;
+
 use super::Text;
 use crate::json::Json;
 use crate::source::Span;
@@ -100,9 +104,59 @@ impl JsonType {
     }
 
     /// The type with this name.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|json_type| json_type.name() == name)
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().find(|json_type| json_type.name() == name).copied()
     }
+
+    /// The narrowest type of a value.
+    pub(crate) fn of(value: &Json) -> Self {
+        match value {
+            Json::Null => Self::Null,
+            Json::Bool(_) => Self::Boolean,
+            Json::Number(number) if number.is_f64() => Self::Number,
+            Json::Number(_) => Self::Integer,
+            Json::String(_) => Self::String,
+            Json::Array(_) => Self::Array,
+            Json::Object(_) => Self::Object,
+        }
+    }
+}
+
+/// Whether a keyword says nothing of which values fit.
+pub fn is_annotation(keyword: &str) -> bool {
+    let is_standard = matches!(
+        keyword,
+        "title"
+            | "description"
+            | "default"
+            | "examples"
+            | "deprecated"
+            | "readOnly"
+            | "writeOnly"
+            | "contentEncoding"
+            | "contentMediaType"
+            | "contentSchema"
+            | "$comment"
+    );
+    is_standard || keyword.starts_with("x-")
+}
+
+/// Each type that these schemas reach, once.
+pub(crate) fn reached<'a>(
+    mut pending: Vec<&'a Schema>,
+    types: &'a [TypeDef],
+) -> impl Iterator<Item = TypeId> {
+    let mut seen = HashSet::new();
+    std::iter::from_fn(move || {
+        loop {
+            let schema = pending.pop()?;
+            pending.extend(schema.children().map(|(_, child)| child));
+            if let Some(id) = schema.reference().filter(|id| seen.insert(*id)) {
+                pending.push(&types[id.0].schema);
+                return Some(id);
+            }
+        }
+    })
 }
 
 impl Schema {
@@ -117,6 +171,19 @@ impl Schema {
             Keyword::Value(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// The value of a keyword that holds a number.
+    pub(crate) fn number(&self, keyword: &str) -> Option<&Number> {
+        match self.value(keyword)? {
+            Json::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// Its `const`, or else the values of its `enum`.
+    pub(crate) fn listed_values(&self) -> Option<&[Json]> {
+        self.value("const").map(std::slice::from_ref).or_else(|| self.value("enum").map(Json::items))
     }
 
     /// Its `title` or `description`.
@@ -168,6 +235,11 @@ impl Schema {
         Some(names.iter().filter_map(|name| JsonType::named(name.as_str()?)).collect())
     }
 
+    /// Whether its own `type` keyword allows null alone.
+    pub(crate) fn is_null(&self) -> bool {
+        self.types().is_some_and(|types| types == [JsonType::Null])
+    }
+
     /// The names under its own `required`.
     pub fn required(&self) -> impl Iterator<Item = &str> {
         self.value("required").map_or(&[][..], Json::items).iter().filter_map(Json::as_str)
@@ -188,7 +260,7 @@ impl Schema {
     }
 
     /// Calls `visit` on it and on every schema written inside it. References are not followed.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Schema)) {
+    pub(crate) fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Schema)) {
         visit(self);
         self.children().for_each(|(_, child)| child.walk(visit));
     }
@@ -214,6 +286,18 @@ impl Schema {
         all
     }
 
+    /// It and the parts that always apply with it, by `$ref` and `allOf`.
+    pub(crate) fn conjuncts<'a>(&'a self, types: &'a [TypeDef]) -> Vec<&'a Schema> {
+        let mut all = vec![self];
+        let mut next = 0;
+        while let Some(&part) = all.get(next) {
+            all.extend(part.reference().map(|id| &types[id.0].schema));
+            all.extend(part.list("allOf"));
+            next += 1;
+        }
+        all
+    }
+
     /// The properties that it and its parts list. A name can come more than once.
     pub fn all_properties<'a>(&'a self, types: &'a [TypeDef]) -> impl Iterator<Item = (&'a str, &'a Schema)> {
         let listed = self.with_parts(types).into_iter().flat_map(|part| part.map("properties"));
@@ -221,12 +305,17 @@ impl Schema {
     }
 
     /// Whether it says what becomes of keys that it does not list.
-    pub fn states_extra_keys(&self) -> bool {
-        self.get("additionalProperties").is_some() || self.get("unevaluatedProperties").is_some()
+    pub(crate) fn states_extra_keys(&self) -> bool {
+        self.extra_keys_rule().is_some()
+    }
+
+    /// The schema of the keys that it does not list, if it has one.
+    pub(crate) fn extra_keys_rule(&self) -> Option<&Schema> {
+        self.child("additionalProperties").or_else(|| self.child("unevaluatedProperties"))
     }
 
     /// Whether it refuses some values of the keys that it does not list.
-    pub fn limits_extra_keys(&self) -> bool {
+    pub(crate) fn limits_extra_keys(&self) -> bool {
         let mut rules =
             ["additionalProperties", "unevaluatedProperties"].into_iter().filter_map(|key| self.child(key));
         rules.any(|rule| rule.is_false || !rule.keywords.is_empty())

@@ -1,3 +1,5 @@
+use pulldown_cmark::Options;
+
 use super::Text;
 use crate::source::Span;
 
@@ -55,6 +57,12 @@ pub struct Guide {
     pub text: Text,
 }
 
+impl Guide {
+    /// What its Markdown may hold.
+    pub(crate) const MARKDOWN: Options =
+        Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_HEADING_ATTRIBUTES);
+}
+
 /// A template of the site.
 #[derive(Clone, Debug)]
 pub struct Template {
@@ -62,6 +70,6 @@ pub struct Template {
     pub name: String,
     /// Its text.
     pub source: String,
-    /// The whole of its file.
+    /// The first line of its file.
     pub span: Span,
 }

@@ -1,8 +1,9 @@
+use std::ops::Range;
 use std::time::Duration;
 
 use toolcat_spec::{Binding, Effect, ErrorId, ToolLimits};
 
-use super::{Exception, Schema, Text};
+use super::{Exception, Schema, Text, TypeDef};
 use crate::json::Json;
 use crate::source::Span;
 
@@ -50,6 +51,8 @@ pub struct Tool {
     pub constants: Vec<Constant>,
     /// Its arguments: an object, with the paging arguments added.
     pub input: Schema,
+    /// The positions in the catalog's types of those that its input defines.
+    pub input_types: Range<usize>,
     /// Its success value: an object, with the paging fields added. `None` is content blocks.
     pub output: Option<Schema>,
     /// Whether its input schema is published as written, not in the form that most hosts take.
@@ -68,6 +71,24 @@ impl Tool {
     /// Whether a REST back end answers its calls.
     pub fn is_http_bound(&self) -> bool {
         matches!(self.binding, Binding::Http(_))
+    }
+
+    /// Its input schema, and its output schema if it has one.
+    pub fn schemas(&self) -> impl Iterator<Item = &Schema> {
+        std::iter::once(&self.input).chain(&self.output)
+    }
+
+    /// The arguments that an error repeats in its details.
+    pub(crate) fn id_arguments(&self, types: &[TypeDef]) -> Vec<String> {
+        let is_id = |name: &&str| {
+            ["id", "ids"].contains(name)
+                || ["_id", "_ids", "Id", "Ids"].iter().any(|suffix| name.ends_with(suffix))
+        };
+        let names = self.input.all_properties(types).map(|(name, _)| name);
+        let mut id_arguments: Vec<_> = names.filter(is_id).map(str::to_owned).collect();
+        id_arguments.sort();
+        id_arguments.dedup();
+        id_arguments
     }
 }
 

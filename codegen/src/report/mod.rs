@@ -72,7 +72,7 @@ impl Diagnostic {
 }
 
 /// The known name that `written` is most likely a slip for.
-pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
     let written = fold(written);
     let allowed = (written.chars().count() / 3).clamp(1, 3);

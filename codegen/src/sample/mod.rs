@@ -5,11 +5,13 @@
 
 mod scalar;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use toolcat_spec::validation;
 
-use crate::emit::schema::{self, Direction};
 use crate::json::Json;
 use crate::model::{Catalog, JsonType, Keyword, Schema, Tool, TypeId};
+use crate::schema::{self, Direction};
 
 /// How many values are tried for one schema.
 const ATTEMPTS: u64 = 48;
@@ -40,21 +42,8 @@ pub fn output(catalog: &Catalog, tool: &Tool) -> Option<Json> {
 }
 
 /// A value for a field of this name, if one is found.
-pub fn value(catalog: &Catalog, schema: &Schema, name: &str) -> Option<Json> {
+pub(crate) fn value(catalog: &Catalog, schema: &Schema, name: &str) -> Option<Json> {
     search(catalog, schema, name, None, || schema::enforced(catalog, schema, Direction::Output))
-}
-
-/// The narrowest type of a value.
-pub(crate) fn type_of(value: &Json) -> JsonType {
-    match value {
-        Json::Null => JsonType::Null,
-        Json::Bool(_) => JsonType::Boolean,
-        Json::Number(number) if number.is_f64() => JsonType::Number,
-        Json::Number(_) => JsonType::Integer,
-        Json::String(_) => JsonType::String,
-        Json::Array(_) => JsonType::Array,
-        Json::Object(_) => JsonType::Object,
-    }
 }
 
 fn search(
@@ -123,11 +112,9 @@ impl<'a> Maker<'a> {
                 ("allOf", Keyword::List(all)) => all.iter().for_each(|part| self.gather(part, parts)),
                 ("anyOf" | "oneOf", Keyword::List(branches)) => {
                     self.doubt |= keyword == "oneOf";
-                    let is_null =
-                        |branch: &Schema| branch.types().is_some_and(|types| types == [JsonType::Null]);
                     let ends = |branch: &Schema| branch.reference().is_none_or(|id| !self.open.contains(&id));
-                    let plain = branches.iter().position(|branch| !is_null(branch) && ends(branch));
-                    let plain = plain.or_else(|| branches.iter().position(is_null)).unwrap_or(0);
+                    let plain = branches.iter().position(|branch| !branch.is_null() && ends(branch));
+                    let plain = plain.or_else(|| branches.iter().position(Schema::is_null)).unwrap_or(0);
                     let chosen = (plain + self.choose(branches.len())) % branches.len().max(1);
                     branches.get(chosen).into_iter().for_each(|branch| self.gather(branch, parts));
                 }
@@ -214,7 +201,7 @@ impl<'a> Maker<'a> {
         let values = fixed?;
         let value = &values[(spot.nth + self.choose(values.len())) % values.len()];
         let is_plain = |(keyword, held): &(String, Keyword)| match (keyword.as_str(), held) {
-            ("type", Keyword::Value(name)) => name.as_str() == Some(type_of(value).name()),
+            ("type", Keyword::Value(name)) => name.as_str() == Some(JsonType::of(value).name()),
             ("const", Keyword::Value(_)) => true,
             ("enum", Keyword::Value(all)) => all.items().contains(value),
             (_, Keyword::Text(_) | Keyword::Ref(_)) => true,
@@ -226,40 +213,54 @@ impl<'a> Maker<'a> {
 
     fn object(&mut self, parts: &[&'a Schema], spot: Spot<'_>) -> Option<Json> {
         let mut needed: Vec<&str> = parts.iter().flat_map(|part| part.required()).collect();
-        let declared = parts.iter().flat_map(|part| part.map("properties")).map(|entry| entry.0.as_str());
-        let declared: Vec<_> = declared.collect();
+        let mut is_needed: BTreeSet<&str> = needed.iter().copied().collect();
         let least = scalar::count(parts, "minProperties").max().unwrap_or(0);
-        let mut names = Vec::new();
-        for name in &declared {
-            let wanted = match self.wanted {
-                Some(wanted) => spot.depth == 0 && wanted.contains(name),
-                None => self.made + names.len() < FULL_UNTIL.0 && spot.depth < FULL_UNTIL.1,
-            };
-            let wanted = wanted != (self.choose(4) == 3) && self.dice % 5 != 1;
-            if (wanted || needed.contains(name) || names.len() < least) && !names.contains(name) {
-                names.push(*name);
+        if least.max(is_needed.len()) > MAX_VALUES {
+            return None;
+        }
+        let (mut names, mut is_named) = (Vec::new(), BTreeSet::new());
+        // The schema of each declared field, by its name and the position of its part.
+        let mut declared = BTreeMap::new();
+        for (at, part) in parts.iter().enumerate() {
+            for (name, schema) in part.map("properties") {
+                let name = name.as_str();
+                declared.insert((name, at), schema);
+                let wanted = match self.wanted {
+                    Some(wanted) => spot.depth == 0 && wanted.contains(&name),
+                    None => self.made + names.len() < FULL_UNTIL.0 && spot.depth < FULL_UNTIL.1,
+                };
+                let wanted = wanted != (self.choose(4) == 3) && self.dice % 5 != 1;
+                if (wanted || is_needed.contains(name) || names.len() < least) && is_named.insert(name) {
+                    names.push(name);
+                }
             }
         }
         let dependents = parts.iter().filter_map(|part| part.value("dependentRequired"));
         for (name, others) in dependents.flat_map(Json::entries) {
-            if names.contains(&name.as_str()) {
-                needed.extend(others.items().iter().filter_map(Json::as_str));
+            if is_named.contains(name.as_str()) {
+                needed.extend(
+                    others.items().iter().filter_map(Json::as_str).filter(|other| is_needed.insert(other)),
+                );
             }
         }
-        for name in &needed {
-            if !names.contains(name) {
+        for name in needed {
+            if is_named.insert(name) {
                 self.doubt = true;
                 names.push(name);
             }
         }
         let invented = self.invent_names(parts, least.saturating_sub(names.len()))?;
+        names.extend(invented.iter().map(String::as_str).filter(|name| is_named.insert(name)));
 
         let mut entries = Vec::new();
-        for name in names.into_iter().chain(invented.iter().map(String::as_str)) {
-            let schemas: Vec<_> = parts.iter().filter_map(|part| property(part, name)).collect();
+        for name in names {
+            let property = |(at, part): (usize, &&'a Schema)| {
+                declared.get(&(name, at)).copied().or_else(|| undeclared(part))
+            };
+            let schemas: Vec<_> = parts.iter().enumerate().filter_map(property).collect();
             match self.value(&schemas, Spot { name, depth: spot.depth + 1, nth: spot.nth }) {
                 Some(value) => entries.push((name.to_owned(), value)),
-                None if needed.contains(&name) => return None,
+                None if is_needed.contains(name) => return None,
                 None => {}
             }
         }
@@ -268,13 +269,16 @@ impl<'a> Maker<'a> {
 
     /// Names for the entries that a map must have.
     fn invent_names(&mut self, parts: &[&'a Schema], count: usize) -> Option<Vec<String>> {
+        let pattern = parts.iter().find_map(|part| part.map("patternProperties").first());
+        let schemas: Vec<_> = parts.iter().filter_map(|part| part.child("propertyNames")).collect();
         let name = |nth| {
-            let pattern = parts.iter().find_map(|part| part.map("patternProperties").first());
-            if let Some(example) = pattern.and_then(|entry| jsonschema_regex::pattern_example(&entry.0)) {
-                return Some(example);
-            }
-            let schemas: Vec<_> = parts.iter().filter_map(|part| part.child("propertyNames")).collect();
-            Some(self.value(&schemas, Spot { name: "key", depth: 0, nth })?.as_str()?.to_owned())
+            let matching = pattern.and_then(|(pattern, _)| {
+                let mut schema = Schema::default();
+                schema.set("pattern", Keyword::Value(pattern.as_str().into()));
+                scalar::string(&[&schema], "key", nth, &mut self.doubt)
+            });
+            let name = matching.or_else(|| self.value(&schemas, Spot { name: "key", depth: 0, nth }))?;
+            name.as_str().map(str::to_owned)
         };
         (0..count).map(name).collect()
     }
@@ -302,11 +306,9 @@ impl<'a> Maker<'a> {
     }
 }
 
-/// The schema that one part of an object has for a field.
-fn property<'a>(part: &'a Schema, name: &str) -> Option<&'a Schema> {
-    let declared = part.map("properties").iter().find(|entry| entry.0 == name);
-    let entry = declared.or_else(|| part.map("patternProperties").first()).map(|entry| &entry.1);
-    entry.or_else(|| part.child("additionalProperties"))
+/// The schema that one part of an object has for a field that it does not declare.
+fn undeclared(part: &Schema) -> Option<&Schema> {
+    part.map("patternProperties").first().map(|entry| &entry.1).or_else(|| part.child("additionalProperties"))
 }
 
 /// Whether a schema asks anything by itself, apart from the schemas that it takes in.

@@ -13,10 +13,7 @@ const MAX_LENGTH: usize = 10_000;
 const EXACT_BELOW: f64 = 9e15;
 
 fn numbers<'a>(parts: &'a [&Schema], keyword: &'a str) -> impl Iterator<Item = &'a Number> {
-    parts.iter().filter_map(move |part| match part.value(keyword)? {
-        Json::Number(number) => Some(number),
-        _ => None,
-    })
+    parts.iter().filter_map(move |part| part.number(keyword))
 }
 
 fn floats<'a>(parts: &'a [&Schema], keyword: &'a str) -> impl Iterator<Item = f64> {

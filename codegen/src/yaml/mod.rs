@@ -9,7 +9,7 @@ mod tree;
 use std::sync::Arc;
 
 use serde_json::Number;
-pub use tree::{MAX_ALIAS_BYTES, MAX_DEPTH, parse};
+pub use tree::parse;
 
 use crate::json::Json;
 use crate::source::Span;
@@ -20,12 +20,12 @@ pub struct Node {
     /// Where it is written. For a block list or map, where it starts.
     pub span: Span,
     /// What it is.
-    pub kind: Kind,
+    pub(crate) kind: Kind,
 }
 
 /// What a [`Node`] is.
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub(crate) enum Kind {
     /// The text of a scalar, and what YAML takes it for.
     Scalar(Arc<str>, Scalar),
     /// A sequence.
@@ -36,7 +36,7 @@ pub enum Kind {
 
 /// What YAML's core schema takes a scalar for.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Scalar {
+pub(crate) enum Scalar {
     /// `null`, `~` or nothing.
     Null,
     /// `true` or `false`.
@@ -73,7 +73,7 @@ impl Node {
     }
 
     /// The number that a scalar spells, in quotes or not.
-    pub fn number(&self) -> Option<Number> {
+    pub(crate) fn number(&self) -> Option<Number> {
         match scalar::resolve(self.text()?) {
             Some(Scalar::Number(number)) => Some(number),
             // The parser has reported an infinite one, and left a number in its place.
@@ -109,7 +109,7 @@ impl Node {
     }
 
     /// The item or value that one step of a JSON pointer leads to.
-    pub fn step(&self, step: &str) -> Option<&Node> {
+    pub(crate) fn step(&self, step: &str) -> Option<&Node> {
         self.get(step).or_else(|| self.items()?.get(step.parse::<usize>().ok()?))
     }
 

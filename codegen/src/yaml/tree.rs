@@ -10,10 +10,10 @@ use crate::report::{Diagnostic, Diagnostics};
 use crate::source::{FileId, Span};
 
 /// How deep lists and maps may nest, aliases followed.
-pub const MAX_DEPTH: usize = 100;
+const MAX_DEPTH: usize = 100;
 
 /// How much the aliases of one file may add to it, counting each value as its text and 16 bytes.
-pub const MAX_ALIAS_BYTES: usize = 2 << 20;
+const MAX_ALIAS_BYTES: usize = 2 << 20;
 
 const NODE_BYTES: usize = 16;
 
@@ -253,12 +253,15 @@ fn syntax_error(file: FileId, text: &str, error: &ScanError) -> Box<Diagnostic> 
     let start = error.marker().byte_offset().unwrap_or(0).min(text.len());
     let span = Span { file, start, end: start };
     let line_end = text.get(start..).and_then(|rest| rest.find('\n')).map_or(text.len(), |at| start + at);
+    let line_start = text.get(..start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
     // The parser may take such a line for text, and stumble only on the next.
-    if let Some(colon) = text[..line_end].rfind(":\u{a0}") {
+    let line_above = text[..line_start].trim_end().rfind('\n').map_or(0, |at| at + 1);
+    let first_colon = |from: usize| Some(from + text[from..line_end].find(':')?);
+    let mut colons = [line_start, line_above].into_iter().filter_map(first_colon);
+    if let Some(colon) = colons.find(|colon| text[*colon..].starts_with(":\u{a0}")) {
         let span = Span { file, start: colon + 1, end: colon + 3 };
         return fatal("yaml-syntax", span, "a no-break space follows this colon", "type a plain space");
     }
-    let line_start = text.get(..start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
     let mut indentation = text[line_start..].chars().take_while(|c| c.is_whitespace() && *c != '\n');
     let help = match error.kind() {
         ErrorKind::RecursionLimitExceeded => return too_deep(span),

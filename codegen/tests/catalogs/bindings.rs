@@ -1,6 +1,9 @@
 //! Each kind of fault in `http` or `backend` gives one finding, at the text at fault, with its fix.
 
-use crate::{assert_one, load_one};
+use toolcat_codegen::load_texts;
+use toolcat_spec::Binding;
+
+use crate::{HEAD, assert_one, load_one};
 
 const INPUT: &str = "input: {required: [id], properties: {id: {type: integer}, note: {type: string}}}";
 
@@ -66,5 +69,19 @@ fn faults_in_a_back_end() {
         ("backends: {b: {env: LIBRARY_BACKEND}}", "conflict", "b", "`env`"),
     ] {
         assert_one(load_one(catalog, "http: GET /books"), id, text, help);
+    }
+}
+
+#[test]
+fn an_error_has_the_status_that_another_manifest_gives_it_whichever_is_read_first() {
+    let catalog = format!("{HEAD}errors: {{SLOW: {{message: Slow.}}, BAD: {{message: Bad.}}}}");
+    let bound = "{name: bound, description: a, errors: [SLOW], http: {request: GET /a, errors: {400: BAD}}}";
+    for path in ["tools/a.yaml", "tools/z.yaml"] {
+        let other = (path, "{name: other, description: b, timeout_error: SLOW}");
+        let catalog =
+            load_texts(&[("catalog.yaml", &*catalog), ("tools/n.yaml", bound), other]).unwrap().catalog;
+        let Binding::Http(binding) = &catalog.tools[0].binding else { panic!("it is not bound") };
+        let rules = binding.errors.iter().map(|rule| (rule.statuses.0, &*catalog.error(rule.error).code));
+        assert_eq!(rules.collect::<Vec<_>>(), [(400, "BAD"), (504, "SLOW")], "{path}");
     }
 }

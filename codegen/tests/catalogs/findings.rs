@@ -20,6 +20,10 @@ fn faults_in_a_manifest() {
         ("concurrency: 0", "invalid-value", "0", "from 1"),
         ("timeout: 90", "invalid-value", "90", "`90s`"),
         ("timeout: 0s", "invalid-value", "0s", "time limit"),
+        ("queue: 0s", "no-effect", "queue", "`concurrency`"),
+        ("concurrency: unlimited\nbackoff: 1s", "no-effect", "backoff", "`concurrency`"),
+        ("concurrency: many\nqueue: 0s", "invalid-value", "many", "digits"),
+        ("rate_per: token", "no-effect", "rate_per", "`rate`"),
         ("rate: 100/month", "invalid-value", "100/month", "quota"),
         ("scopes: ['a b']", "invalid-value", "'a b'", "no spaces"),
         ("errors: [SHELF_CLOSD]", "unknown-reference", "SHELF_CLOSD", "did you mean `SHELF_CLOSED`?"),
@@ -109,7 +113,7 @@ fn faults_in_a_schema() {
         (
             "{allOf: [{properties: {a: {properties: {x: {}}}}}, {properties: {a: {$ref: Book}}}]}",
             "conflict",
-            "{properties: {x: {}}}",
+            "{$ref: Book}",
             "one place",
         ),
     ] {
@@ -127,6 +131,9 @@ fn faults_in_the_catalog() {
         ("limits: [{per: user, concurrent: 1}]", "invalid-value", "user", ""),
         ("limits: [{per: token}]", "missing-key", "per", "`concurrent: 8`"),
         ("limits: [{per: token, concurrent: 1, error: BUSY}]", "unknown-reference", "BUSY", "`errors`"),
+        ("limits: [{per: token, rate: 1/s, backoff: 1s}]", "no-effect", "backoff", "`concurrent`"),
+        ("unpaid_rate: banana", "no-effect", "unpaid_rate", "`plans`"),
+        ("plans: {free: {rate_per: token}}", "no-effect", "rate_per", "`rate`"),
         ("quotas: {searches: {resets: daily}}", "missing-key", "searches", "plans"),
         ("quotas: {a: {resets: daily}}\nplans: {free: {}}", "missing-key", "free", "unlimited"),
         ("plans: {pro: {rate_without_credits: free}}", "unknown-reference", "free", "`plans`"),
@@ -158,6 +165,16 @@ fn faults_in_the_catalog() {
         assert_one(load_one(catalog, ""), id, text, help);
     }
     assert_one(load_texts(&[("catalog.yaml", "format: 2\nshiny: new")]), "unknown-format", "2", "upgrade");
+}
+
+#[test]
+fn a_syntax_error_is_not_blamed_on_a_no_break_space_in_a_text() {
+    for lines in ["title: \"Note:\u{a0}fine.\"\neffect: read\n", "title: \"Note:\u{a0}fine.\"\n"] {
+        let report = load_one("", &format!("{lines}tags: a: b")).unwrap_err();
+        let [finding] = report.diagnostics() else { panic!("{report}") };
+        assert!(finding.message.starts_with("this is not valid YAML"), "{report}");
+        assert_eq!(report.sources().position(finding.span).0, 3 + lines.lines().count());
+    }
 }
 
 #[test]
@@ -215,7 +232,8 @@ fn one_run_reports_every_error_with_its_source() {
 
 #[test]
 fn a_file_that_cannot_be_read_causes_no_errors_elsewhere() {
-    let tool = "{name: a, description: {bg: Търси.}, errors: [CLOSED], output: {$ref: Book}, credits: x}";
+    let tool =
+        "{name: a, description: {bg: Търси.}, errors: [CLOSED], output: {$ref: Book}, queue: 0s, credits: x}";
     let report = load_texts(&[("catalog.yaml", "format: [1"), ("tools/a.yaml", tool)]).unwrap_err();
     assert_eq!(
         findings(&report).iter().map(|found| found.0).collect::<Vec<_>>(),

@@ -52,6 +52,18 @@ fn a_failure_leaves_the_last_output_whole() {
 }
 
 #[test]
+fn a_failure_says_whether_it_was_to_read_or_to_write() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::create_dir(folder.join("tools.json")).unwrap();
+    fs::write(folder.join("mine.md"), "mine").unwrap();
+    let unread = stale(folder, &files(&["tools.json"], "one")).unwrap_err().to_string();
+    assert!(unread.starts_with("cannot read "), "{unread}");
+    let unwritten = write(folder, &files(&["mine.md"], "one")).unwrap_err().to_string();
+    assert!(unwritten.starts_with("cannot write "), "{unwritten}");
+}
+
+#[test]
 fn a_list_cannot_remove_files_outside_its_export() {
     let folder = tempfile::tempdir().unwrap();
     let (outer, inner) = (folder.path(), folder.path().join("inner"));

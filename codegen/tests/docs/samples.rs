@@ -1,8 +1,8 @@
 //! Examples that are made from schemas.
 
 use serde_json::{Value, json};
-use toolcat_codegen::emit::schema::{Direction, enforced};
 use toolcat_codegen::sample;
+use toolcat_codegen::schema::{Direction, enforced};
 use toolcat_spec::validation;
 
 use crate::{assert_has, assert_lacks, docs, with_tool};
@@ -31,6 +31,10 @@ fn plain_schemas_get_plain_values() {
         ("{type: integer, exclusiveMinimum: 10, multipleOf: 4}", json!(12)),
         ("{type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}", json!(0.5)),
         ("{type: array, minItems: 2, uniqueItems: true, items: {type: integer}}", json!([1, 2])),
+        (
+            "{type: object, minProperties: 2, patternProperties: {'^k': {const: 1}}}",
+            json!({"key": 1, "key22": 1}),
+        ),
         ("{$ref: Node}", json!({"id": 1, "next": null})),
     ];
     for (schema, expected) in cases {
@@ -73,6 +77,7 @@ fn nothing_is_made_where_no_small_value_fits() {
         "{enum: []}",
         "{type: array, minItems: 1000000000}",
         "{type: string, minLength: 1000000000}",
+        "{type: object, minProperties: 1000000000, patternProperties: {'^k': {}}}",
         "{allOf: [{type: string}, {type: integer}]}",
     ];
     for schema in schemas {

@@ -1,7 +1,7 @@
 //! An operation's request body. The fields of a plain object become arguments; anything else is one.
 
-use toolcat_codegen::emit::schema::Direction;
 use toolcat_codegen::json::Json;
+use toolcat_codegen::schema::Direction;
 use toolcat_spec::http::{BodyFormat, is_json};
 
 use super::document::{entries, is_set, items, text};

@@ -1,7 +1,7 @@
 //! The manifest of one operation.
 
-use toolcat_codegen::emit::schema::Direction;
 use toolcat_codegen::json::Json;
+use toolcat_codegen::schema::Direction;
 use toolcat_spec::http::{Auth, METHODS, is_json};
 
 use super::document::{MAX_HOPS, Operation, entries, is_set, items, text};

@@ -1,8 +1,8 @@
 //! An operation's parameters and body, as a tool's input and its binding.
 
 use heck::ToSnakeCase;
-use toolcat_codegen::emit::schema::Direction;
 use toolcat_codegen::json::Json;
+use toolcat_codegen::schema::Direction;
 use toolcat_spec::http::{Auth, is_header_name, is_reserved_header};
 
 use super::document::{Operation, entries, is_set, items, text};

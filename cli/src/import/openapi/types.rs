@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use heck::ToUpperCamelCase;
-use toolcat_codegen::emit::schema::Direction;
 use toolcat_codegen::json::Json;
+use toolcat_codegen::schema::Direction;
 
 use super::document::{Document, MAX_HOPS, entries, is_set, items, steps, text};
 use crate::import::names::{Names, type_name};

@@ -1,17 +1,19 @@
 //! What the loader asks about the guides and templates that a catalog's author wrote.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use pulldown_cmark::{Event, HeadingLevel, LinkType, Parser, Tag};
+use pulldown_cmark::{Event, LinkType, Parser, Tag};
+use toolcat_spec::Endpoint;
 
 use super::inline::encode_url;
 use super::pages::errors::ErrorRows;
 use super::pages::tool::ToolPage;
-use super::public::{self, Public};
 use super::types::TypePages;
 use super::words::Words;
 use super::{pages, prose, site};
-use crate::model::{Catalog, Site, Template};
+use crate::model::public::{self, Public};
+use crate::model::{Catalog, Guide, Site, Template};
 
 pub fn template_names() -> [&'static str; 7] {
     site::TEMPLATES.map(|template| template.0)
@@ -23,15 +25,9 @@ pub fn is_used(template: &Template, site: &Site) -> bool {
         || site.templates.iter().any(|other| other.source.contains(&template.name))
 }
 
-pub fn starts_with_title(markdown: &str) -> bool {
-    let mut events = Parser::new_ext(markdown, prose::GUIDE_OPTIONS);
-    matches!(events.next(), Some(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })))
-        && !matches!(events.next(), Some(Event::End(_)))
-}
-
 /// The place and the address of each link and image that does not lead to another site.
 pub fn relative_links(markdown: &str) -> Vec<(Range<usize>, String)> {
-    let events = Parser::new_ext(markdown, prose::GUIDE_OPTIONS).into_offset_iter();
+    let events = Parser::new_ext(markdown, Guide::MARKDOWN).into_offset_iter();
     let link = |(event, range)| match event {
         Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. })
             if link_type != LinkType::Email && !prose::is_external(&dest_url) =>
@@ -62,28 +58,57 @@ pub fn resolve(guide: &str, url: &str) -> (String, String) {
     (encode_url(&steps.join("/")), encode_url(anchor))
 }
 
-/// The encoded anchors of the file at a [resolved](resolve) path, if one is published there.
-pub fn anchors_at(catalog: &Catalog, language: usize, path: &str) -> Option<Vec<String>> {
-    if let Some(name) = path.strip_prefix("assets/") {
-        return catalog.site.assets.iter().any(|asset| encode_url(&asset.0) == name).then(Vec::new);
+/// What guides can link to.
+pub struct Published<'a> {
+    catalog: &'a Catalog,
+    endpoints: Vec<&'a Endpoint>,
+    types: TypePages<'a>,
+    public: OnceCell<Public<'a>>,
+    /// For each language.
+    errors: Vec<OnceCell<ErrorRows>>,
+}
+
+impl<'a> Published<'a> {
+    pub fn new(catalog: &'a Catalog) -> Self {
+        Self {
+            catalog,
+            endpoints: public::endpoints(catalog),
+            types: TypePages::new(catalog),
+            public: OnceCell::new(),
+            errors: catalog.locales.iter().map(|_| OnceCell::new()).collect(),
+        }
     }
-    let words = Words::new(catalog, language);
-    let path = path.strip_prefix("*/")?.strip_suffix(".md")?;
-    let page = match path.split_once('/') {
-        None if path == pages::HOME => pages::home::page(words, &Public::of(catalog)),
-        None if path == pages::ERRORS_AND_LIMITS => pages::errors_and_limits(words, &Public::of(catalog)),
-        Some(("guides", name)) => {
-            pages::guide::page(words, catalog.site.guides.iter().find(|g| g.name == name)?)
+
+    /// The encoded anchors of the file at a [resolved](resolve) path, if one is published there.
+    pub fn anchors_at(&self, language: usize, path: &str) -> Option<Vec<String>> {
+        let catalog = self.catalog;
+        if let Some(name) = path.strip_prefix("assets/") {
+            return catalog.site.assets.iter().any(|asset| encode_url(&asset.0) == name).then(Vec::new);
         }
-        Some(("tools", name)) => {
-            let at = catalog.tools.iter().position(|tool| tool.name == name && !tool.internal)?;
-            let tool = ToolPage::new(catalog, &public::endpoints(catalog), at);
-            tool.page(words, &TypePages::new(catalog), &ErrorRows::new(words))
-        }
-        _ => return None,
-    };
-    let mut html = String::new();
-    site::html::content(&mut html, &page.blocks, words);
-    // Text never holds a bare quotation mark.
-    Some(html.split(" id=\"").skip(1).filter_map(|rest| Some(encode_url(rest.split_once('"')?.0))).collect())
+        let words = Words::new(catalog, language);
+        let public = || self.public.get_or_init(|| Public::of(catalog));
+        let path = path.strip_prefix("*/")?.strip_suffix(".md")?;
+        let page = match path.split_once('/') {
+            None if path == pages::HOME => pages::home::page(words, public()),
+            None if path == pages::ERRORS_AND_LIMITS => pages::errors_and_limits(words, public()),
+            Some(("guides", name)) => {
+                pages::guide::page(words, catalog.site.guides.iter().find(|g| g.name == name)?)
+            }
+            Some(("tools", name)) => {
+                let at = catalog.tool_position(name).filter(|at| !catalog.tools[*at].internal)?;
+                let errors = self.errors[language].get_or_init(|| ErrorRows::new(words));
+                ToolPage::new(catalog, &self.endpoints, at).page(words, &self.types, errors)
+            }
+            _ => return None,
+        };
+        let mut html = String::new();
+        site::html::content(&mut html, &page.blocks, words);
+        // Text never holds a bare quotation mark.
+        Some(
+            html.split(" id=\"")
+                .skip(1)
+                .filter_map(|rest| Some(encode_url(rest.split_once('"')?.0)))
+                .collect(),
+        )
+    }
 }

@@ -8,10 +8,9 @@ use toolcat_spec::locale::Arg;
 use toolcat_spec::wire::STATELESS_REVISION;
 use toolcat_spec::{Builtin, ErrorId, ErrorSpec, NoticeId, NoticeSpec, Unmet};
 
-use super::public;
 use super::words::Words;
-use crate::emit::bundle;
 use crate::json::Json;
+use crate::model::public;
 use crate::model::{Catalog, Text, Tool};
 use crate::sample;
 
@@ -105,7 +104,7 @@ impl Failure {
             let is_id = |id: &Json| matches!(id, Json::Number(_) | Json::String(_));
             let are_ids =
                 |ids: &&Json| is_id(ids) || matches!(ids, Json::Array(ids) if ids.iter().all(is_id));
-            for name in bundle::id_arguments(catalog, tool) {
+            for name in tool.id_arguments(&catalog.types) {
                 if let Some(id) = arguments.get(&name).filter(are_ids) {
                     failure.details.insert(name, id.to_value());
                 }

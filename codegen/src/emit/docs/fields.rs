@@ -7,7 +7,6 @@ use super::inline::Inline;
 use super::types::TypePages;
 use super::words::Words;
 use super::{notes, rules};
-use crate::json::Json;
 use crate::model::{JsonType, Keyword, Schema, TypeId};
 
 /// The fields of a schema, after what holds for it as a whole. Their anchors start with `anchor`.
@@ -99,8 +98,7 @@ impl<'a> Lister<'a> {
                     parts.iter().for_each(|part| self.gather(view, part, own, is_root));
                 }
                 Keyword::List(branches) if keyword != "prefixItems" && branches.iter().any(is_form) => {
-                    let is_null = |branch: &Schema| branch.types().is_some_and(|t| t == [JsonType::Null]);
-                    let forms: Vec<_> = branches.iter().filter(|branch| !is_null(branch)).collect();
+                    let forms: Vec<_> = branches.iter().filter(|branch| !branch.is_null()).collect();
                     view.nullable |= forms.len() < branches.len();
                     if let [only] = forms[..] {
                         self.gather(view, only, own, is_root);
@@ -198,8 +196,7 @@ impl<'a> Lister<'a> {
                     .children
                     .push(Field { name: Inline::code(&name), ..self.field(&[schema], place, false) });
             }
-            let others = part.child("additionalProperties").or_else(|| part.child("unevaluatedProperties"));
-            if let Some(schema) = others.filter(|schema| !schema.keywords.is_empty()) {
+            if let Some(schema) = part.extra_keys_rule().filter(|schema| !schema.keywords.is_empty()) {
                 let place = place.unnamed(&format!("p{}", field.children.len()), place.path_to("*"));
                 let name = self.words.label("docs.field.others");
                 field.children.push(Field { name, ..self.field(&[schema], place, false) });
@@ -301,17 +298,13 @@ impl<'a> Lister<'a> {
 }
 
 fn stated_types(schema: &Schema) -> Option<Vec<JsonType>> {
-    schema.types().or_else(|| {
-        let values =
-            schema.value("const").map(std::slice::from_ref).or(schema.value("enum").map(Json::items))?;
-        Some(values.iter().map(crate::sample::type_of).collect())
-    })
+    schema.types().or_else(|| Some(schema.listed_values()?.iter().map(JsonType::of).collect()))
 }
 
 /// Whether a union's branch describes a value, and is not just a rule on which fields are given.
 fn is_form(branch: &Schema) -> bool {
-    let is_rule = |(keyword, value): &(String, Keyword)| {
-        matches!(keyword.as_str(), "required" | "not") || rules::is_annotation(keyword, value)
+    let is_rule = |(keyword, _): &(String, Keyword)| {
+        matches!(keyword.as_str(), "required" | "not") || rules::asks_nothing(keyword)
     };
     let typed_rule = |entry: &(String, Keyword)| entry.0 == "type" || is_rule(entry);
     let keywords = &branch.keywords;

@@ -1,5 +1,7 @@
 //! A run of text, escaped for Markdown and for HTML as it is put together.
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
 /// Text within a line, in both formats. Whatever goes in as text comes out as text.
 #[derive(Clone, Debug, Default)]
 pub struct Inline {
@@ -248,15 +250,21 @@ impl Inline {
 
 /// An address as it can stand in a Markdown link, an HTML attribute and XML.
 pub fn encode_url(url: &str) -> String {
-    let mut encoded = String::with_capacity(url.len());
-    for byte in url.bytes() {
-        if byte == b'&' {
-            encoded.push_str("&amp;");
-        } else if byte.is_ascii_alphanumeric() || b"-._~:/?#@!$*+,;=%".contains(&byte) {
-            encoded.push(char::from(byte));
-        } else {
-            encoded.push_str(&format!("%{byte:02X}"));
-        }
-    }
-    encoded
+    const ENCODED: &AsciiSet = &CONTROLS
+        .add(b' ')
+        .add(b'"')
+        .add(b'\'')
+        .add(b'(')
+        .add(b')')
+        .add(b'<')
+        .add(b'>')
+        .add(b'[')
+        .add(b'\\')
+        .add(b']')
+        .add(b'^')
+        .add(b'`')
+        .add(b'{')
+        .add(b'|')
+        .add(b'}');
+    utf8_percent_encode(url, ENCODED).to_string().replace('&', "&amp;")
 }

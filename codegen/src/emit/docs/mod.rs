@@ -3,6 +3,7 @@
 //! Each page is built once as a document, which both formats are written from.
 
 pub(crate) mod authored;
+mod description;
 mod document;
 mod examples;
 pub mod excerpts;
@@ -12,7 +13,6 @@ mod markdown;
 mod notes;
 mod pages;
 mod prose;
-pub mod public;
 mod rules;
 mod sentences;
 mod site;
@@ -21,32 +21,17 @@ mod words;
 
 use toolcat_spec::Endpoint;
 
+pub use self::description::description;
 use self::document::{Block, Page};
 use self::pages::errors::ErrorRows;
 use self::pages::tool::ToolPage;
-pub(crate) use self::public::Public;
-use self::sentences::Extent;
 use self::site::Shell;
 pub(crate) use self::site::try_templates;
 use self::types::TypePages;
 use self::words::Words;
 use super::File;
-use crate::model::{Catalog, Tool};
-
-/// A tool's description as clients get it: its own text, then the generated sentences.
-pub fn description(catalog: &Catalog, tool: &Tool, language: usize) -> String {
-    let words = Words::new(catalog, language);
-    let mut said = if tool.published_as_written { Vec::new() } else { rules::of_root(words, &tool.input) };
-    let limits = sentences::limits(words, tool, Extent::Description);
-    said.extend(sentences::surcharge(words, tool).into_iter().chain(limits).map(|sentence| sentence.text));
-    let own = tool.description.get(language);
-    // It comes first, as some hosts cut a long description short.
-    let own = match sentences::deprecation(words, tool) {
-        Some(notice) => &[&notice.text, "\n\n", own].concat(),
-        None => own,
-    };
-    if said.is_empty() { own.to_owned() } else { [own.trim_end(), "\n\n", &said.join(" ")].concat() }
-}
+use crate::model::Catalog;
+use crate::model::public::{self, Public};
 
 /// The docs of a catalog in parts, for a caller that keeps some or makes them on several threads.
 pub(super) struct Docs<'a> {
@@ -77,8 +62,7 @@ impl<'a> Docs<'a> {
 
     /// The pages of the tool at this position of the catalog, or none if it is internal.
     ///
-    /// They depend on its manifest, on `catalog.yaml`, the translations and the site's folder, and on
-    /// which endpoints serve no public tool. Other manifests change nothing else in them.
+    /// What they depend on beside its manifest must be in the context of the build's cache.
     pub fn tool_files(&self, tool: usize) -> Vec<File> {
         let mut files = Vec::new();
         if !self.catalog.tools[tool].internal {

@@ -5,6 +5,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 
 use super::document::{Block, Code, Row, Table};
 use super::inline::{Inline, byte_set, encode_url, escaped, scan, within_word};
+use crate::model::Guide;
 
 /// Markup nested deeper than this is dropped, and its text kept.
 const MAX_NESTING: usize = 24;
@@ -12,9 +13,8 @@ const MAX_NESTING: usize = 24;
 /// The most characters of a summary.
 pub const SUMMARY_LEN: usize = 160;
 
-/// What the Markdown of a guide, a page of the user's own, may hold.
-pub const GUIDE_OPTIONS: Options = OPTIONS.union(Options::ENABLE_HEADING_ATTRIBUTES);
-const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH);
+/// What the Markdown of a description may hold.
+const OPTIONS: Options = Guide::MARKDOWN.difference(Options::ENABLE_HEADING_ATTRIBUTES);
 
 /// A description. Its headings become bold lines, and only links to other sites stay links.
 pub fn description(text: &str) -> Vec<Block> {
@@ -30,7 +30,8 @@ pub fn description(text: &str) -> Vec<Block> {
 
 /// A guide, whose headings get these anchors and whose relative links have been checked.
 pub fn guide(text: &str, anchors: &[String]) -> Vec<Block> {
-    Reader { events: Parser::new_ext(text, GUIDE_OPTIONS), anchors: Some(anchors.iter()), depth: 0 }.blocks()
+    Reader { events: Parser::new_ext(text, Guide::MARKDOWN), anchors: Some(anchors.iter()), depth: 0 }
+        .blocks()
 }
 
 /// The words without their markup, with a line for each block.
@@ -40,7 +41,7 @@ pub fn plain(text: &str) -> String {
         return text.to_owned();
     }
     let mut plain = String::with_capacity(text.len());
-    for event in Parser::new_ext(text, GUIDE_OPTIONS) {
+    for event in Parser::new_ext(text, Guide::MARKDOWN) {
         match event {
             Event::Text(part) | Event::Code(part) | Event::Html(part) | Event::InlineHtml(part) => {
                 plain.push_str(&part);

@@ -4,37 +4,11 @@ use toolcat_spec::locale::Arg;
 
 use super::words::{Words, code};
 use crate::json::Json;
-use crate::model::{Catalog, Keyword, Schema};
-
-/// Keywords that describe a value and allow or refuse nothing.
-const ANNOTATIONS: [&str; 10] = [
-    "$anchor",
-    "$comment",
-    "$defs",
-    "$id",
-    "$schema",
-    "default",
-    "deprecated",
-    "examples",
-    "readOnly",
-    "writeOnly",
-];
-
-/// The schema and those that it takes in by `$ref` and `allOf`.
-pub fn conjuncts<'a>(catalog: &'a Catalog, schema: &'a Schema) -> Vec<&'a Schema> {
-    let mut parts = vec![schema];
-    let mut at = 0;
-    while let Some(&part) = parts.get(at) {
-        parts.extend(part.reference().map(|id| &catalog.type_def(id).schema));
-        parts.extend(part.list("allOf"));
-        at += 1;
-    }
-    parts
-}
+use crate::model::{Catalog, Keyword, Schema, is_annotation};
 
 /// The rules at the root of a tool's arguments.
 pub fn of_root(words: Words<'_>, root: &Schema) -> Vec<String> {
-    of(words, &conjuncts(words.catalog, root), true)
+    of(words, &root.conjuncts(&words.catalog.types), true)
 }
 
 /// The rules of an object that fits all these schemas, with or without its `oneOf` and `anyOf`.
@@ -156,7 +130,7 @@ impl Rules<'_> {
     /// the others, so of those only the fixed values that tell branches apart are stated.
     fn tests(&self, schema: &Schema, is_branch: bool) -> Vec<String> {
         let mut tests = Vec::new();
-        for part in conjuncts(self.words.catalog, schema) {
+        for part in schema.conjuncts(&self.words.catalog.types) {
             if part.is_false {
                 tests.push(self.fits(&Json::Bool(false)));
             }
@@ -198,8 +172,7 @@ impl Rules<'_> {
         if field.is_false {
             return Some(self.say("rule.absent", "name", name));
         }
-        let values = field.value("const").map(std::slice::from_ref).or(field.value("enum").map(Json::items));
-        let (id, value) = match values {
+        let (id, value) = match field.listed_values() {
             Some(values) => {
                 ("rule.is", self.words.any_of(values.iter().map(|value| code(&value.to_string()))))
             }
@@ -218,14 +191,15 @@ impl Rules<'_> {
 /// The names, if a schema asks for nothing but that they are given.
 fn only_required(schema: &Schema) -> Option<Vec<&str>> {
     let names: Vec<_> = schema.required().collect();
-    let asks_more = |(keyword, value): &(String, Keyword)| {
-        !matches!(keyword.as_str(), "required" | "type") && !is_annotation(keyword, value)
+    let asks_more = |(keyword, _): &(String, Keyword)| {
+        !matches!(keyword.as_str(), "required" | "type") && !asks_nothing(keyword)
     };
     (!names.is_empty() && !schema.keywords.iter().any(asks_more)).then_some(names)
 }
 
-pub fn is_annotation(keyword: &str, value: &Keyword) -> bool {
-    matches!(value, Keyword::Text(_)) || keyword.starts_with("x-") || ANNOTATIONS.contains(&keyword)
+/// Whether a keyword describes or names a schema, and allows or refuses nothing.
+pub fn asks_nothing(keyword: &str) -> bool {
+    is_annotation(keyword) || matches!(keyword, "$anchor" | "$id" | "$schema")
 }
 
 /// A schema as JSON without its annotations, for what words would say less clearly.
@@ -239,7 +213,7 @@ pub fn sketch(catalog: &Catalog, schema: &Schema) -> Json {
 
 fn sketch_keyword(catalog: &Catalog, keyword: &str, value: &Keyword) -> Option<Json> {
     Some(match value {
-        _ if is_annotation(keyword, value) => return None,
+        _ if asks_nothing(keyword) => return None,
         Keyword::Text(_) => return None,
         Keyword::Value(value) => value.clone(),
         Keyword::Ref(id) => catalog.type_def(*id).name.as_str().into(),

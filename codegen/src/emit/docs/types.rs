@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::model::{Catalog, Keyword, Schema, TypeDef, TypeHome, TypeId};
+use crate::model::{Catalog, TypeDef, TypeHome, TypeId};
 
 /// The most schemas that a type may hold, with all that it reaches, and still unfold in place.
 const MAX_UNFOLDED: usize = 200;
@@ -34,28 +34,14 @@ impl<'a> TypePages<'a> {
             if size > MAX_UNFOLDED {
                 return true;
             }
-            if let Some(id) = push_parts(schema, &mut pending).filter(|id| !seen.contains(id)) {
+            pending.extend(schema.children().map(|(_, child)| child));
+            if let Some(id) = schema.reference().filter(|id| !seen.contains(id)) {
                 seen.push(id);
                 pending.push(&self.catalog.type_def(id).schema);
             }
         }
         false
     }
-}
-
-/// Adds the schemas inside this one, but for definitions, and returns what it refers to.
-pub fn push_parts<'a>(schema: &'a Schema, parts: &mut Vec<&'a Schema>) -> Option<TypeId> {
-    let mut reference = None;
-    for (keyword, value) in &schema.keywords {
-        match value {
-            Keyword::Ref(id) => reference = Some(*id),
-            Keyword::Schema(schema) => parts.push(schema),
-            Keyword::List(schemas) => parts.extend(schemas),
-            Keyword::Map(schemas) if keyword != "$defs" => parts.extend(schemas.iter().map(|entry| &entry.1)),
-            _ => {}
-        }
-    }
-    reference
 }
 
 /// A name can be any text, and two can differ by letter case alone, so a hash tells the files apart.

@@ -6,10 +6,10 @@ use toolcat_spec::Builtin;
 use toolcat_spec::envelope::{COMMON_DETAILS, ERROR_FIELDS};
 use toolcat_spec::locale::{Piece, pieces};
 
-use crate::emit::docs::Public;
 use crate::json::Json;
 use crate::load::reader::Reader;
-use crate::model::{Catalog, Text};
+use crate::model::public::Public;
+use crate::model::{Catalog, Text, Tool};
 
 pub(super) fn check(reader: &mut Reader, catalog: &Catalog) {
     let errors = catalog.errors.iter().flat_map(|error| [&error.message, &error.hint]);
@@ -17,7 +17,7 @@ pub(super) fn check(reader: &mut Reader, catalog: &Catalog) {
     let constants = catalog.tools.iter().flat_map(|tool| &tool.constants).map(|constant| &constant.text);
     let notes = catalog.tools.iter().filter_map(|tool| tool.deprecation_note.as_ref());
     let tools = || catalog.tools.iter().map(|tool| tool.name.as_str());
-    let exists = |name: &str| catalog.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).is_ok();
+    let exists = |name: &str| catalog.tool_position(name).is_some();
     for text in errors.chain(notices).chain(constants).chain(notes) {
         for piece in pieces(&text.source) {
             if let (Piece::Tool(name), Some(span)) = (piece, text.span)
@@ -94,7 +94,7 @@ fn names_of_other_things(catalog: &Catalog) -> HashSet<&str> {
     for error in &catalog.errors {
         names.extend(error.details.iter().map(|(name, _)| name.as_str()).chain([error.code.as_str()]));
     }
-    let tools = catalog.tools.iter().flat_map(|tool| std::iter::once(&tool.input).chain(&tool.output));
+    let tools = catalog.tools.iter().flat_map(Tool::schemas);
     for root in tools.chain(catalog.types.iter().map(|def| &def.schema)) {
         root.walk(&mut |schema| {
             names.extend(schema.map("properties").iter().map(|(name, _)| name.as_str()));

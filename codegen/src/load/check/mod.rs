@@ -3,17 +3,21 @@
 mod headers;
 mod mentions;
 mod objects;
-mod references;
+pub(super) mod site;
 mod values;
 
-pub(super) use references::Expansion;
+use std::collections::HashMap;
 
 use super::reader::Reader;
 use super::schema::Places;
-use crate::json::Json;
-use crate::model::{Catalog, Schema};
+use super::tool::Manifest;
+use crate::model::{Catalog, Schema, Tool, reached};
 use crate::report::Diagnostic;
+use crate::source::Span;
 use crate::yaml::Node;
+
+/// How many types one schema may reach. It bounds the depth of anything that follows references.
+const MAX_REACH: usize = 1_000;
 
 /// `examples` holds the source of each tool's examples, and `matched` the values that conditions match.
 pub(super) fn catalog(
@@ -23,12 +27,13 @@ pub(super) fn catalog(
     examples: &[Vec<(Node, Option<Node>)>],
     matched: &[(Schema, Node)],
 ) {
-    let mut values = values::Values::new(catalog, places);
     let details = catalog.errors.iter().flat_map(|error| &error.details).map(|(_, schema)| schema);
-    let tools = catalog.tools.iter().flat_map(|tool| std::iter::once(&tool.input).chain(&tool.output));
+    let tools = catalog.tools.iter().flat_map(Tool::schemas);
     let roots: Vec<_> = tools.chain(details).collect();
-    for root in roots.iter().copied().chain(catalog.types.iter().map(|def| &def.schema)) {
-        references::check_reach(reader, catalog, root);
+    let all: Vec<_> = roots.iter().copied().chain(catalog.types.iter().map(|def| &def.schema)).collect();
+    let within_limits = !places.has_oversized && check_reach(reader, catalog, &all);
+    let mut values = values::Values::new(catalog, places, within_limits);
+    for root in all {
         root.walk(&mut |schema| {
             values.check_default(reader, schema);
             warn_of_crossed_bounds(reader, schema);
@@ -46,9 +51,35 @@ pub(super) fn catalog(
     warn_of_nobody_to_bill(reader, catalog);
 }
 
+/// Letter case does not tell names apart, as their pages must not share a file on any system.
+pub(super) fn distinct_names(reader: &mut Reader, manifests: &[Manifest]) {
+    let mut first_spans: HashMap<String, Span> = HashMap::new();
+    for Manifest { tool, .. } in manifests {
+        let first = *first_spans.entry(tool.name.to_ascii_lowercase()).or_insert(tool.span);
+        if first != tool.span {
+            reader
+                .error("duplicate-name", tool.span, format!("two tools are named `{}`", tool.name))
+                .related(first, "the other one")
+                .help("rename one of them; letter case alone does not tell names apart");
+        }
+    }
+}
+
+/// Whether no schema reaches too many types. Only the first that does is reported.
+fn check_reach(reader: &mut Reader, catalog: &Catalog, roots: &[&Schema]) -> bool {
+    if catalog.types.len() <= MAX_REACH {
+        return true;
+    }
+    let reaches_too_far = |root: &&&Schema| reached(vec![root], &catalog.types).nth(MAX_REACH).is_some();
+    let Some(root) = roots.iter().find(reaches_too_far) else { return true };
+    reader
+        .error("too-large", root.span, format!("this schema reaches more than {MAX_REACH} types"))
+        .help("describe the parts that a model does not need as `{type: object}`");
+    false
+}
+
 fn warn_of_crossed_bounds(reader: &mut Reader, schema: &Schema) {
-    let bound =
-        |keyword| if let Some(Json::Number(number)) = schema.value(keyword) { number.as_f64() } else { None };
+    let bound = |keyword| schema.number(keyword)?.as_f64();
     for (min, max) in [("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems")] {
         if bound(min).is_some_and(|low| bound(max).is_some_and(|high| low > high)) {
             let warning = Diagnostic::warning(

@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::emit::schema::{Closing, closing};
 use crate::load::reader::Reader;
 use crate::load::schema::Places;
-use crate::model::{Catalog, Schema, TypeId};
+use crate::model::{Catalog, Closing, Schema, TypeId, closing};
 
 pub(super) fn check(reader: &mut Reader, catalog: &Catalog, places: &Places, roots: &[&Schema]) {
     let mut seen: HashSet<(TypeId, bool)> = HashSet::new();
@@ -41,13 +40,14 @@ fn check_closed(reader: &mut Reader, catalog: &Catalog, places: &Places, schema:
         for part in &parts {
             for name in part.required().filter(|name| !listed.contains(name)) {
                 let otherwise = "add it to `properties`, or set `additionalProperties: true`";
+                let known = reader.candidates(parts.iter().flat_map(|part| part.map("properties")));
                 reader
                     .error(
                         "unknown-property",
                         places.of(part, "required"),
                         format!("`{name}` is required, but is not a property"),
                     )
-                    .suggest(name, schema.all_properties(types).map(|(name, _)| name), otherwise);
+                    .suggest(name, known.map(|(name, _)| name.as_str()), otherwise);
             }
         }
     }
@@ -63,8 +63,7 @@ fn check_split_properties(reader: &mut Reader, catalog: &Catalog, schema: &Schem
         object.all_properties(types).map(|(name, _)| name.into()).collect()
     };
     let mut first: HashMap<&str, &Schema> = HashMap::new();
-    let mut conjuncts = vec![schema];
-    while let Some(part) = conjuncts.pop() {
+    for part in schema.conjuncts(types) {
         for (name, property) in part.map("properties") {
             if closing(property, types) == Closing::Open || keys(property).is_empty() {
                 continue;
@@ -81,7 +80,5 @@ fn check_split_properties(reader: &mut Reader, catalog: &Catalog, schema: &Schem
                     .help("list them in one place, or set `additionalProperties: true` on both");
             }
         }
-        let together = part.parts(types).filter(|(keyword, _)| ["$ref", "allOf"].contains(keyword));
-        conjuncts.extend(together.map(|(_, part)| part));
     }
 }

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use toolcat_spec::pointer::unescape;
 use toolcat_spec::validation::{self, jsonschema::Validator};
 
-use crate::emit::schema::{self, Direction};
 use crate::json::Json;
 use crate::load::reader::{Reader, shortened};
 use crate::load::schema::Places;
 use crate::model::{Catalog, Schema, Tool};
+use crate::schema::{self, Direction};
 use crate::yaml::Node;
 
 /// Why a value does not fit a schema, and the JSON pointer to the part at fault.
@@ -21,26 +21,19 @@ struct Misfit {
 pub(super) struct Values<'a> {
     catalog: &'a Catalog,
     places: &'a Places,
+    /// False if a schema is past the limits, and so not safe to compile.
+    within_limits: bool,
     /// By the schema's text. Real catalogs repeat a few small schemas many times.
     validators: HashMap<String, Option<Validator>>,
 }
 
 impl<'a> Values<'a> {
-    pub fn new(catalog: &'a Catalog, places: &'a Places) -> Self {
-        Self { catalog, places, validators: HashMap::new() }
+    pub fn new(catalog: &'a Catalog, places: &'a Places, within_limits: bool) -> Self {
+        Self { catalog, places, within_limits, validators: HashMap::new() }
     }
 
-    fn misfits(
-        &mut self,
-        reader: &Reader,
-        schema: &Schema,
-        direction: Direction,
-        value: &Json,
-    ) -> Vec<Misfit> {
-        // A schema past the limits is not safe to compile.
-        if reader.diagnostics.0.iter().any(|error| error.id == "too-large")
-            || self.places.faulty.contains(&schema.span)
-        {
+    fn misfits(&mut self, schema: &Schema, direction: Direction, value: &Json) -> Vec<Misfit> {
+        if !self.within_limits || self.places.faulty.contains(&schema.span) {
             return Vec::new();
         }
         let json = schema::enforced(self.catalog, schema, direction);
@@ -60,7 +53,7 @@ impl<'a> Values<'a> {
 
     pub fn check_default(&mut self, reader: &mut Reader, schema: &Schema) {
         let Some(default) = schema.value("default") else { return };
-        if let Some(misfit) = self.misfits(reader, schema, Direction::Input, default).first() {
+        if let Some(misfit) = self.misfits(schema, Direction::Input, default).first() {
             let help = match default {
                 Json::Null => "remove it: an argument that is not required may be left out anyway",
                 Json::Bool(_) | Json::Number(_) if schema.value("type") == Some(&"string".into()) => {
@@ -74,7 +67,7 @@ impl<'a> Values<'a> {
     }
 
     pub fn check_match(&mut self, reader: &mut Reader, argument: &Schema, node: &Node) {
-        if let Some(misfit) = self.misfits(reader, argument, Direction::Input, &node.to_json()).first() {
+        if let Some(misfit) = self.misfits(argument, Direction::Input, &node.to_json()).first() {
             reader
                 .error(
                     "invalid-value",
@@ -87,11 +80,11 @@ impl<'a> Values<'a> {
 
     pub fn check_examples(&mut self, reader: &mut Reader, tool: &Tool, nodes: &[(Node, Option<Node>)]) {
         for (example, (input, output)) in tool.examples.iter().zip(nodes) {
-            let misfits = self.misfits(reader, &tool.input, Direction::Input, &example.input);
+            let misfits = self.misfits(&tool.input, Direction::Input, &example.input);
             report_example(reader, "input", input, &misfits);
             match (&tool.output, &example.output, output) {
                 (Some(schema), Some(value), Some(node)) => {
-                    let misfits = self.misfits(reader, schema, Direction::Output, value);
+                    let misfits = self.misfits(schema, Direction::Output, value);
                     report_example(reader, "output", node, &misfits);
                 }
                 (None, Some(value), Some(node)) if value.as_str().is_none() => {

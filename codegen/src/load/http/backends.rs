@@ -5,13 +5,12 @@ use toolcat_spec::http::{Auth, BackendSpec, DEFAULT_BACKEND, is_header_name};
 
 use super::statuses::Mapping;
 use crate::load::errors::Errors;
-use crate::load::reader::{Fields, Reader, whole_number};
+use crate::load::reader::{Fields, Reader};
 use crate::yaml::Node;
 
 const KEYS: &[&str] = &["env", "auth", "identity", "reservations", "max_response", "errors"];
 
 const DEFAULT_MAX_RESPONSE: u64 = 8 << 20;
-const LARGEST_MAX_RESPONSE: u64 = 1 << 30;
 
 /// A back end, with the errors that all its tools map.
 pub(in crate::load) struct Backend {
@@ -55,7 +54,7 @@ fn backend(
         auth: reader.optional(&fields, "auth", auth).unwrap_or(Auth::Bearer),
         identity: reader.optional(&fields, "identity", Reader::boolean).unwrap_or(false),
         reservations: reader.optional(&fields, "reservations", Reader::boolean).unwrap_or(false),
-        max_response: reader.optional(&fields, "max_response", size).unwrap_or(DEFAULT_MAX_RESPONSE),
+        max_response: reader.optional(&fields, "max_response", Reader::size).unwrap_or(DEFAULT_MAX_RESPONSE),
     };
     Backend { spec, errors: Mapping::read_all(reader, errors, fields.get("errors")) }
 }
@@ -87,27 +86,4 @@ fn auth(reader: &mut Reader, node: &Node) -> Option<Auth> {
         );
     }
     auth
-}
-
-fn size(reader: &mut Reader, node: &Node) -> Option<u64> {
-    let text = node.text().unwrap_or_default().trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = match unit {
-        "" | "b" => Some(1),
-        "kb" => Some(1_000),
-        "mb" => Some(1_000_000),
-        "gb" => Some(1_000_000_000),
-        "kib" => Some(1 << 10),
-        "mib" => Some(1 << 20),
-        "gib" => Some(1 << 30),
-        _ => None,
-    };
-    let bytes = whole_number(number.trim()).zip(unit).and_then(|(number, unit)| number.checked_mul(unit));
-    bytes.filter(|bytes| (1..=LARGEST_MAX_RESPONSE).contains(bytes)).or_else(|| {
-        reader.expected(
-            node,
-            "a size",
-            "write a whole number and its unit, such as `500KB` or `8MiB`, up to `1GiB`",
-        )
-    })
 }

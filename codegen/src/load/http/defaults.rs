@@ -16,7 +16,7 @@ pub(super) fn of(input: &Schema, types: &[TypeDef]) -> Vec<ArgumentDefault> {
     let mut at = 0;
     while at < places.len().min(MAX_SCHEMAS) {
         let (schema, key, _) = places[at];
-        let parts = conjuncts(schema, types);
+        let parts = schema.conjuncts(types);
         let trail = || std::iter::successors(Some(at), |at| Some(places[*at].2)).take_while(|at| *at > 0);
         if let Some(value) = key.and(parts.iter().find_map(|part| part.value("default"))) {
             let mut path: Vec<_> = trail().map(|at| places[at].1.map(str::to_owned)).collect();
@@ -36,16 +36,4 @@ pub(super) fn of(input: &Schema, types: &[TypeDef]) -> Vec<ArgumentDefault> {
         at += 1;
     }
     defaults
-}
-
-/// A schema and the parts that always apply with it.
-pub(super) fn conjuncts<'a>(schema: &'a Schema, types: &'a [TypeDef]) -> Vec<&'a Schema> {
-    let mut all = vec![schema];
-    let mut next = 0;
-    while let Some(part) = all.get(next) {
-        let together = part.parts(types).filter(|(keyword, _)| ["$ref", "allOf"].contains(keyword));
-        all.extend(together.map(|(_, part)| part));
-        next += 1;
-    }
-    all
 }

@@ -14,6 +14,7 @@ pub(super) use self::backends::{Backend, read_backends};
 use self::parameters::{Place, media_type};
 use super::Loader;
 use super::reader::{Fields, Reader, is_word, shortened};
+use super::tool::Manifest;
 use crate::model::{JsonType, Schema, Tool};
 use crate::source::Span;
 use crate::yaml::Node;
@@ -39,12 +40,17 @@ struct Binder<'a> {
 
 impl Loader {
     /// Binds a tool as its manifest's `http` says, and gives it the errors that statuses stand for.
-    pub(super) fn bind(&mut self, tool: &mut Tool, manifest: &Fields<'_>, node: &Node) {
+    /// A limit in any manifest can change an error's status, so all must have been read.
+    pub(super) fn bind(&mut self, Manifest { tool, http, faulty, .. }: &mut Manifest) {
+        let Some((node, declared)) = http.take() else { return };
+        let findings = self.reader.diagnostics.count();
         let types = &self.types.defs;
         let arguments = tool.input.all_properties(types).map(|(name, _)| name.to_owned()).collect();
         let defaults = defaults::of(&tool.input, types);
         let binder = Binder { loader: self, input: &tool.input, arguments, defaults };
-        let Some(binding) = binder.binding(tool, manifest, node) else { return };
+        let binding = binder.binding(tool, &node, declared.as_ref());
+        *faulty |= self.reader.diagnostics.count() > findings;
+        let Some(binding) = binding else { return };
         let mut errors: Vec<_> = binding.errors.iter().map(|rule| rule.error).collect();
         if !binding.errors.iter().any(|rule| rule.statuses == (429, 429)) {
             errors.push(Builtin::RateLimited.id());
@@ -59,7 +65,7 @@ impl Loader {
 }
 
 impl Binder<'_> {
-    fn binding(mut self, tool: &Tool, manifest: &Fields<'_>, node: &Node) -> Option<HttpBinding> {
+    fn binding(mut self, tool: &Tool, node: &Node, declared: Option<&Node>) -> Option<HttpBinding> {
         let Loader { reader, backends, .. } = &mut *self.loader;
         let (fields, line) = if node.entries().is_some() {
             let fields = reader.fields(node, "`http`", KEYS)?;
@@ -84,7 +90,7 @@ impl Binder<'_> {
             query: self.query(fields.get("query"), &auth),
             headers: self.headers(fields.get("headers"), &auth),
             trims: tool.output.as_ref().is_some_and(|output| !output.exact),
-            errors: self.status_rules(fields.get("errors"), manifest.get("errors"), backend),
+            errors: self.status_rules(fields.get("errors"), declared, backend),
             ..HttpBinding::default()
         };
         let body_has_defaults = self.body(&mut binding, fields.get("body"));
@@ -114,8 +120,8 @@ impl Binder<'_> {
         let Some(node) = node else {
             let parts = self.input.with_parts(&self.loader.types.defs);
             let is_open = |part: &&Schema| {
-                let rule = part.child("additionalProperties").or(part.child("unevaluatedProperties"));
-                rule.is_some_and(|rule| !rule.is_false) || part.get("patternProperties").is_some()
+                part.extra_keys_rule().is_some_and(|rule| !rule.is_false)
+                    || part.get("patternProperties").is_some()
             };
             let has_more =
                 parts.iter().any(is_open) || self.arguments.iter().any(|name| !binding.places(name));
@@ -172,7 +178,7 @@ impl Binder<'_> {
         };
         let types = &self.loader.types.defs;
         let (_, schema) = self.input.all_properties(types).find(|(own, _)| *own == name)?;
-        let mut stated = defaults::conjuncts(schema, types).into_iter().filter_map(Schema::types);
+        let mut stated = schema.conjuncts(types).into_iter().filter_map(Schema::types);
         if stated.any(|types| !types.contains(&needed)) {
             self.loader
                 .reader
@@ -193,9 +199,10 @@ impl Binder<'_> {
         let fields =
             || tool.output.iter().flat_map(|output| output.all_properties(&types.defs)).map(|field| field.0);
         if fields().all(|field| field != name) {
+            let known = reader.candidates(fields());
             reader
                 .error("unknown-property", node.span, format!("`output` has no field `{}`", shortened(&name)))
-                .suggest(&name, fields(), "add it to the `properties` of `output`");
+                .suggest(&name, known, "add it to the `properties` of `output`");
         }
         Some(name)
     }

@@ -4,7 +4,6 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use toolcat_spec::http::{METHODS, Parameter, PathPiece, Style};
 
 use super::Binder;
-use super::defaults::conjuncts;
 use super::parameters::Place;
 use crate::load::reader::{listed, shortened};
 use crate::source::Span;
@@ -69,7 +68,7 @@ impl Binder<'_> {
     }
 
     fn check_always_given(&mut self, argument: &str, span: Span) {
-        let parts = conjuncts(self.input, &self.loader.types.defs);
+        let parts = self.input.conjuncts(&self.loader.types.defs);
         let is_required = parts.iter().any(|part| part.required().any(|name| name == argument));
         let has_default =
             self.defaults.iter().any(|default| matches!(&default.path[..], [Some(name)] if name == argument));

@@ -1,10 +1,12 @@
 //! Reads JSON Schemas, with a position for each fault.
 
+mod expansion;
 mod keywords;
 mod references;
 
 use std::collections::{HashMap, HashSet};
 
+pub(super) use expansion::Expansion;
 pub use keywords::{Holds, KEYWORDS};
 pub(crate) use references::Types;
 use references::{Document, Pending};
@@ -24,6 +26,8 @@ pub(crate) struct Places {
     keywords: HashMap<(Span, &'static str), Span>,
     /// The schemas that lost a faulty keyword, whose meaning is therefore not known.
     pub faulty: HashSet<Span>,
+    /// Whether references in some schema expand past a limit.
+    pub has_oversized: bool,
     /// Whether each pattern compiles. Real catalogs repeat a few.
     patterns: HashMap<String, bool>,
 }

@@ -132,8 +132,7 @@ impl<'a> SchemaReader<'a> {
             self.reach_definitions();
             return Some(self.reach(name, target));
         }
-        let defined =
-            definitions(root).iter().map(|entry| &*entry.key).take(self.reader.suggestions_to_try());
+        let defined = self.reader.candidates(definitions(root).iter().map(|entry| &*entry.key));
         let error =
             self.reader.error("unknown-reference", span, format!("`#{}` leads nowhere", shortened(fragment)));
         if self.types.shared.contains_key(name) {

@@ -3,8 +3,8 @@
 use super::table;
 use crate::emit::docs::document::{Block, Row};
 use crate::emit::docs::inline::Inline;
-use crate::emit::docs::public::Public;
 use crate::emit::docs::words::Words;
+use crate::model::public::Public;
 
 pub fn sections(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
     let site = &words.catalog.site;

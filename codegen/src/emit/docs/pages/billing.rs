@@ -6,9 +6,9 @@ use toolcat_spec::{Builtin, Effect};
 use super::{HOME, table, tool_link};
 use crate::emit::docs::document::Block;
 use crate::emit::docs::inline::Inline;
-use crate::emit::docs::public::{self, Public};
 use crate::emit::docs::sentences;
 use crate::emit::docs::words::Words;
+use crate::model::public::{self, Public};
 
 pub fn section(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
     let (catalog, policy) = (words.catalog, &words.catalog.policy);

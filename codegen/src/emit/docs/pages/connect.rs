@@ -6,9 +6,9 @@ use toolcat_spec::locale::Arg;
 use super::{ERRORS_AND_LIMITS, address, code, table};
 use crate::emit::docs::document::{Block, Code};
 use crate::emit::docs::inline::Inline;
-use crate::emit::docs::public;
 use crate::emit::docs::words::{self, Words};
 use crate::json::Json;
+use crate::model::public;
 
 pub fn section(words: Words<'_>, blocks: &mut Vec<Block>) {
     let (catalog, site) = (words.catalog, &words.catalog.site);

@@ -11,8 +11,8 @@ use crate::emit::docs::document::{Block, Row, Table};
 use crate::emit::docs::examples::{self, Failure};
 use crate::emit::docs::inline::Inline;
 use crate::emit::docs::prose;
-use crate::emit::docs::public::{self, Public};
 use crate::emit::docs::words::{self, Words};
+use crate::model::public::{self, Public};
 use crate::model::{Catalog, ErrorDef, Text};
 
 /// The anchor of an error's row.

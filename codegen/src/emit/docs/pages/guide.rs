@@ -53,7 +53,7 @@ struct Heading {
 fn headings(markdown: &str) -> Vec<Heading> {
     let mut headings = Vec::new();
     let mut open = None;
-    for event in Parser::new_ext(markdown, prose::GUIDE_OPTIONS) {
+    for event in Parser::new_ext(markdown, Guide::MARKDOWN) {
         match (event, &mut open) {
             (Event::Start(Tag::Heading { id, .. }), _) => {
                 open = Some(Heading { id: id.map(|id| id.to_string()), text: String::new() });

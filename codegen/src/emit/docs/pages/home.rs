@@ -3,12 +3,12 @@
 use toolcat_spec::Scope;
 use toolcat_spec::locale::Arg;
 
-use super::{ERRORS_AND_LIMITS, HOME, connect, effect, tool_link};
+use super::{ERRORS_AND_LIMITS, HOME, connect, cost, effect, scoped, tool_link};
 use crate::emit::docs::document::{Block, Page, PageKind, Row, Table};
 use crate::emit::docs::inline::Inline;
 use crate::emit::docs::prose;
-use crate::emit::docs::public::Public;
 use crate::emit::docs::words::Words;
+use crate::model::public::Public;
 use crate::model::{Group, Tool};
 
 pub fn page(words: Words<'_>, public: &Public<'_>) -> Page {
@@ -95,20 +95,4 @@ fn about(words: Words<'_>, tool: &Tool) -> Inline {
         whole.html
     };
     words.marked(&tool.description, Inline { markdown: whole.markdown, html })
-}
-
-/// "4 per account".
-pub fn scoped(words: Words<'_>, max: u32, per: Scope) -> Inline {
-    words.line("docs.scoped", &[("number", Arg::Number(max.into())), ("scope", Arg::Text(words.scope(per)))])
-}
-
-/// "Free", "2 credits" or "Up to 101 credits".
-pub fn cost(words: Words<'_>, tool: &Tool) -> Inline {
-    let cost = tool.limits.cost;
-    let credits = Arg::Count(cost.max, "credit");
-    match cost.max {
-        0 => words.label("docs.free"),
-        max if max == cost.base => Inline::text(&words.locale.format(credits, None)),
-        _ => words.line("docs.cost.up_to", &[("credits", credits)]),
-    }
 }

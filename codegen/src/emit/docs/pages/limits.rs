@@ -5,14 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use toolcat_spec::locale::Arg;
 use toolcat_spec::{Binding, Effect, ErrorId, PerPlan, Plan, RateLimit, Scope};
 
-use super::{table, tool, tool_link};
+use super::{only_on, table, tool_link};
 use crate::emit::docs::document::{Block, Table};
 use crate::emit::docs::inline::Inline;
-use crate::emit::docs::public::{self, Public};
 use crate::emit::docs::sentences::{self, Extent};
 use crate::emit::docs::words::{self, Sentence, Words};
-use crate::json::Json;
 use crate::model::Tool;
+use crate::model::public::{self, Public};
 
 pub fn sections(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
     blocks.push(words.section(2, "limits"));
@@ -228,10 +227,10 @@ fn of_tools(words: Words<'_>, public: &Public<'_>) -> Vec<Block> {
     let row = |&(at, tool): &(usize, &Tool)| {
         let mut all = sentences::limits(words, tool, Extent::Particular);
         all.extend(list_bounds(words, tool).map(Sentence::from));
-        let serving = tool::serving(&endpoints, at);
+        let serving = public::serving(&endpoints, at);
         // That a narrower endpoint leaves a tool out is no limit worth a row.
         if serving.first() != endpoints.first() {
-            all.extend(tool::only_on(words, &serving).map(Sentence::from));
+            all.extend(only_on(words, &serving).map(Sentence::from));
         }
         let text = Inline::join(all.iter().map(|sentence| words.inline(sentence)), " ");
         (!text.is_empty()).then(|| vec![tool_link(tool), text])
@@ -255,10 +254,7 @@ fn of_tools(words: Words<'_>, public: &Public<'_>) -> Vec<Block> {
 /// How many items each list among a tool's arguments takes, where that is more than "some".
 fn list_bounds(words: Words<'_>, tool: &Tool) -> impl Iterator<Item = String> {
     tool.input.map("properties").iter().filter_map(move |(name, schema)| {
-        let bound = |keyword| match schema.value(keyword)? {
-            Json::Number(count) => count.as_u64(),
-            _ => None,
-        };
+        let bound = |keyword| schema.number(keyword)?.as_u64();
         let (least, most) = (bound("minItems").filter(|least| *least > 1), bound("maxItems"));
         let id = match (least, most) {
             (None, None) => return None,

@@ -9,14 +9,15 @@ pub mod home;
 mod limits;
 pub mod tool;
 
-use toolcat_spec::{Effect, Endpoint};
+use toolcat_spec::locale::Arg;
+use toolcat_spec::{Effect, Endpoint, Scope};
 
 use super::document::{Block, Code, Page, PageKind, Row, Table};
 use super::fields;
 use super::inline::Inline;
-use super::public::Public;
 use super::types::TypePages;
-use super::words::Words;
+use super::words::{self, Words};
+use crate::model::public::Public;
 use crate::model::{Catalog, Tool, TypeId};
 
 pub const HOME: &str = "index";
@@ -67,6 +68,30 @@ fn effect(words: Words<'_>, effect: Effect) -> Inline {
         Effect::Destructive => ("docs.effect.destructive", "class=\"badge destructive\""),
     };
     words.label(id).in_span(class)
+}
+
+/// The sentence for a tool that these endpoints alone serve.
+fn only_on(words: Words<'_>, endpoints: &[&Endpoint]) -> Option<String> {
+    (!endpoints.is_empty()).then(|| {
+        let paths = words.all_of(endpoints.iter().map(|endpoint| words::code(&endpoint.path)));
+        words.say("docs.only_on", &[("paths", Arg::Text(&paths))])
+    })
+}
+
+/// "4 per account".
+fn scoped(words: Words<'_>, max: u32, per: Scope) -> Inline {
+    words.line("docs.scoped", &[("number", Arg::Number(max.into())), ("scope", Arg::Text(words.scope(per)))])
+}
+
+/// "Free", "2 credits" or "Up to 101 credits".
+fn cost(words: Words<'_>, tool: &Tool) -> Inline {
+    let cost = tool.limits.cost;
+    let credits = Arg::Count(cost.max, "credit");
+    match cost.max {
+        0 => words.label("docs.free"),
+        max if max == cost.base => Inline::text(&words.locale.format(credits, None)),
+        _ => words.line("docs.cost.up_to", &[("credits", credits)]),
+    }
 }
 
 fn table<R: Into<Row>>(words: Words<'_>, head: &[&str], rows: impl IntoIterator<Item = R>) -> Block {

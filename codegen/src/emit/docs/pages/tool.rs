@@ -4,15 +4,15 @@ use toolcat_spec::locale::Arg;
 use toolcat_spec::{Endpoint, Unmet};
 
 use super::errors::ErrorRows;
-use super::{ERRORS_AND_LIMITS, address, code, effect, home, tool_path};
+use super::{ERRORS_AND_LIMITS, address, code, cost, effect, only_on, scoped, tool_path};
 use crate::emit::docs::document::{Block, Page, PageKind};
 use crate::emit::docs::examples::{self, Call, Failure};
 use crate::emit::docs::inline::Inline;
 use crate::emit::docs::sentences::{self, Extent};
 use crate::emit::docs::types::TypePages;
 use crate::emit::docs::words::{self, Words};
-use crate::emit::docs::{fields, prose, public};
-use crate::model::{Catalog, Text, Tool};
+use crate::emit::docs::{fields, prose};
+use crate::model::{Catalog, Text, Tool, public};
 
 /// What a tool's pages have in common, whatever their language.
 pub struct ToolPage<'a> {
@@ -27,7 +27,7 @@ impl<'a> ToolPage<'a> {
     /// For the tool at this position in the catalog.
     pub fn new(catalog: &'a Catalog, endpoints: &[&'a Endpoint], at: usize) -> Self {
         let tool = &catalog.tools[at];
-        let serving = serving(endpoints, at);
+        let serving = public::serving(endpoints, at);
         let address = serving.first().map(|endpoint| address(catalog, endpoint));
         let calls = examples::calls(catalog, tool, address.as_deref());
         Self {
@@ -60,11 +60,11 @@ impl<'a> ToolPage<'a> {
     fn facts(&self, words: Words<'_>) -> Block {
         let (tool, catalog) = (self.tool, words.catalog);
         let lane = tool.limits.concurrency.as_ref().map(|c| &catalog.policy.lanes[c.lane]);
-        let concurrency = lane.map(|lane| home::scoped(words, lane.max, lane.per));
+        let concurrency = lane.map(|lane| scoped(words, lane.max, lane.per));
         let timeout = words.locale.format(Arg::Duration(tool.limits.timeout), None);
         let mut facts = vec![
             (words.label("docs.effect"), effect(words, tool.effect)),
-            (words.label("docs.cost"), home::cost(words, tool)),
+            (words.label("docs.cost"), cost(words, tool)),
             (words.label("docs.concurrency"), concurrency.unwrap_or_else(|| words.label("docs.unlimited"))),
             (words.label("docs.time_limit"), Inline::text(&timeout)),
         ];
@@ -147,19 +147,6 @@ impl<'a> ToolPage<'a> {
         let main = rows.of_tool(words, public::own_errors(words.catalog, self.tool));
         Block::Split { main, aside: vec![Block::Code(example)] }
     }
-}
-
-/// The endpoints among these that serve the tool at this position.
-pub fn serving<'a>(endpoints: &[&'a Endpoint], tool: usize) -> Vec<&'a Endpoint> {
-    endpoints.iter().copied().filter(|endpoint| endpoint.tools.binary_search(&tool).is_ok()).collect()
-}
-
-/// The sentence for a tool that these endpoints alone serve.
-pub fn only_on(words: Words<'_>, endpoints: &[&Endpoint]) -> Option<String> {
-    (!endpoints.is_empty()).then(|| {
-        let paths = words.all_of(endpoints.iter().map(|endpoint| words::code(&endpoint.path)));
-        words.say("docs.only_on", &[("paths", Arg::Text(&paths))])
-    })
 }
 
 fn subtitle(words: Words<'_>, title: Option<&Text>) -> Option<Block> {

@@ -10,7 +10,7 @@ pub fn content(out: &mut String, blocks: &[Block], words: Words<'_>) {
     Writer { out, words }.blocks(blocks);
 }
 
-/// A list of links to the page's sections, or nothing if it has few.
+/// A list of links to the page's sections.
 pub fn outline(out: &mut String, blocks: &[Block]) {
     for block in blocks {
         match block {

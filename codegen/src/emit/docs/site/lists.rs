@@ -7,9 +7,9 @@ use crate::emit::docs::document::{Block, Page, PageKind};
 use crate::emit::docs::inline::{Inline, byte_set, encode_url, scan};
 use crate::emit::docs::pages::{self, ERRORS_AND_LIMITS, errors};
 use crate::emit::docs::prose;
-use crate::emit::docs::public::Public;
 use crate::emit::docs::words::Words;
 use crate::model::Tool;
+use crate::model::public::Public;
 
 /// The phrases that the scripts show.
 const SCRIPT_PHRASES: [&str; 8] = [
@@ -78,7 +78,7 @@ impl<'a> Tools<'a> {
         for (group, entries) in &self.groups {
             for Entry { tool, text } in entries {
                 let mut more = vec![words.title_or(tool.title.as_ref(), ""), group];
-                for schema in [&tool.input].into_iter().chain(&tool.output) {
+                for schema in tool.schemas() {
                     for (name, field) in schema.map("properties") {
                         more.push(name);
                         more.extend(field.text("description").map(|text| text.get(words.language)));

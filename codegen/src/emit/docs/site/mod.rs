@@ -10,10 +10,10 @@ use toolcat_spec::wire::DOCS_PATH;
 
 use super::document::Page;
 use super::inline::encode_url;
-use super::public::Public;
 use super::words::Words;
 use crate::emit::File;
 use crate::model::Catalog;
+use crate::model::public::Public;
 
 const STYLES: &str = concat!(
     include_str!("../../../../site/styles/base.css"),

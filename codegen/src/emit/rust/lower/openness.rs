@@ -5,8 +5,7 @@ use std::ptr;
 
 use super::kinds::Schemas;
 use super::view::View;
-use crate::emit::schema::{Closing, closing};
-use crate::model::{Schema, TypeId};
+use crate::model::{Closing, Schema, TypeId, closing};
 
 /// Whether an object can have keys that its schemas do not list.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,17 +1,14 @@
 //! A tool's schemas as JSON: those that clients get, and those that the server enforces.
 
-mod closing;
 mod envelope;
 mod flatten;
 mod writer;
 
-pub use closing::{Closing, closing};
 use envelope::Envelope;
-pub use writer::is_annotation;
 use writer::{Style, Writer};
 
 use crate::json::Json;
-use crate::model::{Catalog, Schema, Tool, TypeHome, TypeId};
+use crate::model::{Catalog, Schema, Tool};
 
 /// Which way a value travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +23,7 @@ pub enum Direction {
 pub fn enforced(catalog: &Catalog, schema: &Schema, direction: Direction) -> Json {
     let input = direction == Direction::Input;
     let style = Style { language: None, closed: input, all_formats: !input, identifiers: false };
-    Writer::new(&catalog.types, style).with_definitions(schema, std::iter::empty())
+    Writer::new(&catalog.types, style).with_definitions(schema, 0..0)
 }
 
 /// What a tool's success value must fit, so that it also fits the published schema.
@@ -44,9 +41,7 @@ pub fn published_input(catalog: &Catalog, tool: &Tool, language: usize) -> Json 
         Style { language: Some(language), closed: !as_written, all_formats: true, identifiers: as_written };
     let writer = Writer::new(&catalog.types, style);
     if as_written {
-        let home = TypeHome::Input(tool.name.clone());
-        let local = (0..catalog.types.len()).map(TypeId).filter(|id| catalog.type_def(*id).home == home);
-        return writer.with_definitions(&tool.input, local);
+        return writer.with_definitions(&tool.input, tool.input_types.clone());
     }
     let mut json = flatten::flat_root(writer.inlined(&tool.input));
     if !tool.input.states_extra_keys()

@@ -1,19 +1,15 @@
 //! Keeps references from looping on one value, and from expanding without bound.
 
-use std::collections::HashSet;
-
 use crate::load::Loader;
 use crate::load::reader::Reader;
-use crate::model::{Catalog, Keyword, Schema, TypeId};
+use crate::model::{Schema, TypeId};
+use crate::source::Span;
 
 /// How many schemas may apply to one value, counting each time that a reference repeats one.
 const MAX_EXPANSION: usize = 10_000;
 
 /// How many references may follow one another on one value.
 const MAX_CHAIN: usize = 64;
-
-/// How many types one schema may reach. It bounds the depth of anything that follows references.
-const MAX_REACH: usize = 1_000;
 
 /// What is known of each type's expansion, by its id.
 #[derive(Default)]
@@ -55,15 +51,15 @@ impl Loader {
         for at in first..self.types.defs.len() {
             if self.types.defs[at].schema.children().next().is_some() {
                 let mut schema = std::mem::take(&mut self.types.defs[at].schema);
-                self.check_values(&mut schema);
+                self.measure_values(&mut schema);
                 self.types.defs[at].schema = schema;
             }
         }
-        self.check_values(root);
+        self.measure_values(root);
     }
 
     /// Measures each value that a schema describes.
-    fn check_values(&mut self, root: &mut Schema) {
+    fn measure_values(&mut self, root: &mut Schema) {
         let mut faults = Vec::new();
         root.walk(&mut |schema| {
             let (schemas, targets) = in_place(schema);
@@ -73,6 +69,7 @@ impl Loader {
         });
         if let Some((span, fault)) = faults.pop() {
             report(&mut self.reader, span, &fault, "this schema");
+            self.types.places.has_oversized |= !matches!(fault, Fault::Loop(_));
             self.types.places.faulty.insert(root.span);
             root.keywords.clear();
         }
@@ -94,6 +91,7 @@ impl Loader {
             let name = format!("`{}`", def.name);
             let schema = &mut self.types.defs[id.0].schema;
             report(&mut self.reader, self.types.places.of(schema, "$ref"), fault, &name);
+            self.types.places.has_oversized |= !matches!(fault, Fault::Loop(_));
             self.types.places.faulty.insert(schema.span);
             schema.keywords.clear();
         }
@@ -125,7 +123,7 @@ fn in_place(schema: &Schema) -> (usize, Vec<TypeId>) {
     (count, targets)
 }
 
-fn report(reader: &mut Reader, span: crate::source::Span, fault: &Fault, name: &str) {
+fn report(reader: &mut Reader, span: Span, fault: &Fault, name: &str) {
     match fault {
         Fault::Loop(_) => reader
             .error(
@@ -151,27 +149,4 @@ fn report(reader: &mut Reader, span: crate::source::Span, fault: &Fault, name: &
             )
             .help("refer to each type once in `allOf`, `anyOf` and `oneOf`"),
     };
-}
-
-pub(super) fn check_reach(reader: &mut Reader, catalog: &Catalog, root: &Schema) {
-    if catalog.types.len() <= MAX_REACH || reader.diagnostics.0.iter().any(|error| error.id == "too-large") {
-        return;
-    }
-    let mut reached = HashSet::new();
-    let mut next = vec![root];
-    while let Some(schema) = next.pop() {
-        schema.walk(&mut |inner| {
-            if let Some(Keyword::Ref(id)) = inner.get("$ref")
-                && reached.insert(*id)
-            {
-                next.push(&catalog.type_def(*id).schema);
-            }
-        });
-        if reached.len() > MAX_REACH {
-            reader
-                .error("too-large", root.span, format!("this schema reaches more than {MAX_REACH} types"))
-                .help("describe the parts that a model does not need as `{type: object}`");
-            return;
-        }
-    }
 }

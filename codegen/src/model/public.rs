@@ -1,10 +1,10 @@
-//! What the docs may show: the public tools, and whatever one of them uses.
+//! What a catalog shows to everybody: the public tools, and whatever one of them uses.
 
 use std::collections::BTreeSet;
 
 use toolcat_spec::{Builtin, Endpoint, ErrorId, NoticeId, RateLimit, Unmet};
 
-use crate::model::{Catalog, Schema, Tool, TypeId};
+use super::{Catalog, Tool, TypeId, reached};
 
 /// The public tools of a catalog, and what they use.
 pub struct Public<'a> {
@@ -41,15 +41,12 @@ impl<'a> Public<'a> {
             notices: notices.collect(),
             quotas: each().flat_map(|tool| &tool.limits.spends).map(|spend| spend.quota).collect(),
             groups: each().filter_map(|tool| tool.group).collect(),
-            types: reached(
-                catalog,
-                each().flat_map(|tool| tool.output.iter().chain([&tool.input])).collect(),
-            ),
+            types: reached(each().flat_map(Tool::schemas).collect(), &catalog.types).collect(),
             tools,
         }
     }
 
-    pub(super) fn any_tool(&self, test: impl Fn(&Tool) -> bool) -> bool {
+    pub(crate) fn any_tool(&self, test: impl Fn(&Tool) -> bool) -> bool {
         self.tools.iter().any(|(_, tool)| test(tool))
     }
 }
@@ -60,6 +57,11 @@ pub fn endpoints(catalog: &Catalog) -> Vec<&Endpoint> {
         endpoint.tools.is_empty() || endpoint.tools.iter().any(|tool| !catalog.tools[*tool].internal)
     };
     catalog.endpoints.iter().filter(is_public).collect()
+}
+
+/// The endpoints among these that serve the tool at this position.
+pub(crate) fn serving<'a>(endpoints: &[&'a Endpoint], tool: usize) -> Vec<&'a Endpoint> {
+    endpoints.iter().copied().filter(|endpoint| endpoint.tools.binary_search(&tool).is_ok()).collect()
 }
 
 /// The errors that come of a tool's own manifest, its handler's first. One may stand twice.
@@ -93,22 +95,9 @@ pub fn common_errors(catalog: &Catalog) -> BTreeSet<ErrorId> {
 }
 
 /// The rates over all tools, on any plan.
-pub(super) fn common_rates(catalog: &Catalog) -> impl Iterator<Item = &RateLimit> {
+pub(crate) fn common_rates(catalog: &Catalog) -> impl Iterator<Item = &RateLimit> {
     let plans = catalog.policy.plans.iter();
     let of_plans =
         plans.flat_map(|plan| plan.rates.iter().chain(plan.rates_without_credits.iter().flatten()));
     catalog.policy.rates.iter().chain(of_plans)
-}
-
-fn reached<'a>(catalog: &'a Catalog, mut pending: Vec<&'a Schema>) -> BTreeSet<TypeId> {
-    let mut types = BTreeSet::new();
-    if catalog.types.is_empty() {
-        return types;
-    }
-    while let Some(schema) = pending.pop() {
-        if let Some(id) = super::types::push_parts(schema, &mut pending).filter(|id| types.insert(*id)) {
-            pending.push(&catalog.type_def(id).schema);
-        }
-    }
-    types
 }

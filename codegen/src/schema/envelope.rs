@@ -4,9 +4,8 @@
 use toolcat_spec::Unmet;
 use toolcat_spec::envelope::{ERROR_FIELDS, Field, NOTICE_FIELDS};
 
-use super::writer::is_annotation;
 use crate::json::Json;
-use crate::model::{Catalog, Schema, Tool};
+use crate::model::{Catalog, Schema, Tool, is_annotation};
 
 /// Clients are promised these two with their types, so no success value may use them otherwise
 /// without declaring it.
@@ -39,8 +38,8 @@ impl<'a> Envelope<'a> {
     /// Whether a success value is meant to carry keys that its schema does not list.
     fn is_open(&self) -> bool {
         let opens = |part: &&Schema| {
-            let rule = part.child("additionalProperties").or(part.child("unevaluatedProperties"));
-            rule.map_or(part.exact, |rule| !rule.is_false) || part.get("patternProperties").is_some()
+            part.extra_keys_rule().map_or(part.exact, |rule| !rule.is_false)
+                || part.get("patternProperties").is_some()
         };
         self.parts.iter().any(opens) || self.parts.iter().all(|part| part.get("properties").is_none())
     }

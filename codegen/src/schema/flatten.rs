@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::writer::is_annotation;
 use crate::json::Json;
+use crate::model::is_annotation;
 
 const COMBINATORS: [&str; 11] =
     ["$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "enum", "const"];

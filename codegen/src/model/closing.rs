@@ -1,10 +1,12 @@
 //! The implied rule that an object in arguments takes only the keys that it lists.
 
-use crate::model::{Schema, TypeDef};
+use std::collections::HashSet;
+
+use super::{Schema, TypeDef};
 
 /// How the schema of a whole value refuses the keys that it does not list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Closing {
+pub(crate) enum Closing {
     /// The rule does not apply: it lists no properties, or says itself what becomes of other keys.
     Open,
     /// By `additionalProperties: false`: its own `properties` lists every key.
@@ -16,7 +18,7 @@ pub enum Closing {
 }
 
 /// How the rule applies to the schema of a whole value.
-pub fn closing(schema: &Schema, types: &[TypeDef]) -> Closing {
+pub(crate) fn closing(schema: &Schema, types: &[TypeDef]) -> Closing {
     let mut parts = schema.parts(types);
     let lists_keys = |part: &Schema| part.get("properties").is_some();
     let Some((first, _)) = parts.next() else {
@@ -41,10 +43,10 @@ pub fn closing(schema: &Schema, types: &[TypeDef]) -> Closing {
     {
         return Closing::Open;
     }
-    let own = schema.map("properties");
+    let own: HashSet<_> = schema.map("properties").iter().map(|(name, _)| name.as_str()).collect();
     let only_own_keys = |part: &&Schema| {
         part.get("patternProperties").is_none()
-            && part.map("properties").iter().all(|(name, _)| own.iter().any(|(own, _)| own == name))
+            && part.map("properties").iter().all(|(name, _)| own.contains(name.as_str()))
     };
     if all[1..].iter().all(only_own_keys) { Closing::Additional } else { Closing::Unevaluated }
 }

@@ -1,4 +1,4 @@
-//! Durations and rates, as people spell them.
+//! Durations, sizes and rates, as people spell them.
 
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use crate::yaml::Node;
 
 const DAY_MILLIS: f64 = 86_400_000.0;
 const MAX_MILLIS: f64 = 3_660.0 * DAY_MILLIS;
+const MAX_BYTES: u64 = 1 << 30;
 
 impl Reader {
     pub fn duration(&mut self, node: &Node) -> Option<Duration> {
@@ -22,14 +23,28 @@ impl Reader {
         })
     }
 
-    pub fn scope(&mut self, node: &Node) -> Option<Scope> {
-        let scopes = [
-            ("session", Scope::Session),
-            ("token", Scope::Token),
-            ("account", Scope::Account),
-            ("server", Scope::Server),
-        ];
-        self.choice(node, &scopes)
+    /// A number of bytes.
+    pub fn size(&mut self, node: &Node) -> Option<u64> {
+        let text = node.text().unwrap_or_default().trim().to_ascii_lowercase();
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let unit = match unit {
+            "" | "b" => Some(1),
+            "kb" => Some(1_000),
+            "mb" => Some(1_000_000),
+            "gb" => Some(1_000_000_000),
+            "kib" => Some(1 << 10),
+            "mib" => Some(1 << 20),
+            "gib" => Some(1 << 30),
+            _ => None,
+        };
+        let bytes = whole_number(number.trim()).zip(unit).and_then(|(number, unit)| number.checked_mul(unit));
+        bytes.filter(|bytes| (1..=MAX_BYTES).contains(bytes)).or_else(|| {
+            self.expected(
+                node,
+                "a size",
+                "write a whole number and its unit, such as `500KB` or `8MiB`, up to `1GiB`",
+            )
+        })
     }
 
     /// One rate, a list of them, or `unlimited`.
@@ -57,7 +72,7 @@ fn unit_millis(unit: &str) -> Option<f64> {
     })
 }
 
-pub(crate) fn parse_duration(text: &str) -> Option<Duration> {
+fn parse_duration(text: &str) -> Option<Duration> {
     let text = text.trim().to_ascii_lowercase();
     if text == "0" {
         return Some(Duration::ZERO);

@@ -1,38 +1,18 @@
 //! Writes a schema of the model as JSON that holds all that it refers to.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use toolcat_spec::validation::ASSERTED_FORMATS;
 
-use super::closing::{Closing, closing};
 use crate::json::Json;
-use crate::model::{Keyword, Schema, TypeDef, TypeId};
+use crate::model::{Closing, Keyword, Schema, TypeDef, TypeId, closing, is_annotation};
 
 /// How much inlined references may add to one schema, counting each keyword as its text and 16 bytes.
 const INLINE_BUDGET: usize = 64 << 10;
 
 /// How deep inlining may make a schema. JSON readers stop at about 128 levels, and a schema takes two.
 const INLINE_DEPTH: usize = 24;
-
-/// Keywords that say nothing of which values fit.
-const ANNOTATIONS: [&str; 11] = [
-    "title",
-    "description",
-    "default",
-    "examples",
-    "deprecated",
-    "readOnly",
-    "writeOnly",
-    "contentEncoding",
-    "contentMediaType",
-    "contentSchema",
-    "$comment",
-];
-
-/// Whether a keyword says nothing of which values fit.
-pub fn is_annotation(keyword: &str) -> bool {
-    ANNOTATIONS.contains(&keyword) || keyword.starts_with("x-")
-}
 
 /// What a schema is written for.
 #[derive(Clone, Copy)]
@@ -86,10 +66,10 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes the schema with each type that it reaches, and each of `also`, under `$defs`.
-    pub fn with_definitions(mut self, root: &Schema, also: impl Iterator<Item = TypeId>) -> Json {
-        for id in also {
-            self.pointer(id, Role::Whole);
+    /// Writes the schema with each type that it reaches, and each at the positions `also`, under `$defs`.
+    pub fn with_definitions(mut self, root: &Schema, also: Range<usize>) -> Json {
+        for at in also {
+            self.pointer(TypeId(at), Role::Whole);
         }
         self.document(root)
     }
