@@ -1,10 +1,12 @@
 //! Runs the emitters a tool at a time, so that tools can be made side by side or kept from the last
 //! build, and puts the files together.
 
+use std::sync::LazyLock;
+
 use super::docs::Docs;
 use super::rust::Modules;
-use super::{Cache, File, bundle, listing};
-use crate::model::Catalog;
+use super::{File, bundle, listing};
+use crate::model::{Catalog, Tool};
 use crate::parallel;
 
 /// What is made beside the Rust.
@@ -24,52 +26,62 @@ pub(crate) struct Outputs {
     pub published: Vec<File>,
 }
 
-/// A tool's share of a file that holds all tools travels as a file with one of these paths.
-const BUNDLE_LINE: &str = "bundle line";
-const LIST_ENTRY: &str = "list entry";
+/// All that is made of one tool, or by one of the jobs for the whole catalog.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct ToolOutput {
+    pub rust: Vec<File>,
+    pub pages: Vec<File>,
+    /// A tool's share of the files that hold all tools.
+    pub bundle_lines: Vec<Vec<u8>>,
+    pub list_entry: Vec<u8>,
+}
+
+/// Gives a tool's output as it was kept, or else by the function that makes it.
+type Keeper<'a> = &'a (dyn Fn(&Tool, &dyn Fn() -> ToolOutput) -> ToolOutput + Sync);
 
 impl Outputs {
-    pub fn of(catalog: &Catalog, wanted: Wanted, cache: Option<&Cache<'_>>) -> Self {
-        let modules = Modules::new(catalog);
-        let docs = wanted.published.then(|| Docs::new(catalog));
+    pub fn of(catalog: &Catalog, wanted: Wanted, keeper: Keeper<'_>) -> Self {
+        // One thread plans the Rust while another is at the docs.
+        let modules = LazyLock::new(|| Modules::new(catalog));
+        let docs = LazyLock::new(|| Docs::new(catalog));
         let in_rust = |file: File| File { path: format!("rust/{}", file.path), ..file };
-        let tool_files = |at: usize| {
-            let tool = &catalog.tools[at];
-            let mut files = Vec::from_iter(modules.tool_file(&tool.name).map(in_rust));
+        let of_tool = |at: usize| {
+            let (tool, mut output) = (&catalog.tools[at], ToolOutput::default());
             if wanted.bundle && !tool.planned {
-                files.extend(
-                    bundle::lines(catalog, tool).into_iter().map(|line| File::new(BUNDLE_LINE, line)),
-                );
+                output.bundle_lines =
+                    bundle::lines(catalog, tool).into_iter().map(String::into_bytes).collect();
             }
-            if let Some(docs) = &docs {
-                files.push(File::new(LIST_ENTRY, listing::indented_entry(catalog, tool)));
-                files.extend(docs.tool_files(at));
+            if wanted.published {
+                output.list_entry = listing::indented_entry(catalog, tool).into_bytes();
+                output.pages = docs.tool_files(at);
             }
-            files
+            output.rust.extend(modules.tool_file(&tool.name).map(in_rust));
+            output
         };
         // The two large jobs come first, so that no thread is left with one at the end.
-        let made = parallel::map(2 + catalog.tools.len(), |job| match (job.checked_sub(2), cache) {
-            (Some(at), Some(cache)) => cache.get_or_make(&catalog.tools[at], || tool_files(at)),
-            (Some(at), None) => tool_files(at),
-            (None, _) if job == 0 => docs.as_ref().map(Docs::catalog_files).unwrap_or_default(),
-            (None, _) => modules.catalog_files().into_iter().map(in_rust).collect(),
+        let made = parallel::map(2 + catalog.tools.len(), |job| match job {
+            0 => ToolOutput {
+                rust: modules.catalog_files().into_iter().map(in_rust).collect(),
+                ..ToolOutput::default()
+            },
+            1 if wanted.published => ToolOutput { pages: docs.catalog_files(), ..ToolOutput::default() },
+            1 => ToolOutput::default(),
+            _ => keeper(&catalog.tools[job - 2], &|| of_tool(job - 2)),
         });
 
         let mut outputs = Self::default();
         let (mut lines, mut entries) = (Vec::new(), Vec::new());
-        for file in made.into_iter().flatten() {
-            match file.path.as_str() {
-                BUNDLE_LINE => lines.push(file.bytes),
-                LIST_ENTRY => entries.push(file.bytes),
-                path if path.starts_with("rust/") => outputs.rust.push(file),
-                _ => outputs.published.push(file),
-            }
+        for mut output in made {
+            outputs.rust.append(&mut output.rust);
+            outputs.published.append(&mut output.pages);
+            lines.append(&mut output.bundle_lines);
+            entries.push(output.list_entry);
         }
         if wanted.bundle {
             outputs.bundle = bundle::files(catalog, &lines);
         }
         if wanted.published {
-            outputs.published.extend(listing::files(catalog, &entries));
+            outputs.published.extend(listing::files(catalog, &entries[2..]));
         }
         outputs
     }

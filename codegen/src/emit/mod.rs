@@ -2,14 +2,12 @@
 
 mod assemble;
 mod bundle;
-mod cache;
 pub mod docs;
 pub mod listing;
 pub mod rust;
 
-pub(crate) use assemble::{Outputs, Wanted};
+pub(crate) use assemble::{Outputs, ToolOutput, Wanted};
 pub use bundle::{bundle, contract};
-pub(crate) use cache::Cache;
 
 use crate::model::Catalog;
 
@@ -32,7 +30,7 @@ impl File {
 /// All that an export holds: the tool lists, the Rust, the docs and the site.
 pub fn export(catalog: &Catalog) -> Vec<File> {
     let Outputs { mut rust, published, .. } =
-        Outputs::of(catalog, Wanted { bundle: false, published: true }, None);
+        Outputs::of(catalog, Wanted { bundle: false, published: true }, &|_, make| make());
     rust.extend(published);
     rust
 }

@@ -9,11 +9,11 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use super::{File, Wanted};
+use crate::emit::{File, ToolOutput, Wanted};
 use crate::model::{Catalog, Tool};
 use crate::source::Sources;
 
-pub(crate) struct Cache<'a> {
+pub(super) struct Cache<'a> {
     folder: PathBuf,
     sources: &'a Sources,
 }
@@ -33,13 +33,13 @@ impl<'a> Cache<'a> {
         Some(Self { folder, sources })
     }
 
-    pub fn get_or_make(&self, tool: &Tool, make: impl FnOnce() -> Vec<File>) -> Vec<File> {
+    pub fn get_or_make(&self, tool: &Tool, make: &dyn Fn() -> ToolOutput) -> ToolOutput {
         let path = self.folder.join(format!("{}.files", tool.name));
         let manifest = self.sources.get(tool.span.file).text.as_bytes();
         fs::read(&path).ok().and_then(|record| decode(&record, manifest)).unwrap_or_else(|| {
-            let files = make();
-            let _ = fs::write(path, encode(manifest, &files));
-            files
+            let output = make();
+            let _ = fs::write(path, encode(manifest, &output));
+            output
         })
     }
 }
@@ -60,45 +60,64 @@ fn context(catalog: &Catalog, sources: &Sources, wanted: Wanted) -> Option<Strin
         writeln!(context, "{name} {manifest} {planned} {internal} {}", tool.is_http_bound()).ok()?;
     }
     let kinds: Vec<_> = catalog.errors.iter().map(|error| error.builtin).collect();
-    let returned: BTreeSet<_> = catalog.tools.iter().flat_map(|tool| &tool.errors).collect();
+    let returned: BTreeSet<_> = catalog.tools.iter().flat_map(|tool| &tool.errors).copied().collect();
     let assets: Vec<_> = catalog.site.assets.iter().map(|(path, _)| path).collect();
     let shared_lanes: Vec<_> = catalog.policy.lanes.iter().filter(|lane| lane.shared).collect();
     writeln!(context, "{kinds:?} {returned:?} {assets:?} {shared_lanes:?} {:?}", catalog.endpoints).ok()?;
     Some(context)
 }
 
-/// The manifest, each path and its contents, and an empty path at the end, each after its length.
-fn encode(manifest: &[u8], files: &[File]) -> Vec<u8> {
-    let contents = files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
-    let mut record = Vec::new();
-    for chunk in std::iter::once(manifest).chain(contents).chain([&[][..]]) {
-        record.extend_from_slice(&chunk.len().to_le_bytes());
-        record.extend_from_slice(chunk);
+/// The manifest and each part of the output, as lists of chunks. A list and a chunk start with their length.
+fn encode(manifest: &[u8], output: &ToolOutput) -> Vec<u8> {
+    fn of_files(files: &[File]) -> Vec<&[u8]> {
+        files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]).collect()
+    }
+    let ToolOutput { rust, pages, bundle_lines, list_entry } = output;
+    let lines = bundle_lines.iter().map(Vec::as_slice).collect();
+    let lists = [vec![manifest, list_entry], of_files(rust), of_files(pages), lines];
+    let room = lists.iter().flatten().map(|chunk| 2 * size_of::<usize>() + chunk.len()).sum();
+    let mut record = Vec::with_capacity(room);
+    for list in lists {
+        record.extend_from_slice(&list.len().to_le_bytes());
+        for chunk in list {
+            record.extend_from_slice(&chunk.len().to_le_bytes());
+            record.extend_from_slice(chunk);
+        }
     }
     record
 }
 
 /// `None` if the record is for another manifest, or was cut short.
-fn decode(mut record: &[u8], manifest: &[u8]) -> Option<Vec<File>> {
-    let mut next = || {
-        let (len, rest) = record.split_first_chunk()?;
-        let chunk;
-        (chunk, record) = rest.split_at_checked(usize::from_le_bytes(*len))?;
-        Some(chunk)
-    };
-    next().filter(|stored| *stored == manifest)?;
-    let mut files = Vec::new();
-    loop {
-        match str::from_utf8(next()?).ok()? {
-            "" => return Some(files),
-            path => files.push(File::new(path, next()?)),
-        }
+fn decode(mut record: &[u8], manifest: &[u8]) -> Option<ToolOutput> {
+    let [stored, list_entry] = take_list(&mut record)?[..] else { return None };
+    if stored != manifest {
+        return None;
     }
+    let mut files = || -> Option<Vec<File>> {
+        let file = |[path, bytes]: &[&[u8]; 2]| Some(File::new(str::from_utf8(path).ok()?, *bytes));
+        take_list(&mut record)?.as_chunks().0.iter().map(file).collect()
+    };
+    let (rust, pages) = (files()?, files()?);
+    let bundle_lines = take_list(&mut record)?.into_iter().map(Vec::from).collect();
+    Some(ToolOutput { rust, pages, bundle_lines, list_entry: list_entry.to_vec() })
+}
+
+fn take_list<'r>(record: &mut &'r [u8]) -> Option<Vec<&'r [u8]>> {
+    let take_length = |record: &mut &[u8]| {
+        Some(usize::from_le_bytes(record.split_off(..size_of::<usize>())?.try_into().ok()?))
+    };
+    let mut chunks = Vec::new();
+    for _ in 0..take_length(record)? {
+        let length = take_length(record)?;
+        chunks.push(record.split_off(..length)?);
+    }
+    Some(chunks)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Loaded;
     use crate::emit::Outputs;
 
     const CATALOG: &str = "format: 1\nname: library\nlanguages: [en, uk]\nplans: {free: {}}\naccount_tool: me\n\
@@ -108,10 +127,25 @@ mod tests {
         concurrency: {max: 1, lane: desk}\noutput: {properties: {book: {$ref: Book}}}";
     const OTHER: &str = "name: other\ndescription: Changes.\ntags: [staff]\n";
 
-    #[test]
-    fn a_kept_tool_is_what_a_fresh_run_would_make_whatever_else_changes() {
+    /// Makes a catalog's files with one cache, before an edit and after it.
+    fn assert_kept_is_fresh(before: &[(&str, &str)], edit: (&str, &str)) {
         let folder = tempfile::tempdir().unwrap();
         let wanted = Wanted { bundle: true, published: true };
+        for files in [before, &[before, &[edit]].concat()] {
+            let Loaded { catalog, warnings, .. } = crate::load_texts(files).unwrap();
+            let cache =
+                Cache::open(folder.path().join("cache"), &catalog, warnings.sources(), wanted).unwrap();
+            let kept = Outputs::of(&catalog, wanted, &|tool, make| cache.get_or_make(tool, make));
+            let fresh = Outputs::of(&catalog, wanted, &|_, make| make());
+            assert!(
+                (kept.rust, kept.bundle, kept.published) == (fresh.rust, fresh.bundle, fresh.published),
+                "{edit:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_kept_tool_is_what_a_fresh_run_would_make_whatever_else_changes() {
         let edits = [
             ("tools/other.yaml", OTHER.replace("Changes", "Has changed")),
             (
@@ -129,29 +163,31 @@ mod tests {
         for (path, edited) in &edits {
             let before =
                 [("catalog.yaml", CATALOG), ("tools/steady.yaml", STEADY), ("tools/other.yaml", OTHER)];
-            for files in [before.to_vec(), [&before[..], &[(path, edited)]].concat()] {
-                let loaded = crate::load_texts(&files).unwrap();
-                let cache = Cache::open(
-                    folder.path().join("cache"),
-                    &loaded.catalog,
-                    loaded.warnings.sources(),
-                    wanted,
-                );
-                let [kept, fresh] =
-                    [Some(&cache.unwrap()), None].map(|cache| Outputs::of(&loaded.catalog, wanted, cache));
-                assert!(
-                    (kept.rust, kept.bundle, kept.published) == (fresh.rust, fresh.bundle, fresh.published),
-                    "{edited}"
-                );
-            }
+            assert_kept_is_fresh(&before, (path, edited));
         }
     }
 
     #[test]
+    fn a_kept_tool_takes_the_module_name_that_a_newly_bound_tool_gives_up() {
+        let before = [
+            ("catalog.yaml", "format: 1\nname: library"),
+            ("tools/a.yaml", "{name: get-user, description: A.}"),
+            ("tools/b.yaml", "{name: get_user, description: B.}"),
+            ("tools/c.yaml", "{name: bound, description: C., http: GET /c}"),
+        ];
+        assert_kept_is_fresh(&before, ("tools/b.yaml", "{name: get_user, description: B., http: GET /b}"));
+    }
+
+    #[test]
     fn only_a_whole_record_of_the_same_manifest_is_used() {
-        let files = [File::new("a", "one"), File::new("b", "")];
-        let record = encode(b"manifest", &files);
-        assert_eq!(decode(&record, b"manifest").unwrap(), files);
+        let output = ToolOutput {
+            rust: Vec::new(),
+            pages: vec![File::new("a", "one"), File::new("b", "")],
+            bundle_lines: vec![b"line".into(), Vec::new()],
+            list_entry: b"entry".into(),
+        };
+        let record = encode(b"manifest", &output);
+        assert_eq!(decode(&record, b"manifest"), Some(output));
         assert_eq!(decode(&record, b"edited"), None);
         assert!((0..record.len()).all(|len| decode(&record[..len], b"manifest").is_none()));
     }
