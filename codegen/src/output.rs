@@ -3,8 +3,9 @@
 //! Each folder at the top keeps a list of the files that toolcat wrote in it, so that only those are
 //! ever replaced or removed, and so that one such folder can be ignored by git or deleted by itself.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{fmt, fs, io};
 
 use crate::emit::File;
@@ -66,19 +67,20 @@ pub fn write(folder: &Path, files: &[File]) -> Result<Changes, Error> {
         let cause = "toolcat did not write the file that is there: move it away, or choose another folder";
         return at(&folder.join(path), Err(io::Error::new(io::ErrorKind::AlreadyExists, cause)));
     }
-    let current: BTreeSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
     // The lists come first and name both old and new files, so an interrupted run forgets none.
-    let known = plan.listed.iter().map(String::as_str).chain(current.iter().copied());
-    let lists_meanwhile = changed_lists(folder, &known.collect());
-    let staged = Staged::new(folder, lists_meanwhile.iter().chain(plan.changed.iter().copied()))?;
+    let mut known = plan.current.clone();
+    known.extend(plan.removed.iter().map(String::as_str));
+    let lists = Staged::new(folder, &Vec::from_iter(&changed_lists(folder, &known)))?;
+    let staged = Staged::new(folder, &plan.changed)?;
     // Removing comes before moving in, as a new name may differ from an old one by letter case alone.
     for path in &plan.removed {
         remove(folder, path)?;
     }
+    lists.move_in()?;
     staged.move_in()?;
     if !plan.removed.is_empty() {
-        replace(folder, changed_lists(folder, &current).iter())?;
-        let in_use: BTreeSet<_> = current.iter().map(|path| top(path).0).collect();
+        replace(folder, changed_lists(folder, &plan.current).iter())?;
+        let in_use: BTreeSet<_> = plan.current.iter().map(|path| top(path).0).collect();
         for emptied in plan.removed.iter().map(|path| top(path).0).filter(|top| !in_use.contains(top)) {
             remove(folder, &format!("{emptied}{LIST}"))?;
         }
@@ -87,7 +89,7 @@ pub fn write(folder: &Path, files: &[File]) -> Result<Changes, Error> {
 }
 
 struct Plan<'a> {
-    listed: BTreeSet<String>,
+    current: BTreeSet<&'a str>,
     changed: Vec<&'a File>,
     removed: Vec<String>,
     /// A file in the way that toolcat did not write.
@@ -116,7 +118,7 @@ impl<'a> Plan<'a> {
                 }
             }
         }
-        Ok(Self { listed, changed, removed, foreign })
+        Ok(Self { current, changed, removed, foreign })
     }
 
     fn changes(self) -> Changes {
@@ -161,9 +163,15 @@ fn listed(folder: &Path) -> Result<BTreeSet<String>, Error> {
 }
 
 fn changed_lists(folder: &Path, paths: &BTreeSet<&str>) -> Vec<File> {
-    let mut lists: BTreeMap<&str, String> = BTreeMap::new();
-    for (top, rest) in paths.iter().map(|path| top(path)) {
-        lists.entry(top).or_insert_with(|| format!("{LIST_HEADER}[/{top}]\n")).extend([rest, "\n"]);
+    let mut lists: Vec<(&str, String)> = Vec::new();
+    for path in paths {
+        let (top, rest) = top(path);
+        let at = lists.iter().rposition(|list| list.0 == top).unwrap_or(lists.len());
+        if at == lists.len() {
+            lists.push((top, format!("{LIST_HEADER}[/{top}]\n")));
+        }
+        lists[at].1.push_str(rest);
+        lists[at].1.push('\n');
     }
     let lists = lists.into_iter().map(|(top, list)| File::new(format!("{top}{LIST}"), list));
     lists.filter(|list| fs::read(folder.join(&list.path)).ok().as_ref() != Some(&list.bytes)).collect()
@@ -171,36 +179,42 @@ fn changed_lists(folder: &Path, paths: &BTreeSet<&str>) -> Vec<File> {
 
 /// Writes files whole, or not at all. Unlike [`write()`], it keeps no list of them.
 pub fn replace<'a>(folder: &Path, files: impl Iterator<Item = &'a File>) -> Result<(), Error> {
-    Staged::new(folder, files)?.move_in()
+    Staged::new(folder, &Vec::from_iter(files))?.move_in()
 }
 
 /// Files that are written beside their places. Those that are not moved in are removed on drop.
-struct Staged(VecDeque<(PathBuf, PathBuf)>);
+struct Staged(Vec<(PathBuf, PathBuf)>);
 
 impl Staged {
-    fn new<'a>(folder: &Path, files: impl Iterator<Item = &'a File>) -> Result<Self, Error> {
-        let mut staged = Self(VecDeque::new());
-        let mut made = BTreeSet::new();
-        for (number, file) in files.enumerate() {
+    fn new(folder: &Path, files: &[&File]) -> Result<Self, Error> {
+        static NUMBERED: AtomicUsize = AtomicUsize::new(0);
+        let (process, first) = (std::process::id(), NUMBERED.fetch_add(files.len(), Ordering::Relaxed));
+        let mut staged = Self(Vec::with_capacity(files.len()));
+        for (file, number) in files.iter().zip(first..) {
             let path = folder.join(&file.path);
-            let parent = path.parent().unwrap_or(folder);
-            if made.insert(parent.to_owned()) {
-                at(parent, fs::create_dir_all(parent))?;
-            }
-            let temporary = parent.join(format!(".toolcat-{}-{number}.tmp", std::process::id()));
-            let written = at(&path, fs::write(&temporary, &file.bytes));
-            staged.0.push_back((temporary, path));
-            written?;
+            staged.0.push((path.with_file_name(format!(".toolcat-{process}-{number}.tmp")), path));
         }
+        staged.for_each(|number, temporary, path| {
+            let write = || fs::write(temporary, &files[number].bytes);
+            match (write(), path.parent()) {
+                (Err(error), Some(parent)) if error.kind() == io::ErrorKind::NotFound => {
+                    at(parent, fs::create_dir_all(parent)).and_then(|()| at(path, write()))
+                }
+                (written, _) => at(path, written),
+            }
+        })?;
         Ok(staged)
     }
 
     fn move_in(mut self) -> Result<(), Error> {
-        while let Some((temporary, path)) = self.0.front() {
-            at(path, fs::rename(temporary, path))?;
-            self.0.pop_front();
-        }
+        self.for_each(|_, temporary, path| at(path, fs::rename(temporary, path)))?;
+        self.0.clear();
         Ok(())
+    }
+
+    /// Gives `work` each file's position, its temporary path and its own.
+    fn for_each(&self, work: impl Fn(usize, &Path, &Path) -> Result<(), Error> + Sync) -> Result<(), Error> {
+        parallel::map(self.0.len(), |at| work(at, &self.0[at].0, &self.0[at].1)).into_iter().collect()
     }
 }
 
