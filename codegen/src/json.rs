@@ -61,7 +61,7 @@ impl Json {
 
     /// The value of a key of an object.
     pub fn get(&self, key: &str) -> Option<&Json> {
-        self.entries().iter().find(|entry| entry.0 == key).map(|entry| &entry.1)
+        lookup(self.entries(), key)
     }
 
     /// The value of a key of an object, to change.
@@ -99,6 +99,19 @@ impl Json {
             }
         }
     }
+}
+
+/// The value of a key among entries. Every emitter leans on it, and this form is several times faster than
+/// `find` in an unoptimised build script.
+pub(crate) fn lookup<'a, T>(mut entries: &'a [(String, T)], key: &str) -> Option<&'a T> {
+    let len = key.len();
+    while let [(own, value), rest @ ..] = entries {
+        if own.len() == len && own == key {
+            return Some(value);
+        }
+        entries = rest;
+    }
+    None
 }
 
 impl Serialize for Json {

@@ -62,23 +62,30 @@ pub fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
 }
 
 fn next_piece(text: &str) -> Option<(Piece<'_>, usize)> {
-    let first = text.chars().next()?.len_utf8();
-    if text.starts_with("{{") || text.starts_with("}}") {
-        return Some((Piece::Text(&text[..1]), 2));
-    }
-    if let Some(after) = text.strip_prefix('{') {
-        let in_name = |c: char| c.is_alphanumeric() || "_.-:".contains(c);
-        let len = after.find(|c| !in_name(c)).unwrap_or(after.len());
-        if len > 0 && after[len..].starts_with('}') {
-            let piece = match after[..len].split_once(':') {
-                Some(("tool", tool)) => Piece::Tool(tool),
-                Some((name, case)) => Piece::Placeholder { name, case: Some(case) },
-                None => Piece::Placeholder { name: &after[..len], case: None },
-            };
-            return Some((piece, len + 2));
+    let bytes = text.as_bytes();
+    match bytes {
+        [] => return None,
+        [b'{', b'{', ..] | [b'}', b'}', ..] => return Some((Piece::Text(&text[..1]), 2)),
+        [b'{', ..] => {
+            let after = &text[1..];
+            let in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '-' | ':');
+            let (inside, rest) = after.split_at(after.find(|c| !in_name(c)).unwrap_or(after.len()));
+            if !inside.is_empty() && rest.starts_with('}') {
+                let piece = match inside.split_once(':') {
+                    Some(("tool", tool)) => Piece::Tool(tool),
+                    Some((name, case)) => Piece::Placeholder { name, case: Some(case) },
+                    None => Piece::Placeholder { name: inside, case: None },
+                };
+                return Some((piece, inside.len() + 2));
+            }
         }
+        _ => {}
     }
-    let len = text[first..].find(['{', '}']).map_or(text.len(), |at| at + first);
+    // A plain loop is many times faster than `find` in an unoptimised build script.
+    let mut len = 1;
+    while len < bytes.len() && !matches!(bytes[len], b'{' | b'}') {
+        len += 1;
+    }
     Some((Piece::Text(&text[..len]), len))
 }
 

@@ -25,7 +25,9 @@ pub(super) fn groups(reader: &mut Reader, node: Option<&Node>, manifests: &mut [
         let description = reader.optional(&fields, "description", Reader::text);
         if let Some(name) = folders.take(&*entry.key) {
             groups.push(Group { name, title, description });
-        } else if let Some(meant) = crate::report::closest(&entry.key, folders.iter().map(String::as_str)) {
+        } else if let Some(meant) =
+            crate::report::closest(&entry.key, &mut folders.iter().map(String::as_str))
+        {
             // A group whose last manifest was deleted is no error, so only a near miss is one.
             if node.and_then(|node| node.get(meant)).is_none() {
                 reader.unknown(&entry.key, entry.key_span, "group", std::iter::once(meant));

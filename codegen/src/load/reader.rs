@@ -49,6 +49,11 @@ impl Reader {
 
     /// Reports a value of the wrong kind.
     pub fn expected<T>(&mut self, node: &Node, what: &str, help: impl Into<String>) -> Option<T> {
+        self.report_kind(node, what, help.into());
+        None
+    }
+
+    fn report_kind(&mut self, node: &Node, what: &str, help: String) {
         let found = match &node.kind {
             Kind::Scalar(_, Scalar::Null) => "nothing".to_owned(),
             Kind::Scalar(text, _) => format!("`{}`", shortened(text)),
@@ -56,7 +61,6 @@ impl Reader {
             Kind::Map(_) => "a map".to_owned(),
         };
         self.error("invalid-value", node.span, format!("expected {what}, found {found}")).help(help);
-        None
     }
 
     /// A map with any keys. One that was left empty has no entries.
@@ -91,7 +95,8 @@ impl Reader {
                 )
                 .suggest(&entry.key, keys.iter().copied(), otherwise);
                 // Reading it as the key that was meant avoids a second error for the missing key.
-                let meant = closest(&entry.key, keys.iter().copied()).filter(|key| node.get(key).is_none());
+                let meant =
+                    closest(&entry.key, &mut keys.iter().copied()).filter(|key| node.get(key).is_none());
                 entries.extend(meant.map(|key| (key, entry)));
             }
         }
@@ -176,14 +181,18 @@ impl Reader {
 
     /// One of a few words, in any letter case.
     pub fn choice<T: Copy>(&mut self, node: &Node, options: &[(&'static str, T)]) -> Option<T> {
-        let written = node.text().unwrap_or_default().trim().replace('-', "_");
-        if let Some((_, value)) = options.iter().find(|(word, _)| word.eq_ignore_ascii_case(&written)) {
-            return Some(*value);
-        }
         let words: Vec<_> = options.iter().map(|(word, _)| *word).collect();
-        let help = closest(&written, words.iter().copied())
+        self.position_among(node, &words).map(|at| options[at].1)
+    }
+
+    fn position_among(&mut self, node: &Node, words: &[&str]) -> Option<usize> {
+        let written = node.text().unwrap_or_default().trim().replace('-', "_");
+        if let Some(at) = words.iter().position(|word| word.eq_ignore_ascii_case(&written)) {
+            return Some(at);
+        }
+        let help = closest(&written, &mut words.iter().copied())
             .map_or_else(|| "write one of them".to_owned(), |word| format!("did you mean `{word}`?"));
-        self.expected(node, &format!("one of {}", listed(&words)), help)
+        self.expected(node, &format!("one of {}", listed(words)), help)
     }
 
     /// Holds a name to ASCII letters, digits and `punctuation`, so that it is safe in code, paths
@@ -240,8 +249,12 @@ impl Reader {
         name: &str,
         span: Span,
         what: &'static str,
-        known: impl Iterator<Item = &'a str>,
+        mut known: impl Iterator<Item = &'a str>,
     ) {
+        self.report_unknown(name, span, what, &mut known);
+    }
+
+    fn report_unknown(&mut self, name: &str, span: Span, what: &str, known: &mut dyn Iterator<Item = &str>) {
         let (id, otherwise) = match what {
             "tool" => ("unknown-tool", "add its manifest under `tools/`, or remove the name".to_owned()),
             "argument" => ("unknown-argument", "add it to the `properties` of `input`".to_owned()),

@@ -65,10 +65,10 @@ impl Reader {
             [] => "the source text has no placeholders".to_owned(),
             names => format!("keep those of the source text as they are: {}", listed(names)),
         };
-        if let Some(name) = found.difference(&expected).next() {
+        if let Some(name) = found.iter().find(|name| !expected.contains(*name)) {
             self.error("placeholder", span, format!("this translation invents the placeholder `{name}`"))
                 .help(help);
-        } else if let Some(name) = expected.difference(&found).next() {
+        } else if let Some(name) = expected.iter().find(|name| !found.contains(*name)) {
             self.error("placeholder", span, format!("this translation drops the placeholder `{name}`"))
                 .help(help);
         }

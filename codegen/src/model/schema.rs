@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use serde_json::Number;
 
 use super::Text;
-use crate::json::Json;
+use crate::json::{Json, lookup};
 use crate::source::Span;
 
 /// A position in the catalog's types.
@@ -162,7 +162,7 @@ pub(crate) fn reached<'a>(
 impl Schema {
     /// A keyword's value.
     pub fn get(&self, keyword: &str) -> Option<&Keyword> {
-        self.keywords.iter().find(|entry| entry.0 == keyword).map(|entry| &entry.1)
+        lookup(&self.keywords, keyword)
     }
 
     /// The value of a keyword that holds plain data.

@@ -64,7 +64,7 @@ impl Diagnostic {
         known: impl IntoIterator<Item = &'a str>,
         otherwise: impl Into<String>,
     ) -> &mut Self {
-        match closest(written, known) {
+        match closest(written, &mut known.into_iter()) {
             Some(name) => self.help(format!("did you mean `{name}`?")),
             None => self.help(otherwise),
         }
@@ -72,12 +72,11 @@ impl Diagnostic {
 }
 
 /// The known name that `written` is most likely a slip for.
-pub(crate) fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
     let written = fold(written);
     let allowed = (written.chars().count() / 3).clamp(1, 3);
     known
-        .into_iter()
         .map(|name| (fold(name), name))
         .filter(|(folded, _)| folded.len().abs_diff(written.len()) <= 2 * allowed)
         .map(|(folded, name)| (strsim::osa_distance(&written, &folded), name))

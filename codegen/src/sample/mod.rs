@@ -171,7 +171,9 @@ impl<'a> Maker<'a> {
             return Some(value);
         }
         let mut types = allowed_types(parts);
-        types.sort_by_key(|json_type| *json_type == JsonType::Null);
+        if let Some(null) = types.iter().position(|json_type| *json_type == JsonType::Null) {
+            types[null..].rotate_left(1);
+        }
         let first = self.choose(types.len());
         types.rotate_left(first);
         types.into_iter().find_map(|json_type| match json_type {
@@ -219,12 +221,12 @@ impl<'a> Maker<'a> {
             return None;
         }
         let (mut names, mut is_named) = (Vec::new(), BTreeSet::new());
-        // The schema of each declared field, by its name and the position of its part.
-        let mut declared = BTreeMap::new();
-        for (at, part) in parts.iter().enumerate() {
-            for (name, schema) in part.map("properties") {
+        // Where each part lists each of its fields.
+        let mut positions = vec![BTreeMap::new(); parts.len()];
+        for (part, positions) in parts.iter().zip(&mut positions) {
+            for (at, (name, _)) in part.map("properties").iter().enumerate() {
                 let name = name.as_str();
-                declared.insert((name, at), schema);
+                positions.insert(name, at);
                 let wanted = match self.wanted {
                     Some(wanted) => spot.depth == 0 && wanted.contains(&name),
                     None => self.made + names.len() < FULL_UNTIL.0 && spot.depth < FULL_UNTIL.1,
@@ -254,10 +256,12 @@ impl<'a> Maker<'a> {
 
         let mut entries = Vec::new();
         for name in names {
-            let property = |(at, part): (usize, &&'a Schema)| {
-                declared.get(&(name, at)).copied().or_else(|| undeclared(part))
-            };
-            let schemas: Vec<_> = parts.iter().enumerate().filter_map(property).collect();
+            let mut schemas = Vec::new();
+            for (part, positions) in parts.iter().zip(&positions) {
+                schemas.extend(
+                    positions.get(name).map(|at| &part.map("properties")[*at].1).or_else(|| undeclared(part)),
+                );
+            }
             match self.value(&schemas, Spot { name, depth: spot.depth + 1, nth: spot.nth }) {
                 Some(value) => entries.push((name.to_owned(), value)),
                 None if is_needed.contains(name) => return None,

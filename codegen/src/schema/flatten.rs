@@ -3,7 +3,7 @@
 //! The flat root lists every argument, and requires those that every valid call has. The rules
 //! that it leaves out are still enforced, and the description states them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::json::Json;
 use crate::model::is_annotation;
@@ -96,8 +96,8 @@ impl Flat {
 
     /// Both hold, so where both describe a property, one description that always holds is enough.
     fn and(&mut self, other: Self) {
-        for property in other.properties {
-            match self.properties.iter_mut().find(|own| own.name == property.name) {
+        for (position, property) in self.positions_of(&other).into_iter().zip(other.properties) {
+            match position.map(|at| &mut self.properties[at]) {
                 None => self.properties.push(property),
                 Some(own) if property.certain && (!own.certain || own.choices.iter().all(says_nothing)) => {
                     *own = property
@@ -105,18 +105,24 @@ impl Flat {
                 Some(_) => {}
             }
         }
-        let more: Vec<_> = other.required.into_iter().filter(|name| !self.required.contains(name)).collect();
+        let own = self.required_names();
+        let more: Vec<_> = other
+            .required
+            .into_iter()
+            .filter(|name| name.as_str().is_none_or(|name| !own.contains(name)))
+            .collect();
         self.required.extend(more);
         self.closed |= other.closed;
     }
 
     fn or(mut self, other: Self) -> Self {
-        for own in &mut self.properties {
-            own.certain &=
-                other.properties.iter().any(|property| property.name == own.name && property.certain);
+        let also_required = other.required_names();
+        self.required.retain(|name| name.as_str().is_some_and(|name| also_required.contains(name)));
+        for (position, own) in other.positions_of(&self).into_iter().zip(&mut self.properties) {
+            own.certain &= position.is_some_and(|at| other.properties[at].certain);
         }
-        for property in other.properties {
-            match self.properties.iter_mut().find(|own| own.name == property.name) {
+        for (position, property) in self.positions_of(&other).into_iter().zip(other.properties) {
+            match position.map(|at| &mut self.properties[at]) {
                 None => self.properties.push(Property { certain: false, ..property }),
                 Some(own) => {
                     let more: Vec<_> =
@@ -125,9 +131,18 @@ impl Flat {
                 }
             }
         }
-        self.required.retain(|name| other.required.contains(name));
         self.closed &= other.closed;
         self
+    }
+
+    /// Where each of the other's properties stands among these.
+    fn positions_of(&self, other: &Self) -> Vec<Option<usize>> {
+        let positions: HashMap<&str, usize> = self.properties.iter().map(|own| &*own.name).zip(0..).collect();
+        other.properties.iter().map(|property| positions.get(&*property.name).copied()).collect()
+    }
+
+    fn required_names(&self) -> HashSet<&str> {
+        self.required.iter().filter_map(Json::as_str).collect()
     }
 }
 

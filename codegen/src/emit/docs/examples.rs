@@ -84,6 +84,7 @@ fn curl(catalog: &Catalog, tool: &Tool, address: &str, params: &Json) -> Option<
 }
 
 /// One way that a call fails, with the figures of the tool's own limits.
+#[derive(Debug)]
 pub struct Failure {
     error: ErrorId,
     retry_safe: bool,

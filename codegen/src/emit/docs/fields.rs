@@ -1,5 +1,7 @@
 //! Turns a schema into the fields that a page lists.
 
+use std::collections::BTreeMap;
+
 use toolcat_spec::locale::Arg;
 
 use super::document::{Block, Field};
@@ -155,37 +157,34 @@ impl<'a> Lister<'a> {
     }
 
     fn properties(&mut self, view: &View<'a>, place: &Place, field: &mut Field) {
-        let mut named: Vec<(&str, Vec<&Schema>)> = Vec::new();
+        let named = named_properties(&view.own);
         let mut required = Vec::new();
-        for (at, part) in view.own.iter().enumerate() {
+        for part in &view.own {
             required.extend(part.required());
-            for (name, schema) in part.map("properties") {
-                match if at == 0 { None } else { named.iter_mut().find(|entry| entry.0 == name) } {
-                    Some(entry) => entry.1.push(schema),
-                    None => named.push((name, vec![schema])),
-                }
-            }
         }
-        for (name, schema) in view.own.iter().flat_map(|part| conditional_properties(part)) {
-            if !named.iter().any(|entry| entry.0 == name) {
-                named.push((name, vec![schema]));
-            }
-        }
-        let anything = Schema::default();
         required.sort_unstable();
         required.dedup();
+        let mut is_declared = vec![false; required.len()];
+        field.children.reserve(named.len());
         for (name, schemas) in &named {
+            let position = required.binary_search(name);
+            if let Ok(at) = position {
+                is_declared[at] = true;
+            }
             if !schemas.iter().any(|schema| schema.is_false) {
                 let child = self.field(schemas, place.property(name), false);
-                let required = Some(required.binary_search(name).is_ok());
-                field.children.push(Field { name: Inline::code(name), required, ..child });
+                field.children.push(Field {
+                    name: Inline::code(name),
+                    required: Some(position.is_ok()),
+                    ..child
+                });
             }
         }
-        let undeclared = required.iter().filter(|name| !named.iter().any(|entry| entry.0 == **name));
+        let undeclared = required.iter().zip(is_declared).filter(|(_, is_declared)| !is_declared);
         let declared_elsewhere = !view.links.is_empty() || !view.variants.is_empty();
-        for name in undeclared.filter(|_| !declared_elsewhere) {
+        for (name, _) in undeclared.filter(|_| !declared_elsewhere) {
             let mut lister = Lister { words: self.words, types: self.types, unfolded: Vec::new() };
-            let child = lister.field(&[&anything], place.property(name), false);
+            let child = lister.field(&[&Schema::default()], place.property(name), false);
             field.children.push(Field { name: Inline::code(name), required: Some(true), ..child });
         }
         for part in &view.own {
@@ -290,8 +289,7 @@ impl<'a> Lister<'a> {
             types.push(JsonType::Null);
         }
         if types.len() > 1 {
-            types.sort_unstable();
-            types.dedup();
+            types = JsonType::ALL.into_iter().filter(|json_type| types.contains(json_type)).collect();
         }
         types
     }
@@ -313,6 +311,28 @@ fn is_form(branch: &Schema) -> bool {
 
 fn has_forms(schema: &Schema) -> bool {
     schema.list("anyOf").iter().chain(schema.list("oneOf")).any(is_form)
+}
+
+/// Each property that these parts declare, with the schemas that it must fit.
+fn named_properties<'a>(parts: &[&'a Schema]) -> Vec<(&'a str, Vec<&'a Schema>)> {
+    let mut named: Vec<(&str, Vec<&Schema>)> = Vec::new();
+    let mut positions = BTreeMap::new();
+    let mut add = |name, schema, always| match *positions.entry(name).or_insert(named.len()) {
+        at if at == named.len() => named.push((name, vec![schema])),
+        at if always => named[at].1.push(schema),
+        _ => {}
+    };
+    for part in parts {
+        for (name, schema) in part.map("properties") {
+            add(name.as_str(), schema, true);
+        }
+    }
+    for part in parts {
+        for (name, schema) in conditional_properties(part) {
+            add(name, schema, false);
+        }
+    }
+    named
 }
 
 /// The properties that a schema declares only on some condition.

@@ -1,6 +1,7 @@
 //! The error object, the table of codes, and notices.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Mutex;
 
 use toolcat_spec::envelope::{COMMON_DETAILS, ERROR_FIELDS};
 use toolcat_spec::locale::{Arg, Piece, pieces};
@@ -25,6 +26,8 @@ pub struct ErrorRows {
     rows: Vec<Row>,
     common: BTreeSet<ErrorId>,
     common_sentence: Inline,
+    /// Each example error so far, by its failure's key. Most tools share theirs with many others.
+    examples: Mutex<HashMap<String, String>>,
 }
 
 impl ErrorRows {
@@ -38,7 +41,23 @@ impl ErrorRows {
         let links = Inline::join(common.iter().map(|error| link(words.catalog.error(*error))), ", ");
         let mut common_sentence = Inline::join([words.label("docs.errors.common"), links], ": ");
         common_sentence.push_text(".");
-        Self { rows: words.catalog.errors.iter().map(row).collect(), common, common_sentence }
+        Self {
+            rows: words.catalog.errors.iter().map(row).collect(),
+            common,
+            common_sentence,
+            examples: Mutex::default(),
+        }
+    }
+
+    /// The error object of a failure, which `key` tells from all others.
+    pub fn example(&self, words: Words<'_>, failure: &Failure, key: &str) -> String {
+        let examples = || self.examples.lock().expect("nothing panics with the lock");
+        if let Some(example) = examples().get(key) {
+            return example.clone();
+        }
+        let example = failure.object(words);
+        examples().insert(key.to_owned(), example.clone());
+        example
     }
 
     /// A table of a tool's own errors, and a line for those of every tool.
@@ -113,19 +132,19 @@ fn field_table(words: Words<'_>, public: &Public<'_>) -> Block {
 }
 
 fn notices(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
-    let mut users: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut users = vec![Vec::new(); words.catalog.notices.len()];
     for (_, tool) in &public.tools {
         for requirement in &tool.limits.requires {
             if let Unmet::Notice(notice) = requirement.otherwise {
-                users.entry(notice).or_default().push((*tool, &requirement.any_of));
+                users[notice.0].push((*tool, &requirement.any_of));
             }
         }
     }
-    if !users.is_empty() {
+    if !public.notices.is_empty() {
         blocks.push(words.section(2, "notices"));
     }
-    for (id, users) in users {
-        let notice = &words.catalog.notices[id.0];
+    for &id in &public.notices {
+        let (notice, users) = (&words.catalog.notices[id.0], &users[id.0]);
         let mut main =
             vec![Block::Paragraph(words.line("docs.notice", &[("code", Arg::Text(&notice.code))]))];
         if let Some(url) = notice.url.as_ref().filter(|url| prose::is_external(url)) {

@@ -1,6 +1,6 @@
 //! The limits: by plan, on rates, quotas, concurrency and time, and of single tools.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use toolcat_spec::locale::Arg;
 use toolcat_spec::{Binding, Effect, ErrorId, PerPlan, Plan, RateLimit, Scope};
@@ -196,13 +196,13 @@ fn concurrency(words: Words<'_>, public: &Public<'_>) -> Vec<Block> {
 
 fn shared_lanes(words: Words<'_>, public: &Public<'_>) -> impl Iterator<Item = Inline> {
     let lanes = &words.catalog.policy.lanes;
-    let mut users: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+    let mut users = vec![Vec::new(); lanes.len()];
     for (_, tool) in &public.tools {
         if let Some(concurrency) = tool.limits.concurrency.as_ref().filter(|c| lanes[c.lane].shared) {
-            users.entry(concurrency.lane).or_default().push(words::code(&tool.name));
+            users[concurrency.lane].push(words::code(&tool.name));
         }
     }
-    users.into_iter().filter(|(_, tools)| tools.len() > 1).map(move |(lane, tools)| {
+    users.into_iter().enumerate().filter(|(_, tools)| tools.len() > 1).map(move |(lane, tools)| {
         let args = [("tools", Arg::Text(&words.all_of(tools))), ("lane", Arg::Text(&lanes[lane].name))];
         words.line("docs.concurrency.lane", &args)
     })

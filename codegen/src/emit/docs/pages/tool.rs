@@ -21,6 +21,7 @@ pub struct ToolPage<'a> {
     only_on: Vec<&'a Endpoint>,
     calls: Vec<Call<'a>>,
     failure: Failure,
+    failure_key: String,
 }
 
 impl<'a> ToolPage<'a> {
@@ -30,10 +31,12 @@ impl<'a> ToolPage<'a> {
         let serving = public::serving(endpoints, at);
         let address = serving.first().map(|endpoint| address(catalog, endpoint));
         let calls = examples::calls(catalog, tool, address.as_deref());
+        let failure = Failure::of(catalog, tool, calls.first().map(|call| &call.arguments));
         Self {
             tool,
             only_on: if serving.len() < endpoints.len() { serving } else { Vec::new() },
-            failure: Failure::of(catalog, tool, calls.first().map(|call| &call.arguments)),
+            failure_key: format!("{failure:?}"),
+            failure,
             calls,
         }
     }
@@ -81,7 +84,8 @@ impl<'a> ToolPage<'a> {
     fn arguments(&self, words: Words<'_>, types: &TypePages<'_>) -> Block {
         let mut main = fields::blocks(words, types, &self.tool.input, "input");
         if let Some(Block::Fields(fields)) = main.last_mut() {
-            fields.sort_by_key(|field| field.required != Some(true));
+            let optional: Vec<_> = fields.extract_if(.., |field| field.required != Some(true)).collect();
+            fields.extend(optional);
         }
         if main.is_empty() {
             main.push(words.paragraph("docs.arguments.none"));
@@ -143,7 +147,11 @@ impl<'a> ToolPage<'a> {
     }
 
     fn errors(&self, words: Words<'_>, rows: &ErrorRows) -> Block {
-        let example = code(words.label("docs.example.error"), "json", self.failure.object(words));
+        let example = code(
+            words.label("docs.example.error"),
+            "json",
+            rows.example(words, &self.failure, &self.failure_key),
+        );
         let main = rows.of_tool(words, public::own_errors(words.catalog, self.tool));
         Block::Split { main, aside: vec![Block::Code(example)] }
     }
