@@ -10,7 +10,9 @@ mod render;
 mod schema;
 mod sentence;
 mod service;
+mod tool_schemas;
 mod tools;
+mod unchanged;
 mod version;
 mod walk;
 

@@ -9,7 +9,7 @@ use toolcat_spec::{Binding, Effect, Requirement, Unmet};
 
 use super::change::{Log, Pair, Subject, Value};
 use super::service::common_endpoints;
-use super::{limits, schema};
+use super::{limits, tool_schemas};
 
 pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
     let positions = catalogs.map(|catalog| {
@@ -37,8 +37,7 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
             log.breaking("lane-shared");
         }
         nature(log, tool);
-        schemas(log, catalogs, tool);
-        rust_types(log, catalogs, tool);
+        tool_schemas::compare(log, catalogs, tool);
         statuses(log, catalogs, tool);
         requirements(log, catalogs, tool);
         errors(log, catalogs, tool);
@@ -115,52 +114,6 @@ fn nature<'a>(log: &mut Log<'a>, tool: Pair<&'a Tool>) {
     });
     if described.differs() {
         log.safe("description-changed");
-    }
-}
-
-fn schemas(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
-    let input = catalogs.zip(tool.map(|tool| &tool.input));
-    let accepted = input.map(|(catalog, input)| enforced(catalog, input, Direction::Input));
-    schema::compare(log, Direction::Input, input, accepted);
-
-    let output = tool.map(|tool| tool.output.as_ref());
-    let returned = catalogs.zip(tool).map(|(catalog, tool)| enforced_output(catalog, tool));
-    match output.both().zip(returned.both()) {
-        Some((output, returned)) => schema::compare(log, Direction::Output, catalogs.zip(output), returned),
-        None if output.old.is_some() => _ = log.breaking("output-unstructured"),
-        None if output.new.is_some() => _ = log.breaking("output-structured"),
-        None => {}
-    }
-}
-
-/// An argument that gets a Rust type of the user's choice may refuse values that its schema allows.
-fn rust_types(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
-    let chosen = catalogs.zip(tool).map(|(catalog, tool)| {
-        let mut chosen = HashMap::new();
-        let (mut seen, mut next) = (HashSet::new(), vec![(String::new(), &tool.input)]);
-        while let Some((path, schema)) = next.pop() {
-            let is_narrow = |format: &&str| ["int32", "int64", "float", "double"].contains(format);
-            let format = schema.value("format").and_then(Json::as_str).filter(is_narrow);
-            let target = schema.reference().filter(|id| seen.insert(*id));
-            next.extend(target.map(|id| (format!("{path}/$ref"), &catalog.type_def(id).schema)));
-            next.extend(
-                schema
-                    .map("properties")
-                    .iter()
-                    .map(|(name, field)| (format!("{path}/properties/{name}"), field)),
-            );
-            let others = schema.children().filter(|(keyword, _)| *keyword != "properties").enumerate();
-            next.extend(others.map(|(at, (keyword, child))| (format!("{path}/{keyword}/{at}"), child)));
-            chosen.insert(path, schema.value("x-rust-type").and_then(Json::as_str).or(format));
-        }
-        chosen
-    });
-    if chosen
-        .new
-        .iter()
-        .any(|(path, new)| new.is_some() && chosen.old.get(path).is_some_and(|old| old != new))
-    {
-        log.breaking("input-undecided");
     }
 }
 
