@@ -19,6 +19,12 @@ pub fn print(text: impl Display) -> Outcome {
     }
 }
 
+/// Prints lines on standard output. One write serves them all, as there may be very many.
+pub fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> Outcome {
+    let text: String = lines.into_iter().map(|line| format!("{line}\n")).collect();
+    text.strip_suffix('\n').map_or(Ok(()), print)
+}
+
 /// Prints on standard error, with a line break after it. Colours reach only a terminal that wants them.
 pub fn remark(text: impl Display) {
     // There is nowhere left to report a failure.

@@ -60,7 +60,7 @@ pub fn print(report: &Report, format: Format) -> Outcome {
     match format {
         Format::Human => show(report),
         Format::Json => console::print(report.render(Rendering::Json).trim_end())?,
-        Format::Github => report.render(Rendering::Github).lines().try_for_each(console::print)?,
+        Format::Github => console::print_lines(report.render(Rendering::Github).lines())?,
     }
     Ok(())
 }

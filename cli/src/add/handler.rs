@@ -1,8 +1,5 @@
 //! The Rust of a new handler.
 
-/// How a new list of handlers starts.
-pub const LIST_HEADER: &str = "//! A handler per tool. `toolcat add NAME` writes another.\n";
-
 /// The line width of rustfmt's defaults.
 const WIDTH: usize = 100;
 
@@ -41,6 +38,13 @@ pub fn code(Scope { parent, catalog, state }: &Scope, module: &str, body: Body) 
     format!(
         "use toolcat::Call;\n\n{import}use {parent}::{catalog}::{module};\n\n#[toolcat::handler]\n{signature}\n    {body}\n}}\n"
     )
+}
+
+/// A new file that declares these handlers' modules.
+pub fn list(modules: &[&str]) -> String {
+    let gap = if modules.is_empty() { "" } else { "\n" };
+    let lines: String = modules.iter().map(|module| format!("mod {module};\n")).collect();
+    format!("//! A handler per tool. `toolcat add NAME` writes another.\n{gap}{lines}")
 }
 
 /// A file's text with `mod <module>;`. It joins the last plain lines of its kind in their order, or else ends the file.

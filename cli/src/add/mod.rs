@@ -107,9 +107,7 @@ impl Args {
         if let Some(taken) = new.iter().find(|path| Path::new(path).symlink_metadata().is_ok()) {
             return Err(Failure::Error(format!("nothing was added, as {taken} exists already")));
         }
-        files.extend(
-            editor_schema::files().into_iter().map(in_catalog).filter(|file| !Path::new(&file.path).exists()),
-        );
+        files.extend(editor_schema::missing_files(&folder).map(in_catalog));
         output::replace(Path::new("."), files.iter())?;
         console::print(format_args!("Added {}:\n  {}", self.name, new.join("\n  ")))?;
         remark.into_iter().try_for_each(console::print)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use syn::{Item, LitStr};
 use toolcat_codegen::emit::File;
 
-use super::handler::{self, Body, LIST_HEADER, Scope};
+use super::handler::{self, Body, Scope};
 use crate::failure::{Failure, Outcome};
 
 /// How deep `src` is searched. It also ends a loop of links.
@@ -79,7 +79,8 @@ impl Includer<'_> {
         let lists = [format!("{folder}/tools/mod.rs"), format!("{folder}/tools.rs")];
         let list = lists.iter().find_map(|path| Some((path, self.package.source(path)?)));
         let is_declared = declares(&self.items, "tools");
-        let (list_path, list_text) = list.unwrap_or((&lists[0], LIST_HEADER));
+        let empty_list = handler::list(&[]);
+        let (list_path, list_text) = list.unwrap_or((&lists[0], &empty_list));
         let list_items = syn::parse_file(list_text).map(|file| file.items).unwrap_or_default();
         if is_declared != list.is_some() || self.path.starts_with("src/bin/") && folder == stem {
             return Err(Failure::Error(format!("cannot tell where the handlers of {} are", self.path)));

@@ -14,6 +14,8 @@ use crate::findings;
 
 const CATALOG_SCHEMA: &str = "catalog.schema.json";
 const MANIFEST_SCHEMA: &str = "tool.schema.json";
+/// The path of each schema, and its root in `keys.yaml`.
+const SCHEMAS: [(&str, &str); 2] = [(CATALOG_SCHEMA, "catalog"), (MANIFEST_SCHEMA, "manifest")];
 const DIRECTIVE: &str = "# yaml-language-server: $schema=";
 
 const EXAMPLES: &str = "\
@@ -55,8 +57,16 @@ impl Args {
 
 /// The two schemas, with paths from the catalog's folder.
 pub fn files() -> Vec<File> {
-    let file = |(path, root)| File::new(path, format!("{:#}\n", document::schema(root)));
-    [(CATALOG_SCHEMA, "catalog"), (MANIFEST_SCHEMA, "manifest")].map(file).into()
+    SCHEMAS.map(file).into()
+}
+
+/// Those of them that a catalog's folder lacks.
+pub fn missing_files(folder: &Path) -> impl Iterator<Item = File> {
+    SCHEMAS.into_iter().filter(|(path, _)| !folder.join(path).exists()).map(file)
+}
+
+fn file((path, root): (&str, &str)) -> File {
+    File::new(path, format!("{:#}\n", document::schema(root)))
 }
 
 /// The first line, without its line break, for the file at this path from the catalog's folder:

@@ -6,7 +6,19 @@ use toolcat_codegen::json::Json;
 
 /// Whether two values are equal, whatever the order of their keys.
 pub fn same(a: &Json, b: &Json) -> bool {
-    a == b || a.to_value() == b.to_value()
+    match (a, b) {
+        (Json::Array(a), Json::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
+        (Json::Object(ones), Json::Object(others)) if ones.len() == others.len() && a != b => {
+            let others = by_key(b);
+            ones.iter().all(|(key, one)| others.get(&**key).is_some_and(|other| same(one, other)))
+        }
+        _ => a == b,
+    }
+}
+
+/// An object's entries, for many look-ups. Each `Json::get` reads them all.
+pub fn by_key(object: &Json) -> HashMap<&str, &Json> {
+    object.entries().iter().map(|(key, value)| (&**key, value)).collect()
 }
 
 /// A merge of three values: the last import's, the user's and the source's.
@@ -55,10 +67,7 @@ impl<'a> Merge<'a> {
                 Some(self.objects(&last.map_or(Json::Null, long_form), &long_form(ours), &long_form(theirs)))
             }
             (_, Json::Array(ours), Json::Array(theirs)) if is_plain(ours) && is_plain(theirs) => {
-                let last = last.map_or(&[][..], Json::items);
-                let kept = ours.iter().filter(|item| theirs.contains(item) || !last.contains(item));
-                let added = theirs.iter().filter(|item| !ours.contains(item) && !last.contains(item));
-                Some(Json::array(kept.chain(added).cloned()))
+                Some(merged_sets(last.map_or(&[], Json::items), ours, theirs))
             }
             (Some(Json::Array(last)), Json::Array(ours), Json::Array(theirs))
                 if last.iter().map(branch_mark).eq(ours.iter().map(branch_mark)) =>
@@ -81,8 +90,7 @@ impl<'a> Merge<'a> {
     }
 
     fn objects(&mut self, last: &Json, ours: &Json, theirs: &Json) -> Json {
-        let [last_by_key, ours_by_key, theirs_by_key]: [HashMap<&str, &Json>; 3] = [last, ours, theirs]
-            .map(|object| object.entries().iter().map(|(key, value)| (&**key, value)).collect());
+        let sides = [last, ours, theirs].map(by_key);
         let mut seen = HashSet::new();
         let keys = ours
             .entries()
@@ -91,8 +99,7 @@ impl<'a> Merge<'a> {
             .map(|entry| &*entry.0)
             .filter(|key| seen.insert(*key));
         Json::object(keys.filter_map(|key| {
-            let [last, ours, theirs] =
-                [&last_by_key, &ours_by_key, &theirs_by_key].map(|map| map.get(key).copied());
+            let [last, ours, theirs] = sides.each_ref().map(|map| map.get(key).copied());
             Some((key, self.inside(key, last, ours, theirs)?))
         }))
     }
@@ -109,6 +116,16 @@ impl<'a> Merge<'a> {
         self.path.pop();
         merged
     }
+}
+
+/// Our items without those that the source has removed, and then those that it has added.
+fn merged_sets(last: &[Json], ours: &[Json], theirs: &[Json]) -> Json {
+    let [in_last, in_ours, in_theirs]: [HashSet<String>; 3] =
+        [last, ours, theirs].map(|items| items.iter().map(Json::to_string).collect());
+    let has = |set: &HashSet<String>, item: &Json| set.contains(&item.to_string());
+    let kept = ours.iter().filter(|item| has(&in_theirs, item) || !has(&in_last, item));
+    let added = theirs.iter().filter(|item| !has(&in_ours, item) && !has(&in_last, item));
+    Json::array(kept.chain(added).cloned())
 }
 
 /// What tells a branch of a union from the others: its reference, its type and its tags.

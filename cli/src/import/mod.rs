@@ -111,7 +111,7 @@ impl Args {
             let (import, report) =
                 api.convert(&names, &self.openapi, &prefix, &mut target, &lock, &mut repairs)?;
             self.write(import, &target, lock, repairs)?;
-            return report.into_iter().try_for_each(console::print);
+            return console::print_lines(report);
         }
         if self.openapi.are_given() {
             return Err(Failure::Usage(
@@ -155,7 +155,7 @@ impl Args {
         }
         target.write(changes.files)?;
         console::print(summary)?;
-        repairs.lines(self.verbose).into_iter().try_for_each(console::print)?;
+        console::print_lines(repairs.lines(self.verbose))?;
         if let Some(errors) = errors {
             findings::show(&errors);
             return Err(Failure::Error("the tools were imported, but the catalog has errors to mend".into()));

@@ -128,8 +128,7 @@ impl Target {
             let linked = place.is_symlink().then(|| fs::canonicalize(&place)).transpose()?;
             staged.push(File::new(linked.map_or(path, |linked| linked.to_string_lossy().into_owned()), text));
         }
-        staged
-            .extend(editor_schema::files().into_iter().filter(|file| !self.folder.join(&file.path).exists()));
+        staged.extend(editor_schema::missing_files(&self.folder));
         Ok(output::replace(&self.folder, staged.iter())?)
     }
 }

@@ -56,6 +56,9 @@ pub fn errors<'a>(manifests: impl Iterator<Item = &'a Manifest>) -> Option<Repor
 fn drop_defaults(manifest: &mut Manifest, errors: &[&Diagnostic], repairs: &mut Repairs) -> bool {
     let faulty: HashSet<usize> =
         errors.iter().filter(|error| error.id == "invalid-default").map(|error| error.span.start).collect();
+    if faulty.is_empty() {
+        return false;
+    }
     let Some(written) = yaml_edit::parse(&manifest.text()) else { return false };
     let is_faulty = |default: &Node| faulty.contains(&default.span.start);
     let mut any = false;

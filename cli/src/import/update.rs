@@ -169,5 +169,7 @@ fn set_if_absent(object: &mut Json, keys: &[String], value: Json) {
     if is_absent {
         object.set(key, Json::Object(Vec::new()));
     }
-    object.get_mut(key).into_iter().for_each(|object| set_if_absent(object, inner, value.clone()));
+    if let Some(object) = object.get_mut(key) {
+        set_if_absent(object, inner, value);
+    }
 }

@@ -1,6 +1,6 @@
 //! Changes the values of a YAML text, and leaves its comments and all other text as they are.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 use toolcat_codegen::json::Json;
@@ -8,7 +8,7 @@ use toolcat_codegen::report::Diagnostics;
 use toolcat_codegen::source::FileId;
 use toolcat_codegen::yaml::{self, Entry, Node};
 
-use super::merge::same;
+use super::merge::{by_key, same};
 use super::yaml_text::{block, flow};
 
 /// The tree of a YAML text, if it has no errors.
@@ -50,7 +50,7 @@ impl Editor<'_> {
     /// Edits a map, whose lines end at `end`, entry by entry. `None` if it must be replaced whole.
     fn map(&mut self, node: &Node, value: &Json, end: usize) -> Option<()> {
         let old = node.entries().filter(|entries| !entries.is_empty() && !value.entries().is_empty())?;
-        let new: HashMap<&str, &Json> = value.entries().iter().map(|(key, value)| (&**key, value)).collect();
+        let new = by_key(value);
         let old_keys: HashSet<&str> = old.iter().map(|entry| &*entry.key).collect();
         let added =
             Vec::from_iter(value.entries().iter().filter(|(key, _)| !old_keys.contains(&**key)).cloned());

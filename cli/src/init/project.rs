@@ -1,5 +1,6 @@
 //! The files of a new project, but for its catalog.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use toolcat_codegen::emit::{File, rust};
@@ -84,9 +85,13 @@ impl Project<'_> {
 
         let scope =
             Scope { parent: "crate".into(), catalog: outline.module.clone(), state: Some("App".into()) };
-        let is_served = |name: &str| self.handled().any(|tool| tool.name == name);
+        let handled: HashSet<_> = self.handled().map(|tool| &tool.name).collect();
         let mut modules = Vec::from_iter(
-            outline.tools.iter().filter(|(name, _)| is_served(name)).map(|(_, module)| module),
+            outline
+                .tools
+                .iter()
+                .filter(|(name, _)| handled.contains(name))
+                .map(|(_, module)| module.as_str()),
         );
         modules.sort();
         for module in &modules {
@@ -96,10 +101,7 @@ impl Project<'_> {
             };
             files.push(File::new(format!("src/tools/{module}.rs"), code));
         }
-        let list = modules
-            .iter()
-            .fold(handler::LIST_HEADER.to_owned(), |list, module| handler::declare(&list, module));
-        files.push(File::new("src/tools/mod.rs", list));
+        files.push(File::new("src/tools/mod.rs", handler::list(&modules)));
         Ok(files)
     }
 

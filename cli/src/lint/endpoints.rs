@@ -21,6 +21,7 @@ pub fn check(linter: &mut Linter<'_>) -> Vec<String> {
     let catalog = linter.catalog;
     let max_tools = catalog.lint.max_tools.unwrap_or(MAX_TOOLS);
     let max_bytes = catalog.lint.max_list_bytes.unwrap_or(MAX_LIST_BYTES);
+    let places = linter.places.in_catalog(&["endpoints"]);
     let mut known_sizes = HashMap::new();
     let mut lines = Vec::new();
     for endpoint in &catalog.endpoints {
@@ -33,7 +34,7 @@ pub fn check(linter: &mut Linter<'_>) -> Vec<String> {
             ));
             continue;
         }
-        let span = linter.catalog_place(&["endpoints", &endpoint.name]);
+        let span = places.get(&*endpoint.name).copied().unwrap_or(catalog.span);
         let sized = endpoint.tools.iter().map(|at| {
             let tool = &catalog.tools[*at];
             let measure = || listing::entry(catalog, tool, endpoint.language).to_string().len() as u64;

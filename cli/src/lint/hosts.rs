@@ -6,6 +6,7 @@ use toolcat_codegen::json::Json;
 use toolcat_codegen::load::Holds;
 use toolcat_codegen::model::{Catalog, JsonType, Schema, Tool};
 use toolcat_codegen::schema::published_input;
+use toolcat_codegen::source::Span;
 
 use super::linter::{About, Linter};
 use super::rules::{ARGUMENT_NAME, ROOT_COMBINATOR, SCHEMA_REFERENCE, TOOL_NAME, TYPE_LIST, UNTYPED_ITEMS};
@@ -13,15 +14,17 @@ use super::rules::{ARGUMENT_NAME, ROOT_COMBINATOR, SCHEMA_REFERENCE, TOOL_NAME, 
 const MAX_NAME: usize = 64;
 
 pub fn check(linter: &mut Linter<'_>, tool: &Tool) {
-    name(linter, tool);
+    tool_name(linter, tool);
     published(linter, tool);
     let catalog = linter.catalog;
+    let places = linter.places.in_manifest(tool, &["input", "properties"]);
     for (name, schema) in tool.input.all_properties(&catalog.types) {
-        argument(linter, tool, name, schema);
+        argument_name(linter, tool, name, places.get(name).copied().unwrap_or(schema.span));
+        argument_types(linter, About::field(tool, name), schema);
     }
 }
 
-fn name(linter: &mut Linter<'_>, tool: &Tool) {
+fn tool_name(linter: &mut Linter<'_>, tool: &Tool) {
     let (name, about) = (&tool.name, About::tool(tool));
     if name.contains('.') {
         let help = format!("rename it to `{}`", name.replace('.', "_"));
@@ -38,7 +41,7 @@ fn published(linter: &mut Linter<'_>, tool: &Tool) {
     let schema = published_input(linter.catalog, tool, 0);
     let mut report = |rule, message: String, help: &str| {
         let key = if tool.published_as_written { "publish" } else { "input" };
-        let span = linter.tool_key(tool, &[key]).unwrap_or(tool.span);
+        let span = linter.places.in_manifest(tool, &[]).remove(key).unwrap_or(tool.span);
         linter.report(rule, About::tool(tool), span, message, help);
     };
     if let Some(keyword) =
@@ -71,20 +74,17 @@ fn has_reference(schema: &Json) -> bool {
     })
 }
 
-fn argument(linter: &mut Linter<'_>, tool: &Tool, name: &str, schema: &Schema) {
-    let (catalog, about) = (linter.catalog, About::field(tool, name));
+fn argument_name(linter: &mut Linter<'_>, tool: &Tool, name: &str, span: Span) {
     let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
     if !is_plain || !(1..=MAX_NAME).contains(&name.len()) {
-        let span = linter.tool_key(tool, &["input", "properties", name]).unwrap_or(schema.span);
         let help = format!("use 1 to {MAX_NAME} ASCII letters, digits, `_`, `-` and `.`");
-        linter.report(
-            ARGUMENT_NAME,
-            about,
-            span,
-            format!("some hosts refuse the argument name `{name}`"),
-            help,
-        );
+        let message = format!("some hosts refuse the argument name `{name}`");
+        linter.report(ARGUMENT_NAME, About::field(tool, name), span, message, help);
     }
+}
+
+fn argument_types(linter: &mut Linter<'_>, about: About<'_>, schema: &Schema) {
+    let catalog = linter.catalog;
     for inner in reached(catalog, [schema]) {
         let Some(types) = inner.types() else { continue };
         if matches!(inner.value("type"), Some(Json::Array(_))) {

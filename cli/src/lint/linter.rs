@@ -1,20 +1,18 @@
 //! Collects findings, but for those that an exception allows.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use toolcat_codegen::model::{Catalog, Exception, Tool};
 use toolcat_codegen::report::{Diagnostic, Diagnostics};
-use toolcat_codegen::source::{FileId, Sources, Span};
-use toolcat_codegen::yaml::{self, Node};
+use toolcat_codegen::source::{Sources, Span};
 use toolcat_spec::Binding;
 
+use super::places::Places;
 use super::rules::{RULES, Rule, UNUSED_EXCEPTION};
 
 pub struct Linter<'a> {
     pub catalog: &'a Catalog,
-    sources: &'a Sources,
-    /// The files as they are written, for what the model does not keep: positions, and absent keys.
-    documents: HashMap<FileId, Option<Node>>,
+    pub places: Places<'a>,
     /// The ids and names in exceptions that have allowed a finding.
     used: HashSet<Span>,
     /// A type that many tools share is reported once.
@@ -51,31 +49,8 @@ pub fn is_authored(tool: &Tool) -> bool {
 
 impl<'a> Linter<'a> {
     pub fn new(catalog: &'a Catalog, sources: &'a Sources) -> Self {
-        let (documents, used, reported, found) = Default::default();
-        Self { catalog, sources, documents, used, reported, found }
-    }
-
-    /// Where a key of `catalog.yaml` is written.
-    pub fn catalog_key(&mut self, path: &[&str]) -> Option<Span> {
-        self.key(self.catalog.span.file, path)
-    }
-
-    /// The same, or else where the catalog starts.
-    pub fn catalog_place(&mut self, path: &[&str]) -> Span {
-        self.catalog_key(path).unwrap_or(self.catalog.span)
-    }
-
-    /// Where a key of a manifest is written.
-    pub fn tool_key(&mut self, tool: &Tool, path: &[&str]) -> Option<Span> {
-        self.key(tool.span.file, path)
-    }
-
-    fn key(&mut self, file: FileId, path: &[&str]) -> Option<Span> {
-        let parse = || yaml::parse(file, &self.sources.get(file).text, &mut Diagnostics::default());
-        let root = self.documents.entry(file).or_insert_with(parse).as_ref()?;
-        let (last, above) = path.split_last()?;
-        let map = above.iter().try_fold(root, |node, key| node.get(key))?;
-        map.entries()?.iter().find(|entry| *entry.key == **last).map(|entry| entry.key_span)
+        let (used, reported, found) = Default::default();
+        Self { catalog, places: Places::new(catalog, sources), used, reported, found }
     }
 
     /// Whether an exception allows such a finding. If so, that exception counts as used.

@@ -14,15 +14,21 @@ use super::rules::{
 /// The words in the name of an argument that limits how much a call returns.
 const LIMITING_WORDS: [&str; 9] = ["count", "first", "limit", "max", "num", "page", "rows", "size", "top"];
 
-pub fn check(linter: &mut Linter<'_>, tool: &Tool) {
+pub fn check(linter: &mut Linter<'_>, tool: &Tool, expects_price: bool) {
     if !is_authored(tool) {
         return;
     }
     description(linter, tool);
-    if linter.tool_key(tool, &["effect"]).is_none() {
+    let keys = linter.places.in_manifest(tool, &[]);
+    if !keys.contains_key("effect") {
         let message = "this tool has no `effect`, so hosts take it for destructive";
         let help = "write `effect: read`, `effect: write` or `effect: destructive`";
         linter.report(UNSTATED_EFFECT, About::tool(tool), tool.span, message.into(), help);
+    }
+    if expects_price && !tool.planned && !keys.contains_key("credits") {
+        let message = "this tool states no price, so it is free in a catalog that bills";
+        let help = "write `credits: 1`, or `credits: 0` if it is meant to be free";
+        linter.report(UNPRICED_TOOL, About::tool(tool), tool.span, message.into(), help);
     }
     arguments(linter, tool);
     result(linter, tool);
@@ -44,9 +50,10 @@ fn description(linter: &mut Linter<'_>, tool: &Tool) {
 
 fn arguments(linter: &mut Linter<'_>, tool: &Tool) {
     let types = &linter.catalog.types;
+    let places = linter.places.in_manifest(tool, &["input", "properties"]);
     for (name, schemas) in fields(&tool.input, types) {
         let about = About::field(tool, name);
-        let span = linter.tool_key(tool, &["input", "properties", name]).unwrap_or(schemas[0].span);
+        let span = places.get(name).copied().unwrap_or(schemas[0].span);
         let parts: Vec<_> = schemas.iter().flat_map(|schema| schema.with_parts(types)).collect();
         // One that is forbidden, or has one value, leaves a model nothing to choose.
         let is_clear = |part: &&Schema| {
@@ -87,10 +94,11 @@ fn result(linter: &mut Linter<'_>, tool: &Tool) {
     if tool.input.all_properties(types).any(limits_result) {
         return;
     }
+    let places = linter.places.in_manifest(tool, &["output", "properties"]);
     for (name, schemas) in
         fields(output, types).into_iter().filter(|field| is_unbounded_list(&field.1, types))
     {
-        let span = linter.tool_key(tool, &["output", "properties", name]).unwrap_or(schemas[0].span);
+        let span = places.get(name).copied().unwrap_or(schemas[0].span);
         let message = format!("the result's `{name}` can be a list of any length");
         let help = "add `paging: {max: 100}` to the tool, or `maxItems` here: a long result fills the model's context";
         linter.report(UNBOUNDED_RESULT, About::field(tool, name), span, message, help);
@@ -122,20 +130,11 @@ fn is_unbounded_list(schemas: &[&Schema], types: &[TypeDef]) -> bool {
         && !schemas.iter().flat_map(|schema| schema.with_parts(types)).any(bounds)
 }
 
-/// The tools that are free by omission, in a catalog that bills.
-pub fn prices(linter: &mut Linter<'_>) {
+/// Whether the catalog bills and has no default price, so that a tool can be free by omission.
+pub fn expects_prices(linter: &Linter<'_>) -> bool {
     let catalog = linter.catalog;
     let plans = &catalog.policy.plans;
     let grants = plans.iter().any(|plan| plan.starting_credits > 0 || plan.monthly_credits > 0);
     let bills = grants || (!plans.is_empty() && catalog.tools.iter().any(|tool| tool.limits.cost.max > 0));
-    if !bills || linter.catalog_key(&["defaults", "credits"]).is_some() {
-        return;
-    }
-    for tool in catalog.tools.iter().filter(|tool| is_authored(tool) && !tool.planned) {
-        if linter.tool_key(tool, &["credits"]).is_none() {
-            let message = "this tool states no price, so it is free in a catalog that bills";
-            let help = "write `credits: 1`, or `credits: 0` if it is meant to be free";
-            linter.report(UNPRICED_TOOL, About::tool(tool), tool.span, message.into(), help);
-        }
-    }
+    bills && !linter.places.in_catalog(&["defaults"]).contains_key("credits")
 }

@@ -4,6 +4,7 @@ mod endpoints;
 mod hosts;
 mod linter;
 mod manifests;
+mod places;
 pub mod rules;
 mod translations;
 mod unused;
@@ -44,18 +45,18 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         let Some(folder) = self.catalog else {
-            return rules::RULES
-                .iter()
-                .try_for_each(|rule| console::print(format_args!("{:22}{}", rule.id, rule.finds)));
+            return console::print_lines(
+                rules::RULES.iter().map(|rule| format!("{:22}{}", rule.id, rule.finds)),
+            );
         };
         let loaded = findings::read(&folder, self.format)?;
         let catalog = &loaded.catalog;
         let mut linter = Linter::new(catalog, loaded.warnings.sources());
+        let expects_prices = manifests::expects_prices(&linter);
         for tool in &catalog.tools {
             hosts::check(&mut linter, tool);
-            manifests::check(&mut linter, tool);
+            manifests::check(&mut linter, tool, expects_prices);
         }
-        manifests::prices(&mut linter);
         let sizes = endpoints::check(&mut linter);
         unused::check(&mut linter);
         translations::check(&mut linter, &loaded.translations);
@@ -65,7 +66,7 @@ impl Args {
         let report = loaded.warnings.with(found);
         findings::print(&report, self.format)?;
         if self.format == Format::Human {
-            sizes.into_iter().try_for_each(console::print)?;
+            console::print_lines(sizes)?;
             console::print(format_args!("{}: {}", catalog.name, summary(&report)))?;
         }
         if count > 0 { Err(Failure::Findings) } else { Ok(()) }

@@ -1,6 +1,6 @@
 //! What `catalog.yaml` declares, and nothing uses.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use toolcat_codegen::model::public::{common_errors, own_errors};
 use toolcat_codegen::model::{Schema, TypeHome, TypeId};
@@ -13,9 +13,11 @@ use super::rules::{Rule, UNUSED_ERROR, UNUSED_QUOTA, UNUSED_TYPE};
 pub fn check(linter: &mut Linter<'_>) {
     let catalog = linter.catalog;
     let tools = || catalog.tools.iter();
-    let mut report = |rule: Rule, kind: &str, name: &str, how_to_use: String| {
+    let mut places = HashMap::new();
+    let mut report = |rule: Rule, kind: &'static str, name: &str, how_to_use: String| {
+        let places = places.entry(kind).or_insert_with(|| linter.places.in_catalog(&[&format!("{kind}s")]));
         // A definition inside a shared type is not a key of `types`, and goes with that type.
-        if let Some(span) = linter.catalog_key(&[&format!("{kind}s"), name]) {
+        if let Some(&span) = places.get(name) {
             let message = format!("nothing uses the {kind} `{name}`");
             linter.report(rule, About::name(name), span, message, format!("remove it, or {how_to_use}"));
         }

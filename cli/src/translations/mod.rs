@@ -57,28 +57,40 @@ impl Translations {
         let loaded = read(folder)?;
         findings::show(&loaded.warnings);
         let found_faults = match self.action {
-            Action::Status { gaps, .. } => {
-                if gaps || *check {
-                    coverage::gaps(&loaded).try_for_each(console::print)?;
-                }
-                console::print(coverage::table(&loaded))?;
-                coverage::gaps(&loaded).next().is_some()
-            }
-            Action::Update { .. } => {
-                let files = update::changed_files(&loaded, folder);
-                if !check {
-                    output::replace(folder, files.iter())?;
-                }
-                for file in &files {
-                    let verb = if *check { "out of date" } else { "wrote" };
-                    console::remark(format_args!("{verb}: {}", folder.join(&file.path).display()));
-                }
-                console::print(coverage::table(&read(folder)?))?;
-                !files.is_empty()
-            }
+            Action::Status { gaps, .. } => show_status(&loaded, gaps || *check)?,
+            Action::Update { .. } => update_files(loaded, folder, *check)?,
         };
         if *check && found_faults { Err(Failure::Findings) } else { Ok(()) }
     }
+}
+
+/// Gives whether any text is missing or stale.
+fn show_status(loaded: &Loaded, lists_gaps: bool) -> Outcome<bool> {
+    if lists_gaps {
+        console::print_lines(coverage::gaps(loaded))?;
+    }
+    console::print(coverage::table(loaded))?;
+    Ok(coverage::gaps(loaded).next().is_some())
+}
+
+/// Gives whether any file was out of date.
+fn update_files(mut loaded: Loaded, folder: &Path, only_checks: bool) -> Outcome<bool> {
+    let files = update::changed_files(&loaded, folder);
+    let writes = !only_checks && !files.is_empty();
+    if writes {
+        output::replace(folder, files.iter())?;
+    }
+    for file in &files {
+        let verb = if writes { "wrote" } else { "out of date" };
+        console::remark(format_args!("{verb}: {}", folder.join(&file.path).display()));
+    }
+    if writes {
+        // The update may have moved translations to renamed tools, which changes the coverage.
+        drop(loaded);
+        loaded = read(folder)?;
+    }
+    console::print(coverage::table(&loaded))?;
+    Ok(!files.is_empty())
 }
 
 fn read(folder: &Path) -> Outcome<Loaded> {

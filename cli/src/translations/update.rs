@@ -25,9 +25,8 @@ pub(super) fn changed_files(loaded: &Loaded, folder: &Path) -> Vec<File> {
         let entries = units().filter(wanted).map(|unit| blank_entry(loaded, folder, unit));
         let new = merge(old, header::completed(old, &catalog.name, Some(&locale.code)), entries.collect());
         let is_needed = !old.entries.is_empty() || new.entries.len() > 1;
-        if is_needed && new.to_string() != old.to_string() {
-            files.push(File::new(path, new.to_string()));
-        }
+        let changed = is_needed.then(|| new.to_string()).filter(|text| *text != old.to_string());
+        files.extend(changed.map(|text| File::new(path, text)));
     }
     if !files.is_empty() || translations.files.iter().any(Option::is_some) {
         let wanted =

@@ -1,5 +1,7 @@
 //! An operation's request body. The fields of a plain object become arguments; anything else is one.
 
+use std::collections::HashMap;
+
 use toolcat_codegen::json::Json;
 use toolcat_codegen::schema::Direction;
 use toolcat_spec::http::{BodyFormat, is_json};
@@ -110,19 +112,18 @@ impl<'a> Request<'a, '_, '_> {
             return None;
         }
         let mut fields: Vec<Field<'a>> = Vec::new();
+        let mut positions = HashMap::new();
         for (name, schema) in parts.iter().flat_map(|part| entries(part, "properties")) {
-            match fields.iter_mut().find(|field| field.name == name) {
-                Some(field) if field.schemas.contains(&schema) => {}
-                Some(field) => field.schemas.push(schema),
-                None => fields.push(Field {
-                    name,
-                    schemas: vec![schema],
-                    is_required: is_set(schema, "required"),
-                }),
+            let at = *positions.entry(name.as_str()).or_insert_with(|| {
+                fields.push(Field { name, schemas: Vec::new(), is_required: is_set(schema, "required") });
+                fields.len() - 1
+            });
+            if !fields[at].schemas.contains(&schema) {
+                fields[at].schemas.push(schema);
             }
         }
         for name in parts.iter().flat_map(|part| items(part, "required")).filter_map(Json::as_str) {
-            fields.iter_mut().find(|field| field.name == name)?.is_required = true;
+            fields[*positions.get(name)?].is_required = true;
         }
         fields.retain(|field| {
             !field.schemas.iter().any(|schema| self.types.is_hidden(schema, Direction::Input))

@@ -135,13 +135,14 @@ impl<'a> Api<'a> {
         if let Some(miss) = options.miss(&self.operations) {
             return Err(Failure::Usage(miss));
         }
-        let mut settings = Vec::new();
+        let (mut settings, mut titled_groups) = (Vec::new(), HashSet::new());
         let selected = self.operations.iter().zip(names).filter(|(operation, _)| options.select(operation));
         let chosen = Vec::from_iter(selected.map(|(operation, name)| {
             let tag = operation.tags().next();
             let folders = prefix.group().map(str::to_owned).into_iter().chain(tag.and_then(folder));
             let group = folders.collect::<Vec<_>>().join("/");
             if let Some(tag) = tag.filter(|tag| folder(tag).is_some() && !lock.own().tools.contains_key(name))
+                && titled_groups.insert(group.clone())
             {
                 settings.push((vec!["groups".to_owned(), group.clone()], self.group(tag)));
             }

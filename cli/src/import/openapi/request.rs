@@ -1,5 +1,7 @@
 //! An operation's parameters and body, as a tool's input and its binding.
 
+use std::collections::HashSet;
+
 use heck::ToSnakeCase;
 use toolcat_codegen::json::Json;
 use toolcat_codegen::schema::Direction;
@@ -108,18 +110,7 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
 
     /// Those of the path, of the query and of the headers.
     fn parameters(&mut self, auth: &Auth) -> Result<[Vec<Placed>; 3], String> {
-        let mut declared: Vec<(&str, &str, &'a Json)> = Vec::new();
-        for parameter in
-            [self.operation.item, self.operation.source].iter().flat_map(|it| items(it, "parameters"))
-        {
-            let parameter = self.types.document.resolved(parameter)?;
-            let (name, place) = text(parameter, "name")
-                .zip(text(parameter, "in"))
-                .ok_or("a parameter lacks `name` or `in`")?;
-            // The operation's own replaces its path's.
-            declared.retain(|other| (other.0, other.1) != (name, place));
-            declared.push((name, place, parameter));
-        }
+        let declared = self.declared_parameters()?;
         let mut placed = [Vec::new(), Vec::new(), Vec::new()];
         for name in self.operation.path.split(['{', '}']).skip(1).step_by(2) {
             if placed[0].iter().all(|known: &Placed| known.name != name) {
@@ -149,6 +140,24 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
             }
         }
         Ok(placed)
+    }
+
+    /// The name, the place and the object of each. The operation's own replaces its path's.
+    fn declared_parameters(&self) -> Result<Vec<(&'a str, &'a str, &'a Json)>, String> {
+        let Operation { item, source, .. } = self.operation;
+        let mut declared = Vec::new();
+        for parameter in items(item, "parameters").iter().chain(items(source, "parameters")) {
+            let parameter = self.types.document.resolved(parameter)?;
+            let (name, place) = text(parameter, "name")
+                .zip(text(parameter, "in"))
+                .ok_or("a parameter lacks `name` or `in`")?;
+            declared.push((name, place, parameter));
+        }
+        let mut seen = HashSet::new();
+        declared.reverse();
+        declared.retain(|&(name, place, _)| seen.insert((name, place)));
+        declared.reverse();
+        Ok(declared)
     }
 
     fn parameter(&mut self, name: &str, place: &str, parameter: &'a Json) -> Placed {

@@ -103,16 +103,17 @@ impl Place<'_> {
             let starts_before = |node: &Node| node.span.start <= self.at && node.entries().is_some();
             let inner = match (holds(&entry.key), value) {
                 (Some(Holds::Schema), inner) => Some((inner, &entry.value)),
-                (Some(Holds::Schemas), Json::Array(parts)) => parts
-                    .iter_mut()
-                    .zip(entry.value.items().unwrap_or_default())
-                    .rfind(|part| starts_before(part.1)),
+                (Some(Holds::Schemas), Json::Array(parts)) => {
+                    let written = entry.value.items().unwrap_or_default();
+                    let before = written.partition_point(|part| part.span.start <= self.at);
+                    parts.iter_mut().zip(&written[..before]).rfind(|part| starts_before(part.1))
+                }
                 (Some(Holds::NamedSchemas), Json::Object(named)) => {
-                    let written = entry.value.entries().unwrap_or_default().iter().map(|entry| &entry.value);
-                    named
-                        .iter_mut()
-                        .map(|entry| &mut entry.1)
-                        .zip(written)
+                    let written = entry.value.entries().unwrap_or_default();
+                    let before = written.partition_point(|entry| entry.key_span.start <= self.at);
+                    let parts = named.iter_mut().zip(&written[..before]);
+                    parts
+                        .map(|(own, written)| (&mut own.1, &written.value))
                         .rfind(|part| starts_before(part.1))
                 }
                 _ => None,
