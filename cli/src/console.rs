@@ -43,6 +43,11 @@ pub fn error(reason: impl Display) {
     remark(format_args!("{style}error{style:#}: {reason}"));
 }
 
+/// Text from elsewhere, without the characters that a terminal would take for commands.
+pub fn harmless(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
 /// A count with its noun: `1 tool`, `2 tools`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -1,14 +1,13 @@
 //! Loads the catalog that a command names, and prints what is wrong with it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toolcat_codegen::model::Catalog;
 use toolcat_codegen::report::Format as Rendering;
 use toolcat_codegen::{Loaded, Report};
 
-use crate::console;
 use crate::failure::{Failure, Outcome};
-use crate::progress;
+use crate::{console, locate, progress};
 
 /// How findings are printed.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -29,22 +28,11 @@ pub fn load(catalog: &Path, format: Format) -> Outcome<Catalog> {
 
 /// Loads a catalog, and prints its errors. Its warnings are left to the caller.
 pub fn read(catalog: &Path, format: Format) -> Outcome<Loaded> {
-    if !catalog.exists() {
-        return Err(Failure::Usage(format!("there is no catalog at {}", catalog.display())));
-    }
+    let folder = locate::existing_folder(catalog)?;
     let _step = progress::step("Reading the catalog");
-    match toolcat_codegen::load(folder_of(catalog)?) {
+    match toolcat_codegen::load(folder) {
         Ok(loaded) => Ok(loaded),
         Err(report) => print(&report, format).and(Err(Failure::Findings)),
-    }
-}
-
-/// The folder of a catalog, which may also be named by its `catalog.yaml`.
-pub fn folder_of(catalog: &Path) -> Outcome<PathBuf> {
-    match catalog.parent() {
-        _ if !catalog.is_file() => Ok(catalog.to_owned()),
-        Some(folder) if catalog.file_stem().is_some_and(|stem| stem == "catalog") => Ok(folder.to_owned()),
-        _ => Err(Failure::Usage(format!("{} is a file: name the catalog's folder", catalog.display()))),
     }
 }
 

@@ -13,13 +13,15 @@ mod generate;
 mod import;
 mod init;
 mod lint;
+mod locate;
 mod progress;
 mod serve;
 mod translations;
+mod yaml_text;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::failure::Outcome;
 
@@ -60,20 +62,18 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> Outcome {
+    /// `matches` are the command's own, which tell where each value came from.
+    fn run(self, matches: &ArgMatches) -> Outcome {
         match self {
             Self::Init(args) => args.run(),
             Self::Add(args) => args.run(),
-            Self::Serve(args) => args.run(),
+            Self::Serve(args) => args.run(matches),
             Self::Check(args) => args.run(),
             Self::Lint(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::EditorSchema(args) => args.run(),
             Self::Generate(args) => args.run(),
-            Self::Import(args) => {
-                let _step = progress::step("Importing");
-                args.run()
-            }
+            Self::Import(args) => args.run(),
             Self::Account(command) => command.run(),
             Self::Token(command) => command.run(),
             Self::Store(command) => command.run(),
@@ -84,7 +84,10 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let (_, own_matches) = matches.subcommand().expect("clap requires a command");
+    match cli.command.run(own_matches) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.exit(),
     }

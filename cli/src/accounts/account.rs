@@ -84,10 +84,10 @@ impl Action {
     async fn run(self, store: &Store) -> Outcome<Report> {
         match self {
             Self::Create { account, plan } => {
-                on_plan(store, "Created", store.create_account(&account, plan.as_deref()).await?).await
+                report_plan(store, "Created", store.create_account(&account, plan.as_deref()).await?).await
             }
             Self::SetPlan { account, plan } => {
-                on_plan(store, "Put", store.set_plan(&account, &plan).await?).await
+                report_plan(store, "Put", store.set_plan(&account, &plan).await?).await
             }
             Self::List => {
                 let json = store.accounts().await?.iter().map(describe).collect();
@@ -116,7 +116,7 @@ impl Action {
                 Ok(Report { text: usage_text(&json), json })
             }
             Self::Ledger { account, last } => {
-                let json = store.ledger(&account, last).await?.iter().map(entry).collect();
+                let json = store.ledger(&account, last).await?.iter().map(describe_entry).collect();
                 let columns = [
                     ("TIME", "at"),
                     ("KIND", "kind"),
@@ -131,9 +131,9 @@ impl Action {
     }
 }
 
-async fn on_plan(store: &Store, verb: &str, account: AccountInfo) -> Outcome<Report> {
+async fn report_plan(store: &Store, verb: &str, account: AccountInfo) -> Outcome<Report> {
     if account.plan.is_some() && store.plans().await?.is_none() {
-        console::remark("warning: no server has used this store yet, so the plan's name cannot be checked");
+        console::warning("no server has used this store yet, so the plan's name cannot be checked");
     }
     let plan = account.plan.as_ref().map_or("the default plan".to_owned(), |plan| format!("the plan {plan}"));
     let text = format!("{verb} {} on {plan}. Its balance is {}.", account.name, account.balance);
@@ -152,13 +152,13 @@ fn describe(account: &AccountInfo) -> Value {
 
 fn warn_of_missing_plan(AccountInfo { name, missing_plan, .. }: &AccountInfo) {
     if let Some(plan) = missing_plan {
-        console::remark(format_args!(
-            "warning: the catalog has no plan {plan:?}, so {name:?} is on the default plan"
+        console::warning(format_args!(
+            "the catalog has no plan {plan:?}, so {name:?} is on the default plan"
         ));
     }
 }
 
-pub(super) fn entry(entry: &LedgerEntry) -> Value {
+pub(super) fn describe_entry(entry: &LedgerEntry) -> Value {
     json!({
         "at": date_time(entry.at),
         "kind": entry.kind.name(),

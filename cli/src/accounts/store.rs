@@ -5,12 +5,11 @@ use toolcat::Store;
 use toolcat::store::Totals;
 
 use super::Location;
-use super::account::entry;
+use super::account::describe_entry;
 use crate::console::{self, counted};
 use crate::failure::Outcome;
 
-/// How many lines are printed at once.
-const LINES: usize = 1000;
+const LINES_PER_WRITE: usize = 1000;
 
 /// Moves a store to Redis, or exports its ledger
 #[derive(Args)]
@@ -65,12 +64,12 @@ impl StoreCommand {
 }
 
 async fn export(store: &Store, account: &str) -> Outcome {
-    for entries in store.ledger(account, usize::MAX).await?.rchunks(LINES) {
-        let lines = entries.iter().rev().map(entry).map(|mut line| {
+    for entries in store.ledger(account, usize::MAX).await?.rchunks(LINES_PER_WRITE) {
+        let lines = entries.iter().rev().map(describe_entry).map(|mut line| {
             line["account"] = account.into();
             line.to_string()
         });
-        console::print(lines.collect::<Vec<_>>().join("\n"))?;
+        console::print_lines(lines)?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use toolcat_codegen::load::FORMAT;
 use toolcat_codegen::model::Catalog;
 
 use crate::editor_schema::directive;
-use crate::import::yaml_text::{block, flow};
+use crate::yaml_text::{block, flow};
 
 pub const GREET_PATH: &str = "tools/greet.yaml";
 

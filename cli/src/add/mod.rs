@@ -4,7 +4,6 @@ pub mod handler;
 pub mod manifest;
 mod wiring;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use toolcat_codegen::emit::{File, rust};
@@ -14,7 +13,7 @@ use toolcat_codegen::output;
 use self::wiring::{Includer, Package};
 use crate::failure::{Failure, Outcome};
 use crate::findings::{self, Format};
-use crate::{console, editor_schema};
+use crate::{console, editor_schema, locate};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,7 +57,7 @@ fn group(text: &str) -> Result<String, String> {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let folder = self.catalog.as_deref().map_or_else(nearest_catalog, findings::folder_of)?;
+        let folder = self.catalog.as_deref().map_or_else(locate::nearest_catalog, locate::folder_of)?;
         let before = findings::read(&folder, Format::Human)?.catalog;
         if let Some(tool) = before.tools.iter().find(|tool| tool.name.eq_ignore_ascii_case(&self.name)) {
             let place = folder.join(&tool.manifest);
@@ -131,37 +130,4 @@ fn shown(path: &str) -> String {
     let here = Path::new(".").canonicalize().unwrap_or_default();
     let path = Path::new(path);
     path.strip_prefix(here).or_else(|_| path.strip_prefix(".")).unwrap_or(path).display().to_string()
-}
-
-fn is_catalog(folder: &Path) -> bool {
-    ["catalog.yaml", "catalog.yml"].iter().any(|name| folder.join(name).is_file())
-}
-
-/// The paths of a project's catalogs: `catalog`, or the folders in it.
-pub fn catalogs_in(project: &Path) -> Vec<String> {
-    let inner = fs::read_dir(project.join("catalog")).into_iter().flatten().flatten();
-    let inner = inner.map(|entry| format!("catalog/{}", entry.file_name().to_string_lossy()));
-    let mut found =
-        Vec::from_iter(inner.chain(["catalog".into()]).filter(|path| is_catalog(&project.join(path))));
-    found.sort();
-    found
-}
-
-fn nearest_catalog() -> Outcome<PathBuf> {
-    let here = Path::new(".").canonicalize()?;
-    for folder in here.ancestors() {
-        let near = folder.strip_prefix(&here).map_or(folder, |_| Path::new("."));
-        match &catalogs_in(folder)[..] {
-            _ if is_catalog(folder) => return Ok(near.to_owned()),
-            [one] => return Ok(near.join(one)),
-            [] if folder.join("Cargo.toml").exists() || folder.join(".git").exists() => break,
-            [] => {}
-            several => {
-                return Err(Failure::Usage(format!("choose one of {} with --catalog", several.join(", "))));
-            }
-        }
-    }
-    Err(Failure::Usage(
-        "there is no catalog here: name one with --catalog, or start one with `toolcat init`".into(),
-    ))
 }

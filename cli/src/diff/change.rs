@@ -158,9 +158,8 @@ impl<'a> Log<'a> {
 
     /// The error of a limit, if its code has changed. A code that the catalog has lost is reported
     /// once, for the whole service.
-    pub fn code(&mut self, new: &Catalog, codes: Pair<&str>) {
-        let is_lost = !new.errors.iter().any(|error| error.code == codes.old);
-        if codes.differs() && !is_lost {
+    pub fn error_code(&mut self, new: &Catalog, codes: Pair<&str>) {
+        if codes.differs() && new.errors.iter().any(|error| error.code == codes.old) {
             self.breaking("code-replaced").between(codes.map(Value::code));
         }
     }

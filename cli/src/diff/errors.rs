@@ -32,7 +32,7 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
     }
     for at in 0..Builtin::ALL.len() {
         log.about(Subject::Service, !public.old.contains(&ErrorId(at)));
-        log.code(catalogs.new, catalogs.map(|catalog| &*catalog.errors[at].code));
+        log.error_code(catalogs.new, catalogs.map(|catalog| &*catalog.errors[at].code));
     }
 }
 

@@ -39,7 +39,7 @@ pub fn of_tool<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>, tool: Pair<&'
 pub fn refusal(log: &mut Log<'_>, catalogs: Pair<&Catalog>, error: Pair<ErrorId>) {
     // What stands for a built-in code is compared once, for the whole service.
     if error.differs() || error.old.0 >= Builtin::ALL.len() {
-        log.code(catalogs.new, catalogs.zip(error).map(|(catalog, id)| &*catalog.error(id).code));
+        log.error_code(catalogs.new, catalogs.zip(error).map(|(catalog, id)| &*catalog.error(id).code));
     }
 }
 

@@ -8,7 +8,7 @@ use toolcat_codegen::model::Catalog;
 
 use super::git;
 use crate::failure::{Failure, Outcome};
-use crate::findings;
+use crate::{findings, locate};
 
 enum Version {
     Folder(PathBuf),
@@ -20,7 +20,7 @@ enum Version {
 }
 
 pub fn load(old: &OsStr, new: &OsStr) -> Outcome<(Catalog, Catalog)> {
-    let missing = |name: &OsStr| Failure::Usage(format!("there is no catalog at {}", name.display()));
+    let missing = |name: &OsStr| locate::no_catalog(name.as_ref());
     let new = Version::named(new)?.ok_or_else(|| missing(new))?;
     let old = match Version::named(old)? {
         Some(version) => version,
@@ -34,7 +34,7 @@ impl Version {
     fn named(name: &OsStr) -> Outcome<Option<Self>> {
         if Path::new(name).exists() {
             // The parent of a bare `catalog.yaml` is an empty path, which git cannot run in.
-            let folder = findings::folder_of(name.as_ref())?;
+            let folder = locate::folder_of(name.as_ref())?;
             return Ok(Some(Self::Folder(if folder.as_os_str().is_empty() { ".".into() } else { folder })));
         }
         let tree = name.to_str().filter(|name| name.contains(':'));

@@ -10,7 +10,7 @@ use toolcat_codegen::{load, output};
 
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
-use crate::findings;
+use crate::locate;
 
 const CATALOG_SCHEMA: &str = "catalog.schema.json";
 const MANIFEST_SCHEMA: &str = "tool.schema.json";
@@ -36,10 +36,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let folder = findings::folder_of(&self.catalog)?;
-        let catalog = ["catalog.yaml", "catalog.yml"].into_iter().find(|name| folder.join(name).is_file());
-        let catalog =
-            catalog.ok_or_else(|| Failure::Usage(format!("there is no catalog at {}", folder.display())))?;
+        let folder = locate::folder_of(&self.catalog)?;
+        let catalog = locate::catalog_file(&folder).ok_or_else(|| locate::no_catalog(&folder))?;
         let mut changed = files();
         changed.retain(|file| fs::read(folder.join(&file.path)).ok().as_ref() != Some(&file.bytes));
         let mut summary = format!("{} written", counted(changed.len(), "schema"));

@@ -6,6 +6,7 @@ use toolcat_codegen::json::Json;
 
 use super::lock::Lock;
 use super::manifest::{self, Manifest};
+use super::renames::Renames;
 use super::repairs::{Repair, Repairs};
 use super::target::Target;
 use super::tool::SourceTool;
@@ -38,13 +39,14 @@ pub fn convert(
 }
 
 /// Moves the definitions that repeat to the catalog's types.
-pub fn import(mut manifests: Vec<Manifest>, target: &Target, lock: &Lock) -> Import {
-    // A type is known as it was imported, whatever translations it has gained.
-    let as_imported = |(name, schema): &(String, Json)| {
-        (name.clone(), lock.own().types.get(name).unwrap_or(schema).clone())
-    };
-    let types =
-        manifest::share_types(&mut manifests, &Vec::from_iter(target.types().iter().map(as_imported)));
+pub fn import(mut manifests: Vec<Manifest>, target: &Target, lock: &Lock, renames: &Renames) -> Import {
+    // A type is known as it was imported, whatever translations or name it has gained.
+    let recorded = &lock.own().types;
+    let present = target.types().iter().map(|(name, schema)| (name, recorded.get(name).unwrap_or(schema)));
+    let renamed = recorded.iter().filter(|(name, _)| renames.type_name(name) != *name);
+    let existing =
+        Vec::from_iter(present.chain(renamed).map(|(name, schema)| (name.clone(), schema.clone())));
+    let types = manifest::share_types(&mut manifests, &existing);
     let tool = |manifest: Manifest| ImportedTool {
         manifest: Json::Object(manifest.entries()),
         name: manifest.name,

@@ -92,6 +92,11 @@ impl Lock {
         self.records.iter().any(|record| record.tools.contains_key(name))
     }
 
+    /// Whether any source gave the type.
+    pub fn has_type(&self, name: &str) -> bool {
+        self.records.iter().any(|record| record.types.contains_key(name))
+    }
+
     /// Whether this source gave the type, and no other did.
     pub fn owns_type(&self, name: &str) -> bool {
         self.records

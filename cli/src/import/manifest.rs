@@ -8,8 +8,7 @@ use toolcat_spec::Effect;
 use super::repairs::{Repair, Repairs};
 use super::schema::Document;
 use super::tool::SourceTool;
-use super::yaml_text;
-use crate::editor_schema;
+use crate::{editor_schema, yaml_text};
 
 /// A manifest that is still to be written.
 pub struct Manifest {
@@ -22,8 +21,8 @@ pub struct Manifest {
     pub exact: bool,
     /// Whether `check` refuses it.
     pub refused: bool,
-    /// The keys that come before the schemas, and those that come after.
-    around: [Vec<(String, Json)>; 2],
+    before_schemas: Vec<(String, Json)>,
+    after_schemas: Vec<(String, Json)>,
 }
 
 impl Manifest {
@@ -57,7 +56,16 @@ impl Manifest {
         if !exact {
             input.open();
         }
-        Self { name, path, input, output, exact, refused: false, around: [head, tool.extras] }
+        Self {
+            name,
+            path,
+            input,
+            output,
+            exact,
+            refused: false,
+            before_schemas: head,
+            after_schemas: tool.extras,
+        }
     }
 
     /// Its keys and values.
@@ -68,8 +76,7 @@ impl Manifest {
             ("output", self.output.as_ref().map(Document::to_json)),
         ];
         let schemas = schemas.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
-        let [head, tail] = self.around.clone();
-        head.into_iter().chain(schemas).chain(tail).collect()
+        self.before_schemas.iter().cloned().chain(schemas).chain(self.after_schemas.iter().cloned()).collect()
     }
 
     /// The text of its file.

@@ -1,6 +1,7 @@
 //! `toolcat import`: a source becomes manifests, those are merged with what the catalog has, and the
 //! loader has the last word before anything is written.
 
+mod json_text;
 mod listed;
 mod live;
 mod lock;
@@ -8,6 +9,7 @@ mod manifest;
 mod merge;
 mod names;
 mod openapi;
+mod renames;
 mod repairs;
 mod schema;
 mod source_file;
@@ -17,22 +19,23 @@ mod tools_list;
 mod trial;
 mod update;
 mod yaml_edit;
-pub mod yaml_text;
 
 use std::collections::HashSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use clap::Parser;
 use toolcat_codegen::json::Json;
 
 use self::lock::Lock;
+use self::renames::Renames;
 use self::repairs::{Repair, Repairs};
 use self::source_file::SourceFile;
 use self::target::Target;
 use self::update::{Changes, Import, Update};
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
-use crate::findings;
+use crate::{findings, locate, progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,7 +48,7 @@ Examples:
 const LONGEST_PREFIX: usize = 32;
 
 /// Writes manifests from OpenAPI, an MCP server, or a saved `tools/list` answer
-#[derive(clap::Args)]
+#[derive(Parser)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// An OpenAPI 3 document, a saved `tools/list` answer, or the URL of an MCP server. With `--stdio`, a
@@ -99,48 +102,79 @@ impl Prefix<'_> {
 }
 
 impl Args {
+    /// Those of `toolcat import SOURCE --out CATALOG`.
+    pub fn with_defaults(source: &OsStr, catalog: &Path) -> Outcome<Self> {
+        let out = OsString::from_iter(["--out=".as_ref(), catalog.as_os_str()]);
+        Self::try_parse_from(["import".as_ref(), &*out, "--".as_ref(), source])
+            .map_err(|error| Failure::Usage(error.to_string()))
+    }
+
     pub fn run(self) -> Outcome {
-        let (file, mut document) = self.read()?;
-        let (prefix, mut repairs) = (Prefix(self.prefix.as_deref()), Repairs::default());
+        let _step = progress::step("Importing");
+        let (file, document) = self.read()?;
         if openapi::is_document(&document) {
-            openapi::open_base_types(&mut document);
-            let api = openapi::Api::read(&file, &document)?;
-            let mut target = Target::open(findings::folder_of(&self.out)?)?;
-            let (names, lock) = api.names(&prefix, &target)?;
-            note_missing(&lock, &names, &target, &mut repairs);
-            let (import, report) =
-                api.convert(&names, &self.openapi, &prefix, &mut target, &lock, &mut repairs)?;
-            self.write(import, &target, lock, repairs)?;
-            return console::print_lines(report);
+            self.import_operations(&file, document)
+        } else if self.openapi.are_given() {
+            Err(Failure::Usage("`--tag`, `--path` and `--no-output` are for an OpenAPI document".into()))
+        } else {
+            self.import_listed_tools(&file, document)
         }
-        if self.openapi.are_given() {
-            return Err(Failure::Usage(
-                "`--tag`, `--path` and `--no-output` are for an OpenAPI document".into(),
-            ));
-        }
-        let tools = tools_list::read(&file, &document)?;
-        let mut target = Target::open(findings::folder_of(&self.out)?)?;
+    }
+
+    fn import_operations(&self, file: &SourceFile, mut document: Json) -> Outcome {
+        let (prefix, mut repairs) = (Prefix(self.prefix.as_deref()), Repairs::default());
+        openapi::open_base_types(&mut document);
+        let api = openapi::Api::read(file, &document)?;
+        let mut target = Target::open(locate::folder_of(&self.out)?)?;
+        let (names, lock) = api.names(&prefix, &target)?;
+        note_missing(&lock, &names, &target, &mut repairs);
+        let (import, report) =
+            api.convert(&names, &self.openapi, &prefix, &mut target, &lock, &mut repairs)?;
+        let renames = Renames::find(&target, &lock, self.force);
+        self.write(import, &target, lock, renames, repairs)?;
+        console::print_lines(report)
+    }
+
+    fn import_listed_tools(&self, file: &SourceFile, document: Json) -> Outcome {
+        let (prefix, mut repairs) = (Prefix(self.prefix.as_deref()), Repairs::default());
+        let tools = tools_list::read(file, &document)?;
+        drop(document);
+        let mut target = Target::open(locate::folder_of(&self.out)?)?;
         let (manifests, left_out) = listed::convert(tools, &prefix, &mut target, &mut repairs);
         let names: Vec<_> = manifests.iter().chain(&left_out).map(|manifest| manifest.name.clone()).collect();
         let lock = Lock::open(&target.folder, None, prefix.0, &names, &[])?;
         note_missing(&lock, &names, &target, &mut repairs);
-        self.write(listed::import(manifests, &target, &lock), &target, lock, repairs)?;
+        let renames = Renames::find(&target, &lock, self.force);
+        let import = listed::import(manifests, &target, &lock, &renames);
+        self.write(import, &target, lock, renames, repairs)?;
         listed::explain_left_out(&left_out)
     }
 
     fn read(&self) -> Outcome<(SourceFile, Json)> {
         if let Some((name, text)) = self.live.fetch(&self.source)? {
-            return SourceFile::of(name, text);
+            return SourceFile::parse(name, text);
         }
         match &self.source[..] {
+            [path] if Path::new(path).is_dir() => Err(Failure::Usage(format!(
+                "{} is a folder: name a file to import, and the catalog with `--out`",
+                path.display()
+            ))),
             [path] if Path::new(path).exists() => SourceFile::read(Path::new(path)),
             [path] => Err(Failure::Usage(format!("there is no file {}", path.display()))),
             _ => Err(Failure::Usage("give one source, or `--stdio` and a command".into())),
         }
     }
 
-    fn write(&self, import: Import, target: &Target, lock: Lock, mut repairs: Repairs) -> Outcome {
-        let changes = Update { target, lock, force: self.force, repairs: &mut repairs }.changes(import)?;
+    fn write(
+        &self,
+        import: Import,
+        target: &Target,
+        lock: Lock,
+        renames: Renames,
+        mut repairs: Repairs,
+    ) -> Outcome {
+        let changes =
+            Update { target, lock, renames, force: self.force, repairs: &mut repairs }.changes(import)?;
         let errors = toolcat_codegen::load_with(&target.folder, &changes.files).err();
         if let Some(errors) = errors.as_ref().filter(|_| target.is_in_use()) {
             findings::show(errors);

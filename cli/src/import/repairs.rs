@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
+use crate::console;
+
 /// How many places the short report names for each kind of repair.
 const PLACES_SHOWN: usize = 3;
 
@@ -104,8 +106,7 @@ impl Repairs {
         let mut lines = Vec::new();
         for (repair, places) in &self.0 {
             lines.push(format!("{}:", repair.heading()));
-            // Names come from the source, and must not reach a terminal as commands.
-            let shown = places.iter().map(|place| place.replace(char::is_control, "\u{fffd}"));
+            let shown = places.iter().map(|place| console::harmless(place));
             if in_full {
                 lines.extend(shown.map(|place| format!("  {place}")));
                 continue;

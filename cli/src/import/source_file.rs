@@ -11,15 +11,13 @@ use toolcat_codegen::report::{Diagnostic, Diagnostics, Report};
 use toolcat_codegen::source::{FileId, Sources, Span};
 use toolcat_codegen::yaml::{self, Node};
 
+use super::json_text;
 use crate::failure::{Failure, Outcome};
 use crate::findings;
 
 pub const MAX_BYTES: u64 = 32 << 20;
-const MAX_VALUES: usize = 2_000_000;
-/// A manifest may nest a little deeper, which leaves room for what an import adds.
-const MAX_DEPTH: usize = 90;
 
-const SMALLER: &str = "split it, and import the parts one by one";
+pub const HOW_TO_SHRINK: &str = "split it, and import the parts one by one";
 
 /// A document, and its text for errors to quote.
 pub struct SourceFile {
@@ -36,13 +34,16 @@ impl SourceFile {
         File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| Failure::Error(format!("cannot read {}: {error}", path.display())))?;
-        Self::of(path.display().to_string(), bytes)
+        Self::parse(path.display().to_string(), bytes)
     }
 
     /// Parses a document. It is JSON if its name says so, or if that says nothing and it starts like JSON.
-    pub fn of(name: String, bytes: Vec<u8>) -> Outcome<(Self, Json)> {
+    pub fn parse(name: String, bytes: Vec<u8>) -> Outcome<(Self, Json)> {
         if bytes.len() as u64 > MAX_BYTES {
-            return Err(Failure::Error(format!("{name} is larger than {} MiB: {SMALLER}", MAX_BYTES >> 20)));
+            return Err(Failure::Error(format!(
+                "{name} is larger than {} MiB: {HOW_TO_SHRINK}",
+                MAX_BYTES >> 20
+            )));
         }
         let text = String::from_utf8(bytes).map_err(|error| {
             let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
@@ -58,7 +59,11 @@ impl SourceFile {
         let mut sources = Sources::default();
         let file = sources.add(name, text);
         let mut source = Self { sources, file, tree: None };
-        let value = if is_json { source.parse().map_err(|error| vec![*error]) } else { source.parse_yaml() };
+        let value = if is_json {
+            json_text::parse(file, source.text()).map_err(|error| vec![*error])
+        } else {
+            source.parse_yaml()
+        };
         match value {
             Ok(value) => Ok((source, value)),
             Err(errors) => Err(source.refuse(errors)),
@@ -117,63 +122,4 @@ impl SourceFile {
         let errors = || Report::new(self.sources.clone(), diagnostics).diagnostics().to_vec();
         self.tree.as_ref().map(Node::to_json).ok_or_else(errors)
     }
-
-    fn parse(&self) -> Result<Json, Box<Diagnostic>> {
-        let text = self.text();
-        let error = |id, start, message: String, help: &str| {
-            let mut error = Diagnostic::error(id, Span { file: self.file, start, end: start }, message);
-            error.help(help);
-            Box::new(error)
-        };
-        if text.trim().is_empty() {
-            return Err(error("json-syntax", 0, "this file is empty".to_owned(), "save the JSON in it"));
-        }
-        if let Some((at, message, help)) = passed_limit(text) {
-            return Err(error("too-large", at, message, help));
-        }
-        serde_json::from_str(text).map_err(|cause| {
-            let line_start: usize =
-                text.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum();
-            let at = (line_start + cause.column().saturating_sub(1)).min(text.len());
-            let at = (0..=at).rfind(|at| text.is_char_boundary(*at)).unwrap_or(0);
-            let position = format!(" at line {} column {}", cause.line(), cause.column());
-            let message =
-                format!("this is not valid JSON: {}", cause.to_string().trim_end_matches(&position));
-            let help = if text.starts_with("event:") || text.starts_with("data:") {
-                "this is an event stream: keep only the text after `data:`"
-            } else if text.starts_with("```") {
-                "this is Markdown: remove the lines with ```"
-            } else if cause.is_eof() {
-                "the file is cut short: save it again"
-            } else {
-                "a file holds one JSON value, with double quotes, and no comments or trailing commas"
-            };
-            error("json-syntax", at, message, help)
-        })
-    }
-}
-
-/// Finds where a document passes a limit, before any memory is spent on its values.
-fn passed_limit(text: &str) -> Option<(usize, String, &'static str)> {
-    let (mut depth, mut values, mut in_string, mut escaped) = (0_usize, 0, false, false);
-    for (at, byte) in text.bytes().enumerate() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = in_string,
-            b'"' => in_string = !in_string,
-            _ if in_string => {}
-            b'[' | b'{' => (depth, values) = (depth + 1, values + 1),
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            b',' => values += 1,
-            _ => {}
-        }
-        if depth > MAX_DEPTH {
-            let help = "move the inner schemas to `$defs`, and refer to them with `$ref`";
-            return Some((at, format!("arrays and objects nest more than {MAX_DEPTH} deep"), help));
-        }
-        if values > MAX_VALUES {
-            return Some((at, format!("this file holds more than {MAX_VALUES} values"), SMALLER));
-        }
-    }
-    None
 }

@@ -10,9 +10,9 @@ use toolcat_codegen::{load, output};
 
 use super::merge::same;
 use super::names::{Names, catalog_name};
-use super::{yaml_edit, yaml_text};
+use super::yaml_edit;
 use crate::failure::{Failure, Outcome};
-use crate::{editor_schema, findings};
+use crate::{editor_schema, findings, locate, yaml_text};
 
 /// A new or an existing catalog.
 pub struct Target {
@@ -56,7 +56,7 @@ impl YamlFile {
 impl Target {
     /// Reads the catalog in a folder, which need not exist.
     pub fn open(folder: PathBuf) -> Outcome<Self> {
-        let existing = ["catalog.yaml", "catalog.yml"].into_iter().find(|path| folder.join(path).exists());
+        let existing = locate::catalog_file(&folder);
         let name = catalog_name(
             &path::absolute(folder.join("."))?.file_name().unwrap_or_default().to_string_lossy(),
         );

@@ -4,7 +4,7 @@ use toolcat_codegen::json::Json;
 use toolcat_codegen::report::Diagnostic;
 use toolcat_spec::Effect;
 
-use super::source_file::SourceFile;
+use super::source_file::{HOW_TO_SHRINK, SourceFile};
 use super::tool::SourceTool;
 use crate::console;
 use crate::failure::Outcome;
@@ -31,7 +31,10 @@ pub fn read(file: &SourceFile, document: &Json) -> Outcome<Vec<SourceTool>> {
     let items = under(keys).map_or(&[][..], Json::items);
     if !(1..=MAX_TOOLS).contains(&items.len()) {
         let message = format!("this list has {} tools, and an import takes 1 to {MAX_TOOLS}", items.len());
-        let error = Diagnostic::error("not-a-tool-list", file.span_of(keys), message);
+        let mut error = Diagnostic::error("not-a-tool-list", file.span_of(keys), message);
+        if !items.is_empty() {
+            error.help(HOW_TO_SHRINK);
+        }
         return Err(file.refuse(vec![error]));
     }
 

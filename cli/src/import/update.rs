@@ -1,14 +1,14 @@
 //! Works out the files that bring a catalog up to date with a source.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use toolcat_codegen::json::Json;
 
 use super::lock::{self, Lock};
 use super::merge::{Merge, same};
+use super::renames::Renames;
 use super::repairs::{Repair, Repairs};
-use super::target::{Target, YamlFile};
+use super::target::Target;
 use super::{manifest, yaml_edit};
 use crate::console::counted;
 use crate::failure::{Failure, Outcome};
@@ -44,18 +44,21 @@ pub struct Changes {
 pub struct Update<'a> {
     pub target: &'a Target,
     pub lock: Lock,
+    pub renames: Renames,
     pub force: bool,
     pub repairs: &'a mut Repairs,
 }
 
-impl<'a> Update<'a> {
+impl Update<'_> {
     pub fn changes(mut self, import: Import) -> Outcome<Changes> {
         let mut changes = Changes::default();
         let mut in_the_way = Vec::new();
-        let renamed = self.renamed_by_the_user();
-        for ImportedTool { name, path, manifest } in import.tools {
-            let last = self.lock.own_mut().tools.insert(name.clone(), manifest.clone());
-            let Some(old) = self.target.tools.get(&name).or(renamed.get(&name).copied()) else {
+        for ImportedTool { name, path, mut manifest } in import.tools {
+            let mut last = self.lock.own_mut().tools.insert(name.clone(), manifest.clone());
+            last.iter_mut()
+                .chain([&mut manifest])
+                .for_each(|version| self.renames.apply_to_manifest(version));
+            let Some(old) = self.renames.manifest(self.target, &name) else {
                 if last.is_some() && !self.force {
                     self.repairs.note(Repair::DeletedTool, &name);
                 } else {
@@ -95,31 +98,14 @@ impl<'a> Update<'a> {
         Ok(changes)
     }
 
-    /// The manifests whose `name` the user has changed, by the source's name. One is known by its
-    /// request line, or else by its file's name.
-    fn renamed_by_the_user(&self) -> HashMap<String, &'a YamlFile> {
-        let recorded = &self.lock.own().tools;
-        let gone = recorded.iter().filter(|(name, _)| !self.target.tools.contains_key(*name));
-        let others = self.target.tools.iter().filter(|(name, _)| !self.lock.has_tool(name));
-        let mut others: Vec<_> = others.map(|(_, file)| file).collect();
-        others.sort_by_key(|file| &file.path);
-        let mut renamed = HashMap::new();
-        for (name, last) in gone {
-            let is_its = |file: &&YamlFile| match lock::request_line(last) {
-                Some(line) => lock::request_line(&file.value) == Some(line),
-                None => Path::new(&file.path).file_stem().is_some_and(|stem| stem == name.as_str()),
-            };
-            renamed.extend(others.iter().position(is_its).map(|at| (name.clone(), others.remove(at))));
-        }
-        renamed
-    }
-
     /// Gives the number of those that are new.
     fn add_types(&mut self, catalog: &mut Json, imported: Vec<(String, Json)>) -> usize {
         let mut types = self.target.types().to_vec();
         let positions: HashMap<_, _> = self.target.types().iter().map(|entry| &entry.0).zip(0..).collect();
-        for (name, schema) in imported {
-            let last = self.lock.own_mut().types.insert(name.clone(), schema.clone());
+        for (name, mut schema) in imported {
+            let mut last = self.lock.own_mut().types.insert(name.clone(), schema.clone());
+            last.iter_mut().chain([&mut schema]).for_each(|version| self.renames.apply_to_schema(version));
+            let name = self.renames.type_name(&name).to_owned();
             match positions.get(&name).map(|at: &usize| &mut types[*at].1) {
                 Some(old) => *old = self.merged(&name, last.as_ref(), old, schema),
                 None => types.push((name, schema)),

@@ -9,7 +9,7 @@ use toolcat_codegen::source::FileId;
 use toolcat_codegen::yaml::{self, Entry, Node};
 
 use super::merge::{by_key, same};
-use super::yaml_text::{block, flow};
+use crate::yaml_text::{block, flow};
 
 /// The tree of a YAML text, if it has no errors.
 pub fn parse(text: &str) -> Option<Node> {

@@ -4,19 +4,18 @@ mod origin;
 mod project;
 
 use std::ffi::OsString;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, PathBuf};
 
-use clap::Parser;
 use toolcat_codegen::emit::File;
 use toolcat_codegen::model::Catalog;
 use toolcat_codegen::output;
 
 use self::origin::Origin;
 use self::project::{OPTIONAL, Project, REQUIRED};
-use crate::add::{self, manifest};
+use crate::add::manifest;
 use crate::failure::{Failure, Outcome};
 use crate::findings::{self, Format};
-use crate::{Cli, console, editor_schema};
+use crate::{console, editor_schema, import, locate};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -92,7 +91,9 @@ impl Args {
         let (catalog, mut files) = match (&self.from, existing) {
             (None, None) => self.starter(&name, &folder)?,
             (source, _) => {
-                source.iter().try_for_each(|source| import(source, &self.dir.join(&folder)))?;
+                if let Some(source) = source {
+                    import::Args::with_defaults(source, &self.dir.join(&folder))?.run()?;
+                }
                 (findings::load(&self.dir.join(&folder), Format::Human)?, Vec::new())
             }
         };
@@ -128,7 +129,7 @@ impl Args {
 
     /// Its path from the project's folder.
     fn existing_catalog(&self) -> Outcome<Option<String>> {
-        let found = add::catalogs_in(&self.dir);
+        let found = locate::catalogs_in(&self.dir);
         match &found[..] {
             [] => Ok(None),
             [_] if !self.languages.is_empty() => Err(Failure::Usage(format!(
@@ -159,10 +160,4 @@ impl Args {
             files.map(|file| File::new(format!("{folder}/{}", file.path), file.bytes)).collect(),
         ))
     }
-}
-
-fn import(source: &OsString, catalog: &Path) -> Outcome {
-    let out = OsString::from_iter(["--out=".as_ref(), catalog.as_os_str()]);
-    let arguments = ["toolcat".into(), "import".into(), out, "--".into(), source.clone()];
-    Cli::try_parse_from(arguments).map_err(|error| Failure::Usage(error.to_string()))?.command.run()
 }

@@ -7,6 +7,8 @@ mod watch;
 
 use std::path::PathBuf;
 
+use clap::ArgMatches;
+use clap::parser::ValueSource;
 use toolcat::http::Docs;
 use toolcat::program::{AccessKind, Edition, Program, Settings};
 use toolcat::{ServerBuilder, Store};
@@ -18,7 +20,7 @@ use self::watch::Watcher;
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
 use crate::findings::{self, Format};
-use crate::progress;
+use crate::{locate, progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,11 +49,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, matches: &ArgMatches) -> Outcome {
         let Self { catalog, mock, watch, mut settings } = self;
         // `TOOLCAT_STORE` names a real ledger, which a mock must not charge or give a draft's plans.
-        let is_store_flag = |argument: &str| argument == "--store" || argument.starts_with("--store=");
-        if mock && !std::env::args_os().any(|argument| is_store_flag(&argument.to_string_lossy())) {
+        if mock && matches.value_source("store") == Some(ValueSource::EnvVariable) {
             settings.store = None;
         }
         if !settings.stdio && settings.address().map_err(Failure::Usage)?.is_none() {
@@ -66,7 +67,7 @@ impl Args {
             ));
         }
         // Before the first read, so that no edit is missed.
-        let watcher = watch.then(|| findings::folder_of(&catalog).map(Watcher::new)).transpose()?;
+        let watcher = watch.then(|| locate::folder_of(&catalog).map(Watcher::new)).transpose()?;
         let source = Source { catalog, mock, has_docs: !settings.stdio && settings.docs.is_none() };
         let Edition { server, docs } = source.read()?;
 

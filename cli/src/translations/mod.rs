@@ -10,9 +10,9 @@ use clap::{Args, Subcommand};
 use toolcat_codegen::{Loaded, load, output};
 
 use crate::failure::{Failure, Outcome};
-use crate::{console, findings};
+use crate::{console, findings, locate, progress};
 
-/// Update a catalog's PO files, or show how much of it is translated
+/// Updates a catalog's PO files, or shows how much of it is translated
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -26,7 +26,7 @@ pub struct Translations {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Bring locales/<language>.po up to date with the catalog's texts
+    /// Brings locales/<language>.po up to date with the catalog's texts
     ///
     /// Translations and comments are kept. One whose source text has changed is marked fuzzy, and one
     /// whose text is gone moves to the end of the file as obsolete.
@@ -37,7 +37,7 @@ enum Action {
         #[arg(long)]
         check: bool,
     },
-    /// Show how much of the catalog each language has
+    /// Shows how much of the catalog each language has
     Status {
         /// The folder that holds catalog.yaml
         catalog: PathBuf,
@@ -53,7 +53,7 @@ enum Action {
 impl Translations {
     pub fn run(self) -> Outcome {
         let (Action::Update { catalog, check } | Action::Status { catalog, check, .. }) = &self.action;
-        let folder = &findings::folder_of(catalog)?;
+        let folder = &locate::existing_folder(catalog)?;
         let loaded = read(folder)?;
         findings::show(&loaded.warnings);
         let found_faults = match self.action {
@@ -94,6 +94,7 @@ fn update_files(mut loaded: Loaded, folder: &Path, only_checks: bool) -> Outcome
 }
 
 fn read(folder: &Path) -> Outcome<Loaded> {
+    let _step = progress::step("Reading the catalog");
     load::load_with_gaps(folder).map_err(|report| {
         findings::show(&report);
         Failure::Findings

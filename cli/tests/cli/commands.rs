@@ -73,6 +73,8 @@ fn wrong_usage_exits_with_2() {
         desk.run(arguments).exits(2);
     }
     desk.run("check nowhere").exits(2).says("nowhere");
+    desk.run("translations status nowhere").exits(2).says("there is no catalog at nowhere");
+    desk.run("import shop --out shop").exits(2).says("shop is a folder");
     desk.run("import nowhere.json --out shop").exits(2).says("nowhere.json");
     desk.run("import a.json --out shop --prefix ../up").exits(2).says("prefix");
 }

@@ -161,6 +161,85 @@ fn a_renamed_tool_follows_its_source_in_whichever_language_that_is() {
     assert_eq!(manifest["description"], json!({"uk": "Шукає.", "en": "Finds more."}));
 }
 
+fn with_author() -> Value {
+    let mut document = first();
+    let schemas = &mut document["components"]["schemas"];
+    schemas["Book"]["properties"]["by"] = json!({"$ref": "#/components/schemas/Author"});
+    schemas["Author"] = json!({"type": "object", "properties": {"name": {"type": "string"}}});
+    document
+}
+
+#[test]
+fn renamed_types_follow_their_source() {
+    let desk = Desk::new();
+    desk.import(&with_author(), "").exits(0);
+    let edits = [
+        ("Book:", "Volume:"),
+        ("Author:", "Writer:"),
+        ("$ref: Author", "$ref: Writer"),
+        ("A book.", "Ours."),
+    ];
+    replace(&desk, "shop/catalog.yaml", &edits);
+    replace(&desk, "shop/tools/find.yaml", &[("$ref: Book", "$ref: Volume")]);
+    let before = desk.files("shop");
+    desk.import(&with_author(), "").exits(0).says("3 unchanged");
+    assert_eq!(desk.files("shop"), before);
+
+    let mut newer = with_author();
+    newer["paths"]["/latest"] =
+        json!({"get": {"operationId": "latest", "responses": newer["paths"]["/books"]["post"]["responses"]}});
+    let schemas = &mut newer["components"]["schemas"];
+    schemas["Book"]["properties"]["editor"] = json!({"$ref": "#/components/schemas/Author"});
+    schemas["Author"]["properties"]["born"] = json!({"type": "integer"});
+    desk.import(&newer, "").exits(0);
+    let expected = json!({
+        "Volume": {"type": "object", "description": "Ours.", "properties": {
+            "id": {"type": "integer"}, "by": {"$ref": "Writer"}, "editor": {"$ref": "Writer"},
+        }},
+        "Writer": {"type": "object", "properties": {"name": {"type": "string"}, "born": {"type": "integer"}}},
+    });
+    assert_eq!(desk.yaml("shop/catalog.yaml")["types"], expected);
+    for tool in ["find", "latest"] {
+        assert_eq!(desk.manifest(tool)["output"], json!({"$ref": "Volume"}));
+    }
+    desk.import(&newer, "--force").exits(0);
+    assert_eq!(desk.manifest("find")["output"], json!({"$ref": "Book"}));
+}
+
+#[test]
+fn a_type_that_stands_for_two_of_the_sources_is_the_users_own() {
+    let desk = Desk::new();
+    desk.import(&with_author(), "").exits(0);
+    let ours = json!({"type": "object", "properties": {"by": {"$ref": "Thing"}}});
+    let mut catalog = desk.yaml("shop/catalog.yaml");
+    catalog["types"] = json!({"Thing": ours});
+    desk.write("shop/catalog.yaml", format!("{catalog:#}"));
+    replace(&desk, "shop/tools/find.yaml", &[("$ref: Book", "$ref: Thing")]);
+    let mut newer = with_author();
+    newer["components"]["schemas"]["Author"]["properties"]["born"] = json!({"type": "integer"});
+    desk.import(&newer, "").exits(0);
+    assert_eq!(desk.yaml("shop/catalog.yaml")["types"]["Thing"], ours);
+    assert_eq!(desk.manifest("find")["output"], json!({"$ref": "Thing"}));
+}
+
+#[test]
+fn a_servers_new_tool_gets_the_type_that_was_renamed() {
+    let list = |names: &[&str]| {
+        let input =
+            json!({"properties": {"id": {"$ref": "#/$defs/Id"}}, "$defs": {"Id": {"type": "integer"}}});
+        names.iter().map(|name| crate::harness::tool(name, input.clone())).collect::<Value>()
+    };
+    let desk = Desk::new();
+    desk.import(&list(&["get", "put"]), "").exits(0);
+    replace(&desk, "shop/catalog.yaml", &[("Id:", "Key:")]);
+    for tool in ["get", "put"] {
+        replace(&desk, &format!("shop/tools/{tool}.yaml"), &[("$ref: Id", "$ref: Key")]);
+    }
+    desk.import(&list(&["get", "put", "drop"]), "").exits(0).says("1 new, 2 unchanged");
+    assert_eq!(desk.yaml("shop/catalog.yaml")["types"], json!({"Key": {"type": "integer"}}));
+    assert_eq!(desk.manifest("drop")["input"]["properties"]["id"], json!({"$ref": "Key"}));
+}
+
 #[test]
 fn an_edit_stays_on_its_branch_when_a_union_gains_another() {
     let send = |kinds: &[&str]| {

@@ -298,3 +298,18 @@ fn a_mock_leaves_the_store_of_the_environment_alone_and_its_pages_end() {
     assert!(!desk.path("real.db").exists());
     assert_eq!(server.ask(&call("list", json!({"cursor": "a"})))["structuredContent"], json!({}));
 }
+
+#[test]
+fn a_mock_takes_a_store_from_the_option_alone() {
+    let desk = shop(BILLED);
+    let charge = |arguments| {
+        let mut server = Serving::start(serve(&desk, arguments).env("TOOLCAT_STORE", "real.db"));
+        server.ask(&initialize());
+        server.ask(&call("price", json!({})))["_meta"]["toolcat/balance"].clone()
+    };
+    let with_option = "shop --mock --stdio --store draft.db";
+    assert_eq!([charge(with_option), charge(with_option)], [8, 6]);
+    std::fs::rename(desk.path("shop"), desk.path("--store")).unwrap();
+    assert_eq!(charge("--mock --stdio -- --store"), 8);
+    assert!(!desk.path("real.db").exists());
+}

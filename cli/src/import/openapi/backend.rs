@@ -25,11 +25,11 @@ pub fn auth(document: &Document<'_>, operations: &[Operation<'_>]) -> Auth {
     };
     let known = schemes
         .iter()
-        .filter_map(|(name, scheme)| Some((takers(name), way(document.resolved(scheme).ok()?)?)));
+        .filter_map(|(name, scheme)| Some((takers(name), auth_of(document.resolved(scheme).ok()?)?)));
     known.rev().max_by_key(|(takers, _)| *takers).map_or(Auth::Bearer, |(_, auth)| auth)
 }
 
-fn way(scheme: &Json) -> Option<Auth> {
+fn auth_of(scheme: &Json) -> Option<Auth> {
     let word = |key| text(scheme, key).map(str::to_ascii_lowercase).unwrap_or_default();
     let name = text(scheme, "name").map(str::to_owned);
     match (&*word("type"), &*word("scheme"), &*word("in")) {

@@ -7,7 +7,7 @@ use toolcat_codegen::schema::Direction;
 use toolcat_spec::http::{BodyFormat, is_json};
 
 use super::document::{entries, is_set, items, text};
-use super::request::{Placed, Request, describe, string, style, written};
+use super::request::{Placed, Request, binding_parameters, describe, string, style};
 use super::types::Mark;
 use crate::import::schema::{holds, is_annotation};
 
@@ -95,7 +95,7 @@ impl<'a> Request<'a, '_, '_> {
         }
         // Most documents leave out `required` where they mean it.
         let is_required = body.get("required") != Some(&Json::Bool(false));
-        keys.set("argument", self.add("body", "request", whole, is_required));
+        keys.set("argument", self.add_argument("body", "request", whole, is_required));
         Ok(Some(keys))
     }
 
@@ -160,7 +160,7 @@ impl<'a> Request<'a, '_, '_> {
                     Json::object([("allOf", Json::Array(converted))])
                 }
             };
-            let argument = self.add(name, "body", schema, is_required);
+            let argument = self.add_argument(name, "body", schema, is_required);
 
             let media_type = text(encoding, "contentType")
                 .and_then(|types| types.split(',').next())
@@ -169,7 +169,7 @@ impl<'a> Request<'a, '_, '_> {
                 _ if is_file => {
                     let mut schema = if of_files { list(string()) } else { string() };
                     schema.set("description", format!("The file name of `{argument}`."));
-                    let filename = self.add(&format!("{argument}_filename"), "body", schema, false);
+                    let filename = self.add_argument(&format!("{argument}_filename"), "body", schema, false);
                     vec![("style", "file".into()), ("filename", filename.into())]
                 }
                 BodyFormat::Json => Vec::new(),
@@ -186,7 +186,7 @@ impl<'a> Request<'a, '_, '_> {
         }
         placed.retain(|field| !field.is_plain());
         if !placed.is_empty() {
-            keys.set("fields", written(placed));
+            keys.set("fields", binding_parameters(placed));
         }
     }
 

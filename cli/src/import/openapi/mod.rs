@@ -3,8 +3,10 @@
 mod backend;
 mod body;
 mod document;
+mod naming;
 mod operation;
 mod options;
+mod reach;
 mod request;
 mod trial;
 mod types;
@@ -20,15 +22,16 @@ use self::document::{Document, Operation, items, text};
 use self::operation::Common;
 pub use self::options::Options;
 use self::types::Types;
+pub use self::types::open_base_types;
 use super::Prefix;
 use super::lock::Lock;
 use super::merge::same;
-use super::names::{catalog_name, is_name_char, tool_names};
+use super::names::catalog_name;
 use super::repairs::{Repair, Repairs};
-use super::source_file::SourceFile;
+use super::source_file::{HOW_TO_SHRINK, SourceFile};
 use super::target::Target;
 use super::update::{Import, ImportedTool};
-use crate::console::counted;
+use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
 
 const MAX_OPERATIONS: usize = 50_000;
@@ -82,9 +85,11 @@ impl<'a> Api<'a> {
                 "this document has {} operations, and an import takes 1 to {MAX_OPERATIONS}",
                 operations.len()
             );
-            let help = unread
-                .first()
-                .map_or("they stand under `paths`, each under its path and its method", |path| &path.1);
+            let help = match unread.first() {
+                _ if !operations.is_empty() => HOW_TO_SHRINK,
+                Some((_, reason)) => reason,
+                None => "they stand under `paths`, each under its path and its method",
+            };
             return Err(refuse("paths", &message, help));
         }
         Ok(Self { document, operations, unread })
@@ -92,33 +97,11 @@ impl<'a> Api<'a> {
 
     /// The name of each operation's tool, whichever of them are imported, and the catalog's lock.
     pub fn names(&self, prefix: &Prefix<'_>, target: &Target) -> Outcome<(Vec<String>, Lock)> {
-        let stems: Vec<_> = self.operations.iter().map(stem).collect();
-        let mut uses: HashMap<String, usize> = HashMap::new();
-        stems.iter().for_each(|stem| *uses.entry(stem.to_lowercase()).or_default() += 1);
-        // Each of two operations with one id is told by its own path, so their order does not matter.
-        let wanted =
-            self.operations.iter().zip(&stems).map(|(operation, stem)| match uses[&stem.to_lowercase()] {
-                1 => prefix.before(stem),
-                _ => prefix.before(&format!("{stem}_{}", words_of_line(operation))),
-            });
-        let mut names = tool_names(&wanted.collect::<Vec<_>>(), target.tools.keys().map(String::as_str));
+        let mut names = naming::names(&self.operations, prefix, target);
         let title = self.document.root.get("info").and_then(|info| text(info, "title")).unwrap_or_default();
         let lines: Vec<_> = self.operations.iter().map(Operation::line).collect();
         let lock = Lock::open(&target.folder, Some(title), prefix.0, &names, &lines)?;
-
-        // An operation whose id has changed is still the tool that callers know, with its limits.
-        let current: HashSet<_> = names.iter().cloned().collect();
-        let former = lock.own().tools.iter().filter(|(name, _)| !current.contains(*name));
-        let mut former: HashMap<_, _> = former
-            .filter_map(|(name, manifest)| Some((super::lock::request_line(manifest)?, name)))
-            .collect();
-        for (name, operation) in names.iter_mut().zip(&self.operations) {
-            if let Some(old) =
-                former.remove(&*operation.line()).filter(|_| !lock.own().tools.contains_key(name))
-            {
-                name.clone_from(old);
-            }
-        }
+        naming::keep_former_names(&mut names, &lines, &lock);
         Ok((names, lock))
     }
 
@@ -132,11 +115,11 @@ impl<'a> Api<'a> {
         lock: &Lock,
         repairs: &mut Repairs,
     ) -> Outcome<(Import, Vec<String>)> {
-        if let Some(miss) = options.miss(&self.operations) {
-            return Err(Failure::Usage(miss));
+        if let Some(fault) = options.unmatched(&self.operations) {
+            return Err(Failure::Usage(fault));
         }
         let (mut settings, mut titled_groups) = (Vec::new(), HashSet::new());
-        let selected = self.operations.iter().zip(names).filter(|(operation, _)| options.select(operation));
+        let selected = self.operations.iter().zip(names).filter(|(operation, _)| options.selects(operation));
         let chosen = Vec::from_iter(selected.map(|(operation, name)| {
             let tag = operation.tags().next();
             let folders = prefix.group().map(str::to_owned).into_iter().chain(tag.and_then(folder));
@@ -186,7 +169,7 @@ impl<'a> Api<'a> {
             settings.splice(0..0, backend::settings(&keys, &auth));
             report.push(self.advice(target, name.as_deref().unwrap_or(DEFAULT_BACKEND)));
         }
-        report.iter_mut().for_each(|line| *line = line.replace(char::is_control, "\u{fffd}"));
+        report.iter_mut().for_each(|line| *line = console::harmless(line));
         if import.tools.is_empty() {
             report.truncate(if unmapped.is_empty() { 0 } else { unmapped.len() + 1 });
             report.insert(0, "nothing was imported, as no operation is both selected and mapped".to_owned());
@@ -244,32 +227,7 @@ impl<'a> Api<'a> {
     }
 }
 
-/// An operation's id with `_` for what hosts refuse, or else the words of its method and path.
-fn stem(operation: &Operation<'_>) -> String {
-    let id = text(operation.source, "operationId").filter(|id| id.is_ascii()).unwrap_or_default();
-    let words: Vec<_> = id.split(|c| !is_name_char(c) || c == '.').filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { words_of_line(operation) } else { words.join("_") }
-}
-
-/// `get_books_by_id`.
-fn words_of_line(operation: &Operation<'_>) -> String {
-    operation.line().replace('{', " by ").to_snake_case()
-}
-
 /// The folder of a tag's group.
 fn folder(tag: &str) -> Option<String> {
     Some(tag.to_snake_case().chars().take(48).collect::<String>()).filter(|folder| !folder.is_empty())
-}
-
-/// Opens each schema that only a `discriminator` ties to its subtypes, so that their fields pass.
-pub fn open_base_types(document: &mut Json) {
-    let Some(Json::Object(schemas)) = document.get_mut("components").and_then(|all| all.get_mut("schemas"))
-    else {
-        return;
-    };
-    for (_, schema) in schemas.iter_mut().filter(|(_, schema)| schema.get("discriminator").is_some()) {
-        if ["oneOf", "anyOf", "additionalProperties"].iter().all(|keyword| schema.get(keyword).is_none()) {
-            schema.set("additionalProperties", true);
-        }
-    }
 }

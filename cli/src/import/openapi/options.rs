@@ -1,5 +1,7 @@
 //! Which operations are imported, and how.
 
+use std::collections::BTreeSet;
+
 use super::document::Operation;
 
 #[derive(clap::Args)]
@@ -23,15 +25,15 @@ impl Options {
     }
 
     /// Whether an operation has one of the tags, and lies under one of the paths.
-    pub(super) fn select(&self, operation: &Operation<'_>) -> bool {
+    pub(super) fn selects(&self, operation: &Operation<'_>) -> bool {
         (self.tags.is_empty() || self.tags.iter().any(|tag| has_tag(operation, tag)))
             && (self.paths.is_empty() || self.paths.iter().any(|path| is_under(operation, path)))
     }
 
     /// What is wrong with a tag or a path that no operation has.
-    pub(super) fn miss(&self, operations: &[Operation<'_>]) -> Option<String> {
+    pub(super) fn unmatched(&self, operations: &[Operation<'_>]) -> Option<String> {
         if let Some(tag) = self.tags.iter().find(|tag| !operations.iter().any(|it| has_tag(it, tag))) {
-            let known: std::collections::BTreeSet<_> = operations.iter().flat_map(Operation::tags).collect();
+            let known: BTreeSet<_> = operations.iter().flat_map(Operation::tags).collect();
             return Some(format!("no operation has the tag `{tag}`; the tags are {known:?}"));
         }
         let path = self.paths.iter().find(|path| !operations.iter().any(|it| is_under(it, path)))?;

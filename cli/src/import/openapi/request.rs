@@ -21,12 +21,12 @@ pub struct Request<'a, 't, 'r> {
     pub usage: Use<'t>,
     pub operation: &'t Operation<'a>,
     names: Names,
-    pub properties: Vec<(String, Json)>,
+    properties: Vec<(String, Json)>,
     required: Vec<String>,
     /// What the input says of the arguments that it does not list.
     pub others: Option<Json>,
     /// The keys of the binding, but for `request`.
-    pub http: Json,
+    http: Json,
 }
 
 /// A parameter of the binding: its name for the back end, its argument, and its further keys.
@@ -44,7 +44,7 @@ impl Placed {
 }
 
 /// Parameters as a binding writes them.
-pub fn written(parameters: Vec<Placed>) -> Json {
+pub fn binding_parameters(parameters: Vec<Placed>) -> Json {
     if parameters.iter().all(Placed::is_plain) {
         return Json::array(parameters.into_iter().map(|parameter| parameter.name));
     }
@@ -73,7 +73,7 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
         let path = path.into_iter().filter(|parameter| !parameter.is_plain()).collect();
         for (key, parameters) in [("path", path), ("query", query), ("headers", headers)] {
             if !Vec::is_empty(&parameters) {
-                self.http.set(key, written(parameters));
+                self.http.set(key, binding_parameters(parameters));
             }
         }
         match body.as_ref().map(Json::entries) {
@@ -93,7 +93,7 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
     }
 
     /// Adds an argument under this name, or else under one that says its place, and gives the name.
-    pub fn add(&mut self, name: &str, place: &str, schema: Json, is_required: bool) -> String {
+    pub fn add_argument(&mut self, name: &str, place: &str, schema: Json, is_required: bool) -> String {
         // Dropping these would change what the name says, as in `created<`, or leave nothing of it.
         let needs_spelling = !name.is_ascii() || name.contains(['<', '>', '=', '!', '+']);
         let name = if needs_spelling { &toolcat_codegen::emit::rust::words(name) } else { name };
@@ -176,7 +176,8 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
             ),
         };
         let wanted = if place == "header" { name.to_snake_case() } else { name.to_owned() };
-        let argument = self.add(&wanted, place, schema, place == "path" || is_set(parameter, "required"));
+        let argument =
+            self.add_argument(&wanted, place, schema, place == "path" || is_set(parameter, "required"));
         Placed { name: name.to_owned(), argument, keys }
     }
 

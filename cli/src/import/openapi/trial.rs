@@ -1,25 +1,21 @@
 //! Lets the loader judge the converted document, and mends or leaves out what it objects to. The back
 //! end holds requests to its own rules, so a rule that toolcat cannot enforce is no reason to lose a tool.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use toolcat_codegen::json::Json;
 use toolcat_codegen::report::{Diagnostic, Severity};
 use toolcat_codegen::yaml::Node;
 
-use super::operation::binding;
+use super::reach::{drop_output, keep_within_reach};
 use crate::import::repairs::{Repair, Repairs};
-use crate::import::schema::{self, Holds, holds};
+use crate::import::schema::{Holds, holds};
 use crate::import::update::{Import, ImportedTool};
-use crate::import::{yaml_edit, yaml_text};
+use crate::import::yaml_edit;
+use crate::yaml_text;
 
 /// One error can hide another, but not for ever.
 const ROUNDS: usize = 6;
-
-/// The most types that an output and an input may reach. Past the first, a tool list is of no use to a
-/// model; the second is the loader's limit.
-const MAX_OUTPUT_TYPES: usize = 200;
-const MAX_INPUT_TYPES: usize = 1_000;
 
 const CATALOG: &str = "catalog.yaml";
 
@@ -139,54 +135,4 @@ impl Place<'_> {
             }
         }
     }
-}
-
-fn drop_output(tool: &mut ImportedTool, repairs: &mut Repairs) {
-    repairs.note(Repair::DroppedOutput, &tool.name);
-    tool.manifest.remove("output");
-    if let Some(http) = tool.manifest.get_mut("http")
-        && let Some(line) = http.remove("request")
-    {
-        http.remove("result");
-        *http = binding(line, http);
-    }
-}
-
-/// Drops the outputs and the tools that reach too many types, and then the types that nothing reaches.
-fn keep_within_reach(import: &mut Import, repairs: &mut Repairs) -> Vec<(String, String)> {
-    let positions: HashMap<&str, usize> = import.types.iter().map(|entry| &*entry.0).zip(0..).collect();
-    let references = |schema: &Json| {
-        let (mut found, mut next) = (Vec::new(), vec![schema]);
-        while let Some(schema) = next.pop() {
-            found.extend(schema.get("$ref").and_then(|name| positions.get(name.as_str()?)).copied());
-            next.extend(schema::children(schema));
-        }
-        found
-    };
-    let edges: Vec<_> = import.types.iter().map(|entry| references(&entry.1)).collect();
-    let reach = |schema: Option<&Json>, most: usize| {
-        let (mut reached, mut next) = (HashSet::new(), schema.map(references).unwrap_or_default());
-        while let Some(at) = next.pop().filter(|_| reached.len() <= most) {
-            if reached.insert(at) {
-                next.extend(&edges[at]);
-            }
-        }
-        (reached.len() <= most).then_some(reached)
-    };
-    let (mut is_used, mut refused) = (vec![false; edges.len()], Vec::new());
-    import.tools.retain_mut(|tool| {
-        let Some(of_input) = reach(tool.manifest.get("input"), MAX_INPUT_TYPES) else {
-            refused.push((tool.name.clone(), format!("its input reaches more than {MAX_INPUT_TYPES} types")));
-            return false;
-        };
-        let of_output = reach(tool.manifest.get("output"), MAX_OUTPUT_TYPES);
-        if of_output.is_none() {
-            drop_output(tool, repairs);
-        }
-        of_input.into_iter().chain(of_output.into_iter().flatten()).for_each(|at| is_used[at] = true);
-        true
-    });
-    let mut is_used = is_used.into_iter();
-    import.types.retain(|_| is_used.next() == Some(true));
-    refused
 }

@@ -283,3 +283,16 @@ fn or_null(mut schema: Json) -> Json {
     }
     schema
 }
+
+/// Opens each schema that only a `discriminator` ties to its subtypes, so that their fields pass.
+pub fn open_base_types(document: &mut Json) {
+    let Some(Json::Object(schemas)) = document.get_mut("components").and_then(|all| all.get_mut("schemas"))
+    else {
+        return;
+    };
+    for (_, schema) in schemas.iter_mut().filter(|(_, schema)| schema.get("discriminator").is_some()) {
+        if ["oneOf", "anyOf", "additionalProperties"].iter().all(|keyword| schema.get(keyword).is_none()) {
+            schema.set("additionalProperties", true);
+        }
+    }
+}

@@ -1,17 +1,19 @@
 //! A source's schemas, as a manifest writes them.
 
 mod convert;
+mod defaults;
 mod keywords;
 mod mend;
 mod references;
 mod sharing;
+mod walk;
 
-pub use sharing::share;
 use toolcat_codegen::json::Json;
-use toolcat_codegen::yaml::Node;
 
 use self::keywords::rank;
 pub use self::keywords::{Holds, holds, is_annotation};
+pub use self::sharing::share;
+pub use self::walk::{children, visit};
 use super::repairs::{Repair, Repairs};
 
 /// What a reference to one of a [`Document`]'s definitions starts with.
@@ -98,18 +100,6 @@ impl Document {
         self.definitions.iter().map(|entry| entry.0.as_str())
     }
 
-    /// Drops the defaults that are written at a faulty place of `written`, which is this document
-    /// as YAML. Gives the name of each one's field or definition.
-    pub fn drop_defaults(&mut self, written: &Node, is_faulty: &dyn Fn(&Node) -> bool) -> Vec<String> {
-        let mut dropped = Vec::new();
-        drop_defaults(&mut self.root, written, "", is_faulty, &mut dropped);
-        let written = written.get("$defs").and_then(Node::entries).unwrap_or_default();
-        for ((name, schema), written) in self.definitions.iter_mut().zip(written) {
-            drop_defaults(schema, &written.value, name, is_faulty, &mut dropped);
-        }
-        dropped
-    }
-
     /// The value of a manifest's `input` or `output`.
     pub fn to_json(&self) -> Json {
         let mut schema = self.root.clone();
@@ -136,56 +126,9 @@ pub fn with_shared_references(source: &Json, owner: &str, repairs: &mut Repairs)
     convert::convert(source, owner, true, repairs).root
 }
 
-/// The schemas that are written directly inside one.
-pub fn children(schema: &Json) -> impl Iterator<Item = &Json> {
-    schema.entries().iter().flat_map(|(keyword, value)| {
-        let (listed, named) = match holds(keyword) {
-            Some(Holds::Schema | Holds::Schemas) => match value {
-                Json::Array(schemas) => (&schemas[..], &[][..]),
-                one => (std::slice::from_ref(one), &[][..]),
-            },
-            Some(Holds::NamedSchemas) => (&[][..], value.entries()),
-            _ => (&[][..], &[][..]),
-        };
-        listed.iter().chain(named.iter().map(|entry| &entry.1))
-    })
-}
-
 fn open(schema: &mut Json) {
     if schema.get("properties").is_some() && schema.get("additionalProperties").is_none() {
         set_keyword(schema, "additionalProperties", true.into());
-    }
-}
-
-fn drop_defaults(
-    schema: &mut Json,
-    written: &Node,
-    field: &str,
-    is_faulty: &dyn Fn(&Node) -> bool,
-    dropped: &mut Vec<String>,
-) {
-    if written.get("default").is_some_and(is_faulty) && schema.remove("default").is_some() {
-        dropped.push(if field.is_empty() { "the root" } else { field }.to_owned());
-    }
-    let Json::Object(entries) = schema else { return };
-    for (keyword, value) in entries {
-        let Some((holds, written)) = holds(keyword).zip(written.get(keyword)) else { continue };
-        match (holds, value) {
-            (Holds::Schema, child) => drop_defaults(child, written, field, is_faulty, dropped),
-            (Holds::Schemas, Json::Array(children)) => {
-                for (child, written) in children.iter_mut().zip(written.items().unwrap_or_default()) {
-                    drop_defaults(child, written, field, is_faulty, dropped);
-                }
-            }
-            (Holds::NamedSchemas, Json::Object(children)) => {
-                for ((name, child), written) in children.iter_mut().zip(written.entries().unwrap_or_default())
-                {
-                    let field = if field.is_empty() { name.clone() } else { format!("{field}.{name}") };
-                    drop_defaults(child, &written.value, &field, is_faulty, dropped);
-                }
-            }
-            _ => {}
-        }
     }
 }
 
@@ -194,23 +137,5 @@ fn set_keyword(schema: &mut Json, keyword: &str, value: Json) {
     schema.set(keyword, value);
     if let Json::Object(entries) = schema {
         entries.sort_by_key(|entry| rank(&entry.0));
-    }
-}
-
-/// Acts on a schema and on each schema inside it, but never on data that only looks like one.
-fn visit(schema: &mut Json, action: &mut impl FnMut(&mut Json)) {
-    action(schema);
-    let Json::Object(entries) = schema else { return };
-    for (keyword, value) in entries {
-        match (holds(keyword), value) {
-            (Some(Holds::Schema), child) => visit(child, action),
-            (Some(Holds::Schemas), Json::Array(children)) => {
-                children.iter_mut().for_each(|child| visit(child, action))
-            }
-            (Some(Holds::NamedSchemas | Holds::Definitions), Json::Object(children)) => {
-                children.iter_mut().for_each(|child| visit(&mut child.1, action));
-            }
-            _ => {}
-        }
     }
 }

@@ -1,0 +1,38 @@
+//! Reaches the schemas inside a schema.
+
+use toolcat_codegen::json::Json;
+
+use super::keywords::{Holds, holds};
+
+/// The schemas that are written directly inside one.
+pub fn children(schema: &Json) -> impl Iterator<Item = &Json> {
+    schema.entries().iter().flat_map(|(keyword, value)| {
+        let (listed, named) = match holds(keyword) {
+            Some(Holds::Schema | Holds::Schemas) => match value {
+                Json::Array(schemas) => (&schemas[..], &[][..]),
+                one => (std::slice::from_ref(one), &[][..]),
+            },
+            Some(Holds::NamedSchemas) => (&[][..], value.entries()),
+            _ => (&[][..], &[][..]),
+        };
+        listed.iter().chain(named.iter().map(|entry| &entry.1))
+    })
+}
+
+/// Acts on a schema and on each schema inside it, but never on data that only looks like one.
+pub fn visit(schema: &mut Json, action: &mut impl FnMut(&mut Json)) {
+    action(schema);
+    let Json::Object(entries) = schema else { return };
+    for (keyword, value) in entries {
+        match (holds(keyword), value) {
+            (Some(Holds::Schema), child) => visit(child, action),
+            (Some(Holds::Schemas), Json::Array(children)) => {
+                children.iter_mut().for_each(|child| visit(child, action))
+            }
+            (Some(Holds::NamedSchemas | Holds::Definitions), Json::Object(children)) => {
+                children.iter_mut().for_each(|child| visit(&mut child.1, action));
+            }
+            _ => {}
+        }
+    }
+}
