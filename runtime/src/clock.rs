@@ -119,7 +119,6 @@ impl Clock {
 
     /// The real time since this clock was made, plus what a test has let pass. A cache ages by it, so
     /// that either kind of waiting empties it.
-    #[cfg(any(feature = "redis", feature = "sqlite"))]
     pub(crate) fn age(&self) -> Duration {
         let passed = match self.0.source {
             Source::System => self.0.advanced.load(Relaxed),

@@ -59,14 +59,14 @@ async fn a_failing_store_serves_nothing_free_and_recovers_by_itself() {
     let site = Site::new();
     let ada = site.ada("amateur");
     let running = start(&ada, "expose", json!({"ms": 1000})).await;
-    sql(&site, "ALTER TABLE holds RENAME TO away");
+    sql(&site, "ALTER TABLE journal RENAME TO away");
     for result in
         [call(&site.client("bo", "bo-1", "club"), "expose", json!({})).await, running.await.unwrap()]
     {
         assert_eq!((refusal(&result), &details(&result)["retryable"]), (("UNAVAILABLE", 2000), &json!(true)));
-        assert!(!result.text().contains("holds") && !result.text().contains("done"), "{result:?}");
+        assert!(!result.text().contains("journal") && !result.text().contains("done"), "{result:?}");
     }
-    sql(&site, "ALTER TABLE away RENAME TO holds");
+    sql(&site, "ALTER TABLE away RENAME TO journal");
     succeed(&ada, "expose", 1).await;
     assert_eq!(site.ledger().await, [(Starting, 7), (Unknown, 0), (Charge, -5)]);
     assert_eq!(

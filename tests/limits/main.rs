@@ -7,6 +7,7 @@ mod credits;
 mod endings;
 mod file;
 mod harness;
+mod journal;
 mod model;
 mod paging;
 mod quotas;

@@ -27,8 +27,7 @@ pub(crate) async fn obstacle(server: &Server) -> Option<&'static str> {
     let answers = match *last {
         Some((probed, answers)) if probed.elapsed() < PROBE_LIFETIME => answers,
         _ => {
-            let probe = async { store.flush().await.is_ok() && store.plans().await.is_ok() };
-            let answers = timeout(PROBE_TIME, probe).await.unwrap_or(false);
+            let answers = timeout(PROBE_TIME, store.probe()).await == Ok(Ok(()));
             *last = Some((Instant::now(), answers));
             answers
         }

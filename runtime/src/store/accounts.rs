@@ -6,7 +6,7 @@ use super::catalog::Remembered;
 use super::credits::{MAX_BALANCE, Wallet};
 use super::error::Result;
 use super::tables::Tables;
-use super::{Access, Focus, LedgerEntry, Store, StoreError};
+use super::{Durability, Focus, LedgerEntry, Store, StoreError};
 use crate::clock::Moment;
 
 const MAX_NAME_CHARS: usize = 256;
@@ -89,7 +89,7 @@ impl Store {
     /// One account.
     pub async fn account(&self, name: &str) -> Result<AccountInfo> {
         let name = Arc::<str>::from(name);
-        self.run(Access::Read, Focus::Account(name.clone()), move |tables, now| {
+        self.run(Durability::Read, Focus::Account(name.clone()), move |tables, now| {
             Ok(catch_up(&mut existing(tables, now, &name)?, Remembered::load(tables)?.as_ref()))
         })
         .wait()
@@ -98,20 +98,19 @@ impl Store {
 
     /// Every account, by name.
     pub async fn accounts(&self) -> Result<Vec<AccountInfo>> {
-        self.run(Access::Read, Focus::Accounts, |tables, now| {
+        self.survey(Focus::Accounts, |tables, now| {
             let catalog = Remembered::load(tables)?;
             let describe =
                 |(name, account)| catch_up(&mut Wallet::new(name, Some(account), now.wall), catalog.as_ref());
             Ok(tables.accounts()?.into_iter().map(describe).collect())
         })
-        .wait()
         .await
     }
 
     /// The latest entries of an account's ledger, newest first.
     pub async fn ledger(&self, account: &str, most: usize) -> Result<Vec<LedgerEntry>> {
         let name = Arc::<str>::from(account);
-        self.run(Access::Read, Focus::Ledger(name.clone(), most), move |tables, now| {
+        self.survey(Focus::Ledger(name.clone(), most), move |tables, now| {
             let mut next = existing(tables, now, &name)?.account.last_posting;
             let mut entries = Vec::new();
             while let Some(id) = next.filter(|_| entries.len() < most) {
@@ -121,7 +120,6 @@ impl Store {
             }
             Ok(entries)
         })
-        .wait()
         .await
     }
 }

@@ -1,6 +1,6 @@
 //! What the limiter asks of a store, and what it hears back.
 //!
-//! These are plain data. A store compares and counts; it knows nothing of tools, scopes or outcomes.
+//! These are plain data. A store compares and counts; it knows nothing of tools or outcomes.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -170,6 +170,15 @@ pub(crate) struct Settlement {
     pub unknown: bool,
     /// The windows that count the call now.
     pub windows: Vec<Window>,
+}
+
+#[cfg(any(feature = "redis", feature = "sqlite"))]
+impl Settlement {
+    /// What is left to settle after this has failed. A caller whose charge failed is refused its
+    /// result, so it pays nothing.
+    pub fn after_failure(self) -> Self {
+        if self.charge == 0 { self } else { Self { charge: 0, spends_quotas: false, unknown: true, ..self } }
+    }
 }
 
 /// How much an account has used of what a [`Claim`] names.

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-/// Why a store did not do what it was asked. Nothing has changed.
+/// Why a store did not do what it was asked. Nothing has changed, with one exception: after
+/// [`Unavailable`](Self::Unavailable) from Redis, a change may have been applied and only its answer lost.
 ///
 /// The text is for the operator: it may name files and accounts, so keep it from clients.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,8 +12,8 @@ use super::error::Result;
 use super::tables::{Hold, Posting, Tables};
 use super::tokens::{Credential, TokenHash};
 use super::{EntryKind, TokenInfo};
+use crate::Clock;
 use crate::clock::{Micros, Moment};
-use crate::{AuthError, Caller, Clock};
 
 const SWEEP_INTERVAL: Micros = 10_000_000;
 
@@ -49,10 +49,9 @@ impl Memory {
         now
     }
 
-    pub fn authenticate(&self, hash: &TokenHash) -> std::result::Result<Caller, AuthError> {
-        let token = self.tokens.get(hash).ok_or(AuthError::Invalid)?;
-        let plan = self.accounts.get(&token.account).and_then(|account| account.plan.clone());
-        Credential::new(token, plan).ok_or(AuthError::Invalid)?.caller(|| self.clock.now())
+    pub fn look_up(&self, hash: &TokenHash) -> Option<Credential> {
+        let token = self.tokens.get(hash)?;
+        Credential::new(token, self.accounts.get(&token.account).and_then(|account| account.plan.clone()))
     }
 }
 

@@ -9,7 +9,9 @@ pub(crate) mod catalog;
 pub(crate) mod claim;
 mod credits;
 mod error;
+mod known_tokens;
 mod memory;
+mod open;
 #[cfg(feature = "redis")]
 pub(crate) mod redis;
 #[cfg(feature = "sqlite")]
@@ -19,7 +21,6 @@ mod tables;
 mod tokens;
 
 use std::fmt;
-use std::path::Path;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -33,6 +34,7 @@ use self::claim::{Claim, Settlement, Standing, Verdict};
 pub use self::credits::{EntryKind, LedgerEntry};
 use self::error::Result;
 pub use self::error::StoreError;
+use self::known_tokens::KnownTokens;
 use self::memory::Memory;
 #[cfg(feature = "redis")]
 pub use self::redis::Totals;
@@ -60,11 +62,12 @@ use crate::{Clock, lock};
 pub struct Store(Arc<Shared>);
 
 struct Shared {
-    backend: Backend,
+    kind: Kind,
+    known_tokens: Mutex<KnownTokens>,
     next_lease: AtomicI64,
 }
 
-enum Backend {
+enum Kind {
     Memory(Box<Mutex<Memory>>),
     #[cfg(feature = "sqlite")]
     Sqlite(Arc<sqlite::Sqlite>),
@@ -72,9 +75,9 @@ enum Backend {
     Redis(Arc<redis::Redis>),
 }
 
-/// What a step does to a store.
+/// What a step does to a store, and how long that lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Access {
+enum Durability {
     Read,
     /// It outlasts the process.
     Write,
@@ -87,6 +90,9 @@ pub(crate) enum Pending<T> {
     Done(Result<T>),
     #[cfg(any(feature = "redis", feature = "sqlite"))]
     Queued(tokio::sync::oneshot::Receiver<Result<T>>),
+    /// Queued with the steps of other calls. It may not begin until this is awaited or dropped.
+    #[cfg(feature = "sqlite")]
+    Gathering(Option<sqlite::Start>, tokio::sync::oneshot::Receiver<Result<T>>),
 }
 
 impl<T> Pending<T> {
@@ -94,89 +100,52 @@ impl<T> Pending<T> {
         match self {
             Self::Done(result) => result,
             #[cfg(any(feature = "redis", feature = "sqlite"))]
-            Self::Queued(result) => {
-                result.await.unwrap_or_else(|_| Err(StoreError::Unavailable("the store panicked".into())))
+            Self::Queued(result) => received(result.await),
+            #[cfg(feature = "sqlite")]
+            Self::Gathering(start, result) => {
+                if let Some(start) = start {
+                    start.after_other_tasks().await;
+                }
+                received(result.await)
             }
         }
     }
 }
 
+#[cfg(any(feature = "redis", feature = "sqlite"))]
+fn received<T>(result: std::result::Result<Result<T>, tokio::sync::oneshot::error::RecvError>) -> Result<T> {
+    result.unwrap_or_else(|_| Err(StoreError::Unavailable("the store panicked".into())))
+}
+
 impl Store {
-    /// Opens the SQLite file at a path or a `sqlite:` URL, and makes it if there is none. Several
-    /// processes on one machine can share it. It needs the `sqlite` feature.
-    ///
-    /// A `redis://` or `rediss://` URL opens a Redis or Valkey node or cluster, which replicas on any
-    /// machine can share. That needs the `redis` feature.
-    pub fn open(location: impl AsRef<Path>) -> Result<Self> {
-        if let Some(url) = location.as_ref().to_str().filter(|text| is_redis(text)) {
-            return Self::open_redis(url, false);
-        }
-        Self::open_file(file_of(location.as_ref())?)
-    }
-
-    /// Like [`Self::open`], but a store that is not there is an error.
-    pub fn open_existing(location: impl AsRef<Path>) -> Result<Self> {
-        if let Some(url) = location.as_ref().to_str().filter(|text| is_redis(text)) {
-            return Self::open_redis(url, true);
-        }
-        let path = file_of(location.as_ref())?;
-        if matches!(path.try_exists(), Ok(false)) {
-            return Err(StoreError::Unavailable(format!("there is no store at {}", path.display())));
-        }
-        Self::open_file(path)
-    }
-
-    #[cfg(feature = "sqlite")]
-    fn open_file(path: &Path) -> Result<Self> {
-        Ok(Self::new(Backend::Sqlite(Arc::new(sqlite::Sqlite::open(path)?))))
-    }
-
-    #[cfg(not(feature = "sqlite"))]
-    fn open_file(path: &Path) -> Result<Self> {
-        Err(StoreError::Unavailable(format!(
-            "the store {} needs SQLite: add `features = [\"sqlite\"]` to the toolcat dependency in Cargo.toml",
-            path.display()
-        )))
-    }
-
-    #[cfg(feature = "redis")]
-    fn open_redis(url: &str, must_exist: bool) -> Result<Self> {
-        let expect = if must_exist { redis::Expect::Store } else { redis::Expect::StoreOrNothing };
-        Ok(Self::new(Backend::Redis(Arc::new(redis::Redis::open(url, expect)?))))
-    }
-
-    #[cfg(not(feature = "redis"))]
-    fn open_redis(_: &str, _: bool) -> Result<Self> {
-        let advice = "add `features = [\"redis\"]` to the toolcat dependency in Cargo.toml";
-        Err(StoreError::Unavailable(format!("a store in Redis needs its client: {advice}")))
-    }
-
     /// The store as one that replicas share, with their slots and MCP sessions.
     #[cfg(feature = "redis")]
     pub(crate) fn redis(&self) -> Option<&Arc<redis::Redis>> {
-        match &self.0.backend {
-            Backend::Redis(redis) => Some(redis),
+        match &self.0.kind {
+            Kind::Redis(redis) => Some(redis),
             _ => None,
         }
     }
 
-    /// A store that forgets everything when the process ends. It is for tests.
+    /// A store that forgets everything when the process ends. It is for tests, and for counts that need
+    /// not last.
     pub fn memory() -> Self {
-        Self::new(Backend::Memory(Box::default()))
+        Self::new(Kind::Memory(Box::default()))
     }
 
-    fn new(backend: Backend) -> Self {
-        Self(Arc::new(Shared { backend, next_lease: AtomicI64::new(0) }))
+    fn new(kind: Kind) -> Self {
+        Self(Arc::new(Shared { kind, known_tokens: Mutex::default(), next_lease: AtomicI64::new(0) }))
     }
 
     /// Makes this store and its clones count by another clock. A limiter gives its store its own.
     pub fn set_clock(&self, clock: Clock) {
-        match &self.0.backend {
-            Backend::Memory(memory) => lock(memory).clock = clock,
+        lock(&self.0.known_tokens).set_clock(clock.clone());
+        match &self.0.kind {
+            Kind::Memory(memory) => lock(memory).clock = clock,
             #[cfg(feature = "sqlite")]
-            Backend::Sqlite(sqlite) => sqlite.set_clock(clock),
+            Kind::Sqlite(sqlite) => sqlite.set_clock(clock),
             #[cfg(feature = "redis")]
-            Backend::Redis(redis) => redis.set_clock(clock),
+            Kind::Redis(redis) => redis.set_clock(clock),
         }
     }
 
@@ -199,12 +168,12 @@ impl Store {
             }
             tables.put_catalog(&json)
         };
-        match &self.0.backend {
-            Backend::Memory(memory) => run_in_memory(memory, step),
+        match &self.0.kind {
+            Kind::Memory(memory) => run_in_memory(memory, step),
             #[cfg(feature = "sqlite")]
-            Backend::Sqlite(sqlite) => sqlite.run_blocking(step),
+            Kind::Sqlite(sqlite) => sqlite.run_blocking(step),
             #[cfg(feature = "redis")]
-            Backend::Redis(redis) => redis.remember(step),
+            Kind::Redis(redis) => redis.remember(step),
         }
     }
 
@@ -216,7 +185,7 @@ impl Store {
     }
 
     pub(crate) async fn remembered(&self) -> Result<Option<Remembered>> {
-        self.run(Access::Read, Focus::Catalog, |tables, _| Remembered::load(tables)).wait().await
+        self.run(Durability::Read, Focus::Catalog, |tables, _| Remembered::load(tables)).wait().await
     }
 
     /// A name for a hold that no other call of this process has.
@@ -226,11 +195,15 @@ impl Store {
 
     /// Takes all that is claimed, or nothing.
     pub(crate) fn admit(&self, claim: Claim) -> Pending<Verdict> {
-        #[cfg(feature = "redis")]
-        if let Some(redis) = self.redis() {
-            return redis.admit(claim);
+        match &self.0.kind {
+            Kind::Memory(memory) => {
+                Pending::Done(run_in_memory(memory, |tables, now| steps::admit(tables, now, &claim)))
+            }
+            #[cfg(feature = "sqlite")]
+            Kind::Sqlite(sqlite) => sqlite.admit(claim),
+            #[cfg(feature = "redis")]
+            Kind::Redis(redis) => redis.admit(claim),
         }
-        self.run(Access::Write, Focus::Nothing, move |tables, now| steps::admit(tables, now, &claim))
     }
 
     /// What [`Self::admit`] would answer.
@@ -239,20 +212,20 @@ impl Store {
         if let Some(redis) = self.redis() {
             return redis.preview(claim);
         }
-        self.run(Access::Read, Focus::Nothing, move |tables, now| steps::preview(tables, now, &claim))
+        self.run(Durability::Read, Focus::Nothing, move |tables, now| steps::preview(tables, now, &claim))
     }
 
     /// Ends a call and gives the balance, or `None` if its hold is gone. It runs after any
     /// admission that was asked for before. If it fails, the hold is freed later, with no charge.
     pub(crate) fn settle(&self, settlement: Settlement) -> Pending<Option<u64>> {
-        match &self.0.backend {
-            Backend::Memory(memory) => {
+        match &self.0.kind {
+            Kind::Memory(memory) => {
                 Pending::Done(run_in_memory(memory, |tables, now| steps::settle(tables, now, &settlement)))
             }
             #[cfg(feature = "sqlite")]
-            Backend::Sqlite(sqlite) => sqlite.settle(settlement),
+            Kind::Sqlite(sqlite) => sqlite.settle(settlement),
             #[cfg(feature = "redis")]
-            Backend::Redis(redis) => redis.settle(settlement),
+            Kind::Redis(redis) => redis.settle(settlement),
         }
     }
 
@@ -262,12 +235,23 @@ impl Store {
         if let Some(redis) = self.redis() {
             return redis.inspect(claim);
         }
-        self.run(Access::Read, Focus::Nothing, move |tables, now| steps::inspect(tables, now, &claim))
+        self.run(Durability::Read, Focus::Nothing, move |tables, now| steps::inspect(tables, now, &claim))
     }
 
-    /// Waits until every step that was asked for before is done.
+    /// Waits until every step that was asked for before is done. On Redis, where steps have no order, it
+    /// returns at once.
     pub(crate) async fn flush(&self) -> Result<()> {
-        self.run(Access::Durable, Focus::Nothing, |_, _| Ok(())).wait().await
+        self.run(Durability::Durable, Focus::Nothing, |_, _| Ok(())).wait().await
+    }
+
+    /// Whether the store can be read and written.
+    #[cfg(feature = "http")]
+    pub(crate) async fn probe(&self) -> Result<()> {
+        #[cfg(feature = "redis")]
+        if let Some(redis) = self.redis() {
+            return redis.probe().wait().await;
+        }
+        self.run(Durability::Durable, Focus::Catalog, |tables, _| tables.catalog().map(drop)).wait().await
     }
 
     /// Runs a step that changes accounts or tokens.
@@ -276,43 +260,51 @@ impl Store {
         focus: Focus,
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + 'static,
     ) -> Result<T> {
-        let result = self.run(Access::Durable, focus, step).wait().await;
-        match &self.0.backend {
-            Backend::Memory(_) => {}
-            #[cfg(feature = "sqlite")]
-            Backend::Sqlite(sqlite) => sqlite.forget_tokens(),
-            #[cfg(feature = "redis")]
-            Backend::Redis(redis) => redis.forget_tokens(),
-        }
+        let result = self.run(Durability::Durable, focus, step).wait().await;
+        lock(&self.0.known_tokens).doubt();
         result
+    }
+
+    /// Runs a step that reads any number of records, where it holds up no call.
+    async fn survey<T: Send + 'static>(
+        &self,
+        focus: Focus,
+        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + 'static,
+    ) -> Result<T> {
+        #[cfg(feature = "sqlite")]
+        if let Kind::Sqlite(sqlite) = &self.0.kind {
+            return sqlite.survey(step).await;
+        }
+        self.run(Durability::Read, focus, step).wait().await
     }
 
     /// Runs a step with nothing in between. A step that turns a request down must do so before it
     /// writes: only [`StoreError::Unavailable`] undoes anything.
     fn run<T: Send + 'static>(
         &self,
-        #[cfg_attr(not(any(feature = "redis", feature = "sqlite")), expect(unused_variables))] access: Access,
+        #[cfg_attr(not(any(feature = "redis", feature = "sqlite")), expect(unused_variables))]
+        durability: Durability,
         #[cfg_attr(not(feature = "redis"), expect(unused_variables))] focus: Focus,
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + 'static,
     ) -> Pending<T> {
-        match &self.0.backend {
-            Backend::Memory(memory) => Pending::Done(run_in_memory(memory, step)),
+        match &self.0.kind {
+            Kind::Memory(memory) => Pending::Done(run_in_memory(memory, step)),
             #[cfg(feature = "sqlite")]
-            Backend::Sqlite(sqlite) => sqlite.run(access, step),
+            Kind::Sqlite(sqlite) => sqlite.run(durability, step),
             #[cfg(feature = "redis")]
-            Backend::Redis(redis) => redis.run(access, focus, step),
+            Kind::Redis(redis) => redis.run(durability, focus, step),
         }
     }
 }
 
 impl fmt::Debug for Store {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0.backend {
-            Backend::Memory(_) => f.write_str("Store(memory)"),
+        match &self.0.kind {
+            Kind::Memory(_) => f.write_str("Store(memory)"),
             #[cfg(feature = "sqlite")]
-            Backend::Sqlite(sqlite) => write!(f, "Store({})", sqlite.path.display()),
+            Kind::Sqlite(sqlite) => write!(f, "Store({})", sqlite.path.display()),
             #[cfg(feature = "redis")]
-            Backend::Redis(redis) => write!(f, "Store({})", redis.name()),
+            Kind::Redis(redis) => write!(f, "Store({})", redis.name()),
         }
     }
 }
@@ -321,32 +313,4 @@ fn run_in_memory<T>(memory: &Mutex<Memory>, step: impl FnOnce(&mut dyn Tables, M
     let mut memory = lock(memory);
     let now = memory.begin();
     step(&mut *memory, now)
-}
-
-fn is_redis(location: &str) -> bool {
-    let scheme = location.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
-    matches!(scheme.as_deref(), Some("redis" | "rediss" | "valkey" | "valkeys"))
-}
-
-/// Whether a text is `host:port`, or a Redis URL with a slip. As a file, it would be a store that no
-/// other replica shares.
-fn is_address(text: &str) -> bool {
-    let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| is_redis(&format!("{scheme}://")));
-    has_scheme || text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok())
-}
-
-/// The file that a path or a URL names.
-fn file_of(location: &Path) -> Result<&Path> {
-    let Some(text) = location.to_str() else { return Ok(location) };
-    let path = text.strip_prefix("sqlite://").or_else(|| text.strip_prefix("sqlite:")).unwrap_or(text);
-    // Only the scheme is repeated: the rest of a URL may hold a password.
-    let problem = match path.split_once("://") {
-        Some((scheme, _)) => format!("`{scheme}://` is not a kind of store"),
-        None if path.is_empty() || path == ":memory:" => "the store's address names no file".to_owned(),
-        None if path == text && is_address(text) => "this looks like a server's address".to_owned(),
-        None => return Ok(Path::new(path)),
-    };
-    Err(StoreError::Invalid(format!(
-        "{problem}; give the path of a SQLite file, sqlite:PATH or redis://HOST"
-    )))
 }

@@ -15,7 +15,7 @@ use crate::{Cause, Refusal};
 /// Takes all that is claimed if every limit has room, and else nothing.
 pub(super) fn admit(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Verdict> {
     let mut wallet = wallet(tables, now, claim)?;
-    let verdict = judge(tables, now, claim, wallet.as_ref())?;
+    let (verdict, tallies) = judge(tables, now, claim, wallet.as_ref())?;
     if verdict.obstacles.is_empty() {
         for window in claim.windows.iter().filter(|window| window.counts(verdict.balance)) {
             count(tables, now, window)?;
@@ -23,8 +23,7 @@ pub(super) fn admit(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Resu
         if let Some(lease) = &claim.lease {
             let account = claim.origin.account.clone();
             let mut quotas = Vec::new();
-            for quota in &claim.quotas {
-                let tally = quota_tally(tables, now, &account, quota)?;
+            for (quota, tally) in claim.quotas.iter().zip(tallies) {
                 tables.put_quota(&account, &quota.name, Tally { used: tally.used + 1, ..tally })?;
                 quotas.push((quota.name.to_string(), tally.resets_at));
             }
@@ -42,7 +41,7 @@ pub(super) fn admit(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Resu
 /// What [`admit`] would answer.
 pub(super) fn preview(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Verdict> {
     let wallet = wallet(tables, now, claim)?;
-    judge(tables, now, claim, wallet.as_ref())
+    Ok(judge(tables, now, claim, wallet.as_ref())?.0)
 }
 
 /// Ends a call and returns the balance, or `None` if its hold is gone and nothing was done.
@@ -110,19 +109,26 @@ fn wallet(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Option<
     Ok(Some(wallet))
 }
 
-fn judge(tables: &mut dyn Tables, now: Moment, claim: &Claim, wallet: Option<&Wallet>) -> Result<Verdict> {
+/// The verdict, and the tally of each quota that is claimed.
+fn judge(
+    tables: &mut dyn Tables,
+    now: Moment,
+    claim: &Claim,
+    wallet: Option<&Wallet>,
+) -> Result<(Verdict, Vec<Tally>)> {
     let (free, balance) = wallet.map_or((0, 0), |wallet| (wallet.account.free(), wallet.account.balance()));
     let mut obstacles = Vec::new();
     if claim.credits > free {
         let cause = Cause::Credits { cost: claim.credits, balance: free };
         obstacles.push(Refusal { error: Builtin::InsufficientCredits.id(), cause });
     }
+    let mut tallies = Vec::new();
     for quota in &claim.quotas {
-        let Some(limit) = quota.limit else { continue };
         let tally = quota_tally(tables, now, &claim.origin.account, quota)?;
-        if tally.used >= limit {
+        if let Some(limit) = quota.limit.filter(|limit| tally.used >= *limit) {
             obstacles.push(quota.refusal(limit, tally.resets_at, now.wall));
         }
+        tallies.push(tally);
     }
     for window in claim.windows.iter().filter(|window| window.tests(balance)) {
         // A window of n calls is full for as long as the nth latest call is in it.
@@ -131,7 +137,7 @@ fn judge(tables: &mut dyn Tables, now: Moment, claim: &Claim, wallet: Option<&Wa
             obstacles.push(window.refusal(leaves_at - now.steady));
         }
     }
-    Ok(Verdict { obstacles, balance })
+    Ok((Verdict { obstacles, balance }, tallies))
 }
 
 fn count(tables: &mut dyn Tables, now: Moment, window: &Window) -> Result<()> {

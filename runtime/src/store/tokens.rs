@@ -8,16 +8,12 @@ use sha2::{Digest, Sha256};
 
 use super::accounts::{checked_name, existing};
 use super::error::Result;
-use super::{Access, Backend, Focus, Store, StoreError};
+use super::{Focus, Kind, Pending, Store, StoreError};
 use crate::clock::{to_micros, to_time};
 use crate::{AuthError, Authenticator, BoxFuture, Caller, lock};
 
 /// A secret has 192 random bits, so a fast hash with no salt is as safe as a slow one.
 pub(super) type TokenHash = [u8; 32];
-
-/// How long a token is trusted without a look at the file, where another process may revoke it.
-#[cfg(any(feature = "redis", feature = "sqlite"))]
-pub(super) const TRUST: std::time::Duration = std::time::Duration::from_millis(500);
 
 /// What a new token may do. The default is everything, for ever.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -79,14 +75,6 @@ impl Credential {
         let caller = Caller { account, token_id, plan, scopes };
         token.revoked_at.is_none().then_some(Self { caller, expires_at: token.expires_at })
     }
-
-    pub fn caller(self, now: impl FnOnce() -> SystemTime) -> std::result::Result<Caller, AuthError> {
-        if self.expires_at.is_some_and(|end| end <= now()) {
-            Err(AuthError::Invalid)
-        } else {
-            Ok(self.caller)
-        }
-    }
 }
 
 impl Store {
@@ -137,7 +125,7 @@ impl Store {
     /// The tokens of one account or of all, oldest first, with those that no longer work.
     pub async fn tokens(&self, account: Option<&str>) -> Result<Vec<TokenInfo>> {
         let account = account.map(Arc::<str>::from);
-        self.run(Access::Read, Focus::Tokens(account.clone()), move |tables, now| {
+        self.survey(Focus::Tokens(account.clone()), move |tables, now| {
             if let Some(account) = &account {
                 existing(tables, now, account)?;
             }
@@ -145,8 +133,26 @@ impl Store {
             tokens.sort_by(|a, b| (a.created_at, &a.id).cmp(&(b.created_at, &b.id)));
             Ok(tokens)
         })
-        .wait()
         .await
+    }
+
+    fn look_up(&self, hash: TokenHash) -> Pending<Option<Credential>> {
+        match &self.0.kind {
+            Kind::Memory(memory) => Pending::Done(Ok(lock(memory).look_up(&hash))),
+            #[cfg(feature = "sqlite")]
+            Kind::Sqlite(sqlite) => Pending::Done(sqlite.tokens().look_up(&hash)),
+            #[cfg(feature = "redis")]
+            Kind::Redis(redis) => redis.look_up(hash),
+        }
+    }
+
+    /// How often a token or an account's plan has changed, if the store counts that.
+    fn token_changes(&self) -> Option<i64> {
+        match &self.0.kind {
+            #[cfg(feature = "sqlite")]
+            Kind::Sqlite(sqlite) => sqlite.tokens().changes(),
+            _ => None,
+        }
     }
 }
 
@@ -154,13 +160,19 @@ impl Authenticator for Store {
     fn authenticate<'a>(&'a self, token: &'a str) -> BoxFuture<'a, std::result::Result<Caller, AuthError>> {
         Box::pin(async move {
             let hash = hash(token);
-            match &self.0.backend {
-                Backend::Memory(memory) => lock(memory).authenticate(&hash),
-                #[cfg(feature = "sqlite")]
-                Backend::Sqlite(sqlite) => sqlite.authenticate(&hash),
-                #[cfg(feature = "redis")]
-                Backend::Redis(redis) => redis.authenticate(hash).await,
-            }
+            let known = lock(&self.0.known_tokens).get(&hash, || self.token_changes());
+            let credential = match known {
+                Ok(credential) => credential,
+                Err(era) => {
+                    let found = self.look_up(hash).wait().await.map_err(|_| AuthError::Unavailable)?;
+                    let credential = found.ok_or(AuthError::Invalid)?;
+                    lock(&self.0.known_tokens).keep(era, hash, credential.clone());
+                    credential
+                }
+            };
+            let has_expired =
+                credential.expires_at.is_some_and(|end| end <= lock(&self.0.known_tokens).clock.now());
+            if has_expired { Err(AuthError::Invalid) } else { Ok(credential.caller) }
         })
     }
 }

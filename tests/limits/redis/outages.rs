@@ -1,10 +1,14 @@
 //! What one replica asks of Redis, and what it does when no answer comes.
 
+use axum::body::Body;
+use axum::http::Request;
 use serde_json::json;
+use toolcat::http::Access;
 use toolcat::limits::Outcome;
 use toolcat::store::EntryKind::{Charge, Refund, TopUp};
 use toolcat::{AuthError, Authenticator, Cause, Server, Store};
 use toolcat_test_support::{DURABLE, RedisServer};
+use tower_service::Service;
 
 use super::fleet::{server, sign_up};
 use super::proxy::{Proxy, Weather};
@@ -127,4 +131,19 @@ async fn a_top_up_of_which_only_one_write_lasted_counts_once_when_it_is_reported
         let top_up = store.add_credits("ada", credits, reference).await.unwrap();
         assert_eq!((top_up.added, top_up.balance), (added, balance), "{reference}");
     }
+}
+
+#[tokio::test]
+#[ignore = "needs Redis"]
+async fn a_replica_is_not_ready_while_redis_is_out_of_memory() {
+    let node = RedisServer::start(DURABLE);
+    let service = server(&node.url(PATIENT)).http(Access::anonymous());
+    let readiness = async || {
+        let request = Request::get("/readyz").body(Body::empty()).unwrap();
+        service.clone().call(request).await.unwrap().status()
+    };
+    node.command("CONFIG SET maxmemory 1");
+    assert_eq!(readiness().await, 503);
+    node.command("CONFIG SET maxmemory 0");
+    eventually("it was ready again", async || readiness().await == 200).await;
 }

@@ -12,11 +12,11 @@ use toolcat_spec::Builtin;
 use super::calls::Call;
 use super::part::{Part, Seat};
 use super::records::note;
-use super::{Job, Redis, program};
+use super::{Job, Redis, lua};
 use crate::clock::{Micros, length};
 use crate::store::claim::{Claim, Standing, Tally, Verdict};
 use crate::store::error::Result;
-use crate::store::{Access, Focus, Pending, steps};
+use crate::store::{Durability, Focus, Pending, steps};
 use crate::{Cause, Refusal};
 
 /// How much a script may take.
@@ -128,7 +128,7 @@ type Tallies = Vec<(u64, Micros)>;
 impl Job {
     async fn count(&self, part: &Part, claim: &Claim) -> Result<(Vec<u32>, Tallies, Tallies)> {
         let ask = part.describe(claim, self.now());
-        Ok(self.run(program!("scripts/inspect.lua"), &part.partition, &part.window_keys(), &ask).await?.1)
+        Ok(self.run(lua!("scripts/inspect.lua"), &part.partition, &part.window_keys(), &ask).await?.1)
     }
 
     async fn lacks_seat(&self, claim: &Claim, parts: &[Part]) -> Result<bool> {
@@ -143,12 +143,12 @@ impl Job {
 
     async fn funds(&self, claim: &Claim) -> Result<(u64, u64)> {
         let focus = Focus::Wallet(claim.origin.account.clone());
-        self.step(Access::Read, &focus, |tables, now| steps::funds(tables, now, claim)).await
+        self.step(Durability::Read, &focus, |tables, now| steps::funds(tables, now, claim)).await
     }
 
     async fn grant(&self, claim: &Claim) -> Result<()> {
         let focus = Focus::Wallet(claim.origin.account.clone());
-        self.step(Access::Write, &focus, |tables, now| steps::grant(tables, now, claim)).await
+        self.step(Durability::Write, &focus, |tables, now| steps::grant(tables, now, claim)).await
     }
 
     /// The verdict, and whether the call waits.
@@ -250,7 +250,7 @@ impl Job {
         }
         type Found = Vec<(String, usize, i64)>;
         let (now, (state, holds, balance, entries, found)): (_, (String, _, _, u64, Found)) =
-            self.run(program!("scripts/admit.lua"), &part.partition, &part.window_keys(), &ask).await?;
+            self.run(lua!("scripts/admit.lua"), &part.partition, &part.window_keys(), &ask).await?;
         call.since.fetch_max(entries, Ordering::Relaxed);
         let obstacle = |(kind, at, figure): (String, usize, i64)| match kind.as_str() {
             "seat" => (Rank::Seat(part.seats[at].0), part.seats[at].1.refusal.clone()),

@@ -10,7 +10,7 @@ use tokio::sync::Notify;
 use tokio::time::sleep;
 
 use super::address::Partition;
-use super::{Job, Redis, Shared, program};
+use super::{Job, Redis, Shared, lua};
 use crate::clock::length;
 use crate::lock;
 use crate::store::error::Result;
@@ -110,7 +110,7 @@ impl Job {
         let (asked, waited, mut waits) = (Instant::now(), call.waits.load(Ordering::Relaxed), false);
         for partition in &call.partitions {
             let (_, (queued,)): (_, (bool,)) =
-                self.run(program!("scripts/renew.lua"), partition, &[], &ask).await?;
+                self.run(lua!("scripts/renew.lua"), partition, &[], &ask).await?;
             waits |= queued;
         }
         *lock(&call.renewed) = asked;

@@ -117,7 +117,7 @@ impl Link {
     /// Runs a script, which Redis forgets when it restarts.
     pub async fn evaluate<T: FromRedisValue>(
         &self,
-        program: &Program,
+        lua: &Lua,
         keys: &[String],
         arguments: &[String],
     ) -> Result<T> {
@@ -126,9 +126,9 @@ impl Link {
             command.arg(script).arg(keys.len()).arg(keys).arg(arguments);
             command
         };
-        self.report(match self.deliver(&command("EVALSHA", program.script.get_hash())).await {
+        self.report(match self.deliver(&command("EVALSHA", lua.script.get_hash())).await {
             Err(error) if error.code() == Some("NOSCRIPT") => {
-                self.deliver(&command("EVAL", program.source)).await
+                self.deliver(&command("EVAL", lua.source)).await
             }
             result => result,
         })
@@ -324,12 +324,12 @@ fn is_lost(error: &RedisError) -> bool {
 }
 
 /// A Lua script.
-pub(super) struct Program {
+pub(super) struct Lua {
     source: &'static str,
     script: Script,
 }
 
-impl Program {
+impl Lua {
     pub fn new(source: &'static str) -> Self {
         Self { source, script: Script::new(source) }
     }

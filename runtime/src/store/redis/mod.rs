@@ -31,9 +31,8 @@ use tokio::time::{sleep, timeout};
 
 use self::address::{Address, Partition};
 use self::calls::Calls;
-use self::link::{Link, Program};
+use self::link::{Link, Lua};
 pub(crate) use self::part::Seat;
-use self::tokens::KnownTokens;
 pub use self::transfer::Totals;
 use super::error::Result;
 use super::{Pending, StoreError};
@@ -50,15 +49,15 @@ const FILLING: &str = "filling";
 const BULK: usize = 256;
 
 /// A script that works on one [`Partition`].
-macro_rules! program {
+macro_rules! lua {
     ($file:literal) => {{
-        static PROGRAM: std::sync::LazyLock<super::link::Program> = std::sync::LazyLock::new(|| {
-            super::link::Program::new(concat!(include_str!("scripts/common.lua"), include_str!($file)))
+        static LUA: std::sync::LazyLock<super::link::Lua> = std::sync::LazyLock::new(|| {
+            super::link::Lua::new(concat!(include_str!("scripts/common.lua"), include_str!($file)))
         });
-        &*PROGRAM
+        &*LUA
     }};
 }
-use program;
+use lua;
 
 /// Takes a notice from another replica, and says whether it wants more.
 type Listener = Box<dyn Fn(&str) -> bool + Send>;
@@ -67,7 +66,6 @@ pub(crate) struct Redis {
     shared: Arc<Shared>,
     runtime: Handle,
     clock: Mutex<Clock>,
-    known_tokens: Mutex<KnownTokens>,
     /// Dropping it ends the thread.
     _running: oneshot::Sender<()>,
 }
@@ -123,7 +121,7 @@ impl Redis {
             .spawn(run)
             .map_err(|error| failed(error.to_string()))?;
         let (shared, runtime) = opening.recv().map_err(|error| failed(error.to_string()))??;
-        Ok(Self { shared, runtime, clock: Mutex::default(), known_tokens: Mutex::default(), _running })
+        Ok(Self { shared, runtime, clock: Mutex::default(), _running })
     }
 
     pub(super) fn name(&self) -> &str {
@@ -132,12 +130,19 @@ impl Redis {
 
     pub(super) fn set_clock(&self, clock: Clock) {
         *lock(&self.clock) = clock;
-        self.forget_tokens();
     }
 
     /// Fails if Redis may lose what it acknowledges.
     pub(super) fn require_durable(&self) -> Result<()> {
         self.shared.link.require_durable()
+    }
+
+    /// Makes a write that lapses at once. A Redis that is out of memory still answers a read.
+    #[cfg(feature = "http")]
+    pub(super) fn probe(&self) -> Pending<()> {
+        self.start(|job| async move {
+            job.link().send(cmd("SET").arg(job.address().key("probe")).arg(&["", "PX", "1"])).await
+        })
     }
 
     /// Lets every waiting call look up, and waits a while for the steps that are under way.
@@ -250,7 +255,7 @@ impl Job {
     /// Runs a script on a partition and these windows of it. It gives the store's time too.
     async fn run<T: FromRedisValue>(
         &self,
-        program: &Program,
+        lua: &Lua,
         partition: &Partition,
         windows: &[String],
         ask: &Value,
@@ -262,7 +267,7 @@ impl Job {
         arguments
             .extend(self.test_time.iter().flat_map(|time| [time.wall.to_string(), time.steady.to_string()]));
         let (now, woken, result): (Micros, Vec<String>, T) =
-            self.link().evaluate(program, &keys, &arguments).await?;
+            self.link().evaluate(lua, &keys, &arguments).await?;
         if self.test_time.is_none() {
             self.shared.skew.store(now - to_micros(SystemTime::now()), Ordering::Relaxed);
         }

@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 use redis::cmd;
 use serde_json::{Value, json};
 
-use super::link::Program;
+use super::link::Lua;
 use super::{Redis, records};
 use crate::store::Pending;
 use crate::{Bounds, Caller, lock};
 
-static SESSIONS: LazyLock<Program> = LazyLock::new(|| Program::new(include_str!("scripts/sessions.lua")));
+static SESSIONS: LazyLock<Lua> = LazyLock::new(|| Lua::new(include_str!("scripts/sessions.lua")));
 
 /// What to do with a session.
 pub(crate) enum Action {

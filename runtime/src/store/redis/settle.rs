@@ -12,7 +12,7 @@ use tokio::time::sleep;
 use super::calls::Call;
 use super::part::Part;
 use super::records::note;
-use super::{Job, Redis, program};
+use super::{Job, Redis, lua};
 use crate::clock::length;
 use crate::store::Pending;
 use crate::store::claim::Settlement;
@@ -54,13 +54,8 @@ impl Job {
         let patience = if charges { self.address().timeout } else { Duration::ZERO };
         let result = retry(patience, || self.settle_once(call, &part, &settlement)).await;
         if result.is_err() {
-            let (owed, patience) = match charges {
-                true => (
-                    Settlement { charge: 0, spends_quotas: false, unknown: true, ..settlement },
-                    Duration::MAX,
-                ),
-                false => (settlement, self.address().lease),
-            };
+            let patience = if charges { Duration::MAX } else { self.address().lease };
+            let owed = settlement.after_failure();
             let (job, call) = (self.clone(), call.clone());
             self.shared.spawn(&Handle::current(), async move {
                 let _ = retry(patience, || job.settle_once(&call, &part, &owed)).await;
@@ -101,7 +96,7 @@ impl Job {
 
     async fn end(&self, part: &Part, ask: serde_json::Value) -> Result<Option<u64>> {
         let (_, (settled, balance)): (_, (bool, u64)) =
-            self.run(program!("scripts/settle.lua"), &part.partition, &part.window_keys(), &ask).await?;
+            self.run(lua!("scripts/settle.lua"), &part.partition, &part.window_keys(), &ask).await?;
         Ok(settled.then_some(balance))
     }
 }

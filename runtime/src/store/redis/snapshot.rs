@@ -7,13 +7,13 @@ use redis::cmd;
 use serde_json::{Map, Value, json};
 
 use super::records::{self, ACCOUNT_FIELDS, account_values};
-use super::{Job, Redis, in_bulk, program};
+use super::{Job, Redis, in_bulk, lua};
 use crate::clock::{Micros, Moment, to_time};
 use crate::store::credits::Account;
 use crate::store::error::Result;
 use crate::store::memory::Memory;
 use crate::store::tables::{Posting, Tables};
-use crate::store::{Access, EntryKind, Focus, LedgerEntry, Pending, StoreError, TokenInfo};
+use crate::store::{Durability, EntryKind, Focus, LedgerEntry, Pending, StoreError, TokenInfo};
 
 /// Each try that fails lets another change through, so this is reached only in a stampede.
 const MOST_TRIES: usize = 100;
@@ -34,11 +34,11 @@ struct Snapshot {
 impl Redis {
     pub(in crate::store) fn run<T: Send + 'static>(
         &self,
-        access: Access,
+        durability: Durability,
         focus: Focus,
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + 'static,
     ) -> Pending<T> {
-        self.start(|job| async move { job.step(access, &focus, step).await })
+        self.start(|job| async move { job.step(durability, &focus, step).await })
     }
 
     /// Keeps a catalog, and blocks until it is written.
@@ -47,7 +47,8 @@ impl Redis {
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<()> + Clone + Send + 'static,
     ) -> Result<()> {
         let (job, (answer, answered)) = (self.job(), std::sync::mpsc::channel());
-        self.runtime.spawn(async move { answer.send(job.step(Access::Write, &Focus::Catalog, step).await) });
+        self.runtime
+            .spawn(async move { answer.send(job.step(Durability::Write, &Focus::Catalog, step).await) });
         answered.recv().map_err(|error| StoreError::Unavailable(error.to_string()))?
     }
 }
@@ -55,7 +56,7 @@ impl Redis {
 impl Job {
     pub(super) async fn step<T>(
         &self,
-        access: Access,
+        durability: Durability,
         focus: &Focus,
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone,
     ) -> Result<T> {
@@ -63,7 +64,7 @@ impl Job {
             let mut snapshot = self.read(focus).await?;
             let now = Moment { wall: snapshot.now, steady: snapshot.now };
             let result = step.clone()(&mut snapshot.tables, now)?;
-            if access == Access::Read || self.write(focus, snapshot).await? {
+            if durability == Durability::Read || self.write(focus, snapshot).await? {
                 return Ok(result);
             }
         }
@@ -147,9 +148,8 @@ impl Job {
 
     async fn read_account(&self, name: &str) -> Result<(Micros, Option<(Account, String)>)> {
         let fields: Value = ACCOUNT_FIELDS.into_iter().chain(["version"]).collect();
-        let (now, mut values): (_, Vec<Option<String>>) = self
-            .run(program!("scripts/read.lua"), &self.address().partition(Some(name)), &[], &fields)
-            .await?;
+        let (now, mut values): (_, Vec<Option<String>>) =
+            self.run(lua!("scripts/read.lua"), &self.address().partition(Some(name)), &[], &fields).await?;
         let Some(version) = values.pop().flatten() else { return Ok((now, None)) };
         Ok((now, Some((records::account(&values)?, version))))
     }
@@ -255,9 +255,8 @@ impl Job {
             "lasting": after.lasting.cast_signed() - before.lasting.cast_signed(),
             "entries": entries,
         });
-        let (_, (applied,)) = self
-            .run(program!("scripts/change.lua"), &self.address().partition(Some(name)), &[], &ask)
-            .await?;
+        let (_, (applied,)) =
+            self.run(lua!("scripts/change.lua"), &self.address().partition(Some(name)), &[], &ask).await?;
         Ok(applied)
     }
 }

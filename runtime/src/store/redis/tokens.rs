@@ -1,64 +1,21 @@
-//! Tokens in Redis, and those that this replica has just looked up.
+//! Tokens in Redis.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use foldhash::HashMap;
 use redis::cmd;
 
 use super::{Job, Redis, in_bulk, records};
-use crate::store::TokenInfo;
 use crate::store::error::Result;
-use crate::store::tokens::{Credential, TRUST, TokenHash};
-use crate::{AuthError, Caller, lock};
+use crate::store::tokens::{Credential, TokenHash};
+use crate::store::{Pending, TokenInfo};
 
 type Token = (TokenHash, TokenInfo);
 
-#[derive(Default)]
-pub(super) struct KnownTokens {
-    credentials: HashMap<TokenHash, Credential>,
-    /// The age of the clock at which they are forgotten.
-    trusted_until: Duration,
-    /// Counts the times that they were, so that a look-up from before is not kept.
-    era: u64,
-}
-
-impl KnownTokens {
-    fn forget(&mut self, trusted_until: Duration) {
-        self.credentials.clear();
-        (self.trusted_until, self.era) = (trusted_until, self.era + 1);
-    }
-}
-
 impl Redis {
-    pub(in crate::store) fn forget_tokens(&self) {
-        lock(&self.known_tokens).forget(Duration::ZERO);
-    }
-
-    pub(in crate::store) async fn authenticate(
-        &self,
-        hash: TokenHash,
-    ) -> std::result::Result<Caller, AuthError> {
-        let clock = lock(&self.clock).clone();
-        let era = {
-            let (age, mut known) = (clock.age(), lock(&self.known_tokens));
-            if age >= known.trusted_until {
-                known.forget(age + TRUST);
-            }
-            if let Some(credential) = known.credentials.get(&hash) {
-                return credential.clone().caller(|| clock.now());
-            }
-            known.era
-        };
-        let found = self.start(|job| async move { job.look_up(&hash).await }).wait().await;
-        let credential = found.map_err(|_| AuthError::Unavailable)?.ok_or(AuthError::Invalid)?;
-        let mut known = lock(&self.known_tokens);
-        if known.era == era {
-            known.credentials.insert(hash, credential.clone());
-        }
-        credential.caller(|| clock.now())
+    pub(in crate::store) fn look_up(&self, hash: TokenHash) -> Pending<Option<Credential>> {
+        self.start(|job| async move { job.look_up(&hash).await })
     }
 }
 

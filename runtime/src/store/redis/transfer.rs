@@ -11,8 +11,9 @@ use crate::store::catalog::Remembered;
 use crate::store::claim::Tally;
 use crate::store::credits::Account;
 use crate::store::error::Result;
+use crate::store::open::is_redis;
 use crate::store::tokens::TokenHash;
-use crate::store::{Access, Backend, EntryKind, Focus, LedgerEntry, Store, StoreError, TokenInfo, is_redis};
+use crate::store::{Durability, EntryKind, Focus, Kind, LedgerEntry, Store, StoreError, TokenInfo};
 
 /// What [`Store::move_to`] found in both stores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,13 +47,13 @@ impl Store {
             return Err(StoreError::Invalid("a move goes from a SQLite file to a redis:// URL".into()));
         }
         let redis = Arc::new(Redis::open(url, Expect::Room)?);
-        let target = Self::new(Backend::Redis(redis.clone()));
+        let target = Self::new(Kind::Redis(redis.clone()));
         redis.require_durable()?;
         let contents = self.contents().await?;
         if let Some((name, _)) = contents.accounts.iter().find(|(_, account)| account.reserved > 0) {
             return Err(StoreError::Invalid(format!("{name:?} has a call running; stop the servers first")));
         }
-        let catalog = self.run(Access::Read, Focus::Catalog, |tables, _| tables.catalog()).wait().await?;
+        let catalog = self.run(Durability::Read, Focus::Catalog, |tables, _| tables.catalog()).wait().await?;
         redis.start(|job| job.begin_filling(catalog)).wait().await?;
 
         let quotas =
@@ -80,7 +81,7 @@ impl Store {
 
     async fn contents(&self) -> Result<Contents> {
         let mut accounts =
-            self.run(Access::Read, Focus::Accounts, |tables, _| tables.accounts()).wait().await?;
+            self.run(Durability::Read, Focus::Accounts, |tables, _| tables.accounts()).wait().await?;
         accounts.iter_mut().for_each(|(_, account)| account.last_posting = None);
         Ok(Contents { accounts, tokens: self.tokens(None).await? })
     }
@@ -101,7 +102,7 @@ impl Store {
                 format!("the ledger of {name:?} does not add up to its balance; is a server still running?");
             return Err(StoreError::Invalid(problem));
         }
-        let tallies = self.run(Access::Read, Focus::Wallet(name.clone()), move |tables, _| {
+        let tallies = self.run(Durability::Read, Focus::Wallet(name.clone()), move |tables, _| {
             quotas
                 .iter()
                 .map(|quota| Ok((quota.clone(), tables.quota(&owner, quota)?)))
@@ -118,7 +119,7 @@ impl Store {
     async fn copy_token(self, redis: Arc<Redis>, id: Arc<str>) -> Result<()> {
         let focus = Focus::Token(id.to_string(), TokenHash::default());
         let found =
-            self.run(Access::Read, focus, move |tables, _| tables.find_token(&id, &TokenHash::default()));
+            self.run(Durability::Read, focus, move |tables, _| tables.find_token(&id, &TokenHash::default()));
         let (hash, token) = found.wait().await?.ok_or(StoreError::NoSuchToken)?;
         redis.start(|job| async move { job.write_token(&hash, &token).await }).wait().await
     }

@@ -6,10 +6,10 @@ use crate::clock::Moment;
 use crate::store::claim::Settlement;
 use crate::store::error::Result;
 use crate::store::tables::Tables;
-use crate::store::{Access, StoreError, steps};
+use crate::store::{Durability, StoreError, steps};
 
 pub(super) trait Job: Send {
-    fn access(&self) -> Access;
+    fn durability(&self) -> Durability;
 
     /// Runs the step. An error undoes the whole transaction.
     fn run(&mut self, tables: &mut dyn Tables, now: Moment) -> Result<()>;
@@ -21,17 +21,27 @@ pub(super) trait Job: Send {
     fn failed(self: Box<Self>, error: &StoreError) -> Option<Settlement>;
 }
 
+/// Jobs whose transaction is committed. Dropping this answers them.
+#[derive(Default)]
+pub(super) struct Committed(pub Vec<Box<dyn Job>>);
+
+impl Drop for Committed {
+    fn drop(&mut self) {
+        self.0.drain(..).for_each(Job::committed);
+    }
+}
+
 /// Any step but a settlement.
 pub(super) struct Step<F, T> {
-    pub access: Access,
+    pub durability: Durability,
     pub step: Option<F>,
     pub result: Option<Result<T>>,
     pub answer: oneshot::Sender<Result<T>>,
 }
 
 impl<F: FnOnce(&mut dyn Tables, Moment) -> Result<T> + Send, T: Send> Job for Step<F, T> {
-    fn access(&self) -> Access {
-        self.access
+    fn durability(&self) -> Durability {
+        self.durability
     }
 
     fn run(&mut self, tables: &mut dyn Tables, now: Moment) -> Result<()> {
@@ -62,9 +72,9 @@ pub(super) struct Settle {
 }
 
 impl Job for Settle {
-    fn access(&self) -> Access {
+    fn durability(&self) -> Durability {
         let Settlement { charge, spends_quotas, unknown, .. } = self.settlement;
-        if charge > 0 || spends_quotas || unknown { Access::Durable } else { Access::Write }
+        if charge > 0 || spends_quotas || unknown { Durability::Durable } else { Durability::Write }
     }
 
     fn run(&mut self, tables: &mut dyn Tables, now: Moment) -> Result<()> {
@@ -78,10 +88,6 @@ impl Job for Settle {
 
     fn failed(self: Box<Self>, error: &StoreError) -> Option<Settlement> {
         let _ = self.answer.send(Err(error.clone()));
-        Some(match self.settlement.charge {
-            0 => self.settlement,
-            // The caller is refused its result, so it pays nothing.
-            _ => Settlement { charge: 0, spends_quotas: false, unknown: true, ..self.settlement },
-        })
+        Some(self.settlement.after_failure())
     }
 }

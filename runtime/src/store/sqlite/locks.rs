@@ -5,6 +5,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -15,12 +16,12 @@ pub(super) struct Locks {
     folder: PathBuf,
     turn: File,
     /// This process's name among the holders.
-    pub holder: String,
+    pub holder: Arc<str>,
     alive: Option<File>,
 }
 
 impl Locks {
-    pub fn open(store: &Path, holder: String) -> io::Result<Self> {
+    pub fn open(store: &Path, holder: Arc<str>) -> io::Result<Self> {
         let mut folder = store.canonicalize()?.into_os_string();
         folder.push("-locks");
         let folder = PathBuf::from(folder);
@@ -49,7 +50,7 @@ impl Locks {
     /// nobody finds the file between its making and its locking.
     pub fn show_alive(&mut self) -> io::Result<()> {
         if self.alive.is_none() {
-            let file = File::create(self.folder.join(&self.holder))?;
+            let file = File::create(self.folder.join(&*self.holder))?;
             file.lock()?;
             self.alive = Some(file);
         }
@@ -59,11 +60,11 @@ impl Locks {
     /// The holders that are alive. It removes the files of the others. The caller must be the one
     /// writer.
     pub fn living_holders(&self) -> io::Result<Vec<String>> {
-        let mut living = vec![self.holder.clone()];
+        let mut living = vec![self.holder.to_string()];
         for entry in fs::read_dir(&self.folder)? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name == TURN || name == self.holder {
+            if name == TURN || *name == *self.holder {
                 continue;
             }
             match File::open(entry.path()).map(|file| file.try_lock()) {
@@ -80,7 +81,7 @@ impl Drop for Locks {
     fn drop(&mut self) {
         if self.alive.is_some() {
             // If this fails, the next writer finds the file unlocked and removes it.
-            let _ = fs::remove_file(self.folder.join(&self.holder));
+            let _ = fs::remove_file(self.folder.join(&*self.holder));
         }
     }
 }

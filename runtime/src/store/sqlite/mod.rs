@@ -1,45 +1,50 @@
 //! A store in one SQLite file.
 //!
-//! Steps queue up while a transaction commits, and the next transaction takes all of them.
+//! Steps queue up while a transaction commits, and the next transaction takes all of them. It
+//! works on a [cache] of the records that calls change, and writes those changes to the [journal].
 
+mod cache;
+mod calls;
+mod fold;
 mod format;
 mod jobs;
+mod journal;
 mod locks;
-mod reader;
+mod queue;
 mod rows;
+mod sql;
+mod surveyor;
+mod tokens;
 mod transaction;
 mod writer;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
+use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
-use self::jobs::{Job, Settle, Step};
+use self::jobs::{Settle, Step};
 use self::locks::Locks;
-use self::reader::Reader;
+use self::queue::Queue;
+pub(super) use self::queue::Start;
+use self::surveyor::Surveyor;
+use self::tokens::Tokens;
 use self::writer::Writer;
-use super::claim::Settlement;
+use super::claim::{Claim, Settlement, Verdict};
 use super::error::Result;
 use super::tables::Tables;
-use super::tokens::{TokenHash, random_hex};
-use super::{Access, Pending, StoreError};
+use super::tokens::random_hex;
+use super::{Durability, Pending, StoreError, steps};
 use crate::clock::Moment;
-use crate::{AuthError, Caller, Clock, lock};
+use crate::{Clock, lock};
 
 pub(super) struct Sqlite {
     pub path: PathBuf,
     queue: Mutex<Queue>,
-    reader: Mutex<Reader>,
+    surveyor: Mutex<Surveyor>,
+    tokens: Mutex<Tokens>,
     writer: Mutex<Writer>,
-}
-
-#[derive(Default)]
-struct Queue {
-    jobs: Vec<Box<dyn Job>>,
-    /// Whether a [`Drain`] will come for them.
-    draining: bool,
 }
 
 impl Sqlite {
@@ -58,32 +63,45 @@ impl Sqlite {
         let mut connection = format::connect(&path)?;
         // Before anything is written to it or beside it.
         format::is_blank(&connection)?;
-        let locks = Locks::open(&path, random_hex::<8>()?)?;
+        let locks = Locks::open(&path, random_hex::<8>()?.into())?;
         locks.in_turn(|| format::prepare(&mut connection))?;
-        let reader = Mutex::new(Reader::new(format::connect(&path)?));
-        Ok(Self { path, queue: Mutex::default(), reader, writer: Mutex::new(Writer::new(connection, locks)) })
+        Ok(Self {
+            queue: Mutex::default(),
+            surveyor: Mutex::new(Surveyor::new(format::connect(&path)?)),
+            tokens: Mutex::new(Tokens::new(format::connect(&path)?)),
+            writer: Mutex::new(Writer::new(connection, locks)),
+            path,
+        })
     }
 
     pub fn set_clock(&self, clock: Clock) {
-        lock(&self.reader).set_clock(clock.clone());
-        lock(&self.writer).clock = clock;
+        lock(&self.surveyor).clock = clock.clone();
+        lock(&self.writer).set_clock(clock);
     }
 
-    pub fn authenticate(&self, hash: &TokenHash) -> std::result::Result<Caller, AuthError> {
-        lock(&self.reader).authenticate(hash)
+    pub fn tokens(&self) -> MutexGuard<'_, Tokens> {
+        lock(&self.tokens)
     }
 
-    pub fn forget_tokens(&self) {
-        lock(&self.reader).forget();
+    /// Runs a step that only reads, after all that were asked for before and beside all later ones.
+    pub async fn survey<T: Send + 'static>(
+        self: &Arc<Self>,
+        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.run(Durability::Read, |_, _| Ok(())).wait().await?;
+        let this = self.clone();
+        let survey = move || lock(&this.surveyor).run(step);
+        let Ok(runtime) = Handle::try_current() else { return survey() };
+        runtime.spawn_blocking(survey).await.map_err(|error| StoreError::Unavailable(error.to_string()))?
     }
 
     pub fn run<T: Send + 'static>(
         self: &Arc<Self>,
-        access: Access,
+        durability: Durability,
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Send + 'static,
     ) -> Pending<T> {
         let (answer, answered) = oneshot::channel();
-        self.submit(Box::new(Step { access, step: Some(step), result: None, answer }));
+        self.submit(Box::new(Step { durability, step: Some(step), result: None, answer }), None);
         Pending::Queued(answered)
     }
 
@@ -92,48 +110,22 @@ impl Sqlite {
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<()> + Send + 'static,
     ) -> Result<()> {
         let (answer, mut answered) = oneshot::channel();
-        let job = Step { access: Access::Write, step: Some(step), result: None, answer };
+        let job = Step { durability: Durability::Write, step: Some(step), result: None, answer };
         lock(&self.writer).run(vec![Box::new(job)]);
         answered.try_recv().expect("the writer answers every job")
     }
 
+    pub fn admit(self: &Arc<Self>, claim: Claim) -> Pending<Verdict> {
+        let (answer, answered) = oneshot::channel();
+        let step = Some(move |tables: &mut dyn Tables, now| steps::admit(tables, now, &claim));
+        let job = Step { durability: Durability::Write, step, result: None, answer };
+        Pending::Gathering(self.submit(Box::new(job), Handle::try_current().ok()), answered)
+    }
+
     pub fn settle(self: &Arc<Self>, settlement: Settlement) -> Pending<Option<u64>> {
         let (answer, answered) = oneshot::channel();
-        self.submit(Box::new(Settle { settlement, balance: None, answer }));
-        Pending::Queued(answered)
-    }
-
-    fn submit(self: &Arc<Self>, job: Box<dyn Job>) {
-        let mut queue = lock(&self.queue);
-        queue.jobs.push(job);
-        if !std::mem::replace(&mut queue.draining, true) {
-            drop(queue);
-            let drain = Drain(self.clone());
-            // Unlike a thread of our own, a blocking task holds tokio's paused time still.
-            if let Ok(runtime) = tokio::runtime::Handle::try_current() {
-                runtime.spawn_blocking(move || drop(drain));
-            }
-        }
-    }
-}
-
-/// Runs jobs until there are none. It does so when it is dropped, so that they also run where there
-/// is no runtime, or one that is shutting down and drops its tasks.
-struct Drain(Arc<Sqlite>);
-
-impl Drop for Drain {
-    fn drop(&mut self) {
-        loop {
-            let mut queue = lock(&self.0.queue);
-            let jobs = std::mem::take(&mut queue.jobs);
-            if jobs.is_empty() {
-                queue.draining = false;
-                return;
-            }
-            drop(queue);
-            // A panic refuses these jobs, and must not leave all later ones waiting.
-            let _ = catch_unwind(AssertUnwindSafe(|| lock(&self.0.writer).run(jobs)));
-        }
+        let job = Settle { settlement, balance: None, answer };
+        Pending::Gathering(self.submit(Box::new(job), Handle::try_current().ok()), answered)
     }
 }
 

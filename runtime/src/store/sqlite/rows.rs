@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::clock::{Micros, to_time};
 use crate::store::credits::Account;
-use crate::store::tables::{Hold, Posting};
+use crate::store::tables::Posting;
 use crate::store::tokens::TokenHash;
 use crate::store::{EntryKind, LedgerEntry, TokenInfo};
 
@@ -36,16 +36,6 @@ pub(super) fn posting(row: &Row<'_>) -> Result<Posting> {
         token_id: row.get(8)?,
     };
     Ok(Posting { account: row.get(1)?, previous: row.get(2)?, entry })
-}
-
-pub(super) fn hold(row: &Row<'_>) -> Result<Hold> {
-    Ok(Hold {
-        account: row.get(2)?,
-        token: row.get(3)?,
-        subject: row.get(4)?,
-        credits: row.get(5)?,
-        quotas: row.get::<_, Option<Json<_>>>(6)?.map(|json| json.0).unwrap_or_default(),
-    })
 }
 
 pub(super) fn token(row: &Row<'_>) -> Result<(TokenHash, TokenInfo)> {

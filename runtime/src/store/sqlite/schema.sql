@@ -3,9 +3,20 @@
 CREATE TABLE service (
     only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
     -- The latest time that a rate window has counted by. It never goes back.
-    steady_time INTEGER NOT NULL
+    steady_time INTEGER NOT NULL,
+    -- The last row of the journal that the other tables have in full.
+    folded INTEGER NOT NULL,
+    -- Counts changes of tokens and of accounts' plans. A process trusts what it has looked up while this stands.
+    token_changes INTEGER NOT NULL
 ) STRICT;
-INSERT INTO service VALUES (1, 0);
+INSERT INTO service VALUES (1, 0, 0, 0);
+
+-- A row for each transaction since then: lines of JSON that are newer than `accounts`, `quotas` and `calls`.
+-- What running calls hold is kept here alone. A holder is a process, which is alive while its file is locked.
+CREATE TABLE journal (
+    id INTEGER PRIMARY KEY,
+    changes BLOB NOT NULL
+) STRICT;
 
 -- The plans and quotas of the catalog that was served last, as JSON.
 CREATE TABLE catalog (
@@ -37,6 +48,11 @@ CREATE TABLE tokens (
     expires_at INTEGER,
     revoked_at INTEGER
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX tokens_by_account ON tokens (account);
+CREATE TRIGGER token_is_changed AFTER UPDATE ON tokens
+    BEGIN UPDATE service SET token_changes = token_changes + 1; END;
+CREATE TRIGGER token_is_removed AFTER DELETE ON tokens
+    BEGIN UPDATE service SET token_changes = token_changes + 1; END;
 
 CREATE TABLE ledger (
     id INTEGER PRIMARY KEY,
@@ -65,23 +81,14 @@ CREATE TABLE quotas (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX quota_expiry ON quotas (resets_at);
 
--- The calls in each rate window, numbered in a row so that the nth latest is one look-up.
+-- The calls in each rate window, which are numbered in a row. Each row has a run of them.
 CREATE TABLE calls (
     rate_window TEXT NOT NULL,
-    number INTEGER NOT NULL,
+    -- The number of the run's last call, and when that leaves the window.
+    last INTEGER NOT NULL,
     leaves_at INTEGER NOT NULL,
-    PRIMARY KEY (rate_window, number)
+    -- When each call of the run leaves: 8 bytes each, little-endian.
+    times BLOB NOT NULL,
+    PRIMARY KEY (rate_window, last)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX call_expiry ON calls (leaves_at);
-
--- What running calls have taken. The holder is a process, which is alive while its file is locked.
-CREATE TABLE holds (
-    holder TEXT NOT NULL,
-    lease INTEGER NOT NULL,
-    account TEXT NOT NULL,
-    token TEXT NOT NULL,
-    subject TEXT NOT NULL,
-    credits INTEGER NOT NULL,
-    quotas TEXT,
-    PRIMARY KEY (holder, lease)
-) STRICT, WITHOUT ROWID;

@@ -1,167 +1,155 @@
 //! The tables, as one open transaction sees them.
 
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-use rusqlite::{Connection, OptionalExtension, Params, Row, params};
+use rusqlite::{Connection, params};
 use serde_json::json;
 
-use super::locks::Locks;
+use super::cache::{Cache, Cached};
+use super::calls::Calls;
+use super::fold::write_account;
+use super::journal::Changes;
 use super::rows;
+use super::sql::Sql;
+use crate::Clock;
 use crate::clock::{Micros, Moment, to_micros};
-use crate::store::TokenInfo;
 use crate::store::calendar::DAY;
 use crate::store::claim::{Tally, WindowKey};
 use crate::store::credits::Account;
 use crate::store::error::Result;
-use crate::store::steps;
 use crate::store::tables::{Hold, Posting, Tables};
 use crate::store::tokens::TokenHash;
+use crate::store::{TokenInfo, steps};
 
-/// The most rows that one transaction sweeps from a table, so that calls never wait long for it.
-const SWEEP_ROWS: usize = 2_000;
-
+/// It owns the connection's cache until it [ends](Self::end), so one that fails leaves none behind.
 pub(super) struct Transaction<'a> {
     connection: &'a Connection,
-    locks: &'a mut Locks,
-    /// An account is read once and written once, however many of its calls share the transaction.
-    accounts: HashMap<Arc<str>, Cached>,
-    /// The number of the latest call in each window that has been looked at, or 0 if it has none.
-    latest_calls: HashMap<WindowKey, (Arc<str>, i64)>,
-    counted_at: Option<Micros>,
-}
-
-struct Cached {
-    account: Option<Account>,
-    changed: bool,
+    cache: Cache,
+    changes: Changes,
+    /// This process's name among the holders.
+    holder: Arc<str>,
+    pub now: Moment,
+    /// Whether it has counted or dropped calls by the steady time, which no process may then go below.
+    has_used_time: bool,
+    pub has_made_holds: bool,
 }
 
 impl<'a> Transaction<'a> {
-    pub fn new(connection: &'a Connection, locks: &'a mut Locks) -> Self {
-        Self {
-            connection,
-            locks,
-            accounts: HashMap::default(),
-            latest_calls: HashMap::default(),
-            counted_at: None,
-        }
+    /// The connection must have begun a transaction.
+    pub fn new(
+        connection: &'a Connection,
+        mut cache: Cache,
+        holder: Arc<str>,
+        clock: &Clock,
+    ) -> Result<Self> {
+        let service = connection.one("SELECT steady_time, folded FROM service", [], |row| row.try_into())?;
+        let (steady_time, folded) = service.unwrap_or_default();
+        cache.catch_up(connection, folded)?;
+        let (changes, now) = (Changes::default(), clock.moment(steady_time));
+        Ok(Self { connection, cache, changes, holder, now, has_used_time: false, has_made_holds: false })
     }
 
-    pub fn steady_time(&self) -> Result<Micros> {
-        Ok(self.one("SELECT steady_time FROM service", [], |row| row.get(0))?.unwrap_or(0))
+    /// Writes what has been put off. The cache is good once the commit has succeeded.
+    pub fn end(mut self) -> Result<Cache> {
+        self.changes.append(self.connection, &mut self.cache)?;
+        if self.has_used_time {
+            self.connection.change("UPDATE service SET steady_time = ?", [self.now.steady])?;
+        }
+        Ok(self.cache)
     }
 
     /// Gives back what the calls of dead processes held.
-    pub fn reclaim_holds(&mut self, now: Moment) -> Result<()> {
-        let living = json!(self.locks.living_holders()?).to_string();
-        let sql = "DELETE FROM holds WHERE holder NOT IN (SELECT value FROM json_each(?)) RETURNING *";
-        let holds = self.all(sql, [living], rows::hold)?;
+    pub fn reclaim_holds(&mut self, living: &[String]) -> Result<()> {
+        let holds = self.cache.holds.extract_if(|(holder, _), _| living.iter().all(|name| *name != **holder));
+        let holds: BTreeMap<_, _> = holds.collect();
         if !holds.is_empty() {
             tracing::warn!(calls = holds.len(), "giving back what the calls of a dead process had reserved");
         }
-        holds.iter().try_for_each(|hold| steps::reclaim(self, now, hold))
+        let now = self.now;
+        holds.iter().try_for_each(|(key, hold)| {
+            self.changes.release(key);
+            steps::reclaim(self, now, hold)
+        })
     }
 
-    /// Drops expired rows, and says whether it got through all of them.
-    pub fn sweep(&mut self, now: Moment) -> Result<bool> {
-        let calls = self.execute(
-            "DELETE FROM calls WHERE (rate_window, number) IN
-             (SELECT rate_window, number FROM calls WHERE leaves_at <= ? ORDER BY leaves_at LIMIT ?)",
-            params![now.steady, SWEEP_ROWS],
+    /// Writes up to this many records of a fold, which it first begins if one `is_due`.
+    pub fn fold(&mut self, is_due: bool, most: usize) -> Result<()> {
+        if is_due && self.cache.fold.is_none() {
+            self.cache.begin_fold(&mut self.changes);
+        }
+        self.has_used_time |= self.cache.fold.is_some();
+        self.cache.continue_fold(self.connection, most, self.now.steady)
+    }
+
+    /// Drops up to this many expired rows of each table, and says whether that was all of them.
+    pub fn sweep(&mut self, most: usize) -> Result<bool> {
+        let calls = self.connection.change(
+            "DELETE FROM calls WHERE (rate_window, last) IN
+             (SELECT rate_window, last FROM calls WHERE leaves_at <= ? ORDER BY leaves_at LIMIT ?)",
+            params![self.now.steady, most],
         )?;
         // Kept a day longer, in case the clock steps back into the period.
-        let quotas = self.execute(
+        let quotas = self.connection.change(
             "DELETE FROM quotas WHERE (account, name) IN
              (SELECT account, name FROM quotas WHERE resets_at <= ? LIMIT ?)",
-            params![now.wall - DAY, SWEEP_ROWS],
+            params![self.now.wall - DAY, most],
         )?;
-        Ok(calls.max(quotas) < SWEEP_ROWS)
+        self.has_used_time |= calls > 0;
+        Ok(calls.max(quotas) < most)
     }
 
-    /// Writes what has been put off.
-    pub fn flush(&mut self) -> Result<()> {
-        for (name, cached) in std::mem::take(&mut self.accounts) {
-            let Some(account) = cached.account.filter(|_| cached.changed) else { continue };
-            self.execute(
-                "INSERT OR REPLACE INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                params![
-                    name,
-                    account.plan,
-                    account.granted_plan,
-                    account.starting_granted,
-                    account.monthly_granted,
-                    account.month_ends_at,
-                    account.monthly,
-                    account.lasting,
-                    account.reserved,
-                    account.last_posting,
-                ],
-            )?;
-        }
-        if let Some(now) = self.counted_at.take() {
-            self.execute("UPDATE service SET steady_time = ?", [now])?;
-        }
-        Ok(())
-    }
-
-    /// The window's name in the table, and the number of its latest call.
-    fn latest_call(&mut self, window: &WindowKey) -> Result<(Arc<str>, i64)> {
-        if let Some(known) = self.latest_calls.get(window) {
-            return Ok(known.clone());
-        }
-        let (scope, account, member) = window.owner.parts();
-        let name: Arc<str> = json!([&*window.counter, scope, account, member]).to_string().into();
-        let sql = "SELECT number FROM calls WHERE rate_window = ? ORDER BY number DESC LIMIT 1";
-        let latest = self.one(sql, [&name], |row| row.get(0))?.unwrap_or(0);
-        self.latest_calls.insert(window.clone(), (name.clone(), latest));
-        Ok((name, latest))
-    }
-
-    fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
-        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
-    }
-
-    fn one<T>(&self, sql: &str, params: impl Params, read: Read<T>) -> Result<Option<T>> {
-        Ok(self.connection.prepare_cached(sql)?.query_row(params, read).optional()?)
-    }
-
-    fn all<T>(&self, sql: &str, params: impl Params, read: Read<T>) -> Result<Vec<T>> {
-        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+    fn calls(&mut self, window: &WindowKey) -> Result<&mut Calls> {
+        Ok(match self.cache.windows.entry(window.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(room) => room.insert(Calls::load(self.connection, window)?),
+        })
     }
 }
 
-type Read<T> = fn(&Row<'_>) -> rusqlite::Result<T>;
-
 impl Tables for Transaction<'_> {
     fn catalog(&mut self) -> Result<Option<String>> {
-        self.one("SELECT json FROM catalog", [], |row| row.get(0))
+        self.connection.one("SELECT json FROM catalog", [], |row| row.get(0))
     }
 
     fn put_catalog(&mut self, json: &str) -> Result<()> {
-        self.execute("INSERT OR REPLACE INTO catalog VALUES (1, ?)", [json]).map(drop)
+        self.connection.change("INSERT OR REPLACE INTO catalog VALUES (1, ?)", [json]).map(drop)
     }
 
     fn account(&mut self, name: &Arc<str>) -> Result<Option<Account>> {
-        if let Some(cached) = self.accounts.get(name) {
-            return Ok(cached.account.clone());
+        if let Some(cached) = self.cache.accounts.get(name) {
+            return Ok(Some(cached.record.clone()));
         }
-        let account = self.one("SELECT * FROM accounts WHERE name = ?", [name], rows::account)?;
-        self.accounts.insert(name.clone(), Cached { account: account.clone(), changed: false });
+        let account = self.connection.one("SELECT * FROM accounts WHERE name = ?", [name], rows::account)?;
+        self.cache.accounts.extend(account.clone().map(|account| (name.clone(), Cached::stored(account))));
         Ok(account)
     }
 
     fn put_account(&mut self, name: &Arc<str>, account: Account) -> Result<()> {
-        self.accounts.insert(name.clone(), Cached { account: Some(account), changed: true });
+        self.changes.account(name, &account);
+        let before = self.cache.accounts.insert(name.clone(), Cached::changed(account.clone()));
+        // Tokens are looked up in the tables alone, so a plan goes there at once. A step reads an
+        // account before it writes it, so one that was not cached is new.
+        if before.and_then(|before| before.record.plan) != account.plan {
+            write_account(self.connection, name, &account)?;
+            self.connection.change("UPDATE service SET token_changes = token_changes + 1", [])?;
+        }
         Ok(())
     }
 
     fn accounts(&mut self) -> Result<Vec<(Arc<str>, Account)>> {
-        self.flush()?;
-        self.all("SELECT * FROM accounts ORDER BY name", [], |row| Ok((row.get(0)?, rows::account(row)?)))
+        let stored = self
+            .connection
+            .all("SELECT * FROM accounts", [], |row| Ok((row.get(0)?, rows::account(row)?)))?;
+        let mut accounts = BTreeMap::from_iter(stored);
+        accounts
+            .extend(self.cache.accounts.iter().map(|(name, cached)| (name.clone(), cached.record.clone())));
+        Ok(accounts.into_iter().collect())
     }
 
     fn post(&mut self, Posting { account, previous, entry }: Posting) -> Result<i64> {
-        self.execute(
+        self.connection.change(
             "INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 account,
@@ -178,66 +166,66 @@ impl Tables for Transaction<'_> {
     }
 
     fn posting(&mut self, id: i64) -> Result<Option<Posting>> {
-        self.one("SELECT * FROM ledger WHERE id = ?", [id], rows::posting)
+        self.connection.one("SELECT * FROM ledger WHERE id = ?", [id], rows::posting)
     }
 
     fn top_up(&mut self, reference: &str) -> Result<Option<Posting>> {
-        self.one("SELECT * FROM ledger WHERE kind = 'top_up' AND subject = ?", [reference], rows::posting)
+        self.connection.one(
+            "SELECT * FROM ledger WHERE kind = 'top_up' AND subject = ?",
+            [reference],
+            rows::posting,
+        )
     }
 
     fn quota(&mut self, account: &Arc<str>, name: &str) -> Result<Option<Tally>> {
+        let key = (account.clone(), name.to_owned());
+        if let Some(cached) = self.cache.quotas.get(&key) {
+            return Ok(Some(cached.record));
+        }
         let sql = "SELECT used, resets_at FROM quotas WHERE account = ? AND name = ?";
-        self.one(sql, params![account, name], |row| Ok(Tally { used: row.get(0)?, resets_at: row.get(1)? }))
+        let tally = self.connection.one(sql, params![account, name], |row| {
+            Ok(Tally { used: row.get(0)?, resets_at: row.get(1)? })
+        })?;
+        self.cache.quotas.extend(tally.map(|tally| (key, Cached::stored(tally))));
+        Ok(tally)
     }
 
     fn put_quota(&mut self, account: &Arc<str>, name: &str, tally: Tally) -> Result<()> {
-        // Within a period only the count changes, which leaves the index alone.
-        let values = params![account, name, tally.used, tally.resets_at];
-        let sql = "UPDATE quotas SET used = ?3 WHERE account = ?1 AND name = ?2 AND resets_at = ?4";
-        if self.execute(sql, values)? == 0 {
-            self.execute("INSERT OR REPLACE INTO quotas VALUES (?, ?, ?, ?)", values)?;
-        }
+        self.changes.quota(account, name, tally);
+        self.cache.quotas.insert((account.clone(), name.to_owned()), Cached::changed(tally));
         Ok(())
     }
 
     fn nth_latest_call(&mut self, window: &WindowKey, n: u64) -> Result<Option<Micros>> {
-        let (name, latest) = self.latest_call(window)?;
-        let number = latest + 1 - n.cast_signed();
-        if number < 1 {
-            return Ok(None);
-        }
-        let sql = "SELECT leaves_at FROM calls WHERE rate_window = ? AND number = ?";
-        self.one(sql, params![name, number], |row| row.get(0))
+        let connection = self.connection;
+        self.calls(window)?.nth_latest(connection, n)
     }
 
     fn calls_in(&mut self, window: &WindowKey, now: Micros) -> Result<u64> {
-        let (name, _) = self.latest_call(window)?;
-        let sql = "SELECT count(*) FROM calls WHERE rate_window = ? AND leaves_at > ?";
-        Ok(self.one(sql, params![name, now], |row| row.get(0))?.unwrap_or(0))
+        let connection = self.connection;
+        self.calls(window)?.count(connection, now)
     }
 
-    fn record_call(&mut self, window: &WindowKey, now: Micros, leaves_at: Micros) -> Result<()> {
-        let (name, latest) = self.latest_call(window)?;
-        self.execute("INSERT INTO calls VALUES (?, ?, ?)", params![name, latest + 1, leaves_at])?;
-        self.latest_calls.insert(window.clone(), (name, latest + 1));
-        self.counted_at = Some(now);
+    fn record_call(&mut self, window: &WindowKey, _: Micros, leaves_at: Micros) -> Result<()> {
+        let calls = self.calls(window)?;
+        let number = calls.next_number();
+        calls.put(number, leaves_at);
+        self.changes.call(window, number, leaves_at);
+        self.has_used_time = true;
         Ok(())
     }
 
     fn put_hold(&mut self, lease: i64, hold: Hold) -> Result<()> {
-        self.locks.show_alive()?;
-        let Hold { account, token, subject, credits, quotas } = hold;
-        let quotas = (!quotas.is_empty()).then(|| json!(quotas).to_string());
-        let values = params![self.locks.holder, lease, account, token, subject, credits, quotas,];
-        self.execute("INSERT INTO holds VALUES (?, ?, ?, ?, ?, ?, ?)", values).map(drop)
+        let key = (self.holder.clone(), lease);
+        self.changes.hold(&key, &hold);
+        self.cache.holds.insert(key, hold);
+        self.has_made_holds = true;
+        Ok(())
     }
 
     fn take_hold(&mut self, lease: i64) -> Result<Option<Hold>> {
-        // Two statements, as RETURNING makes a temporary table each time.
-        let key = params![self.locks.holder, lease];
-        let hold = self.one("SELECT * FROM holds WHERE holder = ? AND lease = ?", key, rows::hold)?;
-        self.execute("DELETE FROM holds WHERE holder = ? AND lease = ?", key)?;
-        Ok(hold)
+        let key = (self.holder.clone(), lease);
+        Ok(self.cache.holds.remove(&key).inspect(|_| self.changes.release(&key)))
     }
 
     fn put_token(&mut self, hash: TokenHash, token: TokenInfo) -> Result<()> {
@@ -253,16 +241,18 @@ impl Tables for Transaction<'_> {
         ];
         let sql = "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, ?)
                    ON CONFLICT (hash) DO UPDATE SET revoked_at = excluded.revoked_at";
-        self.execute(sql, values).map(drop)
+        self.connection.change(sql, values).map(drop)
     }
 
     fn find_token(&mut self, id: &str, hash: &TokenHash) -> Result<Option<(TokenHash, TokenInfo)>> {
-        self.one("SELECT * FROM tokens WHERE id = ? OR hash = ?", params![id, hash], rows::token)
+        self.connection.one("SELECT * FROM tokens WHERE id = ? OR hash = ?", params![id, hash], rows::token)
     }
 
     fn tokens(&mut self, account: Option<&str>) -> Result<Vec<TokenInfo>> {
-        self.all("SELECT * FROM tokens WHERE ?1 IS NULL OR account = ?1", [account], |row| {
-            Ok(rows::token(row)?.1)
-        })
+        let read = |row: &rusqlite::Row<'_>| Ok(rows::token(row)?.1);
+        match account {
+            Some(account) => self.connection.all("SELECT * FROM tokens WHERE account = ?", [account], read),
+            None => self.connection.all("SELECT * FROM tokens", [], read),
+        }
     }
 }

@@ -4,60 +4,87 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::jobs::Job;
+use super::cache::Cache;
+use super::jobs::{Committed, Job};
 use super::locks::Locks;
 use super::transaction::Transaction;
 use crate::Clock;
 use crate::store::claim::Settlement;
 use crate::store::error::Result;
-use crate::store::{Access, steps};
+use crate::store::{Durability, steps};
 
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
 
+/// The time from one fold to the next. The longer it is, the more calls of an account share one write
+/// of its rows, and the more a process that starts has to replay.
+const FOLD_INTERVAL: Duration = Duration::from_secs(2);
+
+/// How many rows one transaction folds or sweeps, and how many more for each of its jobs. That is few
+/// enough that no call waits long for it, and more than a job changes.
+const CHORE_ROWS: usize = 256;
+const CHORE_ROWS_PER_JOB: usize = 8;
+
 pub(super) struct Writer {
     connection: Connection,
+    cache: Cache,
     locks: Locks,
-    pub clock: Clock,
+    clock: Clock,
     /// Whether a commit now waits for the disk.
     syncs: Option<bool>,
     /// Settlements that failed, to be made with the next write.
     owed: Vec<Settlement>,
     next_upkeep: Instant,
+    /// By the age of the clock. `None` before the first fold.
+    next_fold: Option<Duration>,
     failing: bool,
 }
 
 impl Writer {
     pub fn new(connection: Connection, locks: Locks) -> Self {
-        let (clock, next_upkeep) = (Clock::system(), Instant::now());
-        Self { connection, locks, clock, syncs: None, owed: Vec::new(), next_upkeep, failing: false }
+        Self {
+            connection,
+            cache: Cache::default(),
+            locks,
+            clock: Clock::system(),
+            syncs: None,
+            owed: Vec::new(),
+            next_upkeep: Instant::now(),
+            next_fold: None,
+            failing: false,
+        }
     }
 
-    /// Runs the jobs in their order, all or none, and answers each.
-    pub fn run(&mut self, mut jobs: Vec<Box<dyn Job>>) {
-        let access = jobs.iter().map(|job| job.access()).max().unwrap_or(Access::Read);
-        if access == Access::Read && (!self.owed.is_empty() || Instant::now() >= self.next_upkeep) {
+    pub fn set_clock(&mut self, clock: Clock) {
+        (self.clock, self.next_fold) = (clock, None);
+    }
+
+    /// Runs the jobs in their order, all or none. If they fail, it answers them.
+    pub fn run(&mut self, mut jobs: Vec<Box<dyn Job>>) -> Committed {
+        let durability = jobs.iter().map(|job| job.durability()).max().unwrap_or(Durability::Read);
+        if durability == Durability::Read && (!self.owed.is_empty() || Instant::now() >= self.next_upkeep) {
             // A reader should not see holds that are over, but can still read from a full disk.
-            let _ = self.transact(Access::Write, &mut []);
+            let _ = self.transact(Durability::Write, &mut []);
         }
-        match self.transact(access, &mut jobs) {
+        match self.transact(durability, &mut jobs) {
             Ok(()) => {
-                if access > Access::Read && std::mem::take(&mut self.failing) {
+                if durability > Durability::Read && std::mem::take(&mut self.failing) {
                     tracing::info!("the store works again");
                 }
-                jobs.into_iter().for_each(Job::committed);
+                Committed(jobs)
             }
             Err(error) => {
                 if !std::mem::replace(&mut self.failing, true) {
                     tracing::error!(%error, "the store is failing; calls that need it are refused");
                 }
                 self.owed.extend(jobs.into_iter().filter_map(|job| job.failed(&error)));
+                Committed::default()
             }
         }
     }
 
-    fn transact(&mut self, access: Access, jobs: &mut [Box<dyn Job>]) -> Result<()> {
-        let writes = access > Access::Read;
-        let syncs = access == Access::Durable;
+    fn transact(&mut self, durability: Durability, jobs: &mut [Box<dyn Job>]) -> Result<()> {
+        let writes = durability > Durability::Read;
+        let syncs = durability == Durability::Durable;
         if writes && self.syncs != Some(syncs) {
             self.connection.execute_batch(if syncs {
                 "PRAGMA synchronous = FULL"
@@ -66,32 +93,49 @@ impl Writer {
             })?;
             self.syncs = Some(syncs);
         }
+        let needs_upkeep = writes && Instant::now() >= self.next_upkeep;
+        if needs_upkeep {
+            // There may be much to replay, and nobody need wait for that.
+            self.transact(Durability::Read, &mut [])?;
+        }
         let begin = |behavior| rusqlite::Transaction::new_unchecked(&self.connection, behavior);
         let open = match writes {
             true => self.locks.in_turn(|| begin(TransactionBehavior::Immediate))?,
             false => begin(TransactionBehavior::Deferred)?,
         };
-        let mut tables = Transaction::new(&open, &mut self.locks);
-        let now = self.clock.moment(tables.steady_time()?);
-        let mut next_upkeep = self.next_upkeep;
+        let (folded, cache) = (self.cache.folded, std::mem::take(&mut self.cache));
+        let mut tables = Transaction::new(&open, cache, self.locks.holder.clone(), &self.clock)?;
+        let (now, age) = (tables.now, self.clock.age());
+        let folds = writes && self.next_fold.is_none_or(|due| age >= due);
+        let most = CHORE_ROWS + CHORE_ROWS_PER_JOB * jobs.len();
         if writes {
-            if Instant::now() >= next_upkeep {
-                tables.reclaim_holds(now)?;
-                if tables.sweep(now)? {
-                    next_upkeep = Instant::now() + UPKEEP_INTERVAL;
-                }
+            // A process may not live for a second transaction, so its first fold is whole.
+            tables.fold(folds, if self.next_fold.is_some() { most } else { usize::MAX })?;
+            if needs_upkeep {
+                tables.reclaim_holds(&self.locks.living_holders()?)?;
             }
             for settlement in &self.owed {
                 steps::settle(&mut tables, now, settlement)?;
             }
         }
+        let is_swept = needs_upkeep && tables.sweep(most)?;
         jobs.iter_mut().try_for_each(|job| job.run(&mut tables, now))?;
-        tables.flush()?;
+        if tables.has_made_holds {
+            self.locks.show_alive()?;
+        }
+        let cache = tables.end()?;
         open.commit()?;
+        // Another process's fold is as good as this one's.
+        if folds || (cache.folded != folded && self.next_fold.is_some()) {
+            self.next_fold = Some(age + FOLD_INTERVAL);
+        }
+        if is_swept {
+            self.next_upkeep = Instant::now() + UPKEEP_INTERVAL;
+        }
         if writes {
             self.owed.clear();
-            self.next_upkeep = next_upkeep;
         }
+        self.cache = cache;
         Ok(())
     }
 }

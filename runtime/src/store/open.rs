@@ -1,0 +1,86 @@
+//! Opens the store that a path or a URL names.
+
+use std::path::Path;
+
+use super::error::Result;
+use super::{Store, StoreError};
+
+impl Store {
+    /// Opens the SQLite file at a path or a `sqlite:` URL, and makes it if there is none. Several
+    /// processes on one machine can share it. It needs the `sqlite` feature.
+    ///
+    /// A `redis://` or `rediss://` URL opens a Redis or Valkey node or cluster, which replicas on any
+    /// machine can share. That needs the `redis` feature.
+    pub fn open(location: impl AsRef<Path>) -> Result<Self> {
+        if let Some(url) = location.as_ref().to_str().filter(|text| is_redis(text)) {
+            return Self::open_redis(url, false);
+        }
+        Self::open_file(file_of(location.as_ref())?)
+    }
+
+    /// Like [`Self::open`], but a store that is not there is an error.
+    pub fn open_existing(location: impl AsRef<Path>) -> Result<Self> {
+        if let Some(url) = location.as_ref().to_str().filter(|text| is_redis(text)) {
+            return Self::open_redis(url, true);
+        }
+        let path = file_of(location.as_ref())?;
+        if matches!(path.try_exists(), Ok(false)) {
+            return Err(StoreError::Unavailable(format!("there is no store at {}", path.display())));
+        }
+        Self::open_file(path)
+    }
+
+    #[cfg(feature = "sqlite")]
+    fn open_file(path: &Path) -> Result<Self> {
+        Ok(Self::new(super::Kind::Sqlite(super::sqlite::Sqlite::open(path)?.into())))
+    }
+
+    #[cfg(not(feature = "sqlite"))]
+    fn open_file(path: &Path) -> Result<Self> {
+        Err(StoreError::Unavailable(format!(
+            "the store {} needs SQLite: add `features = [\"sqlite\"]` to the toolcat dependency in Cargo.toml",
+            path.display()
+        )))
+    }
+
+    #[cfg(feature = "redis")]
+    fn open_redis(url: &str, must_exist: bool) -> Result<Self> {
+        use super::redis::{Expect, Redis};
+        let expect = if must_exist { Expect::Store } else { Expect::StoreOrNothing };
+        Ok(Self::new(super::Kind::Redis(Redis::open(url, expect)?.into())))
+    }
+
+    #[cfg(not(feature = "redis"))]
+    fn open_redis(_: &str, _: bool) -> Result<Self> {
+        let advice = "add `features = [\"redis\"]` to the toolcat dependency in Cargo.toml";
+        Err(StoreError::Unavailable(format!("a store in Redis needs its client: {advice}")))
+    }
+}
+
+pub(super) fn is_redis(location: &str) -> bool {
+    let scheme = location.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+    matches!(scheme.as_deref(), Some("redis" | "rediss" | "valkey" | "valkeys"))
+}
+
+/// Whether a text is `host:port`, or a Redis URL with a slip. As a file, it would be a store that no
+/// other replica shares.
+fn is_address(text: &str) -> bool {
+    let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| is_redis(&format!("{scheme}://")));
+    has_scheme || text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok())
+}
+
+/// The file that a path or a URL names.
+fn file_of(location: &Path) -> Result<&Path> {
+    let Some(text) = location.to_str() else { return Ok(location) };
+    let path = text.strip_prefix("sqlite://").or_else(|| text.strip_prefix("sqlite:")).unwrap_or(text);
+    // Only the scheme is repeated: the rest of a URL may hold a password.
+    let problem = match path.split_once("://") {
+        Some((scheme, _)) => format!("`{scheme}://` is not a kind of store"),
+        None if path.is_empty() || path == ":memory:" => "the store's address names no file".to_owned(),
+        None if path == text && is_address(text) => "this looks like a server's address".to_owned(),
+        None => return Ok(Path::new(path)),
+    };
+    Err(StoreError::Invalid(format!(
+        "{problem}; give the path of a SQLite file, sqlite:PATH or redis://HOST"
+    )))
+}
