@@ -80,6 +80,7 @@ enum Kind {
 enum Durability {
     Read,
     /// It outlasts the process.
+    #[cfg_attr(not(any(feature = "redis", feature = "sqlite")), expect(dead_code))]
     Write,
     /// It outlasts a loss of power.
     Durable,
