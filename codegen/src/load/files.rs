@@ -64,15 +64,16 @@ impl Files<'_> {
                 diagnostics.push(warning).help("end its name in `.yaml`, or move it out of `tools/`");
             }
         }
-        let documents = parallel::map(files.len(), |at| {
-            let mut found = Diagnostics::default();
-            (files[at].0.and_then(|file| self.document(file, &mut found, "`name` and `description`")), found)
-        });
-        let mut manifests = Vec::new();
-        for ((root, found), (_, path)) in documents.into_iter().zip(&files) {
+        let parse = |at: usize| {
+            let ((file, path), mut found) = (&files[at], Diagnostics::default());
+            let root = file.and_then(|file| self.document(file, &mut found, "`name` and `description`"));
+            (path, root, found)
+        };
+        let mut manifests = Vec::with_capacity(files.len());
+        parallel::stream(files.len(), parse, |(path, root, found)| {
             loader.reader.diagnostics.0.extend(found.0);
             manifests.extend(root.and_then(|root| loader.manifest(path, &root, None)));
-        }
+        });
         let all_are_read = manifests.len() == files.len();
         (manifests, all_are_read)
     }
