@@ -51,6 +51,18 @@ pub enum Piece<'a> {
     Tool(&'a str),
 }
 
+impl<'a> Piece<'a> {
+    /// The name of the value, if it is a placeholder.
+    pub fn placeholder(self) -> Option<&'a str> {
+        if let Self::Placeholder { name, .. } = self { Some(name) } else { None }
+    }
+
+    /// The name of the tool, if it names one.
+    pub fn tool(self) -> Option<&'a str> {
+        if let Self::Tool(name) = self { Some(name) } else { None }
+    }
+}
+
 /// Splits a template. A brace that opens no placeholder is plain text.
 pub fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
     let mut rest = template;

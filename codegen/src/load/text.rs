@@ -21,8 +21,7 @@ pub(crate) fn placeholders(template: &str) -> BTreeSet<String> {
 }
 
 pub(crate) fn placeholder_names(text: &Text) -> impl Iterator<Item = &str> {
-    pieces(&text.source)
-        .filter_map(|piece| if let Piece::Placeholder { name, .. } = piece { Some(name) } else { None })
+    pieces(&text.source).filter_map(Piece::placeholder)
 }
 
 /// Reports the placeholders of a text that are not among `known`.

@@ -107,10 +107,7 @@ mod tests {
         assert_eq!(english.len(), PHRASES.len(), "an id is in two files, or lacks English");
 
         let names = |template: &str| -> BTreeSet<String> {
-            let name = |piece| {
-                if let Piece::Placeholder { name, .. } = piece { Some(name.to_owned()) } else { None }
-            };
-            pieces(template).filter_map(name).collect()
+            pieces(template).filter_map(Piece::placeholder).map(str::to_owned).collect()
         };
         for language in LANGUAGES {
             let phrases = shipped(language);

@@ -9,22 +9,16 @@ use toolcat_spec::locale::{Piece, pieces};
 use crate::json::Json;
 use crate::load::reader::Reader;
 use crate::model::public::Public;
-use crate::model::{Catalog, Text, Tool};
+use crate::model::{Catalog, ErrorDef, Notice, Text, Tool};
 
 pub(super) fn check(reader: &mut Reader, catalog: &Catalog) {
-    let errors = catalog.errors.iter().flat_map(|error| [&error.message, &error.hint]);
-    let notices = catalog.notices.iter().map(|notice| &notice.message);
-    let constants = catalog.tools.iter().flat_map(|tool| &tool.constants).map(|constant| &constant.text);
-    let notes = catalog.tools.iter().filter_map(|tool| tool.deprecation_note.as_ref());
     let tools = || catalog.tools.iter().map(|tool| tool.name.as_str());
     let exists = |name: &str| catalog.tool_position(name).is_some();
-    for text in errors.chain(notices).chain(constants).chain(notes) {
-        for piece in pieces(&text.source) {
-            if let (Piece::Tool(name), Some(span)) = (piece, text.span)
-                && !exists(name)
-            {
-                reader.unknown(name, span, "tool", tools());
-            }
+    for text in templates(&mut catalog.errors.iter(), &mut catalog.notices.iter(), &mut catalog.tools.iter())
+    {
+        let Some(span) = text.span else { continue };
+        for name in pieces(&text.source).filter_map(Piece::tool).filter(|name| !exists(name)) {
+            reader.unknown(name, span, "tool", tools());
         }
     }
 
@@ -54,14 +48,10 @@ fn check_internal_names(reader: &mut Reader, catalog: &Catalog) {
         return;
     }
     let public = Public::of(catalog);
-    let errors =
-        public.errors.iter().map(|id| catalog.error(*id)).flat_map(|error| [&error.message, &error.hint]);
-    let notices = public.notices.iter().map(|id| &catalog.notices[id.0].message);
-    let constants = public.tools.iter().flat_map(|(_, tool)| &tool.constants).map(|constant| &constant.text);
-    let notes = public.tools.iter().filter_map(|(_, tool)| tool.deprecation_note.as_ref());
-    for text in errors.chain(notices).chain(constants).chain(notes) {
-        let placed = pieces(&text.source)
-            .filter_map(|piece| if let Piece::Tool(name) = piece { Some(name) } else { None });
+    let errors = &mut public.errors.iter().map(|id| catalog.error(*id));
+    let notices = &mut public.notices.iter().map(|id| &catalog.notices[id.0]);
+    for text in templates(errors, notices, &mut public.tools.iter().map(|(_, tool)| *tool)) {
+        let placed = pieces(&text.source).filter_map(Piece::tool);
         // A plain word may be a tool's name by chance; one with an underscore hardly is.
         let mut names = placed.chain(words(text).filter(|word| word.contains('_')));
         if let Some((name, span)) = names.find(|name| internal.contains(name)).zip(text.span) {
@@ -70,6 +60,22 @@ fn check_internal_names(reader: &mut Reader, catalog: &Catalog) {
                 .help("name another tool, or declare another error for the internal tools");
         }
     }
+}
+
+/// The texts of these that can name a tool.
+fn templates<'a>(
+    errors: &mut dyn Iterator<Item = &'a ErrorDef>,
+    notices: &mut dyn Iterator<Item = &'a Notice>,
+    tools: &mut dyn Iterator<Item = &'a Tool>,
+) -> Vec<&'a Text> {
+    let mut texts = Vec::new();
+    errors.for_each(|error| texts.extend([&error.message, &error.hint]));
+    notices.for_each(|notice| texts.push(&notice.message));
+    for tool in tools {
+        texts.extend(tool.constants.iter().map(|constant| &constant.text));
+        texts.extend(&tool.deprecation_note);
+    }
+    texts
 }
 
 fn prefix(name: &str) -> Option<&str> {
