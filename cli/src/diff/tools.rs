@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use toolcat_codegen::json::Json;
 use toolcat_codegen::model::{Catalog, Tool};
-use toolcat_codegen::schema::{Direction, enforced, enforced_output};
 use toolcat_spec::{Binding, Effect, Requirement, Unmet};
 
 use super::change::{Log, Pair, Subject, Value};
