@@ -33,13 +33,13 @@ pub(crate) fn register(tool: TokenStream, function: TokenStream) -> syn::Result<
         ReturnType::Type(_, output) => output.to_token_stream(),
     };
     let (generics, _, bounds) = signature.generics.split_for_impl();
-    // Every use of the trait has one span, so that rustc reports a wrong signature once.
-    let checked = quote_spanned!(name.span()=> <Self as #tool::Signature<#input, #output>>);
+    // Of a wrong signature there is no adapter, so rustc reports that and nothing that follows from it.
+    let adapter = quote_spanned!(name.span()=> <(#input, #output) as #tool::Signature<Self>>::Adapter);
     let header = quote_spanned!(name.span()=> impl #generics #tool::Handler for #state #bounds);
     Ok(quote! {
         #header {
             fn call(__call: ::toolcat::Call<Self>, __arguments: ::toolcat::Value) -> ::toolcat::HandlerFuture {
-                ::toolcat::codec::start(__call, __arguments, #checked::input, #name, #checked::reply)
+                #adapter::start(__call, __arguments, #name)
             }
         }
     })

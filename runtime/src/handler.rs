@@ -1,16 +1,58 @@
 //! The handler step of the pipeline, with the types of a tool erased.
 
 use std::fmt;
+use std::pin::Pin;
+use std::task::{Context, Poll};
 
 use serde_json::{Map, Value};
 
-use crate::{BoxFuture, Call, Content, Refusal};
+use crate::{Call, Content, Refusal};
 
 /// Starts a tool's handler on arguments that fit its input schema. They are always an object.
 pub type HandlerFn<S> = fn(Call<S>, Value) -> HandlerFuture;
 
-/// A running handler.
-pub type HandlerFuture = BoxFuture<'static, Result<Reply, Failure>>;
+/// A running handler: `Box::pin` of any future that gives a `Result<Reply, Failure>`.
+pub type HandlerFuture = Pin<Box<dyn Running>>;
+
+/// The future of a handler, whatever its types. It spares each tool a second future around its own.
+pub trait Running: Send {
+    /// Polls the handler, and writes its result.
+    fn poll_reply(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<Reply, Failure>>;
+}
+
+impl<F, T, E> Running for F
+where
+    F: Future<Output = Result<T, E>> + Send,
+    T: Success,
+    Failure: From<E>,
+{
+    #[inline]
+    fn poll_reply(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<Reply, Failure>> {
+        match self.poll(context) {
+            Poll::Ready(Ok(output)) => Poll::Ready(output.into_reply()),
+            Poll::Ready(Err(error)) => Poll::Ready(Err(Failure::from(error))),
+            Poll::Pending => Poll::Pending,
+        }
+    }
+}
+
+/// What a handler can succeed with.
+pub trait Success {
+    /// Writes it for the pipeline.
+    fn into_reply(self) -> Result<Reply, Failure>;
+}
+
+impl Success for Reply {
+    fn into_reply(self) -> Result<Reply, Failure> {
+        Ok(self)
+    }
+}
+
+impl Success for Content {
+    fn into_reply(self) -> Result<Reply, Failure> {
+        Ok(Reply::Content(self))
+    }
+}
 
 /// What a handler that succeeds gives the pipeline.
 #[derive(Debug)]

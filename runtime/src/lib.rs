@@ -54,6 +54,22 @@ pub use toolcat_macros::handler;
 pub use toolcat_spec as spec;
 pub use value::{InternalError, Maybe, NoDeclaredErrors, Number, Unexpected};
 
+/// Declares the module of a catalog that `toolcat_codegen::Build` has built in `build.rs`.
+///
+/// `toolcat::include_catalog!("library");` gives `pub mod library`. A `-` in the catalog's name is
+/// a `_` in the module's.
+#[macro_export]
+macro_rules! include_catalog {
+    ($name:literal) => {
+        include!(concat!(
+            env!("OUT_DIR", "toolcat::include_catalog! needs a build.rs that runs toolcat_codegen::Build"),
+            "/toolcat/",
+            $name,
+            "/rust/mod.rs"
+        ));
+    };
+}
+
 /// The folders that this crate and `toolcat-spec` were built from, which `toolcat init` points projects to.
 #[doc(hidden)]
 pub const BUILT_FROM: [&str; 2] = [env!("CARGO_MANIFEST_DIR"), toolcat_spec::BUILT_FROM];

@@ -2,8 +2,8 @@ use std::borrow::Cow;
 
 /// A catalog as the runtime takes it: text that is compiled in, or made from manifests on the spot.
 ///
-/// Only the contract is parsed at start. The other parts are JSON Lines in the order of
-/// [`Contract::tools`](crate::Contract::tools), so a tool costs nothing until it is used.
+/// Only the contract is parsed at start, so a tool costs nothing until it is used. The other parts are
+/// in the order of [`Contract::tools`](crate::Contract::tools).
 #[derive(Clone, Debug)]
 pub struct Bundle {
     /// The [`Contract`](crate::Contract), as JSON.
@@ -13,6 +13,6 @@ pub struct Bundle {
     /// A line per tool: the schema that its success value must fit, or `null` if it returns content
     /// blocks.
     pub outputs: Cow<'static, str>,
-    /// For each of the contract's locales, a line per tool: its entry in `tools/list`.
+    /// For each of the contract's locales, the JSON array that `tools/list` gives of all tools.
     pub listings: Vec<Cow<'static, str>>,
 }

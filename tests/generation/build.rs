@@ -56,16 +56,7 @@ fn schema_rows(page: &str) -> impl Iterator<Item = (&str, &str)> {
 /// Writes what `Build` would, for a catalog that is in no folder for Cargo to watch.
 fn generate(files: &[(String, String)], folder: &Path) {
     let catalog = load_texts(files).unwrap_or_else(|report| panic!("{report}")).catalog;
-    let bundle = emit::bundle(&catalog);
-    let parts = [
-        ("contract.json", &bundle.contract),
-        ("inputs.jsonl", &bundle.inputs),
-        ("outputs.jsonl", &bundle.outputs),
-    ];
-    let lists =
-        catalog.locales.iter().map(|locale| format!("tools.{}.jsonl", locale.code)).zip(&bundle.listings);
-    let parts = parts.into_iter().map(|(name, text)| (name.to_owned(), text)).chain(lists);
     let mut files = emit::export(&catalog);
-    files.extend(parts.map(|(name, text)| emit::File::new(format!("bundle/{name}"), text.as_bytes())));
+    files.extend(emit::bundle_files(&catalog, emit::bundle(&catalog)));
     output::write(folder, &files).expect("OUT_DIR can be written");
 }

@@ -1,7 +1,5 @@
 //! The catalog as the runtime takes it.
 
-use std::borrow::Cow;
-
 use toolcat_spec::{self as spec, Bundle, Contract, Endpoint, ErrorSpec, Locale, NoticeSpec};
 
 use super::{File, listing};
@@ -17,37 +15,43 @@ const SERVER_PHRASES: [&str; 3] = ["invalid.", "number.", "unit."];
 pub fn bundle(catalog: &Catalog) -> Bundle {
     let tools: Vec<_> = served(catalog).collect();
     let lines = parallel::map(tools.len(), |at| lines(catalog, tools[at]));
-    let part = |part: usize| Cow::Owned(lines.iter().map(|lines| lines[part].as_str()).collect());
-    Bundle {
-        contract: contract_json(catalog).into(),
-        inputs: part(0),
-        outputs: part(1),
-        listings: (0..catalog.locales.len()).map(|language| part(2 + language)).collect(),
-    }
+    assemble(catalog, &lines.iter().flatten().map(String::as_str).collect::<Vec<_>>())
 }
 
-/// A tool's line of the inputs, of the outputs, and of each listing.
+/// A tool's input schema, its output schema, and its entry in each listing.
 pub(super) fn lines(catalog: &Catalog, tool: &Tool) -> Vec<String> {
     let input = schema::enforced(catalog, &tool.input, Direction::Input);
     let output = schema::enforced_output(catalog, tool).unwrap_or(Json::Null);
     let entries = (0..catalog.locales.len()).map(|language| listing::entry(catalog, tool, language));
-    [input, output].into_iter().chain(entries).map(|json| format!("{json}\n")).collect()
+    [input, output].into_iter().chain(entries).map(|json| json.to_string()).collect()
+}
+
+/// Joins the [`lines`] of each served tool in turn.
+fn assemble(catalog: &Catalog, lines: &[&str]) -> Bundle {
+    let languages = catalog.locales.len();
+    let column = |at: usize, separator: &str| {
+        lines.iter().skip(at).step_by(2 + languages).copied().collect::<Vec<_>>().join(separator)
+    };
+    Bundle {
+        contract: contract_json(catalog).into(),
+        inputs: column(0, "\n").into(),
+        outputs: column(1, "\n").into(),
+        listings: (0..languages).map(|language| format!("[{}]", column(2 + language, ",")).into()).collect(),
+    }
 }
 
 /// The files that the generated Rust includes, from the [`lines`] of each served tool in turn.
 pub(super) fn files(catalog: &Catalog, lines: &[Vec<u8>]) -> Vec<File> {
-    let listings = catalog.locales.iter().map(|locale| format!("tools.{}", locale.code));
-    let names: Vec<_> = ["inputs".to_owned(), "outputs".to_owned()].into_iter().chain(listings).collect();
-    let part = |(at, name)| {
-        let own: Vec<_> = lines.iter().skip(at).step_by(names.len()).map(Vec::as_slice).collect();
-        File::new(format!("bundle/{name}.jsonl"), own.concat())
-    };
-    names
-        .iter()
-        .enumerate()
-        .map(part)
-        .chain([File::new("bundle/contract.json", contract_json(catalog))])
-        .collect()
+    let lines: Vec<_> = lines.iter().map(|line| String::from_utf8_lossy(line)).collect();
+    bundle_files(catalog, assemble(catalog, &lines.iter().map(AsRef::as_ref).collect::<Vec<_>>()))
+}
+
+/// A bundle as the files that the generated Rust includes.
+pub fn bundle_files(catalog: &Catalog, bundle: Bundle) -> Vec<File> {
+    let names = ["contract.json", "inputs.jsonl", "outputs.jsonl"].map(str::to_owned).into_iter();
+    let names = names.chain(catalog.locales.iter().map(|locale| format!("tools.{}.json", locale.code)));
+    let texts = [bundle.contract, bundle.inputs, bundle.outputs].into_iter().chain(bundle.listings);
+    names.zip(texts).map(|(name, text)| File::new(format!("bundle/{name}"), text.into_owned())).collect()
 }
 
 fn contract_json(catalog: &Catalog) -> String {

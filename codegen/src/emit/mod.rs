@@ -7,7 +7,7 @@ pub mod listing;
 pub mod rust;
 
 pub(crate) use assemble::{Outputs, ToolOutput, Wanted};
-pub use bundle::{bundle, contract};
+pub use bundle::{bundle, bundle_files, contract};
 
 use crate::model::Catalog;
 

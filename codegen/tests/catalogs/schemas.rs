@@ -16,8 +16,8 @@ struct Schemas {
 
 fn schemas(catalog: &str, tool: &str) -> Schemas {
     let bundle = emit::bundle(&load_one(catalog, tool).unwrap().catalog);
-    let [listed, input, output] = [&bundle.listings[0], &bundle.inputs, &bundle.outputs]
-        .map(|line| serde_json::from_str(line).unwrap());
+    let [listed] = serde_json::from_str(&bundle.listings[0]).unwrap();
+    let [input, output] = [&bundle.inputs, &bundle.outputs].map(|line| serde_json::from_str(line).unwrap());
     Schemas { listed, input, output, contract: serde_json::from_str(&bundle.contract).unwrap() }
 }
 

@@ -5,16 +5,18 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::{Decode, Encode, Encoded, Reader};
+use super::{Decode, Encode, Encoded, Fault, Reader};
 use crate::Maybe;
 
 impl<T: Decode> Decode for Option<T> {
+    #[inline]
     fn decode(reader: &mut Reader, value: &Value) -> Option<Self> {
         Some(if value.is_null() { None } else { T::decode(reader, value) })
     }
 }
 
 impl<T: Encode> Encode for Option<T> {
+    #[inline]
     fn encode(&self) -> Encoded {
         match self {
             Some(value) => value.encode(),
@@ -52,40 +54,69 @@ impl<T: Encode> Encode for Box<T> {
 }
 
 impl<T: Decode> Decode for Vec<T> {
+    #[inline]
     fn decode(reader: &mut Reader, value: &Value) -> Option<Self> {
-        let mut items = Self::new();
-        read_items(reader, value, &mut |reader, item| {
+        let (mut items, mut source) = (Self::new(), ItemReader::new(reader, value));
+        while let Some(item) = source.advance(reader) {
             if let Some(item) = T::decode(reader, item) {
                 items.push(item);
             }
-        });
+        }
         Some(items)
     }
 }
 
-#[inline(never)]
-fn read_items(reader: &mut Reader, value: &Value, read: &mut dyn FnMut(&mut Reader, &Value)) {
-    for (at, item) in reader.expect(value.as_array(), "an array").into_iter().flatten().enumerate() {
-        read(reader, item);
-        if !reader.leave(&at) {
-            return;
+/// Goes through the items of an array, as far as the first with a fault.
+struct ItemReader<'a> {
+    items: &'a [Value],
+    next: usize,
+}
+
+impl<'a> ItemReader<'a> {
+    #[inline(never)]
+    fn new(reader: &mut Reader, value: &'a Value) -> Self {
+        Self { items: reader.expect(value.as_array(), "an array").map_or(&[], Vec::as_slice), next: 0 }
+    }
+
+    #[inline(never)]
+    fn advance(&mut self, reader: &mut Reader) -> Option<&'a Value> {
+        if self.next.checked_sub(1).is_some_and(|previous| !reader.leave(&previous)) {
+            return None;
         }
+        self.next += 1;
+        self.items.get(self.next - 1)
     }
 }
 
 impl<T: Encode> Encode for Vec<T> {
+    #[inline]
     fn encode(&self) -> Encoded {
-        write_items(self.len(), &|at| self[at].encode())
+        let (mut items, mut rest) = (ItemWriter(Ok(Vec::new())), self.as_slice());
+        while let [item, later @ ..] = rest {
+            items.push(item.encode());
+            rest = later;
+        }
+        items.finish()
     }
 }
 
-#[inline(never)]
-fn write_items(count: usize, write: &dyn Fn(usize) -> Encoded) -> Encoded {
-    let mut items = Vec::with_capacity(count);
-    for at in 0..count {
-        items.push(write(at).map_err(|fault| fault.under(&at))?.unwrap_or_default());
+/// The items that are written, or the first fault among them.
+struct ItemWriter(Result<Vec<Value>, Fault>);
+
+impl ItemWriter {
+    #[inline(never)]
+    fn push(&mut self, item: Encoded) {
+        match (&mut self.0, item) {
+            (Ok(items), Ok(item)) => items.push(item.unwrap_or_default()),
+            (Ok(items), Err(fault)) => self.0 = Err(fault.under(&items.len())),
+            (Err(_), _) => {}
+        }
     }
-    Ok(Some(items.into()))
+
+    #[inline(never)]
+    fn finish(self) -> Encoded {
+        self.0.map(|items| Some(items.into()))
+    }
 }
 
 impl<T: Decode> Decode for BTreeMap<String, T> {

@@ -2,7 +2,11 @@
 //!
 //! A generated type has a table of its keys and two short functions. The work is done here, once
 //! and not inlined, which is what keeps a catalog of many tools quick to compile.
+//!
+//! Generic code here is compiled again for each of the user's types, and so is each generic function
+//! that it calls. That is why it has `match` and `while` where `?`, `map` or an iterator would do.
 
+mod adapter;
 mod collections;
 mod custom;
 mod fault;
@@ -12,15 +16,15 @@ mod scalars;
 mod writer;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 pub use self::Key::{Defaulted, Optional, Required, Rest, Tag};
+pub use self::adapter::{Adapter, declared, input};
 pub use self::custom::Custom;
 pub use self::fault::Fault;
 pub use self::reader::{Branch, Fields, Reader};
 pub use self::writer::{object, string, tuple};
 pub use crate::__impl_serde as impl_serde;
-use crate::{Call, Failure, HandlerFuture, InternalError, Reply};
 
 /// A type that can be read from JSON.
 pub trait Decode: Sized {
@@ -59,63 +63,6 @@ impl Key {
             Rest => None,
         }
     }
-}
-
-/// Runs a handler between the reading of its input and the writing of its result. rustc checks this
-/// future once, where one in each handler's expansion would be checked for every tool.
-pub fn start<S, I, F>(
-    call: Call<S>,
-    arguments: Value,
-    input: fn(Value) -> Result<I, Failure>,
-    handler: fn(Call<S>, I) -> F,
-    reply: fn(F::Output) -> Result<Reply, Failure>,
-) -> HandlerFuture
-where
-    S: Send + Sync + 'static,
-    I: 'static,
-    F: Future + Send + 'static,
-{
-    Box::pin(async move {
-        let running = match input(arguments) {
-            Ok(input) => handler(call, input),
-            Err(failure) => return Err(failure),
-        };
-        reply(running.await)
-    })
-}
-
-/// A tool's arguments as its input type.
-pub fn arguments<T: Decode>(arguments: &Value) -> Result<T, Failure> {
-    let mut reader = Reader::exact();
-    match reader.read(arguments) {
-        Some(input) => Ok(input),
-        None => Err(Failure::InvalidArgument(reader.into_fault().into())),
-    }
-}
-
-/// A tool's success value.
-#[inline(never)]
-pub fn structured(output: &dyn Encode) -> Result<Reply, Failure> {
-    match output.encode() {
-        Ok(value) => Ok(Reply::Structured(value.unwrap_or_default())),
-        Err(fault) => Err(Failure::Internal(format!("the output is not JSON: {fault}").into())),
-    }
-}
-
-/// A declared error. Its details are an object, or `&()` if it has none.
-#[inline(never)]
-pub fn declared(code: &'static str, details: &dyn Encode) -> Failure {
-    match details.encode() {
-        Ok(Some(Value::Object(details))) => Failure::Declared { code, details },
-        Ok(_) => Failure::Declared { code, details: Map::new() },
-        Err(fault) => Failure::Internal(format!("the details of {code} are not JSON: {fault}").into()),
-    }
-}
-
-/// Any other error.
-#[inline(never)]
-pub fn internal(error: InternalError) -> Failure {
-    error.into_failure()
 }
 
 /// A default that is more than a literal. The generator has checked that it fits, as far as it
@@ -165,18 +112,3 @@ macro_rules! __impl_serde {
     };
 }
 
-/// Declares the module of a catalog that `toolcat_codegen::Build` has built in `build.rs`.
-///
-/// `toolcat::include_catalog!("library");` gives `pub mod library`. A `-` in the catalog's name is
-/// a `_` in the module's.
-#[macro_export]
-macro_rules! include_catalog {
-    ($name:literal) => {
-        include!(concat!(
-            env!("OUT_DIR", "toolcat::include_catalog! needs a build.rs that runs toolcat_codegen::Build"),
-            "/toolcat/",
-            $name,
-            "/rust/mod.rs"
-        ));
-    };
-}

@@ -177,8 +177,12 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     /// The next field, of a type that has a value to stand in after a fault.
     #[inline(never)]
+    #[expect(clippy::manual_unwrap_or_default)]
     pub fn value<T: Decode + Default>(&mut self) -> T {
-        self.option().unwrap_or_default()
+        match self.option() {
+            Some(value) => value,
+            None => T::default(),
+        }
     }
 
     /// The next field, or nothing if it is absent or has a fault.
@@ -186,7 +190,7 @@ impl<'a> Fields<'a> {
     pub fn option<T: Decode>(&mut self) -> Option<T> {
         let value = self.advance()?;
         let read = T::decode(self.reader, &value);
-        if self.settle(&value) { read } else { None }
+        if self.end_field(&value) { read } else { None }
     }
 
     #[inline(never)]
@@ -215,7 +219,7 @@ impl<'a> Fields<'a> {
 
     /// Ends the field that was just read, and tells whether it went well.
     #[inline(never)]
-    fn settle(&mut self, value: &Value) -> bool {
+    fn end_field(&mut self, value: &Value) -> bool {
         if !self.reader.has_failed() {
             return true;
         }

@@ -112,9 +112,17 @@ impl HttpService {
     }
 
     /// Serves connections until `stop` ends, and then shuts the server down.
-    pub async fn serve(self, listener: TcpListener, stop: impl Future<Output = ()>) -> io::Result<()> {
-        let server = self.0.server.clone();
-        serve(listener, self, &[server], stop).await
+    pub async fn serve(self, listener: TcpListener, stop: impl Future<Output = ()> + Send) -> io::Result<()> {
+        self.serve_boxed(listener, Box::pin(stop)).await
+    }
+
+    /// It is not generic, so hyper is compiled with this crate, and not again with each build of the app.
+    #[inline(never)]
+    fn serve_boxed(self, listener: TcpListener, stop: BoxFuture<'_, ()>) -> BoxFuture<'_, io::Result<()>> {
+        Box::pin(async move {
+            let server = self.0.server.clone();
+            serve(listener, self, &[server], stop).await
+        })
     }
 }
 

@@ -146,7 +146,7 @@ impl Run {
         let mut handler =
             catch_unwind(AssertUnwindSafe(|| self.start_handler(arguments))).map_err(panicked)?;
         poll_fn(|cx| {
-            catch_unwind(AssertUnwindSafe(|| handler.as_mut().poll(cx)))
+            catch_unwind(AssertUnwindSafe(|| handler.as_mut().poll_reply(cx)))
                 .unwrap_or_else(|panic| Poll::Ready(Err(panicked(panic))))
         })
         .await

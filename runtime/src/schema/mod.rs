@@ -27,7 +27,7 @@ use crate::InvalidArgument;
 pub(crate) struct Schema {
     source: Box<str>,
     validator: Validator,
-    parts: OnceLock<Option<Parts>>,
+    parts: OnceLock<Option<Box<Parts>>>,
 }
 
 impl Schema {
@@ -62,6 +62,6 @@ impl Schema {
     }
 
     fn root(&self) -> Option<Part<'_>> {
-        self.parts.get_or_init(|| Parts::compile(&self.source)).as_ref().map(Parts::root)
+        self.parts.get_or_init(|| Parts::compile(&self.source).map(Box::new)).as_deref().map(Parts::root)
     }
 }

@@ -55,7 +55,8 @@ impl Shared {
     /// The position of the named tool, if this endpoint serves it.
     pub fn served_tool(&self, endpoint: usize, name: &str) -> Option<usize> {
         let served = &self.contract.endpoints[endpoint].tools;
-        self.contract.tool_index(name).filter(|tool| served.binary_search(tool).is_ok())
+        let serves_all = served.len() == self.contract.tools.len();
+        self.tools.position(&self.contract, name).filter(|tool| serves_all || served.binary_search(tool).is_ok())
     }
 }
 

@@ -9,7 +9,7 @@ use tokio::io::{
 use tokio::sync::{Semaphore, mpsc, watch};
 
 use super::{Server, UnknownEndpoint, local_peer};
-use crate::Caller;
+use crate::{BoxFuture, Caller};
 use crate::mcp::{self, Peer, Step, too_large};
 use crate::progress::{Chunks, Outbox, outbox};
 
@@ -51,8 +51,10 @@ impl Stdio {
     }
 
     /// Serves until the input ends, answers the calls that still run, and shuts the server down.
-    pub async fn serve(self) -> io::Result<()> {
-        self.serve_on(tokio::io::stdin(), tokio::io::stdout()).await
+    // Boxed, so that it is compiled with this crate, and not again with each build of the app.
+    #[inline(never)]
+    pub fn serve(self) -> BoxFuture<'static, io::Result<()>> {
+        Box::pin(self.serve_on(tokio::io::stdin(), tokio::io::stdout()))
     }
 
     /// Like [`serve`](Self::serve), on any pair of streams.

@@ -1,11 +1,12 @@
 //! The schemas and listings of a bundle, each prepared when it is first used.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Mutex, OnceLock};
 
 use bytes::Bytes;
+use foldhash::HashMap;
+use serde_json::value::RawValue;
 use toolcat_spec::{Bundle, Contract, Tool};
 
 use crate::schema::Schema;
@@ -15,22 +16,32 @@ use crate::{Caller, lock};
 const MAX_NARROWED_LISTS: usize = 64;
 
 pub(crate) struct Tools {
+    positions: OnceLock<HashMap<Box<str>, usize>>,
     inputs: Schemas,
     outputs: Schemas,
     /// For each language.
-    listings: Vec<Lines>,
+    listings: Vec<Listing>,
     /// For each endpoint.
     lists: Vec<List>,
 }
 
-struct Lines {
-    text: Cow<'static, str>,
-    spans: OnceLock<Vec<Range<usize>>>,
+/// The JSON array of all tools in one language.
+struct Listing {
+    json: Bytes,
+    entries: OnceLock<Vec<Range<usize>>>,
 }
 
+/// A line of JSON for each tool. Tools with the same line share a validator.
 struct Schemas {
-    lines: Lines,
-    compiled: Vec<OnceLock<Result<Option<Box<Schema>>, String>>>,
+    text: Cow<'static, str>,
+    index: OnceLock<SchemaIndex>,
+}
+
+#[derive(Default)]
+struct SchemaIndex {
+    /// For each tool, a position in `distinct`.
+    of_tool: Vec<u32>,
+    distinct: Vec<(Range<usize>, OnceLock<Result<Option<Schema>, String>>)>,
 }
 
 struct List {
@@ -43,10 +54,6 @@ struct List {
 
 impl Tools {
     pub fn new(bundle: Bundle, contract: &Contract) -> Self {
-        let schemas = |text| Schemas {
-            lines: Lines::new(text),
-            compiled: contract.tools.iter().map(|_| OnceLock::new()).collect(),
-        };
         let lists = contract.endpoints.iter().map(|endpoint| {
             let mut scopes: Vec<_> =
                 endpoint.tools.iter().flat_map(|&tool| &contract.tools[tool].scopes).collect();
@@ -59,11 +66,18 @@ impl Tools {
             }
         });
         Self {
-            inputs: schemas(bundle.inputs),
-            outputs: schemas(bundle.outputs),
-            listings: bundle.listings.into_iter().map(Lines::new).collect(),
+            positions: OnceLock::new(),
+            inputs: Schemas { text: bundle.inputs, index: OnceLock::new() },
+            outputs: Schemas { text: bundle.outputs, index: OnceLock::new() },
+            listings: bundle.listings.into_iter().map(Listing::new).collect(),
             lists: lists.collect(),
         }
+    }
+
+    /// Like [`Contract::tool_index`], in a time that does not grow with the catalog.
+    pub fn position(&self, contract: &Contract, name: &str) -> Option<usize> {
+        let names = || contract.tools.iter().map(|tool| tool.name.as_str().into()).zip(0..).collect();
+        self.positions.get_or_init(names).get(name).copied()
     }
 
     pub fn input(&self, tool: usize) -> Result<&Schema, String> {
@@ -77,7 +91,7 @@ impl Tools {
 
     /// A tool's entry in `tools/list`.
     pub fn listing(&self, tool: usize, language: usize) -> &str {
-        self.listings[language].get(tool)
+        self.listings[language].entry(tool)
     }
 
     /// Whether callers may see different lists on an endpoint.
@@ -93,21 +107,32 @@ impl Tools {
 
     /// The JSON array of these tools.
     pub fn list_of(&self, tools: impl Iterator<Item = usize>, language: usize) -> Bytes {
-        let entries: Vec<_> = tools.map(|tool| self.listing(tool, language)).collect();
-        ["[", &entries.join(","), "]"].concat().into()
+        let (listing, tools) = (&self.listings[language], Vec::from_iter(tools));
+        let length = tools.iter().map(|&tool| listing.span(tool).len() + 1).sum::<usize>();
+        let mut json = Vec::with_capacity(length + 2);
+        json.push(b'[');
+        for (at, &tool) in tools.iter().enumerate() {
+            json.extend((at > 0).then_some(b','));
+            json.extend_from_slice(&listing.json[listing.span(tool)]);
+        }
+        json.push(b']');
+        json.into()
     }
 
     /// The JSON array of the tools that a caller sees on an endpoint.
     pub fn list(&self, contract: &Contract, endpoint: usize, caller: &Caller) -> Bytes {
         let list = &self.lists[endpoint];
+        let endpoint = &contract.endpoints[endpoint];
         let prepare = || {
-            let endpoint = &contract.endpoints[endpoint];
             let visible = endpoint.tools.iter().filter(|&&tool| may_use(caller, &contract.tools[tool]));
             self.list_of(visible.copied(), endpoint.language)
         };
         let held: Vec<_> = list.scopes.iter().map(|scope| has_scope(caller, scope)).collect();
         if !held.contains(&false) {
-            return list.whole.get_or_init(prepare).clone();
+            return match endpoint.tools.len() == contract.tools.len() {
+                true => self.listings[endpoint.language].json.clone(),
+                false => list.whole.get_or_init(prepare).clone(),
+            };
         }
         let mut narrowed = lock(&list.narrowed);
         if narrowed.len() >= MAX_NARROWED_LISTS && !narrowed.contains_key(&held) {
@@ -126,33 +151,61 @@ fn has_scope(caller: &Caller, scope: &String) -> bool {
     caller.scopes.as_ref().is_none_or(|scopes| scopes.contains(scope))
 }
 
-impl Lines {
-    fn new(text: Cow<'static, str>) -> Self {
-        Self { text, spans: OnceLock::new() }
+/// Where a part of a text lies in it.
+fn span_in(text: &[u8], part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+impl Listing {
+    fn new(json: Cow<'static, str>) -> Self {
+        let json = match json {
+            Cow::Borrowed(json) => json.into(),
+            Cow::Owned(json) => json.into(),
+        };
+        Self { json, entries: OnceLock::new() }
     }
 
-    /// A line that the bundle lacks reads as `null`.
-    fn get(&self, line: usize) -> &str {
-        let spans = self.spans.get_or_init(|| {
-            let span = |line: &str| {
-                let start = line.as_ptr().addr() - self.text.as_ptr().addr();
-                start..start + line.len()
-            };
-            self.text.lines().map(span).collect()
+    /// It is empty for a tool that the listing lacks.
+    fn span(&self, tool: usize) -> Range<usize> {
+        let entries = self.entries.get_or_init(|| {
+            let entries: Vec<&RawValue> = serde_json::from_slice(&self.json).unwrap_or_default();
+            entries.iter().map(|entry| span_in(&self.json, entry.get())).collect()
         });
-        spans.get(line).map_or("null", |span| &self.text[span.clone()])
+        entries.get(tool).cloned().unwrap_or_default()
+    }
+
+    fn entry(&self, tool: usize) -> &str {
+        str::from_utf8(&self.json[self.span(tool)]).unwrap_or_default()
     }
 }
 
 impl Schemas {
+    /// `None` for a line that is `null`, or that the bundle lacks.
     fn get(&self, tool: usize) -> Result<Option<&Schema>, String> {
-        let compile = || match self.lines.get(tool) {
+        let index = self.index.get_or_init(|| SchemaIndex::of(&self.text));
+        let Some(&at) = index.of_tool.get(tool) else { return Ok(None) };
+        let (span, compiled) = &index.distinct[at as usize];
+        let compile = || match &self.text[span.clone()] {
             "null" => Ok(None),
-            line => Schema::compile(line).map(|schema| Some(Box::new(schema))),
+            line => Schema::compile(line).map(Some),
         };
-        match self.compiled[tool].get_or_init(compile) {
-            Ok(schema) => Ok(schema.as_deref()),
+        match compiled.get_or_init(compile) {
+            Ok(schema) => Ok(schema.as_ref()),
             Err(cause) => Err(format!("the tool's schema does not compile: {cause}")),
         }
+    }
+}
+
+impl SchemaIndex {
+    fn of(text: &str) -> Self {
+        let (mut index, mut seen) = (Self::default(), HashMap::default());
+        for line in text.lines() {
+            index.of_tool.push(*seen.entry(line).or_insert_with(|| {
+                index.distinct.push((span_in(text.as_bytes(), line), OnceLock::new()));
+                index.distinct.len() as u32 - 1
+            }));
+        }
+        index
     }
 }

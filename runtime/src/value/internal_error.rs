@@ -50,12 +50,14 @@ impl InternalError {
         let place = Location::caller();
         Self(Box::new(told.unwrap_or_else(|| Kind::Fault { cause: describe(display, debug), place })))
     }
+}
 
-    pub(crate) fn into_failure(self) -> Failure {
-        match *self.0 {
-            Kind::Argument(argument) => Failure::InvalidArgument(argument),
-            Kind::Capability(capability) => Failure::Internal(capability.into()),
-            Kind::Fault { .. } => Failure::Internal(self.into()),
+impl From<InternalError> for Failure {
+    fn from(error: InternalError) -> Self {
+        match *error.0 {
+            Kind::Argument(argument) => Self::InvalidArgument(argument),
+            Kind::Capability(capability) => Self::Internal(capability.into()),
+            Kind::Fault { .. } => Self::Internal(error.into()),
         }
     }
 }
@@ -100,5 +102,11 @@ impl<E: Unexpected> From<E> for NoDeclaredErrors {
     #[track_caller]
     fn from(error: E) -> Self {
         Self::Internal(InternalError::new(error))
+    }
+}
+
+impl From<NoDeclaredErrors> for Failure {
+    fn from(NoDeclaredErrors::Internal(error): NoDeclaredErrors) -> Self {
+        error.into()
     }
 }

@@ -20,7 +20,7 @@ pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
     let tools = types.tools.iter().map(|types| types.tool).zip(&layout.tools);
     let served = tools.filter(|(tool, _)| tool.binding == Binding::Handler && !tool.planned);
     let served: Vec<_> = served.map(|(_, module)| Site::new(plan, *module).name()).collect();
-    let listings = catalog.locales.iter().map(|locale| format!("../bundle/tools.{}.jsonl", locale.code));
+    let listings = catalog.locales.iter().map(|locale| format!("../bundle/tools.{}.json", locale.code));
     let forwards = catalog.tools.iter().any(|tool| tool.is_http_bound() && !tool.planned);
     let feature = forwards.then(|| quote!(toolcat::require_backend_feature!();));
     let about_backends = forwards.then(|| {

@@ -23,12 +23,17 @@ impl Site<'_> {
             ),
             Shape::Union(variants) => self.union_bodies(variants, members),
         };
+        // Without this, a debug build gives each module a codegen unit, which costs more than its code.
+        // A struct reaches its fields through calls that are not inlined, so no code is multiplied.
+        let inline = matches!(shape, Shape::Struct(_)).then(|| quote!(#[inline(always)]));
         quote! {
             impl codec::Decode for #name {
+                #inline
                 fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> #option<Self> { #decode }
             }
 
             impl codec::Encode for #name {
+                #inline
                 fn encode(&self) -> codec::Encoded { #encode }
             }
 

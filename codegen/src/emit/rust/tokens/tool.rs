@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Plan, Site, constants, doc, ident, record};
-use crate::emit::rust::ir::{ErrorType, Shape, ToolTypes, Ty};
+use crate::emit::rust::ir::{ErrorType, Root, Shape, ToolTypes, Ty};
 
 /// The file of the tool at this position.
 pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
@@ -56,7 +56,7 @@ impl Site<'_> {
                 variants.push(quote!(#doc #name));
                 conversions
                     .push(quote!(impl From<#path> for Error { fn from(_: #path) -> Self { Self::#name } }));
-                arms.push(quote!(Err(Error::#name) => Err(codec::declared(#code, &()))));
+                arms.push(quote!(Error::#name => codec::declared(#code, &())));
                 continue;
             }
             let names: Vec<_> = details.iter().map(|detail| &detail.0).collect();
@@ -68,7 +68,7 @@ impl Site<'_> {
                     fn from(error: #path) -> Self { Self::#name { #(#names: error.#names),* } }
                 }
             });
-            arms.push(quote!(Err(Error::#name { #(#names),* }) => Err(codec::declared(#code, &#path { #(#names),* }))));
+            arms.push(quote!(Error::#name { #(#names),* } => codec::declared(#code, &#path { #(#names),* })));
         }
 
         let declaration = if variants.is_empty() {
@@ -88,36 +88,58 @@ impl Site<'_> {
                     #[track_caller]
                     fn from(error: E) -> Self { Self::Internal(toolcat::InternalError::new(error)) }
                 }
-            }
-        };
-        let reply = match &types.output {
-            Some(output) => {
-                let output = self.lend(&Ty::Item(output.item), quote!(&output));
-                quote!(codec::structured(#output))
-            }
-            None => quote!(Ok(toolcat::Reply::Content(output))),
-        };
-        let unwrap = self.unwrap_custom(&Ty::Item(types.input.item));
-        quote! {
-            #[doc = " What the handler can fail with."]
-            #declaration
 
-            // rustdoc tries each blanket impl on every type, which is quadratic, and checks no bodies.
-            #[cfg(not(doc))]
-            impl<S> Signature<Input, Result<Output, Error>> for S {
-                fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-                    codec::arguments(&arguments) #unwrap
-                }
-
-                fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-                    match result {
-                        Ok(output) => #reply,
-                        #(#arms,)*
-                        Err(Error::Internal(error)) => Err(codec::internal(error)),
+                impl From<Error> for toolcat::Failure {
+                    #[inline]
+                    fn from(error: Error) -> Self {
+                        match error {
+                            #(#arms,)*
+                            Error::Internal(error) => Self::from(error),
+                        }
                     }
                 }
             }
+        };
+        quote!(#[doc = " What the handler can fail with."] #declaration)
+    }
+
+    /// The type that starts the handler, and its declaration if the runtime's will not do.
+    fn adapter(self, types: &ToolTypes<'_>) -> (TokenStream, Option<TokenStream>) {
+        let is_custom = |root: &Root<'_>| self.is_custom(&Ty::Item(root.item));
+        let (reads_custom, writes_custom) = (is_custom(&types.input), types.output.as_ref().is_some_and(is_custom));
+        if !reads_custom && !writes_custom {
+            return (quote!(codec::Adapter<Input>), None);
         }
+        let input = if reads_custom { quote!(codec::Custom(input)) } else { quote!(input) };
+        let start = if writes_custom {
+            quote!({
+                let running = handler(call, input);
+                Box::pin(async { running.await.map(codec::Custom) })
+            })
+        } else {
+            quote!(Box::pin(handler(call, input)))
+        };
+        let declaration = quote! {
+            #[doc(hidden)]
+            pub struct Adapter;
+
+            impl Adapter {
+                pub fn start<S, F>(
+                    call: toolcat::Call<S>,
+                    arguments: toolcat::Value,
+                    handler: fn(toolcat::Call<S>, Input) -> F,
+                ) -> toolcat::HandlerFuture
+                where
+                    F: Future<Output = Result<Output, Error>> + Send + 'static,
+                {
+                    match codec::input(&arguments) {
+                        Ok(#input) => #start,
+                        Err(refusal) => refusal,
+                    }
+                }
+            }
+        };
+        (quote!(Adapter), Some(declaration))
     }
 
     /// The traits whose absence rustc reports, in our words.
@@ -125,15 +147,18 @@ impl Site<'_> {
         let (name, module) = (&types.tool.name, self.module.name());
         let path = format!("{}::{module}", self.plan.layout.catalog);
         let manifest = types.tool.manifest.replace('{', "{{").replace('}', "}}");
-        let handler = format!(
-            "#[toolcat::handler]\n\
-             async fn {module}(\n    call: toolcat::Call<{{Self}}>,\n    input: {path}::Input,\n) \
-             -> Result<{path}::Output, {path}::Error> {{{{\n    todo!()\n}}}}\n"
-        );
+        let handler = |state: &str| {
+            format!(
+                "#[toolcat::handler]\n\
+                 async fn {module}(\n    call: toolcat::Call<{{{state}}}>,\n    input: {path}::Input,\n) \
+                 -> Result<{path}::Output, {path}::Error> {{{{\n    todo!()\n}}}}\n"
+            )
+        };
         let missing = format!("the tool `{name}` has no handler for `{{Self}}`");
-        let paste = format!("add this handler, or set `status: planned` in {manifest}:\n\n{handler}");
+        let paste = format!("add this handler, or set `status: planned` in {manifest}:\n\n{}", handler("Self"));
         let mistyped = format!("this handler does not fit the tool `{name}`");
-        let signature = format!("{manifest} asks for this signature:\n\n{handler}");
+        let signature = format!("{manifest} asks for this signature:\n\n{}", handler("State"));
+        let (adapter, adapter_declaration) = self.adapter(types);
         quote! {
             #[doc = " A state with a handler for this tool. `#[toolcat::handler]` implements it."]
             #[diagnostic::on_unimplemented(message = #missing, label = "a handler is missing", note = #paste)]
@@ -144,10 +169,15 @@ impl Site<'_> {
 
             #[doc(hidden)]
             #[diagnostic::on_unimplemented(message = #mistyped, label = "wrong input or return type", note = #signature)]
-            pub trait Signature<I, O> {
-                fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
-                fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+            pub trait Signature<State> {
+                type Adapter;
             }
+
+            impl<State> Signature<State> for (Input, Result<Output, Error>) {
+                type Adapter = #adapter;
+            }
+
+            #adapter_declaration
         }
     }
 }
