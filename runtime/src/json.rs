@@ -3,7 +3,9 @@
 //! `Value`'s own `Deserialize` has neither cap. It also gives one object key a private meaning, by
 //! which a string is parsed again as JSON, to any depth.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::marker::PhantomData;
 
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
@@ -22,25 +24,101 @@ pub(crate) enum Unreadable {
     TooManyValues,
 }
 
+/// What JSON can be read into.
+pub(crate) trait Target: Sized {
+    /// The members of an object, while they are read.
+    type Members: Members;
+
+    fn scalar(value: Value) -> Self;
+    fn list(items: Vec<Self>) -> Self;
+    fn object(members: Self::Members) -> Self;
+}
+
+/// Takes the members of an object, one by one. Of two with one name, the last counts.
+pub(crate) trait Members: Default {
+    fn take<'de, A: MapAccess<'de>>(&mut self, name: Cow<'de, str>, member: Member<'_, A>) -> Result<(), A::Error>;
+}
+
+/// The value of a member, which must be read.
+pub(crate) struct Member<'a, A> {
+    access: &'a mut A,
+    bounds: Bounds<'a>,
+}
+
+impl<'de, A: MapAccess<'de>> Member<'_, A> {
+    pub fn read<T: Target>(self) -> Result<T, A::Error> {
+        self.access.next_value_seed(Reader(self.bounds, PhantomData))
+    }
+}
+
+impl Target for Value {
+    type Members = Map<String, Value>;
+
+    fn scalar(value: Value) -> Self {
+        value
+    }
+
+    fn list(items: Vec<Self>) -> Self {
+        items.into()
+    }
+
+    fn object(members: Self::Members) -> Self {
+        members.into()
+    }
+}
+
+impl Members for Map<String, Value> {
+    fn take<'de, A: MapAccess<'de>>(&mut self, name: Cow<'de, str>, member: Member<'_, A>) -> Result<(), A::Error> {
+        self.insert(name.into_owned(), member.read()?);
+        Ok(())
+    }
+}
+
+/// JSON that should be an object with known members, which then needs no map.
+pub(crate) enum Expected<T> {
+    /// Boxed, so that a long list of other things takes no more room than it would as values.
+    Object(Box<T>),
+    List(Vec<Self>),
+    Scalar(Value),
+}
+
+impl<T: Members> Target for Expected<T> {
+    type Members = T;
+
+    fn scalar(value: Value) -> Self {
+        Self::Scalar(value)
+    }
+
+    fn list(items: Vec<Self>) -> Self {
+        Self::List(items)
+    }
+
+    fn object(members: T) -> Self {
+        Self::Object(Box::new(members))
+    }
+}
+
 /// Parses JSON that stands `depth` levels down, and takes its values from `budget`.
-pub(crate) fn parse(json: &[u8], depth: usize, budget: &mut usize) -> Result<Value, Unreadable> {
-    let mut parser = serde_json::Deserializer::from_slice(json);
+pub(crate) fn parse<T: Target>(json: &[u8], depth: usize, budget: &mut usize) -> Result<T, Unreadable> {
+    // One check of the whole text is quicker than one for each string.
+    let json = str::from_utf8(json).map_err(|error| Unreadable::Syntax(Error::custom(error)))?;
+    let mut parser = serde_json::Deserializer::from_str(json);
     let mut exceeded = None;
-    let value = Reader { depth, budget, exceeded: &mut exceeded }.deserialize(&mut parser);
+    let value = Reader(Bounds { depth, budget, exceeded: &mut exceeded }, PhantomData).deserialize(&mut parser);
     value
         .and_then(|value| parser.end().map(|()| value))
         .map_err(|error| exceeded.unwrap_or(Unreadable::Syntax(error)))
 }
 
-struct Reader<'a> {
+struct Bounds<'a> {
     depth: usize,
     budget: &'a mut usize,
     exceeded: &'a mut Option<Unreadable>,
 }
 
-impl Reader<'_> {
-    fn inner(&mut self) -> Reader<'_> {
-        Reader { depth: self.depth + 1, budget: self.budget, exceeded: self.exceeded }
+impl Bounds<'_> {
+    fn inner(&mut self) -> Bounds<'_> {
+        Bounds { depth: self.depth + 1, budget: self.budget, exceeded: self.exceeded }
     }
 
     fn stop<T, E: Error>(self, why: Unreadable) -> Result<T, E> {
@@ -49,69 +127,84 @@ impl Reader<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Reader<'_> {
-    type Value = Value;
+struct Reader<'a, T>(Bounds<'a>, PhantomData<T>);
 
-    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Value, D::Error> {
-        let Some(left) = self.budget.checked_sub(1) else { return self.stop(Unreadable::TooManyValues) };
-        *self.budget = left;
+impl<'de, T: Target> DeserializeSeed<'de> for Reader<'_, T> {
+    type Value = T;
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<T, D::Error> {
+        let Some(left) = self.0.budget.checked_sub(1) else { return self.0.stop(Unreadable::TooManyValues) };
+        *self.0.budget = left;
         parser.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Reader<'_> {
-    type Value = Value;
+/// A member's name, which is borrowed unless it has an escape.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de, T: Target> Visitor<'de> for Reader<'_, T> {
+    type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a JSON value")
     }
 
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    fn visit_unit<E>(self) -> Result<T, E> {
+        Ok(T::scalar(Value::Null))
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_bool<E>(self, value: bool) -> Result<T, E> {
+        Ok(T::scalar(value.into()))
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_i64<E>(self, value: i64) -> Result<T, E> {
+        Ok(T::scalar(value.into()))
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_u64<E>(self, value: u64) -> Result<T, E> {
+        Ok(T::scalar(value.into()))
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_f64<E>(self, value: f64) -> Result<T, E> {
+        Ok(T::scalar(value.into()))
     }
 
-    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(value.into())
+    fn visit_str<E>(self, value: &str) -> Result<T, E> {
+        Ok(T::scalar(value.into()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut access: A) -> Result<Value, A::Error> {
-        if self.depth >= MAX_DEPTH {
-            return self.stop(Unreadable::TooDeep);
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<T, A::Error> {
+        let Self(mut bounds, target) = self;
+        if bounds.depth >= MAX_DEPTH {
+            return bounds.stop(Unreadable::TooDeep);
         }
         let mut items = Vec::new();
-        while let Some(item) = access.next_element_seed(self.inner())? {
+        while let Some(item) = access.next_element_seed(Reader(bounds.inner(), target))? {
             items.push(item);
         }
-        Ok(items.into())
+        Ok(T::list(items))
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut access: A) -> Result<Value, A::Error> {
-        if self.depth >= MAX_DEPTH {
-            return self.stop(Unreadable::TooDeep);
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<T, A::Error> {
+        let Self(mut bounds, _) = self;
+        if bounds.depth >= MAX_DEPTH {
+            return bounds.stop(Unreadable::TooDeep);
         }
-        let mut members = Map::new();
-        while let Some(name) = access.next_key()? {
-            members.insert(name, access.next_value_seed(self.inner())?);
+        let mut members = T::Members::default();
+        while let Some(Name(name)) = access.next_key()? {
+            if name == PRECISE_NUMBER && has_precise_numbers() {
+                let digits: String = access.next_value()?;
+                return digits.parse().map(Value::Number).map(T::scalar).map_err(A::Error::custom);
+            }
+            members.take(name, Member { access: &mut access, bounds: bounds.inner() })?;
         }
-        if members.len() == 1 && members.get(PRECISE_NUMBER).is_some_and(Value::is_string) {
-            return Value::deserialize(Value::Object(members)).map_err(A::Error::custom);
-        }
-        Ok(members.into())
+        Ok(T::object(members))
     }
+}
+
+/// Whether serde_json has `arbitrary_precision`. Without it, [`PRECISE_NUMBER`] is a name like any other.
+fn has_precise_numbers() -> bool {
+    serde_json::Number::from_u128(u128::MAX).is_some()
 }

@@ -46,6 +46,7 @@ pub struct ConcurrencyCap {
     /// Whose calls count together.
     pub per: Scope,
     /// The wait that a refusal suggests.
+    #[serde(with = "millis")]
     pub backoff: Duration,
     /// The refusal.
     pub error: ErrorId,
@@ -57,6 +58,7 @@ pub struct RateLimit {
     /// The most calls in a window.
     pub calls: u32,
     /// The window's length.
+    #[serde(with = "millis")]
     pub window: Duration,
     /// Whose calls count together.
     pub per: Scope,
@@ -156,10 +158,12 @@ pub struct ToolLimits {
     /// How many of its calls run at once. `None` is unlimited.
     pub concurrency: Option<Concurrency>,
     /// When its handler is stopped. Time spent waiting for a slot does not count.
+    #[serde(with = "millis")]
     pub timeout: Duration,
     /// The error of a call that is stopped.
     pub timeout_error: ErrorId,
     /// What a call costs.
+    #[serde(default, skip_serializing_if = "Cost::is_free")]
     pub cost: Cost,
     /// Rates that count this tool alone.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -181,8 +185,10 @@ pub struct Concurrency {
     /// A position in [`Policy::lanes`].
     pub lane: usize,
     /// How long a call waits for a slot, first come, first served.
+    #[serde(with = "millis")]
     pub queue: Duration,
     /// The wait that a refusal suggests.
+    #[serde(with = "millis")]
     pub backoff: Duration,
     /// The refusal.
     pub error: ErrorId,
@@ -200,6 +206,10 @@ pub struct Cost {
 }
 
 impl Cost {
+    fn is_free(&self) -> bool {
+        *self == Self::default()
+    }
+
     /// The price of a call that did this many units of work.
     pub fn for_work(self, units: u64) -> u64 {
         self.base.saturating_add(self.each.saturating_mul(units)).min(self.max)
@@ -299,4 +309,20 @@ pub enum Unmet {
     Error(ErrorId),
     /// A normal result.
     Notice(NoticeId),
+}
+
+/// A duration as whole milliseconds, which is all that a manifest can state. A server reads several for
+/// each tool as it starts.
+mod millis {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(duration: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(duration.as_millis().try_into().unwrap_or(u64::MAX))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+        u64::deserialize(deserializer).map(Duration::from_millis)
+    }
 }

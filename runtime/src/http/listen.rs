@@ -109,7 +109,14 @@ async fn converse<S, B>(
         let mut app = app.clone();
         async move {
             poll_fn(|cx| app.poll_ready(cx)).await?;
-            app.call(request).await
+            static MODE: std::sync::LazyLock<u8> = std::sync::LazyLock::new(|| std::env::var("STAGE").map_or(0, |v| v.parse().unwrap()));
+            let y = || { let mut done = false; poll_fn(move |cx| if done { std::task::Poll::Ready(()) } else { done = true; cx.waker().wake_by_ref(); std::task::Poll::Pending }) };
+            if *MODE & 1 != 0 { y().await; }
+            if *MODE & 4 != 0 { tokio::task::yield_now().await; }
+            let response = app.call(request).await;
+            if *MODE & 2 != 0 { y().await; }
+            if *MODE & 8 != 0 { tokio::task::yield_now().await; }
+            response
         }
     });
     let connection = http1::Builder::new()

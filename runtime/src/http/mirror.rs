@@ -54,13 +54,13 @@ impl Mirrors {
         agree("MCP-Protocol-Version", header(headers, PROTOCOL_VERSION) == Some(version))?;
         let revision = message.stateless_revision(version)?;
         agree("Mcp-Method", header(headers, METHOD) == Some(&message.method))?;
-        let Some(name) = message.params["name"].as_str().filter(|_| message.method == "tools/call") else {
+        let Some(name) = message.params.name.as_str().filter(|_| message.method == "tools/call") else {
             return Ok(revision);
         };
         agree("Mcp-Name", header(headers, NAME).and_then(decode).is_some_and(|sent| sent == name))?;
         let Some(tool) = server.served_tool(endpoint, name) else { return Ok(revision) };
         for mirror in self.0[tool].get_or_init(|| mirrors_in(server.tools.listing(tool, 0))) {
-            let argument = message.params["arguments"].pointer(&mirror.pointer);
+            let argument = message.params.arguments.pointer(&mirror.pointer);
             agree(&mirror.header, repeats(header(headers, mirror.header.as_str()), argument))?;
         }
         Ok(revision)

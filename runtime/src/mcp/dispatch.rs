@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 use toolcat_spec::discovery::Gateway;
 
 use super::message::{capability_names, invalid};
-use super::{Answer, Incoming, META_CAPABILITIES, Message, Peer, ProtocolError, Revision, Verdict, code};
+use super::{Answer, Incoming, Message, Peer, ProtocolError, Revision, Verdict, code};
 use crate::discovery::{Resolved, Visit};
 use crate::observe::trace;
 use crate::pipeline::{self, Ending, ToolCall};
@@ -63,7 +63,7 @@ fn serve(server: &Arc<Shared>, peer: Peer, message: Message, revision: Revision)
     let Message { id, method, params } = &message;
     if !message.is_request() {
         if let ("notifications/cancelled", Some(session)) = (method.as_str(), &peer.session) {
-            session.cancel(&params["requestId"]);
+            session.cancel(&params.other["requestId"]);
         }
         return Step::Done(None);
     }
@@ -71,17 +71,17 @@ fn serve(server: &Arc<Shared>, peer: Peer, message: Message, revision: Revision)
     let instructions = || server.contract.instructions.as_ref().map(|text| text[language].as_str());
     let answer = match (method.as_str(), revision.is_stateless()) {
         ("tools/call", _) => return call(server, peer, message, revision).unwrap_or_else(Step::from),
-        ("tools/list", _) if !params["cursor"].is_null() => {
+        ("tools/list", _) if !params.other["cursor"].is_null() => {
             invalid_params(id, "`cursor` is not valid: the whole list is one page.".into())
         }
         ("tools/list", _) => {
             server.results.list(id, revision, peer.list(server), server.tools.list_varies(peer.endpoint))
         }
         ("server/discover", true) => server.results.introduction(id, revision, instructions()),
-        ("initialize", false) => match (params["protocolVersion"].as_str(), &peer.session) {
+        ("initialize", false) => match (params.other["protocolVersion"].as_str(), &peer.session) {
             (Some(wanted), Some(session)) => {
                 let agreed = Revision::with_handshake(wanted).unwrap_or(Revision::November2025);
-                session.agree(agreed, capability_names(&params["capabilities"]));
+                session.agree(agreed, capability_names(&params.other["capabilities"]));
                 server.results.introduction(id, agreed, instructions())
             }
             _ => invalid_params(id, "`protocolVersion` must be a string.".into()),
@@ -106,7 +106,7 @@ fn call(server: &Arc<Shared>, peer: Peer, mut message: Message, revision: Revisi
     let listener = message.progress_token().zip(peer.outbox);
     let capabilities = match &peer.session {
         Some(session) if !revision.is_stateless() => session.capabilities(),
-        _ => capability_names(&message.params["_meta"][META_CAPABILITIES]),
+        _ => capability_names(&message.params.meta.capabilities),
     };
     let cancellation = peer.session.as_ref().map(|session| session.cancellation(&message.id));
     let ending = pipeline::start(
@@ -149,12 +149,12 @@ fn target(
     revision: Revision,
 ) -> Result<(usize, Value), Answer> {
     let Message { id, params, .. } = message;
-    let arguments = match params.get_mut("arguments").map(Value::take) {
-        None | Some(Value::Null) => Map::new().into(),
-        Some(arguments @ Value::Object(_)) => arguments,
-        Some(_) => return Err(invalid_params(id, "`arguments` must be an object.".into())),
+    let arguments = match params.arguments.take() {
+        Value::Null => Map::new().into(),
+        arguments @ Value::Object(_) => arguments,
+        _ => return Err(invalid_params(id, "`arguments` must be an object.".into())),
     };
-    let Some(name) = params["name"].as_str() else {
+    let Some(name) = params.name.as_str() else {
         return Err(invalid_params(id, "`name` must be a string.".into()));
     };
     let (index, arguments) = match Visit::of(server, peer).zip(Gateway::named(name)) {

@@ -2,13 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
+use super::envelope::{Envelope, META_CAPABILITIES, META_VERSION, Meta, Params};
 use super::{Answer, ProtocolError, Revision, Verdict, code};
 use crate::Bounds;
-use crate::json::{self, MAX_DEPTH, Unreadable};
+use crate::json::{self, Expected, MAX_DEPTH, Unreadable};
 use crate::schema::shorten;
-
-pub(crate) const META_VERSION: &str = "io.modelcontextprotocol/protocolVersion";
-pub(crate) const META_CAPABILITIES: &str = "io.modelcontextprotocol/clientCapabilities";
 
 /// The most capabilities of one client that are kept.
 const MAX_CAPABILITIES: usize = 16;
@@ -24,20 +22,19 @@ pub(crate) struct Message {
     /// Null for a notification.
     pub id: Value,
     pub method: String,
-    /// An object, or null.
-    pub params: Value,
+    pub params: Box<Params>,
 }
 
 impl Incoming {
     /// It takes the JSON values that it reads from `values_left`.
     pub fn parse(bytes: &[u8], bounds: &Bounds, values_left: &mut usize) -> Result<Self, Answer> {
         match json::parse(bytes, 0, values_left) {
-            Ok(Value::Array(items)) if items.is_empty() => Err(invalid(&Value::Null, "The batch is empty.")),
-            Ok(Value::Array(items)) if items.len() > bounds.batch_messages => {
+            Ok(Expected::List(items)) if items.is_empty() => Err(invalid(&Value::Null, "The batch is empty.")),
+            Ok(Expected::List(items)) if items.len() > bounds.batch_messages => {
                 Err(too_large(&format!("A batch holds at most {} messages.", bounds.batch_messages)))
             }
-            Ok(Value::Array(items)) => Ok(Self::Batch(items.into_iter().map(Message::read).collect())),
-            Ok(value) => Message::read(value).map(Self::Single),
+            Ok(Expected::List(items)) => Ok(Self::Batch(items.into_iter().map(Message::read).collect())),
+            Ok(sent) => Message::read(sent).map(Self::Single),
             Err(Unreadable::Syntax(error)) => {
                 let error =
                     ProtocolError::new(code::PARSE_ERROR, format!("The message is not JSON: {error}."));
@@ -79,27 +76,28 @@ fn is_id(value: &Value) -> bool {
 }
 
 impl Message {
-    fn read(value: Value) -> Result<Self, Answer> {
-        let Value::Object(mut members) = value else {
+    fn read(sent: Expected<Envelope>) -> Result<Self, Answer> {
+        let Expected::Object(envelope) = sent else {
             return Err(invalid(&Value::Null, "A message must be a JSON object."));
         };
-        let (id, method) = (members.remove("id"), members.remove("method"));
-        if method.is_none() && (members.contains_key("result") || members.contains_key("error")) {
-            return Ok(Self { id: Value::Null, method: String::new(), params: Value::Null });
+        let Envelope { is_json_rpc, id, method, params, is_response } = *envelope;
+        if method.is_none() && is_response {
+            return Ok(Self { id: Value::Null, method: String::new(), params: Box::default() });
         }
         if id.as_ref().is_some_and(|id| !is_id(id)) {
             return Err(invalid(&Value::Null, "`id` must be a string or an integer."));
         }
         let id = id.unwrap_or_default();
-        if members.get("jsonrpc").is_none_or(|version| version != "2.0") {
+        if !is_json_rpc {
             return Err(invalid(&id, "`jsonrpc` must be \"2.0\"."));
         }
         let Some(Value::String(method)) = method else {
             return Err(invalid(&id, "`method` must be a string."));
         };
-        match members.remove("params").unwrap_or_default() {
-            params @ (Value::Null | Value::Object(_)) => Ok(Self { id, method, params }),
-            _ => Err(invalid(&id, "`params` must be an object.")),
+        match params {
+            Some(Expected::Object(params)) => Ok(Self { id, method, params }),
+            None | Some(Expected::Scalar(Value::Null)) => Ok(Self { id, method, params: Box::default() }),
+            Some(_) => Err(invalid(&id, "`params` must be an object.")),
         }
     }
 
@@ -109,17 +107,17 @@ impl Message {
 
     /// Whether its body alone shows that it is of the stateless revision.
     pub fn is_stateless(&self) -> bool {
-        self.params["_meta"].get(META_VERSION).is_some() || self.method == "server/discover"
+        self.params.meta.version.is_some() || self.method == "server/discover"
     }
 
     pub fn progress_token(&self) -> Option<&Value> {
-        self.params["_meta"].get("progressToken").filter(|token| is_id(token))
+        Some(&self.params.meta.other["progressToken"]).filter(|token| is_id(token))
     }
 
     /// The version that a stateless request names, if its `_meta` has all that it must.
     pub fn stated_version(&self) -> Result<&str, Answer> {
-        let meta = &self.params["_meta"];
-        meta[META_VERSION].as_str().filter(|_| meta[META_CAPABILITIES].is_object()).ok_or_else(|| {
+        let Meta { version, capabilities, .. } = &self.params.meta;
+        version.as_ref().and_then(Value::as_str).filter(|_| capabilities.is_object()).ok_or_else(|| {
             let message = format!(
                 "`params._meta` needs a string `{META_VERSION}` and an object `{META_CAPABILITIES}`."
             );

@@ -2,6 +2,7 @@
 
 mod answer;
 mod dispatch;
+mod envelope;
 mod message;
 mod peer;
 mod result;
@@ -13,7 +14,8 @@ pub(crate) use self::answer::{Answer, Verdict, code};
 pub(crate) use self::dispatch::{Step, receive};
 #[cfg(feature = "http")]
 pub(crate) use self::dispatch::{dispatch, dispatch_batch};
-pub(crate) use self::message::{Incoming, META_CAPABILITIES, META_VERSION, Message, too_large};
+pub(crate) use self::envelope::{META_CAPABILITIES, META_VERSION};
+pub(crate) use self::message::{Incoming, Message, too_large};
 #[cfg(feature = "http")]
 pub(crate) use self::peer::Narrowing;
 pub(crate) use self::peer::Peer;

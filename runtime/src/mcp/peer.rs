@@ -62,6 +62,18 @@ impl Selection {
 }
 
 impl Peer {
+    /// A new connection of the local caller to the first endpoint.
+    pub fn local() -> Self {
+        Self {
+            endpoint: 0,
+            caller: Caller::local(),
+            session: Some(Session::of_connection()),
+            outbox: None,
+            narrowing: None,
+            held: None,
+        }
+    }
+
     /// The position of the named tool, if it is here for a token with the right scopes.
     pub fn offered_tool(&self, server: &Shared, name: &str) -> Option<usize> {
         server.served_tool(self.endpoint, name).filter(|&tool| self.wants(&server.contract.tools[tool]))

@@ -82,7 +82,7 @@ pub(crate) struct Trace(Context);
 impl Trace {
     fn start(server: &Shared, message: &Message, revision: Revision) -> Self {
         let method = METHODS.into_iter().find(|known| *known == message.method).unwrap_or("_OTHER");
-        let tool = message.params["name"].as_str();
+        let tool = message.params.name.as_str();
         let tool = tool.filter(|name| method == CALL && server.contract.tool_index(name).is_some());
         let mut attributes = vec![
             KeyValue::new("mcp.method.name", method),
@@ -98,7 +98,7 @@ impl Trace {
 
         // The client's span is the parent. That of the transport, if the app makes one, is then a link.
         let mut parent = Context::current();
-        if let Some(client) = client_span(&message.params["_meta"]) {
+        if let Some(client) = client_span(&message.params.meta.other) {
             span = span.with_links(vec![Link::with_context(parent.span().span_context().clone())]);
             parent = parent.with_remote_span_context(client);
         }

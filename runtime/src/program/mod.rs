@@ -9,7 +9,6 @@
 //! ```
 
 mod edition;
-mod input;
 mod log;
 #[cfg(feature = "oauth")]
 mod oauth;
@@ -28,7 +27,6 @@ use tokio::task::JoinSet;
 
 pub use self::edition::Edition;
 use self::edition::{Latest, Press, Served};
-use self::input::Input;
 use self::log::Log;
 pub use self::settings::{AccessKind, Settings};
 use self::signals::Signals;
@@ -139,7 +137,7 @@ async fn serve(
                 server
                     .stdio()
                     .following(latest_server)
-                    .serve_on(Input::until(stop), tokio::io::stdout())
+                    .serve_until(Box::pin(stop))
                     .await
             }
         }

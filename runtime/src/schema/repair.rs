@@ -96,7 +96,7 @@ impl Repair {
 
     fn unquote(&mut self, part: &Part<'_>, value: &mut Value, depth: usize) {
         let text = value.as_str().unwrap_or_default();
-        let Ok(mut inner) = json::parse(text.as_bytes(), depth, &mut self.values) else { return };
+        let Ok(mut inner) = json::parse::<Value>(text.as_bytes(), depth, &mut self.values) else { return };
         if inner.is_string() {
             return;
         }

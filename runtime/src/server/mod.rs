@@ -1,9 +1,7 @@
 //! A catalog with its handlers and its limits, ready to be served.
 
 mod builder;
-mod client;
 pub(crate) mod lifecycle;
-mod stdio;
 mod tools;
 
 use std::fmt;
@@ -13,18 +11,16 @@ use serde_json::Value;
 use toolcat_spec::Contract;
 
 pub use self::builder::{BuildError, ServerBuilder};
-pub use self::client::{Client, ToolResult};
 use self::lifecycle::Lifecycle;
-pub use self::stdio::Stdio;
 use self::tools::Tools;
 pub(crate) use self::tools::may_use;
 use crate::backend::Backends;
 use crate::call::Context;
 use crate::discovery::Discovery;
 use crate::limits::Limiter;
-use crate::mcp::{Peer, ResultWriter, Session};
+use crate::mcp::ResultWriter;
 use crate::observe::Observer;
-use crate::{Bounds, Caller, HandlerFuture};
+use crate::{Bounds, HandlerFuture};
 
 /// A catalog with its handlers and its limits. Clones are the same server, and all its transports
 /// share one set of counts.
@@ -71,16 +67,6 @@ impl Server {
         &self.shared.limiter
     }
 
-    /// Serves one client over standard input and output.
-    pub fn stdio(&self) -> Stdio {
-        Stdio::new(self.clone())
-    }
-
-    /// A client that calls the server without a socket, for tests. Each is one MCP session.
-    pub fn client(&self) -> Client {
-        Client::new(self.clone())
-    }
-
     /// Makes `/readyz` fail while calls are still served, so that a load balancer can send them
     /// elsewhere before the shutdown.
     pub fn announce_shutdown(&self) {
@@ -98,18 +84,6 @@ impl Server {
         let names = || self.contract().endpoints.iter().map(|endpoint| endpoint.name.as_str());
         let unknown = || UnknownEndpoint { name: name.into(), known: names().collect::<Vec<_>>().join(", ") };
         names().position(|known| known == name).ok_or_else(unknown)
-    }
-}
-
-/// A new connection of the local caller to the first endpoint.
-fn local_peer() -> Peer {
-    Peer {
-        endpoint: 0,
-        caller: Caller::local(),
-        session: Some(Session::of_connection()),
-        outbox: None,
-        narrowing: None,
-        held: None,
     }
 }
 

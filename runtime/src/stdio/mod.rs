@@ -1,15 +1,19 @@
 //! The stdio transport: one message a line.
 
+mod input;
+mod output;
+
+use std::future::pending;
 use std::sync::Arc;
 use std::{fmt, io};
 
 use tokio::io::{
-    AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader, BufWriter,
+    AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, BufReader,
 };
 use tokio::sync::{Semaphore, mpsc, watch};
 
-use super::{Server, UnknownEndpoint, local_peer};
-use crate::{BoxFuture, Caller};
+use self::input::Input;
+use crate::{BoxFuture, Caller, Server, UnknownEndpoint};
 use crate::mcp::{self, Peer, Step, too_large};
 use crate::progress::{Chunks, Outbox, outbox};
 
@@ -28,11 +32,14 @@ pub struct Stdio {
     latest: Option<watch::Receiver<(Server, usize)>>,
 }
 
-impl Stdio {
-    pub(super) fn new(server: Server) -> Self {
-        Self { server, peer: local_peer(), latest: None }
+impl Server {
+    /// Serves one client over standard input and output.
+    pub fn stdio(&self) -> Stdio {
+        Stdio { server: self.clone(), peer: Peer::local(), latest: None }
     }
+}
 
+impl Stdio {
     #[cfg(feature = "program")]
     pub(crate) fn following(self, latest: watch::Receiver<(Server, usize)>) -> Self {
         Self { latest: Some(latest), ..self }
@@ -51,10 +58,14 @@ impl Stdio {
     }
 
     /// Serves until the input ends, answers the calls that still run, and shuts the server down.
-    // Boxed, so that it is compiled with this crate, and not again with each build of the app.
+    pub async fn serve(self) -> io::Result<()> {
+        self.serve_until(Box::pin(pending())).await
+    }
+
+    /// It is boxed, so it is compiled with this crate, and not again with each build of the app.
     #[inline(never)]
-    pub fn serve(self) -> BoxFuture<'static, io::Result<()>> {
-        Box::pin(self.serve_on(tokio::io::stdin(), tokio::io::stdout()))
+    pub(crate) fn serve_until(self, stop: BoxFuture<'static, ()>) -> BoxFuture<'static, io::Result<()>> {
+        Box::pin(async { self.converse(Input::until(stop)?, output::write_to_stdout).await })
     }
 
     /// Like [`serve`](Self::serve), on any pair of streams.
@@ -62,6 +73,14 @@ impl Stdio {
         self,
         input: impl AsyncRead + Unpin,
         output: impl AsyncWrite + Unpin,
+    ) -> io::Result<()> {
+        self.converse(input, |messages| output::write(output, messages)).await
+    }
+
+    async fn converse<Writing: Future<Output = io::Result<()>>>(
+        self,
+        input: impl AsyncRead + Unpin,
+        write: impl FnOnce(mpsc::Receiver<Chunks>) -> Writing,
     ) -> io::Result<()> {
         let (outbox, messages) = outbox();
         let read = async {
@@ -75,13 +94,13 @@ impl Stdio {
             read
         };
         let write = async {
-            let written = write(BufWriter::with_capacity(BUFFER_BYTES, output), messages).await;
+            let written = write(messages).await;
             self.peer.session.iter().for_each(|session| session.cancel_all());
             // A client that has gone is the ordinary end of a connection.
             written
                 .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
         };
-        let (read, written) = tokio::join!(read, write);
+        let (written, read) = tokio::join!(write, read);
         read.and(written)
     }
 
@@ -94,7 +113,7 @@ impl Stdio {
                 }
             }
         }
-        std::future::pending().await
+        pending().await
     }
 
     async fn read(&self, mut input: impl AsyncBufRead + Unpin, outbox: &Outbox) -> io::Result<()> {
@@ -156,19 +175,6 @@ async fn next_line(input: &mut (impl AsyncBufRead + Unpin), max_bytes: usize) ->
         input.take(BUFFER_BYTES as u64).read_until(b'\n', &mut line).await?;
     }
     Ok(Some(Line::TooLong))
-}
-
-async fn write(mut output: impl AsyncWrite + Unpin, mut messages: mpsc::Receiver<Chunks>) -> io::Result<()> {
-    while let Some(chunks) = messages.recv().await {
-        for chunk in chunks {
-            output.write_all(&chunk).await?;
-        }
-        output.write_all(b"\n").await?;
-        if messages.is_empty() {
-            output.flush().await?;
-        }
-    }
-    Ok(())
 }
 
 impl fmt::Debug for Stdio {

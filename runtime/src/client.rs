@@ -4,10 +4,9 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::{Server, UnknownEndpoint, local_peer};
 use crate::mcp::{self, META_BALANCE, META_CAPABILITIES, META_COST, META_VERSION, Peer, Revision, code};
 use crate::progress::{Chunks, outbox};
-use crate::{Caller, ProtocolError};
+use crate::{Caller, ProtocolError, Server, UnknownEndpoint};
 
 /// Calls a server in this process, through the same validation, limits and encoding as any client.
 ///
@@ -48,11 +47,14 @@ impl ToolResult {
     }
 }
 
-impl Client {
-    pub(super) fn new(server: Server) -> Self {
-        Self { server, peer: local_peer() }
+impl Server {
+    /// A client that calls the server without a socket, for tests. Each is one MCP session.
+    pub fn client(&self) -> Client {
+        Client { server: self.clone(), peer: Peer::local() }
     }
+}
 
+impl Client {
     /// Calls as this caller, and not as the local one.
     #[must_use]
     pub fn with_caller(mut self, caller: Caller) -> Self {

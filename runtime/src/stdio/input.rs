@@ -1,6 +1,6 @@
 //! Standard input that a signal can end. Tokio's own holds up the runtime's end until a line comes.
 
-use std::io::{self, BufRead, ErrorKind};
+use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
@@ -18,10 +18,10 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub fn until(stop: impl Future<Output = ()> + Send + 'static) -> Self {
+    pub fn until(stop: BoxFuture<'static, ()>) -> io::Result<Self> {
         let (sender, chunks) = mpsc::channel(1);
-        std::thread::spawn(move || {
-            let mut input = io::stdin().lock();
+        std::thread::Builder::new().spawn(move || {
+            let mut input = BufReader::with_capacity(super::BUFFER_BYTES, io::stdin().lock());
             loop {
                 let chunk = match input.fill_buf() {
                     Ok([]) => return,
@@ -33,8 +33,8 @@ impl Input {
                     return;
                 }
             }
-        });
-        Self { chunks, unread: Bytes::new(), stop: Some(Box::pin(stop)) }
+        })?;
+        Ok(Self { chunks, unread: Bytes::new(), stop: Some(stop) })
     }
 }
 

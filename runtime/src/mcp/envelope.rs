@@ -1,0 +1,78 @@
+//! The members of a message as they were sent. Those that every call has go straight to a field.
+
+use std::borrow::Cow;
+
+use serde::de::MapAccess;
+use serde_json::Value;
+
+use crate::json::{Expected, Member, Members};
+
+pub(crate) const META_VERSION: &str = "io.modelcontextprotocol/protocolVersion";
+pub(crate) const META_CAPABILITIES: &str = "io.modelcontextprotocol/clientCapabilities";
+
+#[derive(Default)]
+pub(super) struct Envelope {
+    pub is_json_rpc: bool,
+    pub id: Option<Value>,
+    pub method: Option<Value>,
+    pub params: Option<Expected<Params>>,
+    pub is_response: bool,
+}
+
+/// A member that was not sent is null.
+#[derive(Default)]
+pub(crate) struct Params {
+    pub name: Value,
+    pub arguments: Value,
+    pub meta: Meta,
+    /// An object of the other members.
+    pub other: Value,
+}
+
+/// `params._meta`.
+#[derive(Default)]
+pub(crate) struct Meta {
+    pub version: Option<Value>,
+    pub capabilities: Value,
+    /// An object of the other members.
+    pub other: Value,
+}
+
+impl Members for Envelope {
+    fn take<'de, A: MapAccess<'de>>(&mut self, name: Cow<'de, str>, member: Member<'_, A>) -> Result<(), A::Error> {
+        match &*name {
+            "jsonrpc" => self.is_json_rpc = member.read::<Value>()? == "2.0",
+            "id" => self.id = Some(member.read()?),
+            "method" => self.method = Some(member.read()?),
+            "params" => self.params = Some(member.read()?),
+            other => {
+                self.is_response |= matches!(other, "result" | "error");
+                member.read::<Value>()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Members for Params {
+    fn take<'de, A: MapAccess<'de>>(&mut self, name: Cow<'de, str>, member: Member<'_, A>) -> Result<(), A::Error> {
+        match &*name {
+            "name" => self.name = member.read()?,
+            "arguments" => self.arguments = member.read()?,
+            "_meta" => self.meta = if let Expected::Object(meta) = member.read()? { *meta } else { Meta::default() },
+            other => self.other[other] = member.read()?,
+        }
+        Ok(())
+    }
+}
+
+impl Members for Meta {
+    fn take<'de, A: MapAccess<'de>>(&mut self, name: Cow<'de, str>, member: Member<'_, A>) -> Result<(), A::Error> {
+        match &*name {
+            META_VERSION => self.version = Some(member.read()?),
+            META_CAPABILITIES => self.capabilities = member.read()?,
+            other => self.other[other] = member.read()?,
+        }
+        Ok(())
+    }
+}
