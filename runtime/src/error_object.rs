@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use toolcat_spec::envelope::{Occurrence, Wait};
 use toolcat_spec::locale::{Arg, Piece, pieces};
 use toolcat_spec::pointer::escape;
-use toolcat_spec::{Builtin, Contract, ErrorId};
+use toolcat_spec::{Builtin, Contract, ErrorId, Locale};
 
 use crate::{Cause, InvalidArgument, Refusal};
 
@@ -61,9 +61,7 @@ impl Draft {
             Cause::Credits { cost, balance } => draft.credits("cost", cost).credits("balance", balance),
             Cause::PageTooDeep { limit } => draft.limit(limit),
             Cause::PageSize { ref argument, min, max } => {
-                let range = [("min", Arg::Json(&min.into())), ("max", Arg::Json(&max.into()))];
-                let message = contract.locales[language].say("invalid.number.range", &range);
-                draft.faults(&[InvalidArgument::new(format!("/{}", escape(argument)), message)])
+                draft.faults(&[page_size_fault(argument, min, max, &contract.locales[language])])
             }
             Cause::Unavailable { wait } => draft.wait(wait),
         }
@@ -136,6 +134,12 @@ impl Refusal {
     pub fn to_object(&self, contract: &Contract, language: usize) -> Map<String, Value> {
         Draft::refusal(self, contract, language).finish(contract, language, true)
     }
+}
+
+/// Says which page sizes a caller's plan allows.
+pub(crate) fn page_size_fault(argument: &str, min: u64, max: u64, locale: &Locale) -> InvalidArgument {
+    let range = [("min", Arg::Json(&min.into())), ("max", Arg::Json(&max.into()))];
+    InvalidArgument::new(format!("/{}", escape(argument)), locale.say("invalid.number.range", &range))
 }
 
 fn millis(duration: Duration) -> u64 {

@@ -36,7 +36,11 @@ pub(crate) trait Target: Sized {
 
 /// Takes the members of an object, one by one. Of two with one name, the last counts.
 pub(crate) trait Members: Default {
-    fn take<'de, A: MapAccess<'de>>(&mut self, name: Cow<'de, str>, member: Member<'_, A>) -> Result<(), A::Error>;
+    fn take<'de, A: MapAccess<'de>>(
+        &mut self,
+        name: Cow<'de, str>,
+        member: Member<'_, A>,
+    ) -> Result<(), A::Error>;
 }
 
 /// The value of a member, which must be read.
@@ -68,7 +72,11 @@ impl Target for Value {
 }
 
 impl Members for Map<String, Value> {
-    fn take<'de, A: MapAccess<'de>>(&mut self, name: Cow<'de, str>, member: Member<'_, A>) -> Result<(), A::Error> {
+    fn take<'de, A: MapAccess<'de>>(
+        &mut self,
+        name: Cow<'de, str>,
+        member: Member<'_, A>,
+    ) -> Result<(), A::Error> {
         self.insert(name.into_owned(), member.read()?);
         Ok(())
     }
@@ -104,7 +112,8 @@ pub(crate) fn parse<T: Target>(json: &[u8], depth: usize, budget: &mut usize) ->
     let json = str::from_utf8(json).map_err(|error| Unreadable::Syntax(Error::custom(error)))?;
     let mut parser = serde_json::Deserializer::from_str(json);
     let mut exceeded = None;
-    let value = Reader(Bounds { depth, budget, exceeded: &mut exceeded }, PhantomData).deserialize(&mut parser);
+    let value =
+        Reader(Bounds { depth, budget, exceeded: &mut exceeded }, PhantomData).deserialize(&mut parser);
     value
         .and_then(|value| parser.end().map(|()| value))
         .map_err(|error| exceeded.unwrap_or(Unreadable::Syntax(error)))

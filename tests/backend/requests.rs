@@ -1,7 +1,7 @@
 //! Where arguments go, and that they go nowhere else.
 
 use serde_json::{Value, json};
-use toolcat::{Backend, Call, Caller, HandlerFn, Reply, ServerBuilder};
+use toolcat::{Backend, Call, Caller, Failure, HandlerFn, Reply, ServerBuilder};
 
 use crate::mock::*;
 
@@ -183,7 +183,8 @@ async fn handlers_and_two_back_ends_mix_in_one_server() {
         ("tools/c.yaml", "{name: c, description: C.}"),
     ];
     let bundle = toolcat_codegen::emit::bundle(&toolcat_codegen::load_texts(&files).unwrap().catalog);
-    let handler: HandlerFn<()> = |_: Call, _| Box::pin(async { Ok(Reply::Content("by hand".into())) });
+    let handler: HandlerFn<()> =
+        |_: Call, _| Box::pin(async { Ok::<_, Failure>(Reply::Content("by hand".into())) });
     let (main, billing) = (Mock::ok().await, Mock::ok().await);
     let builder =
         |url: &str| ServerBuilder::new(bundle.clone(), (), &[("c", handler)]).backend(Backend::new(url));

@@ -24,6 +24,7 @@ impl WorkspaceAccessDenied {
 }
 
 impl codec::Decode for WorkspaceAccessDenied {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -33,6 +34,7 @@ impl codec::Decode for WorkspaceAccessDenied {
 }
 
 impl codec::Encode for WorkspaceAccessDenied {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.workspace_id])
     }
@@ -57,6 +59,7 @@ impl DocumentNotFound {
 }
 
 impl codec::Decode for DocumentNotFound {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -66,6 +69,7 @@ impl codec::Decode for DocumentNotFound {
 }
 
 impl codec::Encode for DocumentNotFound {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.document_id])
     }
@@ -90,6 +94,7 @@ impl FileUnreadable {
 }
 
 impl codec::Decode for FileUnreadable {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { name: fields.value() })
@@ -97,6 +102,7 @@ impl codec::Decode for FileUnreadable {
 }
 
 impl codec::Encode for FileUnreadable {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.name])
     }
@@ -121,6 +127,7 @@ impl NotAPdf {
 }
 
 impl codec::Decode for NotAPdf {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -130,6 +137,7 @@ impl codec::Decode for NotAPdf {
 }
 
 impl codec::Encode for NotAPdf {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.document_id])
     }
@@ -158,6 +166,7 @@ impl TaskNotFound {
 }
 
 impl codec::Decode for TaskNotFound {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { task_id: fields.value() })
@@ -165,6 +174,7 @@ impl codec::Decode for TaskNotFound {
 }
 
 impl codec::Encode for TaskNotFound {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.task_id])
     }
@@ -197,6 +207,7 @@ impl TaskLocked {
 }
 
 impl codec::Decode for TaskLocked {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -207,6 +218,7 @@ impl codec::Decode for TaskLocked {
 }
 
 impl codec::Encode for TaskLocked {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.task_id, &self.locked_until])
     }
@@ -231,6 +243,7 @@ impl ArticleNotFound {
 }
 
 impl codec::Decode for ArticleNotFound {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { slug: fields.value() })
@@ -238,6 +251,7 @@ impl codec::Decode for ArticleNotFound {
 }
 
 impl codec::Encode for ArticleNotFound {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.slug])
     }

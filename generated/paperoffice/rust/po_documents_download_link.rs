@@ -41,6 +41,7 @@ impl Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -50,6 +51,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.document_id])
     }
@@ -79,6 +81,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -89,6 +92,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.download_url, &self.expires_at])
     }
@@ -123,26 +127,19 @@ impl<E: toolcat::Unexpected> From<E> for Error {
     }
 }
 
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::DocumentNotFound { document_id }) => {
-                Err(
-                    codec::declared(
-                        "DOCUMENT_NOT_FOUND",
-                        &super::errors::DocumentNotFound {
-                            document_id,
-                        },
-                    ),
+impl From<Error> for toolcat::Failure {
+    #[inline]
+    fn from(error: Error) -> Self {
+        match error {
+            Error::DocumentNotFound { document_id } => {
+                codec::declared(
+                    "DOCUMENT_NOT_FOUND",
+                    &super::errors::DocumentNotFound {
+                        document_id,
+                    },
                 )
             }
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
+            Error::Internal(error) => Self::from(error),
         }
     }
 }
@@ -165,10 +162,12 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_documents_download_link`",
     label = "wrong input or return type",
-    note = "tools/documents/po_documents_download_link.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_documents_download_link(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_documents_download_link::Input,\n) -> Result<paperoffice::po_documents_download_link::Output, paperoffice::po_documents_download_link::Error> {{\n    todo!()\n}}\n"
+    note = "tools/documents/po_documents_download_link.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_documents_download_link(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_documents_download_link::Input,\n) -> Result<paperoffice::po_documents_download_link::Output, paperoffice::po_documents_download_link::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }

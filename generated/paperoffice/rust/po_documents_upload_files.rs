@@ -46,6 +46,7 @@ impl Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -56,6 +57,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.workspace_id, &self.files])
     }
@@ -80,6 +82,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { documents: fields.value() })
@@ -87,6 +90,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.documents])
     }
@@ -142,37 +146,28 @@ impl<E: toolcat::Unexpected> From<E> for Error {
     }
 }
 
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::WorkspaceAccessDenied { workspace_id }) => {
-                Err(
-                    codec::declared(
-                        "WORKSPACE_ACCESS_DENIED",
-                        &super::errors::WorkspaceAccessDenied {
-                            workspace_id,
-                        },
-                    ),
+impl From<Error> for toolcat::Failure {
+    #[inline]
+    fn from(error: Error) -> Self {
+        match error {
+            Error::WorkspaceAccessDenied { workspace_id } => {
+                codec::declared(
+                    "WORKSPACE_ACCESS_DENIED",
+                    &super::errors::WorkspaceAccessDenied {
+                        workspace_id,
+                    },
                 )
             }
-            Err(Error::FileUnreadable { name }) => {
-                Err(
-                    codec::declared(
-                        "FILE_UNREADABLE",
-                        &super::errors::FileUnreadable {
-                            name,
-                        },
-                    ),
+            Error::FileUnreadable { name } => {
+                codec::declared(
+                    "FILE_UNREADABLE",
+                    &super::errors::FileUnreadable {
+                        name,
+                    },
                 )
             }
-            Err(Error::StorageFull) => Err(codec::declared("STORAGE_FULL", &())),
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
+            Error::StorageFull => codec::declared("STORAGE_FULL", &()),
+            Error::Internal(error) => Self::from(error),
         }
     }
 }
@@ -195,10 +190,12 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_documents_upload_files`",
     label = "wrong input or return type",
-    note = "tools/documents/po_documents_upload_files.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_documents_upload_files(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_documents_upload_files::Input,\n) -> Result<paperoffice::po_documents_upload_files::Output, paperoffice::po_documents_upload_files::Error> {{\n    todo!()\n}}\n"
+    note = "tools/documents/po_documents_upload_files.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_documents_upload_files(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_documents_upload_files::Input,\n) -> Result<paperoffice::po_documents_upload_files::Output, paperoffice::po_documents_upload_files::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }

@@ -44,6 +44,7 @@ impl Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -54,6 +55,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.document_id, &self.file])
     }
@@ -78,6 +80,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { pages: fields.value() })
@@ -85,6 +88,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.pages])
     }
@@ -132,36 +136,27 @@ impl<E: toolcat::Unexpected> From<E> for Error {
     }
 }
 
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::DocumentNotFound { document_id }) => {
-                Err(
-                    codec::declared(
-                        "DOCUMENT_NOT_FOUND",
-                        &super::errors::DocumentNotFound {
-                            document_id,
-                        },
-                    ),
+impl From<Error> for toolcat::Failure {
+    #[inline]
+    fn from(error: Error) -> Self {
+        match error {
+            Error::DocumentNotFound { document_id } => {
+                codec::declared(
+                    "DOCUMENT_NOT_FOUND",
+                    &super::errors::DocumentNotFound {
+                        document_id,
+                    },
                 )
             }
-            Err(Error::FileUnreadable { name }) => {
-                Err(
-                    codec::declared(
-                        "FILE_UNREADABLE",
-                        &super::errors::FileUnreadable {
-                            name,
-                        },
-                    ),
+            Error::FileUnreadable { name } => {
+                codec::declared(
+                    "FILE_UNREADABLE",
+                    &super::errors::FileUnreadable {
+                        name,
+                    },
                 )
             }
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
+            Error::Internal(error) => Self::from(error),
         }
     }
 }
@@ -184,10 +179,12 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_extraction_text`",
     label = "wrong input or return type",
-    note = "tools/processing/po_extraction_text.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_extraction_text(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_extraction_text::Input,\n) -> Result<paperoffice::po_extraction_text::Output, paperoffice::po_extraction_text::Error> {{\n    todo!()\n}}\n"
+    note = "tools/processing/po_extraction_text.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_extraction_text(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_extraction_text::Input,\n) -> Result<paperoffice::po_extraction_text::Output, paperoffice::po_extraction_text::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }

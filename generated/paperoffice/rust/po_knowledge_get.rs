@@ -38,6 +38,7 @@ impl Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { slug: fields.value() })
@@ -45,6 +46,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.slug])
     }
@@ -85,6 +87,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -96,6 +99,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.text, &self.revision, &self.translations])
     }
@@ -130,26 +134,19 @@ impl<E: toolcat::Unexpected> From<E> for Error {
     }
 }
 
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::ArticleNotFound { slug }) => {
-                Err(
-                    codec::declared(
-                        "ARTICLE_NOT_FOUND",
-                        &super::errors::ArticleNotFound {
-                            slug,
-                        },
-                    ),
+impl From<Error> for toolcat::Failure {
+    #[inline]
+    fn from(error: Error) -> Self {
+        match error {
+            Error::ArticleNotFound { slug } => {
+                codec::declared(
+                    "ARTICLE_NOT_FOUND",
+                    &super::errors::ArticleNotFound {
+                        slug,
+                    },
                 )
             }
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
+            Error::Internal(error) => Self::from(error),
         }
     }
 }
@@ -172,10 +169,12 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_knowledge_get`",
     label = "wrong input or return type",
-    note = "tools/knowledge/po_knowledge_get.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_knowledge_get(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_knowledge_get::Input,\n) -> Result<paperoffice::po_knowledge_get::Output, paperoffice::po_knowledge_get::Error> {{\n    todo!()\n}}\n"
+    note = "tools/knowledge/po_knowledge_get.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_knowledge_get(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_knowledge_get::Input,\n) -> Result<paperoffice::po_knowledge_get::Output, paperoffice::po_knowledge_get::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }

@@ -41,6 +41,7 @@ impl Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { question: fields.value() })
@@ -48,6 +49,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.question])
     }
@@ -72,6 +74,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { passages: fields.value() })
@@ -79,6 +82,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.passages])
     }
@@ -88,20 +92,6 @@ codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 pub type Error = toolcat::NoDeclaredErrors;
-
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
-        }
-    }
-}
 
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
@@ -121,12 +111,14 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_knowledge_graph_ask`",
     label = "wrong input or return type",
-    note = "tools/knowledge/po_knowledge_graph_ask.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_knowledge_graph_ask(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_knowledge_graph_ask::Input,\n) -> Result<paperoffice::po_knowledge_graph_ask::Output, paperoffice::po_knowledge_graph_ask::Error> {{\n    todo!()\n}}\n"
+    note = "tools/knowledge/po_knowledge_graph_ask.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_knowledge_graph_ask(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_knowledge_graph_ask::Input,\n) -> Result<paperoffice::po_knowledge_graph_ask::Output, paperoffice::po_knowledge_graph_ask::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }
 
 /// The types inside `Output`.
@@ -157,6 +149,7 @@ pub mod output {
         }
 
         impl codec::Decode for Item {
+            #[inline(always)]
             fn decode(
                 reader: &mut codec::Reader,
                 value: &toolcat::Value,
@@ -170,6 +163,7 @@ pub mod output {
         }
 
         impl codec::Encode for Item {
+            #[inline(always)]
             fn encode(&self) -> codec::Encoded {
                 codec::object(Self::KEYS, &[&self.slug, &self.text])
             }

@@ -43,6 +43,7 @@ impl Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -53,6 +54,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.slug, &self.text])
     }
@@ -77,6 +79,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { revision: fields.value() })
@@ -84,6 +87,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.revision])
     }
@@ -113,17 +117,12 @@ impl<E: toolcat::Unexpected> From<E> for Error {
     }
 }
 
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::StorageFull) => Err(codec::declared("STORAGE_FULL", &())),
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
+impl From<Error> for toolcat::Failure {
+    #[inline]
+    fn from(error: Error) -> Self {
+        match error {
+            Error::StorageFull => codec::declared("STORAGE_FULL", &()),
+            Error::Internal(error) => Self::from(error),
         }
     }
 }
@@ -146,10 +145,12 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_knowledge_write`",
     label = "wrong input or return type",
-    note = "tools/knowledge/po_knowledge_write.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_knowledge_write(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_knowledge_write::Input,\n) -> Result<paperoffice::po_knowledge_write::Output, paperoffice::po_knowledge_write::Error> {{\n    todo!()\n}}\n"
+    note = "tools/knowledge/po_knowledge_write.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_knowledge_write(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_knowledge_write::Input,\n) -> Result<paperoffice::po_knowledge_write::Output, paperoffice::po_knowledge_write::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }

@@ -46,6 +46,7 @@ impl Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -56,6 +57,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.task_id, &self.assignee])
     }
@@ -80,6 +82,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { task: fields.option()? })
@@ -87,6 +90,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.task])
     }
@@ -137,37 +141,28 @@ impl<E: toolcat::Unexpected> From<E> for Error {
     }
 }
 
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::TaskNotFound { task_id }) => {
-                Err(
-                    codec::declared(
-                        "TASK_NOT_FOUND",
-                        &super::errors::TaskNotFound {
-                            task_id,
-                        },
-                    ),
+impl From<Error> for toolcat::Failure {
+    #[inline]
+    fn from(error: Error) -> Self {
+        match error {
+            Error::TaskNotFound { task_id } => {
+                codec::declared(
+                    "TASK_NOT_FOUND",
+                    &super::errors::TaskNotFound {
+                        task_id,
+                    },
                 )
             }
-            Err(Error::TaskLocked { task_id, locked_until }) => {
-                Err(
-                    codec::declared(
-                        "TASK_LOCKED",
-                        &super::errors::TaskLocked {
-                            task_id,
-                            locked_until,
-                        },
-                    ),
+            Error::TaskLocked { task_id, locked_until } => {
+                codec::declared(
+                    "TASK_LOCKED",
+                    &super::errors::TaskLocked {
+                        task_id,
+                        locked_until,
+                    },
                 )
             }
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
+            Error::Internal(error) => Self::from(error),
         }
     }
 }
@@ -190,10 +185,12 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_tasks_claim`",
     label = "wrong input or return type",
-    note = "tools/tasks/po_tasks_claim.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_tasks_claim(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_tasks_claim::Input,\n) -> Result<paperoffice::po_tasks_claim::Output, paperoffice::po_tasks_claim::Error> {{\n    todo!()\n}}\n"
+    note = "tools/tasks/po_tasks_claim.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_tasks_claim(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_tasks_claim::Input,\n) -> Result<paperoffice::po_tasks_claim::Output, paperoffice::po_tasks_claim::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }

@@ -29,6 +29,7 @@ impl Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         reader.object(value, Self::KEYS);
         Some(Self {})
@@ -36,6 +37,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[])
     }
@@ -60,6 +62,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { erased: fields.value() })
@@ -67,6 +70,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.erased])
     }
@@ -76,20 +80,6 @@ codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 pub type Error = toolcat::NoDeclaredErrors;
-
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
-        }
-    }
-}
 
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
@@ -109,10 +99,12 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_trash_empty`",
     label = "wrong input or return type",
-    note = "tools/trash/po_trash_empty.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_trash_empty(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_trash_empty::Input,\n) -> Result<paperoffice::po_trash_empty::Output, paperoffice::po_trash_empty::Error> {{\n    todo!()\n}}\n"
+    note = "tools/trash/po_trash_empty.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_trash_empty(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_trash_empty::Input,\n) -> Result<paperoffice::po_trash_empty::Output, paperoffice::po_trash_empty::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }

@@ -58,6 +58,7 @@ impl Default for Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -68,6 +69,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.cursor, &self.page_size])
     }
@@ -100,6 +102,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -110,6 +113,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.documents, &self.next_cursor])
     }
@@ -119,20 +123,6 @@ codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 pub type Error = toolcat::NoDeclaredErrors;
-
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
-        }
-    }
-}
 
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
@@ -152,10 +142,12 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_trash_list`",
     label = "wrong input or return type",
-    note = "tools/trash/po_trash_list.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_trash_list(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_trash_list::Input,\n) -> Result<paperoffice::po_trash_list::Output, paperoffice::po_trash_list::Error> {{\n    todo!()\n}}\n"
+    note = "tools/trash/po_trash_list.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_trash_list(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_trash_list::Input,\n) -> Result<paperoffice::po_trash_list::Output, paperoffice::po_trash_list::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }

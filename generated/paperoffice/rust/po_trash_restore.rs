@@ -38,6 +38,7 @@ impl Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -47,6 +48,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.document_id])
     }
@@ -71,6 +73,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self { document: fields.option()? })
@@ -78,6 +81,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.document])
     }
@@ -112,26 +116,19 @@ impl<E: toolcat::Unexpected> From<E> for Error {
     }
 }
 
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::DocumentNotFound { document_id }) => {
-                Err(
-                    codec::declared(
-                        "DOCUMENT_NOT_FOUND",
-                        &super::errors::DocumentNotFound {
-                            document_id,
-                        },
-                    ),
+impl From<Error> for toolcat::Failure {
+    #[inline]
+    fn from(error: Error) -> Self {
+        match error {
+            Error::DocumentNotFound { document_id } => {
+                codec::declared(
+                    "DOCUMENT_NOT_FOUND",
+                    &super::errors::DocumentNotFound {
+                        document_id,
+                    },
                 )
             }
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
+            Error::Internal(error) => Self::from(error),
         }
     }
 }
@@ -154,10 +151,12 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_trash_restore`",
     label = "wrong input or return type",
-    note = "tools/trash/po_trash_restore.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_trash_restore(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_trash_restore::Input,\n) -> Result<paperoffice::po_trash_restore::Output, paperoffice::po_trash_restore::Error> {{\n    todo!()\n}}\n"
+    note = "tools/trash/po_trash_restore.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_trash_restore(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_trash_restore::Input,\n) -> Result<paperoffice::po_trash_restore::Output, paperoffice::po_trash_restore::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }

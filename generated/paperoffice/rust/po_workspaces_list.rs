@@ -57,6 +57,7 @@ impl Default for Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -67,6 +68,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.page, &self.page_size])
     }
@@ -96,6 +98,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -106,6 +109,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.workspaces, &self.has_more])
     }
@@ -115,20 +119,6 @@ codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 pub type Error = toolcat::NoDeclaredErrors;
-
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
-        }
-    }
-}
 
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
@@ -148,12 +138,14 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `po_workspaces_list`",
     label = "wrong input or return type",
-    note = "tools/workspaces/po_workspaces_list.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_workspaces_list(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_workspaces_list::Input,\n) -> Result<paperoffice::po_workspaces_list::Output, paperoffice::po_workspaces_list::Error> {{\n    todo!()\n}}\n"
+    note = "tools/workspaces/po_workspaces_list.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_workspaces_list(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_workspaces_list::Input,\n) -> Result<paperoffice::po_workspaces_list::Output, paperoffice::po_workspaces_list::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }
 
 /// The types inside `Output`.
@@ -191,6 +183,7 @@ pub mod output {
         }
 
         impl codec::Decode for Item {
+            #[inline(always)]
             fn decode(
                 reader: &mut codec::Reader,
                 value: &toolcat::Value,
@@ -205,6 +198,7 @@ pub mod output {
         }
 
         impl codec::Encode for Item {
+            #[inline(always)]
             fn encode(&self) -> codec::Encoded {
                 codec::object(Self::KEYS, &[&self.id, &self.name, &self.documents])
             }

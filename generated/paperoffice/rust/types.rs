@@ -38,6 +38,7 @@ impl File {
 }
 
 impl codec::Decode for File {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -48,6 +49,7 @@ impl codec::Decode for File {
 }
 
 impl codec::Encode for File {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.name, &self.content])
     }
@@ -93,6 +95,7 @@ impl Document {
 }
 
 impl codec::Decode for Document {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -105,6 +108,7 @@ impl codec::Decode for Document {
 }
 
 impl codec::Encode for Document {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(
             Self::KEYS,
@@ -158,6 +162,7 @@ impl Task {
 }
 
 impl codec::Decode for Task {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -171,6 +176,7 @@ impl codec::Decode for Task {
 }
 
 impl codec::Encode for Task {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(
             Self::KEYS,
@@ -255,6 +261,7 @@ impl Translation {
 }
 
 impl codec::Decode for Translation {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -265,6 +272,7 @@ impl codec::Decode for Translation {
 }
 
 impl codec::Encode for Translation {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.language, &self.text])
     }

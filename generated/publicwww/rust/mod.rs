@@ -38,10 +38,10 @@ pub mod publicwww {
             inputs: include_str!("../bundle/inputs.jsonl").into(),
             outputs: include_str!("../bundle/outputs.jsonl").into(),
             listings: Vec::from([
-                include_str!("../bundle/tools.en.jsonl").into(),
-                include_str!("../bundle/tools.bg.jsonl").into(),
-                include_str!("../bundle/tools.es.jsonl").into(),
-                include_str!("../bundle/tools.uk.jsonl").into(),
+                include_str!("../bundle/tools.en.json").into(),
+                include_str!("../bundle/tools.bg.json").into(),
+                include_str!("../bundle/tools.es.json").into(),
+                include_str!("../bundle/tools.uk.json").into(),
             ]),
         }
     }

@@ -66,6 +66,7 @@ impl Input {
 }
 
 impl codec::Decode for Input {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -78,6 +79,7 @@ impl codec::Decode for Input {
 }
 
 impl codec::Encode for Input {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.query, &self.snippets, &self.page, &self.rows])
     }
@@ -110,6 +112,7 @@ impl Output {
 }
 
 impl codec::Decode for Output {
+    #[inline(always)]
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         let mut fields = reader.object(value, Self::KEYS);
         Some(Self {
@@ -121,6 +124,7 @@ impl codec::Decode for Output {
 }
 
 impl codec::Encode for Output {
+    #[inline(always)]
     fn encode(&self) -> codec::Encoded {
         codec::object(Self::KEYS, &[&self.total, &self.results, &self.has_more])
     }
@@ -130,20 +134,6 @@ codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 pub type Error = toolcat::NoDeclaredErrors;
-
-#[cfg(not(doc))]
-impl<S> Signature<Input, Result<Output, Error>> for S {
-    fn input(arguments: toolcat::Value) -> Result<Input, toolcat::Failure> {
-        codec::arguments(&arguments)
-    }
-
-    fn reply(result: Result<Output, Error>) -> Result<toolcat::Reply, toolcat::Failure> {
-        match result {
-            Ok(output) => codec::structured(&output),
-            Err(Error::Internal(error)) => Err(codec::internal(error)),
-        }
-    }
-}
 
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
@@ -163,12 +153,14 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `search`",
     label = "wrong input or return type",
-    note = "tools/search.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{Self}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
+    note = "tools/search.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{State}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
 )]
-pub trait Signature<I, O> {
-    fn input(arguments: toolcat::Value) -> Result<I, toolcat::Failure>;
+pub trait Signature<State> {
+    type Adapter;
+}
 
-    fn reply(result: O) -> Result<toolcat::Reply, toolcat::Failure>;
+impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter<Input>;
 }
 
 /// The types inside `Output`.
@@ -202,6 +194,7 @@ pub mod output {
         }
 
         impl codec::Decode for Item {
+            #[inline(always)]
             fn decode(
                 reader: &mut codec::Reader,
                 value: &toolcat::Value,
@@ -216,6 +209,7 @@ pub mod output {
         }
 
         impl codec::Encode for Item {
+            #[inline(always)]
             fn encode(&self) -> codec::Encoded {
                 codec::object(Self::KEYS, &[&self.url, &self.rank, &self.snippet])
             }

@@ -23,7 +23,9 @@ impl<I: Decode> Adapter<I> {
     ) -> HandlerFuture {
         let mut reader = Reader::exact();
         match I::decode(&mut reader, &arguments) {
-            Some(input) if !reader.has_failed() => Box::<dyn Running>::into_pin(Box::new(handler(call, input))),
+            Some(input) if !reader.has_failed() => {
+                Box::<dyn Running>::into_pin(Box::new(handler(call, input)))
+            }
             _ => refuse(reader),
         }
     }

@@ -255,20 +255,21 @@ impl Limiter {
         admitted
     }
 
-    /// The caller's plan. One that the catalog lacks, perhaps since an edit, is the default plan.
-    /// The refusal of a page size that is past the caller's plan, where plans differ in that.
-    pub(crate) fn page_size_refusal(
+    /// The least and the most that the caller's plan allows, if the page size is outside them and other
+    /// plans allow more.
+    pub(crate) fn missed_page_sizes(
         &self,
         caller: &Caller,
         paging: &toolcat_spec::Paging,
         arguments: &Map<String, Value>,
-    ) -> Option<Refusal> {
-        let refusal = paging::check(paging, self.plan_of(caller), arguments).err()?;
-        let is_own_range =
-            matches!(refusal.cause, crate::Cause::PageSize { max, .. } if max < paging.max.highest());
-        is_own_range.then_some(refusal)
+    ) -> Option<(u64, u64)> {
+        match paging::check(paging, self.plan_of(caller), arguments).err()?.cause {
+            Cause::PageSize { min, max, .. } if max < paging.max.highest() => Some((min, max)),
+            _ => None,
+        }
     }
 
+    /// The caller's plan. One that the catalog lacks, perhaps since an edit, is the default plan.
     fn plan_of(&self, caller: &Caller) -> usize {
         let Some(name) = &caller.plan else { return 0 };
         self.0.rules.catalog.find_plan(name).unwrap_or_else(|| {

@@ -12,7 +12,7 @@ use super::message::{capability_names, invalid};
 use super::{Answer, Incoming, Message, Peer, ProtocolError, Revision, Verdict, code};
 use crate::discovery::{Resolved, Visit};
 use crate::observe::trace;
-use crate::pipeline::{self, Ending, ToolCall};
+use crate::pipeline::{Ending, Started, ToolCall};
 use crate::schema::shorten;
 use crate::server::{Shared, may_use};
 use crate::{BoxFuture, Progress};
@@ -109,7 +109,7 @@ fn call(server: &Arc<Shared>, peer: Peer, mut message: Message, revision: Revisi
         _ => capability_names(&message.params.meta.capabilities),
     };
     let cancellation = peer.session.as_ref().map(|session| session.cancellation(&message.id));
-    let ending = pipeline::start(
+    let started = Started::new(
         server,
         ToolCall {
             tool,
@@ -135,7 +135,7 @@ fn call(server: &Arc<Shared>, peer: Peer, mut message: Message, revision: Revisi
         tokio::select! {
             biased;
             () = cancelled => None,
-            ending = ending => Some(server.results.call(&id, revision, ending)),
+            ending = started.end() => Some(server.results.call(&id, revision, ending)),
         }
     })))
 }

@@ -39,7 +39,11 @@ pub(crate) struct Meta {
 }
 
 impl Members for Envelope {
-    fn take<'de, A: MapAccess<'de>>(&mut self, name: Cow<'de, str>, member: Member<'_, A>) -> Result<(), A::Error> {
+    fn take<'de, A: MapAccess<'de>>(
+        &mut self,
+        name: Cow<'de, str>,
+        member: Member<'_, A>,
+    ) -> Result<(), A::Error> {
         match &*name {
             "jsonrpc" => self.is_json_rpc = member.read::<Value>()? == "2.0",
             "id" => self.id = Some(member.read()?),
@@ -55,11 +59,17 @@ impl Members for Envelope {
 }
 
 impl Members for Params {
-    fn take<'de, A: MapAccess<'de>>(&mut self, name: Cow<'de, str>, member: Member<'_, A>) -> Result<(), A::Error> {
+    fn take<'de, A: MapAccess<'de>>(
+        &mut self,
+        name: Cow<'de, str>,
+        member: Member<'_, A>,
+    ) -> Result<(), A::Error> {
         match &*name {
             "name" => self.name = member.read()?,
             "arguments" => self.arguments = member.read()?,
-            "_meta" => self.meta = if let Expected::Object(meta) = member.read()? { *meta } else { Meta::default() },
+            "_meta" => {
+                self.meta = if let Expected::Object(meta) = member.read()? { *meta } else { Meta::default() }
+            }
             other => self.other[other] = member.read()?,
         }
         Ok(())
@@ -67,7 +77,11 @@ impl Members for Params {
 }
 
 impl Members for Meta {
-    fn take<'de, A: MapAccess<'de>>(&mut self, name: Cow<'de, str>, member: Member<'_, A>) -> Result<(), A::Error> {
+    fn take<'de, A: MapAccess<'de>>(
+        &mut self,
+        name: Cow<'de, str>,
+        member: Member<'_, A>,
+    ) -> Result<(), A::Error> {
         match &*name {
             META_VERSION => self.version = Some(member.read()?),
             META_CAPABILITIES => self.capabilities = member.read()?,

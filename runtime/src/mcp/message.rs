@@ -29,7 +29,9 @@ impl Incoming {
     /// It takes the JSON values that it reads from `values_left`.
     pub fn parse(bytes: &[u8], bounds: &Bounds, values_left: &mut usize) -> Result<Self, Answer> {
         match json::parse(bytes, 0, values_left) {
-            Ok(Expected::List(items)) if items.is_empty() => Err(invalid(&Value::Null, "The batch is empty.")),
+            Ok(Expected::List(items)) if items.is_empty() => {
+                Err(invalid(&Value::Null, "The batch is empty."))
+            }
             Ok(Expected::List(items)) if items.len() > bounds.batch_messages => {
                 Err(too_large(&format!("A batch holds at most {} messages.", bounds.batch_messages)))
             }

@@ -9,12 +9,16 @@ use super::{Answer, ProtocolError, Revision, Verdict, code};
 use crate::content::Block;
 use crate::limits::Receipt;
 use crate::pipeline::{CallResult, Ending};
+use crate::progress::Chunks;
 
 pub(crate) const META_COST: &str = "toolcat/cost";
 pub(crate) const META_BALANCE: &str = "toolcat/balance";
 
 /// How long a client may keep a list. Lists change only with a new build or a token's scopes.
 const CACHE_MILLIS: u64 = 60_000;
+
+/// A result's JSON of more than this is sent as a piece of its own.
+const LARGE_BYTES: usize = 16 << 10;
 
 /// Writes a server's results.
 pub(crate) struct ResultWriter {
@@ -25,22 +29,26 @@ pub(crate) struct ResultWriter {
 }
 
 /// A response whose result object is still open.
-struct Open(Vec<u8>);
+struct Open {
+    /// What comes before `text`.
+    chunks: Chunks,
+    text: Vec<u8>,
+}
 
 impl Open {
     fn raw(&mut self, json: &str) -> &mut Self {
-        self.0.extend_from_slice(json.as_bytes());
+        self.text.extend_from_slice(json.as_bytes());
         self
     }
 
     fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self {
-        serde_json::to_writer(&mut self.0, value).expect("plain data can be written to memory");
+        serde_json::to_writer(&mut self.text, value).expect("plain data can be written to memory");
         self
     }
 
     /// Starts a member of the innermost open object.
     fn key(&mut self, name: &str) -> &mut Self {
-        let comma = if self.0.ends_with(b"{") { "" } else { "," };
+        let comma = if self.text.ends_with(b"{") { "" } else { "," };
         self.raw(comma).raw("\"").raw(name).raw("\":")
     }
 
@@ -48,17 +56,27 @@ impl Open {
         self.key("ttlMs").value(&if reloads { 0 } else { CACHE_MILLIS }).key("cacheScope").value(scope)
     }
 
+    /// Adds JSON without copying it.
+    fn chunk(&mut self, json: Bytes) -> &mut Self {
+        self.chunks.extend([std::mem::take(&mut self.text).into(), json]);
+        self
+    }
+
     /// An object as structured content, and a text block that is its JSON unless `text` is given.
-    fn structured(&mut self, object: &impl Serialize, text: Option<&str>) -> &mut Self {
-        let json = serde_json::to_string(object).expect("a JSON value can be written to memory");
-        self.0.reserve(json.len() * 9 / 4 + 128);
+    fn structured(&mut self, object: Value, text: Option<&str>) -> &mut Self {
+        let json = serde_json::to_string(&object).expect("a JSON value can be written to memory");
+        drop(object);
+        let is_large = json.len() > LARGE_BYTES;
+        self.text.reserve(json.len() * if is_large { 5 } else { 9 } / 4 + 128);
         self.key("content").raw(r#"[{"type":"text","text":"#).value(text.unwrap_or(&json)).raw("}]");
-        self.key("structuredContent").raw(&json)
+        self.key("structuredContent");
+        if is_large { self.chunk(json.into()) } else { self.raw(&json) }
     }
 
     fn close(mut self) -> Answer {
         self.raw("}}");
-        Answer { chunks: vec![self.0.into()], verdict: Verdict::Served }
+        self.chunks.push(self.text.into());
+        Answer { chunks: self.chunks, verdict: Verdict::Served }
     }
 }
 
@@ -68,7 +86,7 @@ impl ResultWriter {
     }
 
     fn open(&self, id: &Value, revision: Revision, receipt: Option<Receipt>) -> Open {
-        let mut open = Open(Vec::with_capacity(512));
+        let mut open = Open { chunks: Vec::new(), text: Vec::with_capacity(512) };
         open.raw(r#"{"jsonrpc":"2.0","id":"#).value(id).raw(r#","result":{"#);
         if revision.is_stateless() {
             open.key("resultType").raw(r#""complete""#);
@@ -120,16 +138,16 @@ impl ResultWriter {
         if revision.is_stateless() {
             open.cached(if varies { "private" } else { "public" }, self.reloads);
         }
-        open.key("tools");
-        Answer { chunks: vec![open.0.into(), tools, Bytes::from_static(b"}}")], verdict: Verdict::Served }
+        open.key("tools").chunk(tools);
+        open.close()
     }
 
     pub fn call(&self, id: &Value, revision: Revision, ending: Ending) -> Answer {
         let mut open = self.open(id, revision, ending.receipt);
         match ending.result {
-            CallResult::Structured(value) => open.structured(&value, None),
-            CallResult::Notice { text, object } => open.structured(&object, Some(&text)),
-            CallResult::Error(object) => open.structured(&object, None).key("isError").raw("true"),
+            CallResult::Structured(value) => open.structured(value, None),
+            CallResult::Notice { text, object } => open.structured(object.into(), Some(&text)),
+            CallResult::Error(object) => open.structured(object.into(), None).key("isError").raw("true"),
             CallResult::Content(mut content) => {
                 if revision == Revision::March2025 {
                     content.0.iter_mut().for_each(link_to_text);

@@ -4,7 +4,7 @@ use serde_json::Value;
 use toolcat_spec::{Tool, Unmet, envelope};
 
 use super::{CallResult, Errors, ToolCall, internal_error};
-use crate::error_object::Draft;
+use crate::error_object::{Draft, page_size_fault};
 use crate::server::Shared;
 
 /// The most bytes of one id, and the most ids of one list, that an error repeats.
@@ -25,14 +25,18 @@ pub(super) fn check(server: &Shared, call: &mut ToolCall) -> Result<(), CallResu
         // The text `[]` has become an empty list, which meets no requirement.
         return check_requirements(server, call);
     }
-    // The schema has the range of the most generous plan, which would mislead this caller.
+    let locale = &contract.locales[call.language];
+    let mut faults = schema.explain(&call.arguments, locale);
+    // The schema has the page sizes of the most generous plan, which would mislead this caller.
     let paged = contract.tools[call.tool].limits.paging.as_ref().zip(call.arguments.as_object());
-    if let Some(refusal) =
-        paged.and_then(|(paging, sent)| server.limiter.page_size_refusal(&call.caller, paging, sent))
+    if let Some((paging, sent)) = paged
+        && let Some((min, max)) = server.limiter.missed_page_sizes(&call.caller, paging, sent)
     {
-        return Err(refuse(call, Draft::refusal(&refusal, contract, call.language)));
+        let own = page_size_fault(&paging.size_argument, min, max, locale);
+        faults.retain(|fault| fault.path != own.path);
+        faults.insert(0, own);
     }
-    Err(refuse(call, Draft::invalid(&schema.explain(&call.arguments, &contract.locales[call.language]))))
+    Err(refuse(call, Draft::invalid(&faults)))
 }
 
 /// [`check`], for a request that is not an MCP call. The answer is the error object or the notice.

@@ -11,8 +11,8 @@ use crate::BoxFuture;
 pub(crate) struct Detach<T: Send + 'static>(Option<BoxFuture<'static, T>>);
 
 impl<T: Send> Detach<T> {
-    pub fn new(future: impl Future<Output = T> + Send + 'static) -> Self {
-        Self(Some(Box::pin(future)))
+    pub fn new(future: BoxFuture<'static, T>) -> Self {
+        Self(Some(future))
     }
 }
 

@@ -80,18 +80,32 @@ impl From<Failure> for Fault {
     }
 }
 
-/// Starts a call. It counts as running from now on, and dropping the future cancels it.
-pub(crate) fn start(server: &Arc<Shared>, call: ToolCall) -> impl Future<Output = Ending> + Send + use<> {
-    let ticket = server.lifecycle.enter(server.bounds.calls);
-    let mut watch = Watch::start(server, &call);
-    let server = server.clone();
-    async move {
+/// A call that counts as running. Dropping it, or the future of its end, cancels it.
+pub(crate) struct Started {
+    server: Arc<Shared>,
+    /// `None` if the server is full or shuts down.
+    ticket: Option<Ticket>,
+    watch: Watch,
+    call: ToolCall,
+}
+
+impl Started {
+    pub fn new(server: &Arc<Shared>, call: ToolCall) -> Self {
+        let (ticket, watch) = (server.lifecycle.enter(server.bounds.calls), Watch::start(server, &call));
+        Self { server: server.clone(), ticket, watch, call }
+    }
+
+    pub async fn end(self) -> Ending {
+        let Self { server, ticket, mut watch, call } = self;
         let _progress = call.progress.until_dropped();
         let effect = server.contract.tools[call.tool].effect;
-        match admit(server, ticket, call, &mut watch).await {
-            Ok(run) if effect == Effect::Read => watch.trace().around(run.await_end(watch)).await,
-            Ok(run) => Detach::new(watch.trace().around(run.await_end(watch))).await,
-            Err(result) => watch.end(Ending { result, receipt: None }),
+        let run = match admit(server, ticket, call, &mut watch).await {
+            Ok(run) => run,
+            Err(result) => return watch.end(Ending { result, receipt: None }),
+        };
+        match effect {
+            Effect::Read => watch.trace().around(run.await_end(watch)).await,
+            _ => Detach::new(Box::pin(watch.trace().around(run.await_end(watch)))).await,
         }
     }
 }
@@ -103,11 +117,11 @@ async fn admit(
     mut call: ToolCall,
     watch: &mut Watch,
 ) -> Result<Run, CallResult> {
+    let Some(ticket) = ticket else { return Err(Errors::of(&server, &call).refused(&server, unavailable())) };
     arguments::check(&server, &mut call)?;
     let errors = Errors::of(&server, &call);
     let forwarded = (server.backends.prepare(&server.contract, &mut call))
         .map_err(|fault| errors.refused(&server, Draft::invalid(&[fault])))?;
-    let Some(ticket) = ticket else { return Err(errors.refused(&server, unavailable())) };
     let no_arguments = Map::new();
     let request = Request {
         caller: &call.caller,

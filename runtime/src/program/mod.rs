@@ -133,13 +133,7 @@ async fn serve(
             Some(listener) => {
                 http::serve(listener, Latest(latest_service), std::slice::from_ref(&server), stop).await
             }
-            None => {
-                server
-                    .stdio()
-                    .following(latest_server)
-                    .serve_until(Box::pin(stop))
-                    .await
-            }
+            None => server.stdio().following(latest_server).serve_until(Box::pin(stop)).await,
         }
     };
     let publish = |served: &Served| {

@@ -52,7 +52,9 @@ impl Shared {
     pub fn served_tool(&self, endpoint: usize, name: &str) -> Option<usize> {
         let served = &self.contract.endpoints[endpoint].tools;
         let serves_all = served.len() == self.contract.tools.len();
-        self.tools.position(&self.contract, name).filter(|tool| serves_all || served.binary_search(tool).is_ok())
+        self.tools
+            .position(&self.contract, name)
+            .filter(|tool| serves_all || served.binary_search(tool).is_ok())
     }
 }
 

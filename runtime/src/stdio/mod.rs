@@ -7,15 +7,13 @@ use std::future::pending;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use tokio::io::{
-    AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, BufReader,
-};
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, BufReader};
 use tokio::sync::{Semaphore, mpsc, watch};
 
 use self::input::Input;
-use crate::{BoxFuture, Caller, Server, UnknownEndpoint};
 use crate::mcp::{self, Peer, Step, too_large};
 use crate::progress::{Chunks, Outbox, outbox};
+use crate::{BoxFuture, Caller, Server, UnknownEndpoint};
 
 const BUFFER_BYTES: usize = 64 << 10;
 

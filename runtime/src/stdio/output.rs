@@ -12,7 +12,10 @@ use tokio::sync::{mpsc, oneshot};
 use super::BUFFER_BYTES;
 use crate::progress::Chunks;
 
-pub(super) async fn write(output: impl AsyncWrite + Unpin, mut messages: mpsc::Receiver<Chunks>) -> io::Result<()> {
+pub(super) async fn write(
+    output: impl AsyncWrite + Unpin,
+    mut messages: mpsc::Receiver<Chunks>,
+) -> io::Result<()> {
     let mut output = BufWriter::with_capacity(BUFFER_BYTES, output);
     while let Some(chunks) = messages.recv().await {
         for chunk in chunks {

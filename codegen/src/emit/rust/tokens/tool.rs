@@ -106,7 +106,8 @@ impl Site<'_> {
     /// The type that starts the handler, and its declaration if the runtime's will not do.
     fn adapter(self, types: &ToolTypes<'_>) -> (TokenStream, Option<TokenStream>) {
         let is_custom = |root: &Root<'_>| self.is_custom(&Ty::Item(root.item));
-        let (reads_custom, writes_custom) = (is_custom(&types.input), types.output.as_ref().is_some_and(is_custom));
+        let (reads_custom, writes_custom) =
+            (is_custom(&types.input), types.output.as_ref().is_some_and(is_custom));
         if !reads_custom && !writes_custom {
             return (quote!(codec::Adapter<Input>), None);
         }
@@ -155,7 +156,8 @@ impl Site<'_> {
             )
         };
         let missing = format!("the tool `{name}` has no handler for `{{Self}}`");
-        let paste = format!("add this handler, or set `status: planned` in {manifest}:\n\n{}", handler("Self"));
+        let paste =
+            format!("add this handler, or set `status: planned` in {manifest}:\n\n{}", handler("Self"));
         let mistyped = format!("this handler does not fit the tool `{name}`");
         let signature = format!("{manifest} asks for this signature:\n\n{}", handler("State"));
         let (adapter, adapter_declaration) = self.adapter(types);
