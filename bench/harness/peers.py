@@ -1,75 +1,72 @@
 """toolcat against its peers. Each row is measured for every contender in turn."""
 
-import sys
 from collections.abc import Callable, Iterator
+from itertools import product
 
-from . import serving
-from .project import Project
+from . import serving, stdio
+from .project import Cost, Project, progress
 from .table import PEERS, Row
 from .tools import Tool
 
 CONTENDERS = ["toolcat", *PEERS]
-EDITS = 3
+EDITS = 5
 LOAD_ROUNDS = 3
-LOAD_SECONDS = 3
-STARTS = 21
+LOAD_SECONDS = 2
+STARTS = 41
 
-
-def progress(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+ALLOCATOR_SETTINGS = {"huge pages": {"MIMALLOC_ALLOW_THP": "1"}, "small pages": {"MIMALLOC_ALLOW_THP": "0"}}
+"""One is faster and the other smaller. In each row, each contender counts with the one that suits it."""
 
 
 def builds(tools: list[Tool], repeats: int) -> Iterator[Row]:
     projects = [Project(name, tools) for name in CONTENDERS]
 
-    def measured(row: Row, count: int, measure: Callable[[Project, int], float]) -> Row:
-        for number in range(count):
-            for project in projects:
-                row.add(project.name, measure(project, number))
-                progress(f"{row.key}: {project.name} {row.samples[project.name][-1]:.2f} s")
+    def measured(row: Row, count: int, measure: Callable[[Project, int], Cost]) -> Row:
+        for number, project in product(range(count), projects):
+            seconds = measure(project, number).seconds
+            row.add(project.name, seconds)
+            progress(f"{row.key}: {project.name} {seconds:.2f} s")
         return row
 
-    yield measured(Row("build_cold", "Cold debug build", "s", 1.3), repeats, lambda p, _: p.cold())
-    yield measured(Row("build_debug", "Debug build", "s", 4), repeats, lambda p, _: p.own_crate("build"))
-    yield measured(Row("edit_handler", "Rebuild after a handler edit", "s", 4), EDITS, Project.edit_handler)
+    yield measured(Row("Cold debug build", "s", "build_cold", 1.3), repeats, lambda p, _: p.cold())
+    yield measured(Row("Debug build", "s", "build_debug", 4), repeats, lambda p, _: p.own_crate("build"))
+    yield measured(Row("Rebuild after a handler edit", "s", "edit_handler", 4), EDITS, Project.edit_handler)
     for project in projects:
         project.restore()
-    yield measured(Row("edit_manifest", "Rebuild after adding a field", "s", 4), EDITS, Project.add_field)
+    yield measured(Row("Rebuild after adding a field", "s", "edit_manifest", 4), EDITS, Project.add_field)
     for project in projects:
         project.edit(tools, {})
-    yield measured(Row("check", "cargo check", "s", 3), repeats, lambda p, _: p.own_crate("check"))
-    release = Row("build_release", "Release build", "s", 5)
+    yield measured(Row("cargo check", "s", "check", 3), repeats, lambda p, _: p.own_crate("check"))
+    release = Row("Release build", "s", "build_release", 5)
     yield measured(release, repeats, lambda p, _: p.own_crate("build", "--release"))
 
 
 def servers(tools: list[Tool]) -> Iterator[Row]:
     projects = [Project(name, tools) for name in [*CONTENDERS, "floor"]]
     progress("building the tuned servers")
-    binaries = [project.tuned() for project in projects]
-    calls = [serving.call(tool.name, tool.arguments) for tool in tools]
-    call = Row("call", "tools/call, server CPU", "µs", 2.5)
-    listing = Row("list", "tools/list", "a second", 8, more_is_better=True)
-    memory = Row("memory", "Peak memory under load", "MiB", 2)
-    start = Row("start", "stdio start to first list", "ms", 4)
+    binaries = {project: project.tuned() for project in projects}
+    calls = serving.calls(tools)
+    call = Row("tools/call, server CPU", "µs", "call", 2.5)
+    listing = Row("tools/list", "a second", "list", 8, more_is_better=True)
+    memory = Row("Peak memory under load", "MiB", "memory", 2)
+    start = Row("stdio start to first list", "ms", "start", 4)
 
-    for _ in range(LOAD_ROUNDS):
-        for project, binary in zip(projects, binaries, strict=True):
-            progress(f"load: {project.name}")
-            with serving.started([binary], project.folder) as server:
-                if project.name != "floor":
-                    check_answers(server, tools)
-                if project.name == "toolcat":
-                    (projects[-1].folder / "call.json").write_bytes(server.ask(calls[0]))
-                    (projects[-1].folder / "list.json").write_bytes(server.ask(serving.LIST))
-                call.add(project.name, server.load(calls, 32, LOAD_SECONDS).cpu_microseconds)
-                if project.name != "floor":
-                    # A limit that the load had filled would have turned its calls into cheap refusals.
-                    check_answers(server, tools[:1], listed=tools)
-                listing.add(project.name, server.load([serving.LIST], 4, LOAD_SECONDS).per_second)
-                memory.add(project.name, server.peak_mebibytes())
-    for _ in range(STARTS):
-        for name, binary in zip(CONTENDERS, binaries, strict=False):
-            start.add(name, serving.stdio_start([binary], len(tools)))
+    for _, (settings, environment), project in product(range(LOAD_ROUNDS), ALLOCATOR_SETTINGS.items(), projects):
+        progress(f"load: {project.name}, {settings}")
+        with serving.started([binaries[project]], project.folder, environment=environment) as server:
+            if project.name != "floor":
+                check_answers(server, tools)
+            if project.name == "toolcat":
+                (projects[-1].folder / "call.json").write_bytes(server.ask(calls[0]))
+                (projects[-1].folder / "list.json").write_bytes(server.ask(serving.LIST))
+            call.add(project.name, server.load(calls, 32, LOAD_SECONDS).cpu_microseconds, settings)
+            if project.name != "floor":
+                # A limit that the load had filled would have turned its calls into cheap refusals.
+                check_answers(server, tools[:1], listed=tools)
+            listing.add(project.name, server.load([serving.LIST], 4, LOAD_SECONDS).per_second, settings)
+            memory.add(project.name, server.peak_mebibytes(), settings)
+    for _, (settings, environment), project in product(range(STARTS), ALLOCATOR_SETTINGS.items(), projects[:-1]):
+        start.add(project.name, stdio.start(binaries[project], len(tools), environment), settings)
     yield from (call, listing, start, memory)
 
 

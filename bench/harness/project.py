@@ -3,7 +3,11 @@
 import os
 import shutil
 import subprocess
+import sys
+import tempfile
 import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from .sources import WRITERS, Files
@@ -11,6 +15,30 @@ from .tools import Tool
 
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target" / "bench"
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    mebibytes: float
+    """The peak of the largest process."""
+
+
+def progress(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def timed(command: Sequence[str | Path], folder: Path, statuses: Sequence[int] = (0,), **environment: str) -> Cost:
+    """Runs a command, and shows its output only if it ends with another status."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.NamedTemporaryFile("r") as peak:
+        measured = ["time", "--quiet", "--format=%M", f"--output={peak.name}", *command]
+        start = time.perf_counter()
+        ended = subprocess.run(measured, cwd=folder, env=os.environ | environment, stdout=output, stderr=output)
+        seconds = time.perf_counter() - start
+        if ended.returncode not in statuses:
+            output.seek(0)
+            raise RuntimeError(f"{command} failed:\n{output.read(10_000)}")
+        return Cost(seconds, int(peak.read()) / 1024)
 
 
 def write(folder: Path, files: Files) -> None:
@@ -23,11 +51,13 @@ def write(folder: Path, files: Files) -> None:
 
 
 class Project:
-    def __init__(self, name: str, tools: list[Tool]) -> None:
+    def __init__(self, name: str, tools: list[Tool], variant: str = "", adapt: Callable[[str], str] = str) -> None:
+        """`adapt` changes the text of each file that is written for the tools."""
         self.name = name
+        self.adapt = adapt
         self.tools = tools
         # It is as deep below the root as its template, so that the paths to the crates hold.
-        self.folder = WORK / f"{name}-{len(tools)}"
+        self.folder = WORK / f"{name}-{variant or len(tools)}"
         self.target = WORK / f"{name}-target"
         template = ROOT / "bench" / "contenders" / name
         paths = (path for path in template.rglob("*") if path.is_file())
@@ -35,20 +65,17 @@ class Project:
         self.edit(tools, {})
 
     def edit(self, tools: list[Tool], totals: dict[str, int]) -> None:
-        write(self.folder, WRITERS[self.name](tools, totals))
+        files = WRITERS[self.name](tools, totals)
+        write(self.folder, {path: self.adapt(text) for path, text in files.items()})
 
-    def cargo(self, *arguments: str, target: Path | None = None) -> float:
-        """Runs Cargo, and returns the seconds that it took."""
-        environment = os.environ | {"CARGO_TARGET_DIR": str(target or self.target)}
-        start = time.perf_counter()
-        subprocess.run(["cargo", "--quiet", *arguments], cwd=self.folder, env=environment, check=True)
-        return time.perf_counter() - start
+    def cargo(self, *arguments: str, target: Path | None = None) -> Cost:
+        return timed(["cargo", "--quiet", *arguments], self.folder, CARGO_TARGET_DIR=str(target or self.target))
 
     def forget_own_crate(self, *profile: str) -> None:
         self.cargo("clean", "--package", "contender", *profile)
         shutil.rmtree(self.folder / "generated", ignore_errors=True)
 
-    def own_crate(self, command: str, *profile: str) -> float:
+    def own_crate(self, command: str, *profile: str) -> Cost:
         """The user's crate from nothing, with its dependencies built."""
         # A crate with one tool builds the dependencies cheaply. Cargo cannot tell it from the real one.
         self.forget_own_crate(*profile)
@@ -56,18 +83,18 @@ class Project:
         self.forget_own_crate(*profile)
         return self.cargo(command, *profile)
 
-    def cold(self) -> float:
+    def cold(self) -> Cost:
         """A debug build with an empty target folder. Downloads are not counted."""
         self.cargo("fetch")
         shutil.rmtree(self.target / "debug", ignore_errors=True)
         shutil.rmtree(self.folder / "generated", ignore_errors=True)
         return self.cargo("build")
 
-    def edit_handler(self, number: int) -> float:
+    def edit_handler(self, number: int) -> Cost:
         self.edit(self.tools, {self.tools[len(self.tools) // 2].name: 2 + number})
         return self.cargo("build")
 
-    def add_field(self, number: int) -> float:
+    def add_field(self, number: int) -> Cost:
         middle = len(self.tools) // 2
         edited = [tool.with_another_field(number) if at == middle else tool for at, tool in enumerate(self.tools)]
         self.edit(edited, {})
@@ -77,8 +104,16 @@ class Project:
         self.edit(self.tools, {})
         self.cargo("build")
 
-    def tuned(self) -> Path:
+    def keep(self, binary: Path) -> Path:
+        (self.folder / "server").unlink(missing_ok=True)
+        return Path(shutil.copy(binary, self.folder / "server"))
+
+    def tuned(self, *features: str) -> Path:
         """The binary with fat LTO and mimalloc."""
-        self.edit(self.tools, {})
-        self.cargo("build", "--profile", "tuned", "--features", "tuned")
-        return Path(shutil.copy(self.target / "tuned" / "contender", self.folder / "server"))
+        stamp = self.target / "tuned" / "project"
+        # Projects of one contender share a target folder, and Cargo cannot tell them apart.
+        if stamp.exists() and stamp.read_text() != self.folder.name:
+            self.cargo("clean", "--package", "contender", "--profile", "tuned")
+        self.cargo("build", "--profile", "tuned", "--features", ",".join(["tuned", *features]))
+        stamp.write_text(self.folder.name)
+        return self.keep(self.target / "tuned" / "contender")

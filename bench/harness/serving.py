@@ -8,16 +8,22 @@ import subprocess
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from .tools import Json
+from .tools import Json, Tool
 
 REVISION = "2026-07-28"
 META = {"io.modelcontextprotocol/protocolVersion": REVISION, "io.modelcontextprotocol/clientCapabilities": {}}
+HANDSHAKE = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
 CORES = sorted(os.sched_getaffinity(0))
+
+
+Environment = Mapping[str, str]
+"""Variables that a server gets beside those of the benchmark."""
+INHERITED: Environment = {}
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,17 @@ def call(name: str, arguments: Json, token: str = "bench") -> Request:
     return request("tools/call", {"name": name, "arguments": arguments}, token)
 
 
+def calls(tools: Sequence[Tool], token: str = "bench", **changed: object) -> list[Request]:
+    """A call of each tool, with these arguments in place of its own."""
+    return [call(tool.name, tool.arguments | changed, token) for tool in tools]
+
+
+def spread(tools: Sequence[Tool], tokens: Sequence[str]) -> list[Request]:
+    """Calls that go through all the tools and all the tokens."""
+    pairs = ((tools[at % len(tools)], tokens[at % len(tokens)]) for at in range(max(len(tools), len(tokens))))
+    return [call(tool.name, tool.arguments, token) for tool, token in pairs]
+
+
 LIST = request("tools/list", {})
 
 
@@ -59,17 +76,29 @@ class Server:
     process: subprocess.Popen[bytes]
     url: str
 
-    def ask(self, request: Request) -> bytes:
+    def exchange(self, request: Request) -> tuple[bytes, str]:
+        """The body of the answer, and the MCP session that it names."""
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with opener.open(urllib.request.Request(self.url, request.body.encode(), request.headers)) as response:
-            return bytes(response.read())
+            return response.read(), response.headers.get("Mcp-Session-Id", "")
+
+    def ask(self, request: Request) -> bytes:
+        return self.exchange(request)[0]
+
+    def in_session(self, requests: Sequence[Request]) -> list[Request]:
+        """Shakes hands, and gives the requests as a client of that revision sends them."""
+        headers = {name: value for name, value in LIST.headers.items() if not name.lower().startswith("mcp-")}
+        _, session = self.exchange(Request(headers, line({"id": 0, "method": "initialize", "params": HANDSHAKE})))
+        headers |= {"MCP-Protocol-Version": "2025-11-25"} | ({"Mcp-Session-Id": session} if session else {})
+        self.ask(Request(headers, line({"method": "notifications/initialized"})))
+        return [Request(headers, line(without_meta(request))) for request in requests]
 
     def result(self, request: Request) -> Json:
         return dict(json.loads(self.ask(request))["result"])
 
-    def cpu_seconds(self) -> float:
-        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
-        return sum(int(task.read_text().split()[0]) for task in tasks) / 1e9
+    def succeeds(self, request: Request) -> bool:
+        answer = json.loads(self.ask(request))
+        return "result" in answer and not answer["result"].get("isError")
 
     def peak_mebibytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -81,13 +110,28 @@ class Server:
             script.write(wrk_script(requests))
             script.flush()
             options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout", "30s", "-s", script.name]
-            before = self.cpu_seconds()
+            before = cpu_seconds(self.process)
             output = subprocess.check_output([*pinned(CORES[-1:]), "wrk", *options, self.url], text=True)
         count = re.search(r"(\d+) requests in", output)
         if not count or "Non-2xx" in output or "Socket errors" in output:
             raise RuntimeError(f"not every request was answered:\n{output}")
         rate = float(output.split("Requests/sec:")[1].split()[0])
-        return Load(rate, (self.cpu_seconds() - before) / int(count[1]) * 1e6)
+        return Load(rate, (cpu_seconds(self.process) - before) / int(count[1]) * 1e6)
+
+
+def cpu_seconds(process: subprocess.Popen[bytes]) -> float:
+    """Of all its threads, those that have ended too."""
+    return time.clock_gettime((~process.pid << 3) | 2)
+
+
+def line(message: Json) -> str:
+    return json.dumps({"jsonrpc": "2.0"} | message, separators=(",", ":")) + "\n"
+
+
+def without_meta(request: Request) -> Json:
+    message: Json = json.loads(request.body)
+    del message["params"]["_meta"]
+    return message
 
 
 def pinned(cores: Sequence[int]) -> list[str]:
@@ -117,10 +161,13 @@ def free_port() -> int:
 
 
 @contextmanager
-def started(command: Sequence[str | Path], folder: Path, cores: Sequence[int] = CORES[:1]) -> Iterator[Server]:
+def started(
+    command: Sequence[str | Path], folder: Path, cores: Sequence[int] = CORES[:1], environment: Environment = INHERITED
+) -> Iterator[Server]:
     """Runs a command that takes an address as its last argument, until the block ends."""
     port = free_port()
-    with subprocess.Popen([*pinned(cores), *command, f"127.0.0.1:{port}"], cwd=folder) as process:
+    arguments = [*pinned(cores), *command, f"127.0.0.1:{port}"]
+    with subprocess.Popen(arguments, cwd=folder, env={**os.environ, **environment}) as process:
         try:
             wait_for(process, port)
             yield Server(process, f"http://127.0.0.1:{port}/mcp")
@@ -136,26 +183,3 @@ def wait_for(process: subprocess.Popen[bytes], port: int) -> None:
                 return
         time.sleep(0.02)
     raise RuntimeError(f"{process.args!r} did not start to listen")
-
-
-def stdio_start(command: Sequence[str | Path], tools: int) -> float:
-    """The milliseconds from starting a stdio server, through the handshake, to the end of its first list."""
-    client = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
-    messages: list[Json] = [
-        {"id": 0, "method": "initialize", "params": client},
-        {"method": "notifications/initialized"},
-        {"id": 1, "method": "tools/list"},
-    ]
-    lines = [json.dumps({"jsonrpc": "2.0"} | message).encode() + b"\n" for message in messages]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=1 << 20) as process:
-        assert process.stdin and process.stdout
-        for sent in (lines[0], lines[1] + lines[2]):
-            process.stdin.write(sent)
-            process.stdin.flush()
-            answer = process.stdout.readline()
-        elapsed = time.perf_counter() - start
-        process.kill()
-    if len(json.loads(answer)["result"]["tools"]) != tools:
-        raise RuntimeError(f"{command!r} did not list every tool")
-    return elapsed * 1000

@@ -15,11 +15,14 @@ PREFIXES = {"en": "", "bg": "На български: ", "es": "En español: ", 
 OUTPUT_FIELDS = {"total": "How many records match.", "items": "The best matches."}
 ITEM_FIELDS = {"id": "The record's id.", "title": "Its title.", "score": "How well it matches."}
 
-CATALOG = f"""\
+CATALOG_HEAD = f"""\
 format: 1
 name: bench
 languages: [{", ".join(LANGUAGES)}]
 rust: {{integer: i64, number: f64}}
+"""
+
+CATALOG = f"""{CATALOG_HEAD}\
 defaults: {{concurrency: 64, timeout: 90s}}
 limits:
   - {{per: token, concurrent: 512}}

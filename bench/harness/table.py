@@ -1,7 +1,7 @@
 """The rows of a run, as a table, as JSON and as a chart."""
 
 from dataclasses import dataclass, field
-from statistics import median
+from statistics import median, quantiles
 
 PEERS = ["rmcp", "tower-mcp"]
 COLUMNS = ["toolcat", *PEERS, "floor"]
@@ -9,29 +9,41 @@ COLUMNS = ["toolcat", *PEERS, "floor"]
 
 @dataclass
 class Row:
-    key: str
     title: str
     unit: str
-    target: float
+    key: str = ""
+    """Its name in the JSON, if it has a target."""
+    target: float = 0
     more_is_better: bool = False
-    samples: dict[str, list[float]] = field(default_factory=dict)
+    samples: dict[str, dict[str, list[float]]] = field(default_factory=dict)
+    """By contender, and then by the settings that it ran with."""
 
-    def add(self, contender: str, sample: float) -> None:
-        self.samples.setdefault(contender, []).append(sample)
+    def add(self, contender: str, sample: float, settings: str = "") -> "Row":
+        self.samples.setdefault(contender, {}).setdefault(settings, []).append(sample)
+        return self
+
+    def best(self, contender: str) -> list[float]:
+        """The samples of the settings that suit this contender best."""
+        return (max if self.more_is_better else min)(self.samples[contender].values(), key=median)
 
     def ratio(self) -> float:
-        """toolcat against the better peer. Above 1, toolcat wins."""
-        own, peers = median(self.samples["toolcat"]), [median(self.samples[peer]) for peer in PEERS]
+        """toolcat against the better peer. Above 1, toolcat wins. It is 0 if no peer ran."""
+        own, peers = median(self.best("toolcat")), [median(self.best(peer)) for peer in PEERS if peer in self.samples]
+        if not peers:
+            return 0
         return own / max(peers) if self.more_is_better else min(peers) / own
 
-    def cell(self, contender: str) -> str:
-        return figure(self.samples[contender]) if contender in self.samples else ""
+    def cells(self) -> dict[str, str]:
+        ratios = {"Ratio": f"{self.ratio():.1f}x", "Target": f"{self.target:g}x"}
+        figures = {contender: figure(self.best(contender)) for contender in self.samples}
+        return {"": f"{self.title}, {self.unit}"} | figures | {k: v for k, v in ratios.items() if v.strip("0.x")}
 
 
 def figure(samples: list[float]) -> str:
-    """The median, and half the range as a share of it."""
+    """The median, and half the range as a share of it. Of five samples or more, that is the middle half's range."""
     middle = median(samples)
-    spread = f" ±{(max(samples) - min(samples)) / 2 / middle:.0%}" if len(samples) > 1 else ""
+    inner = quantiles(samples) if len(samples) >= 5 else samples
+    spread = f" ±{(max(inner) - min(inner)) / 2 / middle:.0%}" if len(samples) > 1 else ""
     return (f"{middle:,.0f}" if middle >= 100 else f"{middle:.3g}") + spread
 
 
@@ -43,8 +55,11 @@ def markdown(lines: list[list[str]]) -> str:
 
 
 def comparison(rows: list[Row]) -> str:
-    cells = [[f"{r.title}, {r.unit}", *map(r.cell, COLUMNS), f"{r.ratio():.1f}x", f"{r.target:g}x"] for r in rows]
-    return markdown([["", *COLUMNS, "Ratio", "Target"], *cells])
+    """A table of the columns that any of the rows has."""
+    cells = [row.cells() for row in rows]
+    head = list(dict.fromkeys(["", *(name for row in rows for name in row.samples), "Ratio", "Target"]))
+    head = [name for name in head if any(name in row for row in cells)]
+    return markdown([head, *([row.get(name, "") for name in head] for row in cells)])
 
 
 def chart(rows: list[Row]) -> str:

@@ -146,4 +146,9 @@ async fn a_refusal_has_its_figures_in_its_details_and_in_its_message() {
         limited("plans: {free: {}, pro: {}}", paged).call("t", json!({"page_size": 21})).await.unwrap();
     let expected = json!([{"path": "/page_size", "message": "Expected a number from 1 to 20."}]);
     assert_eq!(result.structured["details"]["validation_errors"], expected);
+
+    let arguments = json!({"page_size": 101, "page": 0});
+    let result = limited("plans: {free: {}, pro: {}}", paged).call("t", arguments).await.unwrap();
+    let faults = result.structured["details"]["validation_errors"].as_array().unwrap();
+    assert_eq!((faults.len(), &faults[0], &faults[1]["path"]), (2, &expected[0], &json!("/page")));
 }

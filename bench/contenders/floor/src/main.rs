@@ -1,5 +1,8 @@
 //! The floor: a bare hyper server that reads each request and answers with one of two constants.
 
+#[path = "../../../../bench/contenders/tuning.rs"]
+mod tuning;
+
 use std::env::args;
 
 use bytes::Bytes;
@@ -10,12 +13,11 @@ use hyper::service::service_fn;
 use hyper::{Request, Response};
 use hyper_util::rt::TokioIo;
 
-#[cfg(feature = "tuned")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    tuning::runtime()?.block_on(serve())
+}
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<(), Box<dyn std::error::Error>> {
+async fn serve() -> Result<(), Box<dyn std::error::Error>> {
     let answer = |path| std::fs::read(path).map(|bytes| Bytes::from_static(bytes.leak()));
     let (call, list) = (answer("call.json")?, answer("list.json")?);
     let listener = tokio::net::TcpListener::bind(args().nth(1).ok_or("give an address")?).await?;

@@ -1,6 +1,8 @@
 //! Serves the tools with rmcp in its fastest mode: stateless, JSON responses, one shared router.
 
 mod tools;
+#[path = "../../../../bench/contenders/tuning.rs"]
+mod tuning;
 
 use std::sync::{Arc, LazyLock};
 
@@ -10,10 +12,6 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ServerHandler, ServiceExt, tool_handler};
 
-#[cfg(feature = "tuned")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 static ROUTER: LazyLock<ToolRouter<Server>> = LazyLock::new(tools::router);
 
 #[derive(Clone)]
@@ -22,13 +20,17 @@ struct Server;
 #[tool_handler(router = ROUTER)]
 impl ServerHandler for Server {}
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    tuning::runtime()?.block_on(serve())
+}
+
+async fn serve() -> Result<(), Box<dyn std::error::Error>> {
     let Some(address) = std::env::args().nth(1) else {
         Server.serve(rmcp::transport::stdio()).await?.waiting().await?;
         return Ok(());
     };
     let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
+    let config = config.with_max_request_body_bytes(64 << 20);
     let service = StreamableHttpService::new(|| Ok(Server), Arc::new(NeverSessionManager::default()), config);
     let listener = tokio::net::TcpListener::bind(address).await?.tap_io(|tcp| drop(tcp.set_nodelay(true)));
     Ok(axum::serve(listener, axum::Router::new().route_service("/mcp", service)).await?)

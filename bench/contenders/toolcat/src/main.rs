@@ -1,15 +1,13 @@
 //! Serves the tools with toolcat: with validation, a bearer token, and concurrency and rate limits.
 
 mod tools;
+#[path = "../../../../bench/contenders/tuning.rs"]
+mod tuning;
 
 use toolcat::http::Access;
 use toolcat::{AuthError, Authenticator, BoxFuture, Caller};
 
 toolcat::include_catalog!("bench");
-
-#[cfg(feature = "tuned")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 struct OneToken(Caller);
 
@@ -19,11 +17,18 @@ impl Authenticator for OneToken {
     }
 }
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    tuning::runtime()?.block_on(serve())
+}
+
+async fn serve() -> Result<(), Box<dyn std::error::Error>> {
     let server = bench::server(()).build()?;
     let Some(address) = std::env::args().nth(1) else { return Ok(server.stdio().serve().await?) };
     let listener = tokio::net::TcpListener::bind(address).await?;
-    let access = Access::authenticator(OneToken(Caller::new("bench", "bench")));
+    // A catalog that bills has opened bench.db, which also holds its tokens.
+    let access = match server.limiter().store() {
+        Some(store) => Access::authenticator(store.clone()),
+        None => Access::authenticator(OneToken(Caller::new("bench", "bench"))),
+    };
     Ok(server.http(access).serve(listener, std::future::pending()).await?)
 }
