@@ -39,7 +39,7 @@ pub(crate) fn register(tool: TokenStream, function: TokenStream) -> syn::Result<
     Ok(quote! {
         #header {
             fn call(__call: ::toolcat::Call<Self>, __arguments: ::toolcat::Value) -> ::toolcat::HandlerFuture {
-                #adapter::start(__call, __arguments, #name)
+                <#adapter as ::toolcat::codec::Start<#input, #output>>::start(__call, __arguments, #name)
             }
         }
     })

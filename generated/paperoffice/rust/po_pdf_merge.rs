@@ -200,5 +200,5 @@ pub trait Signature<State> {
 }
 
 impl<State> Signature<State> for (Input, Result<Output, Error>) {
-    type Adapter = codec::Adapter<Input>;
+    type Adapter = codec::Adapter;
 }

@@ -1,26 +1,33 @@
 //! Fits a typed handler to the pipeline, which knows only JSON.
 
-use std::marker::PhantomData;
-
 use serde_json::{Map, Value};
 
 use super::{Decode, Encode, Encoded, Reader};
 use crate::handler::{Running, Success};
 use crate::{Call, Failure, HandlerFuture, Reply};
 
-/// Starts the handlers that take an `I`.
-#[derive(Debug)]
-pub struct Adapter<I>(PhantomData<I>);
-
-impl<I: Decode> Adapter<I> {
+/// Starts the handlers that take an `I` and give an `R`.
+pub trait Start<I, R> {
     /// Reads the input, and starts the handler on it.
+    fn start<S, F>(call: Call<S>, arguments: Value, handler: fn(Call<S>, I) -> F) -> HandlerFuture
+    where
+        F: Future<Output = R> + Send + 'static;
+}
+
+/// Starts a handler whose input and output are generated types.
+#[derive(Debug)]
+pub struct Adapter;
+
+impl<I: Decode, T: Success, E> Start<I, Result<T, E>> for Adapter
+where
+    Failure: From<E>,
+{
     // Inline, so that it is compiled beside the handler, and an edit of that recompiles no others.
     #[inline(always)]
-    pub fn start<S, F: Running + 'static>(
-        call: Call<S>,
-        arguments: Value,
-        handler: fn(Call<S>, I) -> F,
-    ) -> HandlerFuture {
+    fn start<S, F>(call: Call<S>, arguments: Value, handler: fn(Call<S>, I) -> F) -> HandlerFuture
+    where
+        F: Future<Output = Result<T, E>> + Send + 'static,
+    {
         let mut reader = Reader::exact();
         match I::decode(&mut reader, &arguments) {
             Some(input) if !reader.has_failed() => {

@@ -19,7 +19,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 pub use self::Key::{Defaulted, Optional, Required, Rest, Tag};
-pub use self::adapter::{Adapter, declared, input};
+pub use self::adapter::{Adapter, Start, declared, input};
 pub use self::custom::Custom;
 pub use self::fault::Fault;
 pub use self::reader::{Branch, Fields, Reader};

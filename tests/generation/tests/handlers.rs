@@ -7,7 +7,7 @@ use toolcat::serde_json::{from_value, to_value};
 use toolcat::{Call, Client, InvalidArgument, Store, ToolResult, Value};
 
 use crate::cases::answer::input::With;
-use crate::cases::{self, answer, echo, errors, later};
+use crate::cases::{self, answer, echo, errors, hosts, later, ports};
 
 struct App;
 
@@ -22,6 +22,16 @@ pub async fn call(tool: &str, arguments: Value) -> ToolResult {
 #[toolcat::handler]
 async fn echo(_: Call<App>, input: echo::Input) -> Result<echo::Output, echo::Error> {
     Ok(from_value(to_value(input)?)?)
+}
+
+#[toolcat::handler]
+async fn hosts(_: Call<App>, input: hosts::Input) -> Result<hosts::Output, hosts::Error> {
+    Ok(input.into_iter().map(|(name, address)| (name, address.to_ipv6_mapped())).collect())
+}
+
+#[toolcat::handler]
+async fn ports(_: Call<App>, input: ports::Input) -> Result<ports::Output, ports::Error> {
+    Ok(ports::Output::text(input["web"].port().to_string()))
 }
 
 #[toolcat::handler]

@@ -143,3 +143,12 @@ fn limits_are_constants() {
     assert_eq!([answer::CREDITS, answer::CREDITS_PER_UNIT, answer::MAX_CREDITS], [1, 2, 101]);
     assert_eq!([later::MIN_PAGE_SIZE, later::DEFAULT_PAGE_SIZE, later::MAX_PAGE_SIZE], [10, 20, 200]);
 }
+
+#[tokio::test]
+async fn a_whole_input_or_output_can_hold_the_users_own_type() {
+    assert_eq!(call("hosts", json!({"web": "10.0.0.1"})).await.structured, json!({"web": "::ffff:10.0.0.1"}));
+    assert_eq!(call("ports", json!({"web": "10.0.0.1:80"})).await.text(), "80");
+    for tool in ["hosts", "ports"] {
+        assert_eq!(call(tool, json!({"web": "nowhere"})).await.error_code(), Some("INVALID_ARGUMENTS"));
+    }
+}

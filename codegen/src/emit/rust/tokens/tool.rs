@@ -109,7 +109,7 @@ impl Site<'_> {
         let (reads_custom, writes_custom) =
             (is_custom(&types.input), types.output.as_ref().is_some_and(is_custom));
         if !reads_custom && !writes_custom {
-            return (quote!(codec::Adapter<Input>), None);
+            return (quote!(codec::Adapter), None);
         }
         let input = if reads_custom { quote!(codec::Custom(input)) } else { quote!(input) };
         let start = if writes_custom {
@@ -124,14 +124,14 @@ impl Site<'_> {
             #[doc(hidden)]
             pub struct Adapter;
 
-            impl Adapter {
-                pub fn start<S, F>(
+            impl codec::Start<Input, Result<Output, Error>> for Adapter {
+                fn start<S, F>(
                     call: toolcat::Call<S>,
                     arguments: toolcat::Value,
                     handler: fn(toolcat::Call<S>, Input) -> F,
                 ) -> toolcat::HandlerFuture
                 where
-                    F: Future<Output = Result<Output, Error>> + Send + 'static,
+                    F: std::future::Future<Output = Result<Output, Error>> + Send + 'static,
                 {
                     match codec::input(&arguments) {
                         Ok(#input) => #start,
