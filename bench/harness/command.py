@@ -1,10 +1,9 @@
 """The `toolcat` command, and the catalogs that it is timed on."""
 
-import shutil
 from functools import cache
 from pathlib import Path
 
-from .project import ROOT, WORK, progress, timed, write
+from .project import ROOT, WORK, discard, progress, timed, write
 from .sources import Files
 
 CORPUS = ROOT.parent / "shared" / "corpus"
@@ -21,7 +20,7 @@ def toolcat() -> Path:
 def fresh(name: str, files: Files) -> Path:
     """A folder in the work folder with just these files."""
     folder = WORK / name
-    shutil.rmtree(folder, ignore_errors=True)
+    discard(folder)
     folder.mkdir(parents=True)
     write(folder, files)
     return folder

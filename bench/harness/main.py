@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from . import features, growth, peers, table, tools, traffic
-from .project import WORK, Project, progress
+from .project import TRASH, WORK, Project, progress
 
 HEADLINE = ["builds", "servers"]
 WIDE = ["traffic", "features", "growth", "commands"]
@@ -64,6 +64,7 @@ def main() -> None:
     for name in WIDE:
         if name in chosen:
             print(table.comparison(list(groups[name]())), end="\n\n", flush=True)
+    shutil.rmtree(TRASH, ignore_errors=True)
     if options.chart:
         options.chart.write_text(table.chart(rows), encoding="utf-8")
     if options.json:

@@ -15,6 +15,7 @@ from .tools import Tool
 
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target" / "bench"
+TRASH = WORK / "trash"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,13 @@ def timed(command: Sequence[str | Path], folder: Path, statuses: Sequence[int] =
             output.seek(0)
             raise RuntimeError(f"{command} failed:\n{output.read(10_000)}")
         return Cost(seconds, int(peak.read()) / 1024)
+
+
+def discard(folder: Path) -> None:
+    """Moves a folder away until the run ends. After many files are deleted, ext4 is slow to make new ones."""
+    if folder.exists():
+        TRASH.mkdir(parents=True, exist_ok=True)
+        folder.rename(Path(tempfile.mkdtemp(dir=TRASH)) / folder.name)
 
 
 def write(folder: Path, files: Files) -> None:
@@ -73,7 +81,7 @@ class Project:
 
     def forget_own_crate(self, *profile: str) -> None:
         self.cargo("clean", "--package", "contender", *profile)
-        shutil.rmtree(self.folder / "generated", ignore_errors=True)
+        discard(self.folder / "generated")
 
     def own_crate(self, command: str, *profile: str) -> Cost:
         """The user's crate from nothing, with its dependencies built."""
@@ -86,8 +94,8 @@ class Project:
     def cold(self) -> Cost:
         """A debug build with an empty target folder. Downloads are not counted."""
         self.cargo("fetch")
-        shutil.rmtree(self.target / "debug", ignore_errors=True)
-        shutil.rmtree(self.folder / "generated", ignore_errors=True)
+        discard(self.target / "debug")
+        discard(self.folder / "generated")
         return self.cargo("build")
 
     def edit_handler(self, number: int) -> Cost:

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::http::{BackendSpec, HttpBinding};
-use crate::{Builtin, ErrorId, ErrorSpec, Locale, NoticeSpec, Policy, ToolLimits};
+use crate::{ErrorId, ErrorSpec, Locale, NoticeSpec, Policy, ToolLimits};
 
 /// One text in each language, in the order of [`Contract::locales`].
 pub type Localized = Vec<String>;
@@ -21,7 +21,7 @@ pub struct Contract {
     pub strict_arguments: bool,
     /// The limits that span tools.
     pub policy: Policy,
-    /// Every error. The first ones stand for [`Builtin::ALL`], in that order.
+    /// Every error. The first ones stand for [`Builtin::ALL`](crate::Builtin::ALL), in that order.
     pub errors: Vec<ErrorSpec>,
     /// Every notice.
     pub notices: Vec<NoticeSpec>,
@@ -38,11 +38,6 @@ impl Contract {
     /// The error with this id.
     pub fn error(&self, id: ErrorId) -> &ErrorSpec {
         &self.errors[id.0]
-    }
-
-    /// The error that this catalog gives for a built-in refusal.
-    pub fn builtin(&self, builtin: Builtin) -> &ErrorSpec {
-        self.error(builtin.id())
     }
 
     /// The position of the named tool in [`Self::tools`].

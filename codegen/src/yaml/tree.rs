@@ -1,4 +1,4 @@
-//! Builds the tree from the parser's events, within the limits on nesting and aliases.
+//! Builds the tree from the parser's events, within the limits on size, nesting and aliases.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -15,12 +15,15 @@ const MAX_DEPTH: usize = 100;
 /// How much the aliases of one file may add to it, counting each value as its text and 16 bytes.
 const MAX_ALIAS_BYTES: usize = 2 << 20;
 
+/// The most keys and values of one file. Each takes some 70 bytes, however short its text.
+const MAX_NODES: usize = 2_000_000;
+
 const NODE_BYTES: usize = 16;
 
 /// Reads a file's one document. An empty file is null. `None` means that the error is reported.
 pub fn parse(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Option<Node> {
     let mut builder =
-        Builder { diagnostics, open: Vec::new(), anchors: HashMap::new(), aliased: 0, root: None };
+        Builder { diagnostics, open: Vec::new(), anchors: HashMap::new(), aliased: 0, nodes: 0, root: None };
     for next in Parser::new_from_str(text) {
         let step = next.map_err(|error| syntax_error(file, text, &error)).and_then(|(event, span)| {
             let range = span.byte_range().unwrap_or_default();
@@ -57,6 +60,7 @@ struct Builder<'a> {
     open: Vec<Open>,
     anchors: HashMap<usize, Built>,
     aliased: usize,
+    nodes: usize,
     root: Option<Node>,
 }
 
@@ -157,6 +161,11 @@ impl Builder<'_> {
     }
 
     fn add(&mut self, built: Built, anchor: usize) -> Step {
+        self.nodes += 1;
+        if self.nodes > MAX_NODES {
+            let message = format!("this file has more than {MAX_NODES} keys and values");
+            return Err(fatal("too-large", built.node.span, message, "move some of it to other files"));
+        }
         if anchor != 0 {
             self.anchors.insert(anchor, built.clone());
         }

@@ -103,6 +103,7 @@ fn past_a_limit_a_catalog_is_refused() {
         (0..count).map(|n| line(n, n + 1)).collect::<String>()
     };
     past(String::new(), format!("# {}", "x".repeat(8 << 20)), "larger than 8 MiB");
+    past(String::new(), format!("tags:\n{}", "-\n".repeat(2_000_000)), "more than 2000000 keys and values");
     past(String::new(), format!("x-deep: {}", "[".repeat(100_000)), "nest more than 100 deep");
     past(
         format!("x-0: &a0 [a]\n{}", lines(40, |n, m| format!("x-{m}: &a{m} [*a{n}, *a{n}]\n"))),

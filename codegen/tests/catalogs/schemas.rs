@@ -32,7 +32,7 @@ impl Schemas {
     fn error(&self) -> Value {
         let details =
             json!({"retry_after": 1, "resets_at": "2030-01-01T00:00:00Z"}).as_object().unwrap().clone();
-        let error = self.contract.builtin(Builtin::QuotaExceeded);
+        let error = self.contract.error(Builtin::QuotaExceeded.id());
         Occurrence { error, retry_safe: true, details, args: &[] }
             .into_object(0, &self.contract.locales[0])
             .into()

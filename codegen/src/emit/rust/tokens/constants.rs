@@ -120,13 +120,11 @@ fn integer(value: u64) -> TokenStream {
     quote!(#literal)
 }
 
+/// A manifest's durations are whole milliseconds.
 fn duration(value: Duration) -> TokenStream {
-    let (seconds, nanos) = (integer(value.as_secs()), integer(value.subsec_nanos().into()));
-    match u64::try_from(value.as_millis()).map(integer) {
-        _ if value.subsec_nanos() == 0 => quote!(std::time::Duration::from_secs(#seconds)),
-        Ok(millis) if value.subsec_nanos().is_multiple_of(1_000_000) => {
-            quote!(std::time::Duration::from_millis(#millis))
-        }
-        _ => quote!(std::time::Duration::new(#seconds, #nanos)),
+    let (seconds, millis) = (integer(value.as_secs()), Literal::u128_unsuffixed(value.as_millis()));
+    match value.subsec_millis() {
+        0 => quote!(std::time::Duration::from_secs(#seconds)),
+        _ => quote!(std::time::Duration::from_millis(#millis)),
     }
 }
