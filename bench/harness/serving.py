@@ -22,8 +22,8 @@ CORES = sorted(os.sched_getaffinity(0))
 
 
 Environment = Mapping[str, str]
-"""Variables that a server gets beside those of the benchmark."""
-INHERITED: Environment = {}
+"""Variables that a server is started with."""
+NONE: Environment = {}
 
 
 @dataclass(frozen=True)
@@ -162,7 +162,7 @@ def free_port() -> int:
 
 @contextmanager
 def started(
-    command: Sequence[str | Path], folder: Path, cores: Sequence[int] = CORES[:1], environment: Environment = INHERITED
+    command: Sequence[str | Path], folder: Path, cores: Sequence[int] = CORES[:1], environment: Environment = NONE
 ) -> Iterator[Server]:
     """Runs a command that takes an address as its last argument, until the block ends."""
     port = free_port()

@@ -1,14 +1,13 @@
 """Talks to servers over standard input and output."""
 
 import json
-import os
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from .serving import HANDSHAKE, INHERITED, Environment, Request, cpu_seconds, line, without_meta
+from .serving import HANDSHAKE, NONE, Environment, Request, cpu_seconds, line, without_meta
 
 INITIALIZE = line({"id": 0, "method": "initialize", "params": HANDSHAKE}).encode()
 INITIALIZED = line({"method": "notifications/initialized"}).encode()
@@ -16,11 +15,10 @@ LIST = line({"id": 1, "method": "tools/list"}).encode()
 
 
 @contextmanager
-def connected(binary: Path, environment: Environment = INHERITED) -> Iterator[subprocess.Popen[bytes]]:
+def connected(binary: Path, environment: Environment = NONE) -> Iterator[subprocess.Popen[bytes]]:
     """A server that has answered `initialize`."""
     pipe = subprocess.PIPE
-    variables = {**os.environ, **environment} if environment else None
-    with subprocess.Popen([binary], stdin=pipe, stdout=pipe, bufsize=1 << 20, env=variables) as process:
+    with subprocess.Popen([binary], stdin=pipe, stdout=pipe, bufsize=1 << 20, env=environment) as process:
         try:
             ask(process, INITIALIZE)
             yield process
@@ -35,7 +33,7 @@ def ask(process: subprocess.Popen[bytes], lines: bytes) -> bytes:
     return process.stdout.readline()
 
 
-def start(binary: Path, tools: int, environment: Environment = INHERITED) -> float:
+def start(binary: Path, tools: int, environment: Environment = NONE) -> float:
     """The milliseconds from starting a server, through the handshake, to the end of its first list."""
     began = time.perf_counter()
     with connected(binary, environment) as process:

@@ -42,6 +42,15 @@ impl Caller {
     pub fn with_scopes(self, scopes: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { scopes: Some(scopes.into_iter().map(Into::into).collect()), ..self }
     }
+
+    /// Whether it has all the scopes of a tool.
+    pub(crate) fn may_use(&self, tool: &toolcat_spec::Tool) -> bool {
+        tool.scopes.iter().all(|scope| self.has_scope(scope))
+    }
+
+    pub(crate) fn has_scope(&self, scope: &String) -> bool {
+        self.scopes.as_ref().is_none_or(|scopes| scopes.contains(scope))
+    }
 }
 
 /// Turns a bearer token into a caller. Implement it to use a service's own accounts.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use crate::mcp::{self, META_BALANCE, META_CAPABILITIES, META_COST, META_VERSION, Peer, Revision, code};
-use crate::progress::{Chunks, outbox};
+use crate::outbox::{Chunks, outbox};
 use crate::{Caller, ProtocolError, Server, UnknownEndpoint};
 
 /// Calls a server in this process, through the same validation, limits and encoding as any client.
@@ -96,7 +96,7 @@ impl Client {
         request["params"] = params;
         let (outbox, mut sent) = outbox();
         let peer = Peer { outbox: Some(outbox), ..self.peer.clone() };
-        let step = mcp::receive(&self.server.shared, peer, request.to_string().as_bytes());
+        let step = mcp::receive(&self.server.core, peer, request.to_string().as_bytes());
         let mut progress = Vec::new();
         let listen = async {
             while let Some(notification) = sent.recv().await {

@@ -28,9 +28,10 @@ pub(crate) enum Unreadable {
 pub(crate) trait Target: Sized {
     /// The members of an object, while they are read.
     type Members: Members;
+    type Item: Target;
 
     fn scalar(value: Value) -> Self;
-    fn list(items: Vec<Self>) -> Self;
+    fn list(items: Vec<Self::Item>) -> Self;
     fn object(members: Self::Members) -> Self;
 }
 
@@ -57,6 +58,7 @@ impl<'de, A: MapAccess<'de>> Member<'_, A> {
 
 impl Target for Value {
     type Members = Map<String, Value>;
+    type Item = Self;
 
     fn scalar(value: Value) -> Self {
         value
@@ -83,21 +85,22 @@ impl Members for Map<String, Value> {
 }
 
 /// JSON that should be an object with known members, which then needs no map.
-pub(crate) enum Expected<T> {
+pub(crate) enum Expected<T, Item = Value> {
     /// Boxed, so that a long list of other things takes no more room than it would as values.
     Object(Box<T>),
-    List(Vec<Self>),
+    List(Vec<Item>),
     Scalar(Value),
 }
 
-impl<T: Members> Target for Expected<T> {
+impl<T: Members, Item: Target> Target for Expected<T, Item> {
     type Members = T;
+    type Item = Item;
 
     fn scalar(value: Value) -> Self {
         Self::Scalar(value)
     }
 
-    fn list(items: Vec<Self>) -> Self {
+    fn list(items: Vec<Item>) -> Self {
         Self::List(items)
     }
 
@@ -185,12 +188,12 @@ impl<'de, T: Target> Visitor<'de> for Reader<'_, T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<T, A::Error> {
-        let Self(mut bounds, target) = self;
+        let Self(mut bounds, _) = self;
         if bounds.depth >= MAX_DEPTH {
             return bounds.stop(Unreadable::TooDeep);
         }
         let mut items = Vec::new();
-        while let Some(item) = access.next_element_seed(Reader(bounds.inner(), target))? {
+        while let Some(item) = access.next_element_seed(Reader(bounds.inner(), PhantomData))? {
             items.push(item);
         }
         Ok(T::list(items))
@@ -201,9 +204,9 @@ impl<'de, T: Target> Visitor<'de> for Reader<'_, T> {
         if bounds.depth >= MAX_DEPTH {
             return bounds.stop(Unreadable::TooDeep);
         }
-        let mut members = T::Members::default();
+        let (mut members, mut is_first) = (T::Members::default(), true);
         while let Some(Name(name)) = access.next_key()? {
-            if name == PRECISE_NUMBER && has_precise_numbers() {
+            if std::mem::take(&mut is_first) && name == PRECISE_NUMBER && has_precise_numbers() {
                 let digits: String = access.next_value()?;
                 return digits.parse().map(Value::Number).map(T::scalar).map_err(A::Error::custom);
             }

@@ -23,6 +23,7 @@ mod mcp;
 #[cfg(feature = "oauth")]
 mod oauth;
 mod observe;
+mod outbox;
 mod pipeline;
 #[cfg(feature = "program")]
 pub mod program;
@@ -32,6 +33,7 @@ mod schema;
 mod server;
 mod stdio;
 pub mod store;
+mod text;
 mod value;
 
 #[cfg(feature = "backend")]

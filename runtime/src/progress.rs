@@ -2,22 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
-use bytes::Bytes;
 use serde_json::{Value, json};
-use tokio::sync::mpsc;
 
 use crate::lock;
-
-/// One message to a client, in pieces, so that prepared bytes are never copied.
-pub(crate) type Chunks = Vec<Bytes>;
-
-/// Where a transport takes the messages that it sends.
-pub(crate) type Outbox = mpsc::Sender<Chunks>;
-
-/// Makes an [`Outbox`] and its other end.
-pub(crate) fn outbox() -> (Outbox, mpsc::Receiver<Chunks>) {
-    mpsc::channel(256)
-}
+use crate::outbox::Outbox;
 
 /// Sends a call's progress to the client. It never waits and never fails.
 ///

@@ -2,7 +2,10 @@
 
 use std::time::{Duration, SystemTime};
 
-use toolcat_spec::ErrorId;
+use toolcat_spec::{Builtin, ErrorId};
+
+/// The wait that is suggested while the store fails, or the server is full or shuts down.
+pub(crate) const UNAVAILABLE_WAIT: Duration = Duration::from_secs(2);
 
 /// A call that a limit turned down. It has spent nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +14,12 @@ pub struct Refusal {
     pub error: ErrorId,
     /// The figures behind it.
     pub cause: Cause,
+}
+
+impl Refusal {
+    pub(crate) fn unavailable() -> Self {
+        Self { error: Builtin::Unavailable.id(), cause: Cause::Unavailable { wait: UNAVAILABLE_WAIT } }
+    }
 }
 
 /// The figures behind a [`Refusal`].

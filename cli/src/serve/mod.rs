@@ -110,7 +110,7 @@ impl Source {
 }
 
 fn site(catalog: &Catalog) -> Docs {
-    let files = emit::export(catalog).into_iter();
+    let files = emit::docs(catalog).into_iter();
     Docs::files(files.filter_map(|file| Some((file.path.strip_prefix("site/")?.to_owned(), file.bytes))))
 }
 

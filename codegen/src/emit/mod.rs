@@ -10,6 +10,7 @@ pub(crate) use assemble::{Outputs, ToolOutput, Wanted};
 pub use bundle::{bundle, bundle_files, contract};
 
 use crate::model::Catalog;
+use crate::parallel;
 
 /// A generated file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,4 +34,12 @@ pub fn export(catalog: &Catalog) -> Vec<File> {
         Outputs::of(catalog, Wanted { bundle: false, published: true }, &|_, make| make());
     rust.extend(published);
     rust
+}
+
+/// The part of an export that is Markdown and the site.
+pub fn docs(catalog: &Catalog) -> Vec<File> {
+    let docs = docs::Docs::new(catalog);
+    let files =
+        |job: usize| job.checked_sub(1).map_or_else(|| docs.catalog_files(), |at| docs.tool_files(at));
+    parallel::map(1 + catalog.tools.len(), files).into_iter().flatten().collect()
 }

@@ -1,12 +1,15 @@
 //! What stands in for the back ends without the `backend` feature.
 
+#[path = "ending.rs"]
+mod ending;
+
 use serde_json::Value;
 use toolcat_spec::{Binding, Contract};
 
+pub(crate) use self::ending::{Applied, Fault, Returned};
 use crate::call::Context;
-use crate::pipeline::{Fault, ToolCall};
-use crate::server::Shared;
-use crate::{BuildError, InvalidArgument, Reply};
+use crate::server::Core;
+use crate::{BuildError, InvalidArgument};
 
 pub(crate) type Given = Vec<std::convert::Infallible>;
 
@@ -26,12 +29,18 @@ impl Backends {
         }
     }
 
-    pub fn prepare(&self, _: &Contract, _: &mut ToolCall) -> Result<Option<Request>, InvalidArgument> {
+    pub fn prepare(
+        &self,
+        _: &Contract,
+        _: usize,
+        _: usize,
+        _: &mut Value,
+    ) -> Result<Option<Request>, InvalidArgument> {
         Ok(None)
     }
 }
 
-pub(crate) async fn forward(_: &Shared, _: &Context, request: Request, _: Value) -> Result<Reply, Fault> {
+pub(crate) async fn forward(_: &Core, _: &Context, request: Request, _: Value) -> Result<Returned, Fault> {
     match request {}
 }
 

@@ -10,13 +10,13 @@ use toolcat_spec::http::is_json;
 use super::exchange::{Exchange, Received};
 use super::statuses::internal;
 use super::trim::trim;
+use super::{Fault, Returned};
 use crate::limits::reservation::WORK_HEADER;
-use crate::pipeline::Fault;
 use crate::schema::Schema;
 use crate::{Content, Failure, InvalidArgument, Reply, json};
 
 impl Exchange<'_> {
-    pub(super) fn answer(&self, received: Received) -> Result<Reply, Fault> {
+    pub(super) fn answer(&self, received: Received) -> Result<Returned, Fault> {
         let Received { status, headers, body } = received;
         let body = body.ok_or_else(|| self.too_large())?;
         let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
@@ -25,15 +25,17 @@ impl Exchange<'_> {
         let media_type = header(CONTENT_TYPE.as_str()).unwrap_or_default();
         match self.server.tools.output(self.context.tool).map_err(internal)? {
             Some(schema) => match self.output(schema, body, media_type, &headers) {
-                Ok((output, fits)) if fits || self.tool.effect == Effect::Read => {
-                    Ok(Reply::Structured(output))
+                Ok((output, true)) => Ok(Returned::Checked(output)),
+                // The pipeline logs what is wrong with it.
+                Ok((output, false)) if self.tool.effect == Effect::Read => {
+                    Ok(Returned::Unchecked(Reply::Structured(output)))
                 }
                 Err(fault) if self.tool.effect == Effect::Read => Err(fault),
                 // The back end took the write, so the caller must not be told that it failed.
                 _ => Err(self.silence("the back end's answer does not fit the output schema", true)),
             },
-            None if body.is_empty() => Ok(Reply::Content(status.to_string().into())),
-            None => Ok(Reply::Content(self.content(body, media_type))),
+            None if body.is_empty() => Ok(Returned::Unchecked(Reply::Content(status.to_string().into()))),
+            None => Ok(Returned::Unchecked(Reply::Content(self.content(body, media_type)))),
         }
     }
 

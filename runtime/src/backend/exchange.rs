@@ -11,12 +11,13 @@ use toolcat_spec::{Effect, Tool};
 
 use super::statuses::internal;
 use super::styles::escape;
+use super::{Fault, Returned};
 use super::{Request, binding};
+use crate::Failure;
 use crate::call::Context;
 use crate::limits::reservation;
-use crate::pipeline::{Fault, with_sources};
-use crate::server::Shared;
-use crate::{Failure, Reply};
+use crate::server::Core;
+use crate::text::with_sources;
 
 /// The pause before each further attempt.
 const BACKOFFS: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
@@ -24,7 +25,7 @@ const MAX_REDIRECTS: usize = 5;
 
 /// One call's dealings with its back end.
 pub(super) struct Exchange<'a> {
-    pub server: &'a Shared,
+    pub server: &'a Core,
     pub context: &'a Context,
     pub tool: &'a Tool,
     pub binding: &'a HttpBinding,
@@ -52,18 +53,18 @@ enum Silence {
 
 /// The handler step of an HTTP-bound tool.
 pub(crate) async fn forward(
-    server: &Shared,
+    server: &Core,
     context: &Context,
     request: Request,
     arguments: Value,
-) -> Result<Reply, Fault> {
+) -> Result<Returned, Fault> {
     let tool = &server.contract.tools[context.tool];
     let binding = binding(&server.contract, context.tool).expect("only a bound tool has a request");
     Exchange { server, context, tool, binding, arguments, request, redirected: false }.run().await
 }
 
 impl Exchange<'_> {
-    async fn run(mut self) -> Result<Reply, Fault> {
+    async fn run(mut self) -> Result<Returned, Fault> {
         let reads = self.tool.effect == Effect::Read;
         let mut backoffs = BACKOFFS.into_iter();
         let mut redirects = 0;

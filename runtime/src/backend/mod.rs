@@ -2,6 +2,7 @@
 
 mod answer;
 mod body;
+mod ending;
 mod exchange;
 mod request;
 mod settings;
@@ -15,11 +16,11 @@ use serde_json::Value;
 use toolcat_spec::http::HttpBinding;
 use toolcat_spec::{Binding, Contract};
 
+pub(crate) use self::ending::{Applied, Fault, Returned};
 pub(crate) use self::exchange::forward;
 pub(crate) use self::request::Request;
 pub use self::settings::Backend;
 use self::settings::Connection;
-use crate::pipeline::ToolCall;
 use crate::{BuildError, InvalidArgument};
 
 /// The back ends that were given in code, by name.
@@ -57,12 +58,14 @@ impl Backends {
     pub fn prepare(
         &self,
         contract: &Contract,
-        call: &mut ToolCall,
+        tool: usize,
+        language: usize,
+        arguments: &mut Value,
     ) -> Result<Option<Request>, InvalidArgument> {
-        let Some(binding) = binding(contract, call.tool) else { return Ok(None) };
+        let Some(binding) = binding(contract, tool) else { return Ok(None) };
         let Some(Some(connection)) = self.connections.get(binding.backend) else { return Ok(None) };
-        let request = Request::new(connection, binding, &mut call.arguments);
-        request.map(Some).map_err(|fault| fault.in_words(&contract.locales[call.language]))
+        let request = Request::new(connection, binding, arguments);
+        request.map(Some).map_err(|fault| fault.in_words(&contract.locales[language]))
     }
 }
 

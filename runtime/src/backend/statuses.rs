@@ -14,8 +14,8 @@ use toolcat_spec::{Builtin, Effect, ErrorId};
 
 use super::answer::rewrite_strings;
 use super::exchange::{Exchange, Received};
+use super::{Applied, Fault};
 use crate::error_object::Draft;
-use crate::pipeline::{Applied, Fault};
 use crate::{Failure, InvalidArgument};
 
 /// The wait that is suggested where the back end names none.

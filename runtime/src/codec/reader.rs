@@ -77,17 +77,27 @@ impl Reader {
     /// wrong branch of a union fails at once.
     #[inline(never)]
     pub fn object<'a>(&'a mut self, value: &'a Value, keys: &'static [Key]) -> Fields<'a> {
+        let mut found = Found::default();
         if let Some(object) = self.expect(value.as_object(), "an object") {
-            self.fault = self.check_keys(object, keys).err();
+            self.fault = self.check_keys(object, keys, &mut found).err();
         }
-        Fields { reader: self, source: value, keys, next: 0 }
+        Fields { reader: self, source: value, keys, found, next: 0 }
     }
 
-    fn check_keys(&self, object: &Map<String, Value>, keys: &[Key]) -> Result<(), Fault> {
+    fn check_keys<'a>(
+        &self,
+        object: &'a Map<String, Value>,
+        keys: &[Key],
+        found: &mut Found<'a>,
+    ) -> Result<(), Fault> {
         let mut known = 0;
-        for key in keys {
+        for (at, key) in keys.iter().enumerate() {
             let Some(name) = key.name() else { return Ok(()) };
-            match (key, object.get(name)) {
+            let value = object.get(name);
+            if let Some(slot) = found.get_mut(at) {
+                *slot = value;
+            }
+            match (key, value) {
                 (Key::Required(_) | Key::Tag(..), None) => {
                     return Err(Fault::new("This is required.").under(&name));
                 }
@@ -115,7 +125,7 @@ impl Reader {
                 self.fail(format!("Expected at most {} items.", keys.len()));
             }
         }
-        Fields { reader: self, source: value, keys, next: 0 }
+        Fields { reader: self, source: value, keys, found: Found::default(), next: 0 }
     }
 
     /// The position of a string among the values of an enum.
@@ -165,12 +175,16 @@ fn is_listed(keys: &[Key], name: &str) -> bool {
     keys.iter().any(|key| key.name() == Some(name))
 }
 
+/// The values of an object's first keys, kept so that they are looked up once.
+type Found<'a> = [Option<&'a Value>; 12];
+
 /// The fields of a struct or a tuple, which are read in the order of its keys.
 #[derive(Debug)]
 pub struct Fields<'a> {
     reader: &'a mut Reader,
     source: &'a Value,
     keys: &'static [Key],
+    found: Found<'a>,
     next: usize,
 }
 
@@ -205,7 +219,7 @@ impl<'a> Fields<'a> {
         let present = match (self.source, key.name()) {
             (Value::Array(items), Some(_)) => items.get(at),
             (Value::Array(items), None) => return Some(Cow::Owned(items.get(at..)?.into())),
-            (object, Some(name)) => object.get(name),
+            (object, Some(name)) => self.found.get(at).copied().unwrap_or_else(|| object.get(name)),
             (object, None) => {
                 let rest = object.as_object()?.iter().filter(|entry| !is_listed(self.keys, entry.0));
                 return Some(Cow::Owned(rest.map(|(name, value)| (name.clone(), value.clone())).collect()));

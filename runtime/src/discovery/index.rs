@@ -7,7 +7,7 @@ use toolcat_spec::{Tool, discovery};
 
 use super::listing::Listing;
 use super::words::{each_word, likeness, stem};
-use crate::server::Shared;
+use crate::server::Core;
 
 /// BM25's `k1`: how soon more uses of a word stop counting.
 const SATURATION: f32 = 1.2;
@@ -52,7 +52,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn new(server: &Shared, endpoint: usize) -> Self {
+    pub fn new(server: &Core, endpoint: usize) -> Self {
         let contract = &server.contract;
         let mut words: HashMap<String, Vec<(usize, f32)>> = HashMap::default();
         for &tool in &contract.endpoints[endpoint].tools {

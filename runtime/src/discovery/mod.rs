@@ -17,7 +17,7 @@ use crate::error_object::Draft;
 use crate::mcp::Peer;
 use crate::pipeline::CallResult;
 use crate::schema::Schema;
-use crate::server::Shared;
+use crate::server::Core;
 
 const EFFECTS: [Effect; 3] = [Effect::Read, Effect::Write, Effect::Destructive];
 
@@ -47,14 +47,14 @@ pub(crate) enum Resolved {
 
 /// One caller's use of an endpoint with discovery.
 pub(crate) struct Visit<'a> {
-    server: &'a Shared,
+    server: &'a Core,
     peer: &'a Peer,
     language: usize,
 }
 
 impl<'a> Visit<'a> {
     /// `None` if the peer's endpoint has no discovery.
-    pub fn of(server: &'a Shared, peer: &'a Peer) -> Option<Self> {
+    pub fn of(server: &'a Core, peer: &'a Peer) -> Option<Self> {
         let endpoint = &server.contract.endpoints[peer.endpoint];
         endpoint.discovery.then_some(Self { server, peer, language: endpoint.language })
     }
@@ -82,7 +82,7 @@ impl<'a> Visit<'a> {
     }
 
     fn check(&self, gateway: Gateway, arguments: &mut Value) -> Result<(), Vec<InvalidArgument>> {
-        let Shared { contract, bounds, .. } = self.server;
+        let Core { contract, bounds, .. } = self.server;
         let schema = self.prepared().inputs[gateway as usize].get_or_init(|| {
             Schema::compile(&gateway.input_schema(self.locale())).expect("the built-in schemas compile")
         });

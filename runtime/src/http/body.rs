@@ -50,11 +50,16 @@ impl Memory {
             ..=UNCOUNTED_BYTES => Ok(()),
             _ => share.get_or_insert_with(|| Share { memory: self.clone(), bytes: 0 }).grow_to(bytes, bounds),
         };
-        let Ok(text) = tokio::time::timeout(bounds.body_time, collect(body, bounds, &mut weigh)).await else {
-            let message = format!("The body must arrive within {:?}.", bounds.body_time);
-            return Err(Rejection::new(StatusCode::REQUEST_TIMEOUT, &message));
+        // The timer is only made if the body is not there yet.
+        let text = tokio::select! {
+            biased;
+            text = collect(body, bounds, &mut weigh) => text?,
+            () = async { tokio::time::sleep(bounds.body_time).await } => {
+                let message = format!("The body must arrive within {:?}.", bounds.body_time);
+                return Err(Rejection::new(StatusCode::REQUEST_TIMEOUT, &message));
+            }
         };
-        let (text, mut values_left) = (text?, bounds.message_values);
+        let mut values_left = bounds.message_values;
         let incoming = Incoming::parse(&text, bounds, &mut values_left)?;
         weigh(text.len() + (bounds.message_values - values_left) * VALUE_BYTES)?;
         Ok((incoming, share.map(|share| Arc::new(share) as _)))

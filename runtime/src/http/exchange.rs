@@ -13,9 +13,9 @@ use super::mirror::PROTOCOL_VERSION;
 use super::response::{self, EVENT_STREAM, JSON, Pending, Rejection, ResponseBody};
 use super::sessions::{Claimant, new_session};
 use super::{Transport, header, media_type, query};
-use crate::mcp::{self, Answer, Incoming, Message, Peer, Revision, Step, Verdict};
+use crate::mcp::{self, Answer, Incoming, Message, Peer, Revision, Status, Step};
+use crate::outbox::{Chunks, Outbox, outbox};
 use crate::pipeline::Detach;
-use crate::progress::{Chunks, Outbox, outbox};
 use crate::{BoxFuture, Caller};
 
 const SESSION_ID: HeaderName = HeaderName::from_static("mcp-session-id");
@@ -31,13 +31,13 @@ struct Accepts {
 
 impl Accepts {
     fn read(headers: &HeaderMap) -> Result<Self, Rejection> {
-        let values = || headers.get_all(ACCEPT).iter().filter_map(|value| value.to_str().ok());
-        let lists = |wanted: [&str; 3]| {
-            let mut types = values().flat_map(|value| value.split(',')).map(media_type);
-            types.any(|sent| wanted.iter().any(|wanted| wanted.eq_ignore_ascii_case(sent)))
-        };
-        let json = values().next().is_none() || lists([JSON, "application/*", "*/*"]);
-        let stream = lists([EVENT_STREAM, "text/*", "*/*"]);
+        let mut values = headers.get_all(ACCEPT).iter().filter_map(|value| value.to_str().ok()).peekable();
+        let (mut json, mut stream) = (values.peek().is_none(), false);
+        for sent in values.flat_map(|value| value.split([','])).map(media_type) {
+            let is_any = |wanted: [&str; 3]| wanted.iter().any(|wanted| wanted.eq_ignore_ascii_case(sent));
+            json |= is_any([JSON, "application/*", "*/*"]);
+            stream |= is_any([EVENT_STREAM, "text/*", "*/*"]);
+        }
         if !json && !stream {
             let message = "Send `Accept: application/json, text/event-stream`.";
             return Err(Rejection::new(StatusCode::NOT_ACCEPTABLE, message));
@@ -54,7 +54,7 @@ impl Transport {
         caller: Caller,
         body: impl Body,
     ) -> Responded {
-        let (server, headers) = (&self.server.shared, &head.headers);
+        let (server, headers) = (&self.server.core, &head.headers);
         let narrowing = query::narrowing(server, endpoint, head.uri.query())?;
         let accepts = Accepts::read(headers)?;
         let (incoming, held) = self.memory.read(headers, body, &server.bounds).await?;
@@ -90,7 +90,7 @@ impl Transport {
         mut peer: Peer,
         incoming: Incoming,
     ) -> Result<Step, Rejection> {
-        let server = &self.server.shared;
+        let server = &self.server.core;
         let has_handshake =
             header(headers, PROTOCOL_VERSION).is_none_or(|name| Revision::with_handshake(name).is_some());
         let step = match incoming {
@@ -128,7 +128,7 @@ impl Transport {
         let session =
             new_session().map_err(|_| Rejection::unavailable("No MCP session can be opened for now."))?;
         let joined = Peer { session: Some(session.clone()), ..peer.clone() };
-        let answer = mcp::dispatch(&self.server.shared, joined, message, Revision::default()).finish().await;
+        let answer = mcp::dispatch(&self.server.core, joined, message, Revision::default()).finish().await;
         let mut response = self.deliver(answer, peer.endpoint, accepts)?;
         if session.has_agreed() {
             response.headers_mut().extend(HeaderValue::from_str(&session.id).ok().map(|id| (SESSION_ID, id)));
@@ -189,10 +189,10 @@ impl Transport {
     fn deliver(&self, answer: Option<Answer>, endpoint: usize, accepts: Accepts) -> Responded {
         // A cancelled request gets a stream that ends with no event.
         let Some(answer) = answer else { return Ok(response::stream(None, None)) };
-        match answer.verdict {
-            Verdict::Served if accepts.json => Ok(response::json(StatusCode::OK, answer.chunks)),
-            Verdict::Served => Ok(response::stream(Some(answer.chunks), None)),
-            Verdict::Forbidden(tool) => {
+        match answer.status {
+            Status::Served if accepts.json => Ok(response::json(StatusCode::OK, answer.chunks)),
+            Status::Served => Ok(response::stream(Some(answer.chunks), None)),
+            Status::Forbidden(tool) => {
                 let scopes = &self.server.contract().tools[tool].scopes;
                 let challenge =
                     self.access.challenge(Denial::Scope, Resource { scopes, ..self.resource(endpoint) });

@@ -56,7 +56,7 @@ where
         + 'static,
     B: Body<Data: Send, Error: Into<BoxError>> + Send + 'static,
 {
-    let bounds = servers.first().map_or_else(Bounds::default, |server| server.shared.bounds);
+    let bounds = servers.first().map_or_else(Bounds::default, |server| server.core.bounds);
     let (close, closing) = watch::channel(());
     let (mut connections, mut turned_away) = (JoinSet::new(), JoinSet::new());
     let mut stop = pin!(stop);

@@ -12,7 +12,7 @@ use toolcat_spec::pointer::escape;
 
 use super::{UNREADABLE, header};
 use crate::mcp::{Answer, Message, ProtocolError, Revision, code};
-use crate::server::Shared;
+use crate::server::Core;
 
 pub(super) const PROTOCOL_VERSION: HeaderName = HeaderName::from_static("mcp-protocol-version");
 const METHOD: HeaderName = HeaderName::from_static("mcp-method");
@@ -37,7 +37,7 @@ impl Mirrors {
     /// Checks a stateless request's `_meta` and headers, in the order that the revision gives.
     pub fn check(
         &self,
-        server: &Shared,
+        server: &Core,
         endpoint: usize,
         headers: &HeaderMap,
         message: &Message,

@@ -182,7 +182,7 @@ impl Transport {
     }
 
     fn resource(&self, endpoint: usize) -> Resource<'_> {
-        let server = &self.server.shared;
+        let server = &self.server.core;
         Resource {
             path: Some(&server.contract.endpoints[endpoint].path),
             scopes: server.tools.scopes(endpoint),
@@ -203,11 +203,11 @@ fn header(headers: &HeaderMap, name: impl http::header::AsHeaderName) -> Option<
     let mut values = headers.get_all(name).iter();
     let value = values.next()?;
     let text = value.to_str().ok().filter(|_| values.all(|other| other == value));
-    Some(text.map_or(UNREADABLE, str::trim))
+    Some(text.map_or(UNREADABLE, str::trim_ascii))
 }
 
 fn media_type(value: &str) -> &str {
-    value.split(';').next().unwrap_or_default().trim()
+    value[..value.bytes().position(|byte| byte == b';').unwrap_or(value.len())].trim_ascii()
 }
 
 const UNREADABLE: &str = "\u{fffd}";

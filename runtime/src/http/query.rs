@@ -7,12 +7,12 @@ use toolcat_spec::Effect;
 
 use super::response::Rejection;
 use crate::mcp::Narrowing;
-use crate::schema::shorten;
-use crate::server::Shared;
+use crate::server::Core;
+use crate::text::shorten;
 
 /// A slip that would leave more tools than were meant is refused. One that leaves fewer selects nothing.
 pub(super) fn narrowing(
-    server: &Shared,
+    server: &Core,
     endpoint: usize,
     query: Option<&str>,
 ) -> Result<Option<Arc<Narrowing>>, Rejection> {

@@ -14,8 +14,8 @@ use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
 use tokio::sync::oneshot;
 
-use crate::mcp::{Answer, ProtocolError, Verdict, code};
-use crate::progress::Chunks;
+use crate::mcp::{Answer, ProtocolError, Status, code};
+use crate::outbox::Chunks;
 
 pub(super) const METHODS: &str = "POST, DELETE, OPTIONS";
 pub(super) const JSON: &str = "application/json";
@@ -131,13 +131,13 @@ pub(super) fn stream(first: Option<Chunks>, pending: Option<Pending>) -> Respons
     response
 }
 
-pub(super) fn status_of(verdict: &Verdict) -> StatusCode {
-    match verdict {
-        Verdict::Served => StatusCode::OK,
-        Verdict::BadRequest => StatusCode::BAD_REQUEST,
-        Verdict::UnknownMethod => StatusCode::NOT_FOUND,
-        Verdict::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-        Verdict::Forbidden(_) => StatusCode::FORBIDDEN,
+pub(super) fn status_code(status: &Status) -> StatusCode {
+    match status {
+        Status::Served => StatusCode::OK,
+        Status::BadRequest => StatusCode::BAD_REQUEST,
+        Status::UnknownMethod => StatusCode::NOT_FOUND,
+        Status::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        Status::Forbidden(_) => StatusCode::FORBIDDEN,
     }
 }
 
@@ -150,7 +150,7 @@ impl Rejection {
     }
 
     pub fn of_request(id: &Value, status: StatusCode, message: &str) -> Self {
-        let answer = ProtocolError::new(code::REFUSED, message).answer(id, Verdict::BadRequest);
+        let answer = ProtocolError::new(code::REFUSED, message).answer(id, Status::BadRequest);
         Self(Box::new(json(status, answer.chunks)))
     }
 
@@ -178,6 +178,6 @@ impl Rejection {
 
 impl From<Answer> for Rejection {
     fn from(answer: Answer) -> Self {
-        Self(Box::new(json(status_of(&answer.verdict), answer.chunks)))
+        Self(Box::new(json(status_code(&answer.status), answer.chunks)))
     }
 }

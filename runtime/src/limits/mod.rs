@@ -1,35 +1,32 @@
 //! Admission and settlement: a call takes all that it needs or nothing, and gives back what it should.
 
+mod admit;
 mod paging;
 mod permit;
+#[cfg(feature = "redis")]
+mod replicas;
 mod report;
 #[cfg(any(feature = "backend", feature = "http"))]
 pub(crate) mod reservation;
 mod route;
 mod rules;
-#[cfg(feature = "redis")]
-mod shared;
 mod slots;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use serde_json::{Map, Value};
-use toolcat_spec::{Builtin, Concurrency, Contract, ToolLimits};
+use toolcat_spec::Contract;
 
-use self::permit::Tab;
+pub(crate) use self::admit::Request;
 pub use self::permit::{Outcome, Permit, Receipt};
 pub use self::route::{Route, RouteError};
 use self::rules::{Rules, Subject};
-use self::slots::{Slots, Turn};
+use self::slots::Slots;
 use crate::store::StoreError;
 use crate::store::catalog::Remembered;
-use crate::store::claim::{Claim, Lease, Origin, Verdict};
-use crate::{Caller, Cause, Clock, Refusal, Store, lock};
-
-/// The wait that is suggested while the store fails or the server shuts down.
-const UNAVAILABLE_WAIT: Duration = Duration::from_secs(2);
+use crate::store::claim::Origin;
+use crate::{Caller, Cause, Clock, Store, lock};
 
 /// How many names of unknown plans are logged, as an authenticator may bring any number.
 const MOST_UNKNOWN_PLANS: usize = 32;
@@ -50,19 +47,6 @@ struct Shared {
     counts: Store,
     closed: AtomicBool,
     unknown_plans: Mutex<Vec<Arc<str>>>,
-}
-
-/// A call that asks to run.
-#[derive(Clone, Copy, Debug)]
-pub struct Request<'a> {
-    /// Who calls.
-    pub caller: &'a Caller,
-    /// Its MCP session, if the revision has them.
-    pub session: Option<&'a Arc<str>>,
-    /// A position in the contract's tools.
-    pub tool: usize,
-    /// Arguments that fit the tool's schema.
-    pub arguments: &'a Map<String, Value>,
 }
 
 impl Limiter {
@@ -121,14 +105,6 @@ impl Limiter {
         self.0.store.as_ref()
     }
 
-    /// Takes all that the call needs, waiting in its tool's queue if it may. Dropping the future
-    /// gives everything back, but for its place in the rate windows if it had just been admitted.
-    pub async fn admit(&self, request: Request<'_>) -> Result<Permit, Refusal> {
-        let Request { caller, session, tool, arguments } = request;
-        self.admit_to(&self.0.subjects[tool], &self.0.contract.tools[tool].limits, caller, session, arguments)
-            .await
-    }
-
     /// Refuses the calls that wait and all later ones, then waits until the store has written what
     /// it was given. Calls that are running can still settle.
     pub async fn shutdown(&self) {
@@ -145,114 +121,6 @@ impl Limiter {
     #[cfg(feature = "http")]
     pub(crate) fn is_closed(&self) -> bool {
         self.0.closed.load(Ordering::Relaxed)
-    }
-
-    async fn admit_to(
-        &self,
-        subject: &Subject,
-        limits: &ToolLimits,
-        caller: &Caller,
-        session: Option<&Arc<str>>,
-        arguments: &Map<String, Value>,
-    ) -> Result<Permit, Refusal> {
-        let Shared { rules, slots, closed, .. } = &*self.0;
-        if closed.load(Ordering::Relaxed) {
-            return Err(unavailable());
-        }
-        let plan = self.plan_of(caller);
-        if let Some(paging) = &limits.paging {
-            paging::check(paging, plan, arguments)?;
-        }
-        let mut permit = Permit { cost: limits.cost, balance: None, tab: None, seat: None };
-        let policy = &rules.catalog.policy;
-        let takes_slots = limits.concurrency.is_some() || !policy.concurrency.is_empty();
-        let counts = rules.counts(plan, subject);
-        if !takes_slots && !counts {
-            return Ok(permit);
-        }
-        let origin = origin(caller, session);
-        #[cfg(feature = "redis")]
-        if let Some(redis) = self.0.counts.redis() {
-            let claim = rules.claim(&origin, plan, subject, limits, arguments);
-            Box::pin(self.take_shared(redis, claim, subject, limits.concurrency.as_ref(), &mut permit))
-                .await?;
-            return Ok(permit);
-        }
-        let claim = counts.then(|| rules.claim(&origin, plan, subject, limits, arguments));
-        if takes_slots {
-            let (seat, turn) = slots.enter(policy, &origin, limits.concurrency.as_ref())?;
-            permit.seat = Some(seat);
-            if let Some((turn, concurrency)) = turn.zip(limits.concurrency.as_ref()) {
-                // Boxed, so that the many calls that never wait carry no timer.
-                Box::pin(self.queue(turn, concurrency, claim.clone())).await?;
-            }
-        }
-        if let Some(claim) = claim {
-            self.take(claim, subject, &mut permit).await?;
-        }
-        Ok(permit)
-    }
-
-    /// Waits for a slot. The call holds no rate, quota or credits meanwhile, but one that lacks them
-    /// already is told at once.
-    async fn queue(
-        &self,
-        turn: Turn,
-        concurrency: &Concurrency,
-        claim: Option<Claim>,
-    ) -> Result<(), Refusal> {
-        let turn = tokio::time::timeout(concurrency.queue, turn);
-        if let Some(claim) = claim
-            && let Ok(verdict) = self.0.counts.preview(claim).wait().await
-        {
-            rules::longest(verdict.obstacles)?;
-        }
-        match turn.await {
-            Ok(granted) => granted.map_err(|_| unavailable()),
-            Err(_) => Err(slots::lane_full(&self.0.rules.catalog.policy, concurrency)),
-        }
-    }
-
-    /// Takes the call's rates, quotas and credits in one step.
-    async fn take(&self, mut claim: Claim, subject: &Subject, permit: &mut Permit) -> Result<(), Refusal> {
-        let needs_store = self.open_tab(&mut claim, subject, false, permit);
-        let verdict = self.0.counts.admit(claim).wait().await;
-        self.conclude(verdict, needs_store, permit)
-    }
-
-    /// Gives the claim a lease if it holds anything, and says whether the call depends on the store.
-    fn open_tab(&self, claim: &mut Claim, subject: &Subject, holds_seats: bool, permit: &mut Permit) -> bool {
-        let Shared { rules, counts, .. } = &*self.0;
-        let priced = claim.credits > 0;
-        let lease = (holds_seats || priced || !claim.quotas.is_empty()).then(|| counts.lease_id());
-        if rules.durable || holds_seats {
-            claim.lease = lease.map(|id| Lease { id, subject: subject.name.clone() });
-            // Before the store answers, so that a call that is dropped meanwhile frees its hold.
-            let (limiter, origin, subject) = (self.clone(), claim.origin.clone(), subject.name.clone());
-            permit.tab = Some(Tab { limiter, origin, subject, lease, priced, ran: false });
-        }
-        lease.is_some() || !claim.windows.is_empty()
-    }
-
-    fn conclude(
-        &self,
-        verdict: Result<Verdict, StoreError>,
-        needs_store: bool,
-        permit: &mut Permit,
-    ) -> Result<(), Refusal> {
-        let admitted = match verdict {
-            Ok(verdict) => {
-                permit.balance = self.0.rules.catalog.bills.then_some(verdict.balance);
-                rules::longest(verdict.obstacles)
-            }
-            Err(_) if needs_store => Err(unavailable()),
-            Err(_) => Ok(()),
-        };
-        match &mut permit.tab {
-            Some(tab) if admitted.is_ok() => tab.ran = true,
-            tab => *tab = None,
-        }
-        admitted
     }
 
     /// The least and the most that the caller's plan allows, if the page size is outside them and other
@@ -311,8 +179,4 @@ fn origin(caller: &Caller, session: Option<&Arc<str>>) -> Arc<Origin> {
         token: caller.token_id.clone(),
         session: session.cloned(),
     })
-}
-
-fn unavailable() -> Refusal {
-    Refusal { error: Builtin::Unavailable.id(), cause: Cause::Unavailable { wait: UNAVAILABLE_WAIT } }
 }

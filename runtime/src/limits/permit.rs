@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use toolcat_spec::Cost;
 
+use super::Limiter;
 use super::slots::Seat;
-use super::{Limiter, unavailable};
 use crate::Refusal;
 use crate::store::Pending;
 use crate::store::claim::{Origin, Settlement};
@@ -98,14 +98,14 @@ impl Permit {
             let Some(pending) = pending else { return Ok(Receipt { cost, balance: admitted_with }) };
             match pending.wait().await {
                 Ok(Some(balance)) => Ok(Receipt { cost, balance: admitted_with.and(Some(balance)) }),
-                _ if charges => Err(unavailable()),
+                _ if charges => Err(Refusal::unavailable()),
                 _ => Ok(Receipt { cost, balance: None }),
             }
         }
     }
 
     /// Ends the call without waiting for the store, for use in `Drop`.
-    pub fn abandon(mut self, outcome: Outcome) {
+    pub(crate) fn abandon(mut self, outcome: Outcome) {
         self.end(outcome);
     }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use toolcat_spec::Scope;
 
 use super::rules::Rules;
-use super::{Limiter, origin, unavailable};
+use super::{Limiter, origin};
 use crate::clock::Micros;
 use crate::store::StoreError;
 use crate::store::claim::Standing;
@@ -21,14 +21,15 @@ impl Limiter {
     }
 
     /// [`Self::account_report`], with the limits of an MCP session too.
-    pub async fn session_report(
+    pub(crate) async fn session_report(
         &self,
         caller: &Caller,
         session: Option<&Arc<str>>,
     ) -> Result<Value, Refusal> {
         let (rules, origin, plan) = (&self.0.rules, origin(caller, session), self.plan_of(caller));
         let standing = self.0.counts.inspect(rules.whole_claim(&origin, plan)).wait().await;
-        let mut report = describe(rules, &caller.account, plan, standing.map_err(|_| unavailable())?);
+        let mut report =
+            describe(rules, &caller.account, plan, standing.map_err(|_| Refusal::unavailable())?);
         let caps = self.0.slots.usage(&rules.catalog.policy, &origin);
         #[cfg(feature = "redis")]
         let caps = self.with_shared_use(caps, rules.whole_claim(&origin, plan)).await?;

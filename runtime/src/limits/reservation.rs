@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use toolcat_spec::{Builtin, RateLimit, Scope};
 
-use super::{Limiter, unavailable};
+use super::Limiter;
 use crate::store::claim::{Claim, Origin, Owner, Role, Window, WindowKey};
 use crate::{Caller, Refusal, Store};
 
@@ -55,7 +55,7 @@ impl Limiter {
         target: Target<'_>,
     ) -> Result<String, Refusal> {
         let mut nonce = [0; 16];
-        getrandom::fill(&mut nonce).map_err(|_| unavailable())?;
+        getrandom::fill(&mut nonce).map_err(|_| Refusal::unavailable())?;
         let reservation = Reservation {
             nonce: u128::from_le_bytes(nonce),
             account: caller.account.to_string(),
@@ -65,7 +65,11 @@ impl Limiter {
             path: target.path.to_owned(),
         };
         let text = URL_SAFE_NO_PAD.encode(serde_json::to_vec(&reservation).expect("it is plain data"));
-        self.shared_store().admit(note(ISSUED, &text, target)).wait().await.map_err(|_| unavailable())?;
+        self.shared_store()
+            .admit(note(ISSUED, &text, target))
+            .wait()
+            .await
+            .map_err(|_| Refusal::unavailable())?;
         Ok(text)
     }
 
@@ -87,11 +91,12 @@ impl Limiter {
             return Ok(None);
         }
         let store = self.shared_store();
-        let issued = store.preview(note(ISSUED, text, target)).wait().await.map_err(|_| unavailable())?;
+        let issued =
+            store.preview(note(ISSUED, text, target)).wait().await.map_err(|_| Refusal::unavailable())?;
         if issued.obstacles.is_empty() {
             return Ok(None);
         }
-        let used = store.admit(note(USED, text, target)).wait().await.map_err(|_| unavailable())?;
+        let used = store.admit(note(USED, text, target)).wait().await.map_err(|_| Refusal::unavailable())?;
         let caller = Caller {
             plan: plan.map(Arc::from),
             scopes: scopes.map(Arc::from),

@@ -71,7 +71,7 @@ impl Limiter {
 }
 
 impl Route {
-    /// Takes all that a call needs, as [`Limiter::admit`] does. A tool's conditions and paging look
+    /// Takes all that a call needs, as a tool's call does. A tool's conditions and paging look
     /// at `arguments`, so give them the names and types of its schema.
     pub async fn admit(&self, caller: &Caller, arguments: &Map<String, Value>) -> Result<Permit, Refusal> {
         match &self.terms {

@@ -9,7 +9,6 @@ use tokio::sync::oneshot;
 use toolcat_spec::{Concurrency, ConcurrencyCap, Policy};
 
 use super::rules::{applies_to_all_tools, owner};
-use super::unavailable;
 use crate::store::claim::{Origin, Owner};
 use crate::{Cause, Refusal, lock};
 
@@ -59,7 +58,7 @@ impl Slots {
         let mut keys = Vec::with_capacity(policy.concurrency.len() + 1);
         let mut state = lock(&self.0);
         if state.closed {
-            return Err(unavailable());
+            return Err(Refusal::unavailable());
         }
         for (key, cap) in caps(policy, origin) {
             if state.taken(&key) >= cap.max {

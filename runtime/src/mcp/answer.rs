@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::progress::Chunks;
+use crate::outbox::Chunks;
 
 /// JSON-RPC's error codes, and MCP's.
 pub(crate) mod code {
@@ -44,12 +44,12 @@ impl ProtocolError {
     }
 
     /// The response to the request with this id. A null id is one that could not be read.
-    pub(crate) fn answer(self, id: &Value, verdict: Verdict) -> Answer {
+    pub(crate) fn answer(self, id: &Value, status: Status) -> Answer {
         let mut response = json!({"jsonrpc": "2.0", "error": self});
         if !id.is_null() {
             response["id"] = id.clone();
         }
-        Answer { chunks: vec![response.to_string().into()], verdict }
+        Answer { chunks: vec![response.to_string().into()], status }
     }
 }
 
@@ -65,11 +65,11 @@ impl std::error::Error for ProtocolError {}
 pub(crate) struct Answer {
     pub chunks: Chunks,
     #[cfg_attr(not(feature = "http"), expect(dead_code))]
-    pub verdict: Verdict,
+    pub status: Status,
 }
 
 /// What HTTP says of an answer in its status.
-pub(crate) enum Verdict {
+pub(crate) enum Status {
     Served,
     BadRequest,
     UnknownMethod,

@@ -9,12 +9,12 @@ use tokio::task::JoinSet;
 use toolcat_spec::discovery::Gateway;
 
 use super::message::{capability_names, invalid};
-use super::{Answer, Incoming, Message, Peer, ProtocolError, Revision, Verdict, code};
+use super::{Answer, Incoming, Message, Peer, ProtocolError, Revision, Status, code};
 use crate::discovery::{Resolved, Visit};
 use crate::observe::trace;
 use crate::pipeline::{Ending, Started, ToolCall};
-use crate::schema::shorten;
-use crate::server::{Shared, may_use};
+use crate::server::Core;
+use crate::text::shorten;
 use crate::{BoxFuture, Progress};
 
 /// What comes of a message. A notification and a cancelled request get no answer.
@@ -40,7 +40,7 @@ impl From<Answer> for Step {
 }
 
 /// Takes a message from a transport that has no headers.
-pub(crate) fn receive(server: &Arc<Shared>, peer: Peer, bytes: &[u8]) -> Step {
+pub(crate) fn receive(server: &Arc<Core>, peer: Peer, bytes: &[u8]) -> Step {
     let agreed = peer.session.as_ref().map(|session| session.revision()).unwrap_or_default();
     match Incoming::parse(bytes, &server.bounds, &mut server.bounds.message_values.clone()) {
         Ok(Incoming::Single(message)) if message.is_request() && message.is_stateless() => {
@@ -55,11 +55,11 @@ pub(crate) fn receive(server: &Arc<Shared>, peer: Peer, bytes: &[u8]) -> Step {
     }
 }
 
-pub(crate) fn dispatch(server: &Arc<Shared>, peer: Peer, message: Message, revision: Revision) -> Step {
+pub(crate) fn dispatch(server: &Arc<Core>, peer: Peer, message: Message, revision: Revision) -> Step {
     trace::request(server, message, revision, |message| serve(server, peer, message, revision))
 }
 
-fn serve(server: &Arc<Shared>, peer: Peer, message: Message, revision: Revision) -> Step {
+fn serve(server: &Arc<Core>, peer: Peer, message: Message, revision: Revision) -> Step {
     let Message { id, method, params } = &message;
     if !message.is_request() {
         if let ("notifications/cancelled", Some(session)) = (method.as_str(), &peer.session) {
@@ -89,19 +89,19 @@ fn serve(server: &Arc<Shared>, peer: Peer, message: Message, revision: Revision)
         ("ping", false) => server.results.empty(id, revision),
         (unknown, is_stateless) => {
             // After a handshake, HTTP's 404 would mean that the session is lost.
-            let verdict = if is_stateless { Verdict::UnknownMethod } else { Verdict::Served };
+            let status = if is_stateless { Status::UnknownMethod } else { Status::Served };
             let message = format!("There is no method `{}`.", shorten(unknown));
-            ProtocolError::new(code::METHOD_NOT_FOUND, message).answer(id, verdict)
+            ProtocolError::new(code::METHOD_NOT_FOUND, message).answer(id, status)
         }
     };
     answer.into()
 }
 
 fn invalid_params(id: &Value, message: String) -> Answer {
-    ProtocolError::new(code::INVALID_PARAMS, message).answer(id, Verdict::Served)
+    ProtocolError::new(code::INVALID_PARAMS, message).answer(id, Status::Served)
 }
 
-fn call(server: &Arc<Shared>, peer: Peer, mut message: Message, revision: Revision) -> Result<Step, Answer> {
+fn call(server: &Arc<Core>, peer: Peer, mut message: Message, revision: Revision) -> Result<Step, Answer> {
     let (tool, arguments) = target(server, &peer, &mut message, revision)?;
     let listener = message.progress_token().zip(peer.outbox);
     let capabilities = match &peer.session {
@@ -143,7 +143,7 @@ fn call(server: &Arc<Shared>, peer: Peer, mut message: Message, revision: Revisi
 /// The tool that a call names, directly or through discovery, and its arguments. Any other call has its
 /// answer here: one that is not permitted, or that a built-in tool of discovery serves.
 fn target(
-    server: &Shared,
+    server: &Core,
     peer: &Peer,
     message: &mut Message,
     revision: Revision,
@@ -170,16 +170,16 @@ fn target(
         },
     };
     let tool = &server.contract.tools[index];
-    if !may_use(&peer.caller, tool) {
+    if !peer.caller.may_use(tool) {
         let text = format!("`{}` needs a token with these scopes: {}.", tool.name, tool.scopes.join(", "));
-        return Err(ProtocolError::new(code::REFUSED, text).answer(id, Verdict::Forbidden(index)));
+        return Err(ProtocolError::new(code::REFUSED, text).answer(id, Status::Forbidden(index)));
     }
     Ok((index, arguments))
 }
 
 /// Runs the messages of a batch side by side, and answers in their order.
 pub(crate) fn dispatch_batch(
-    server: &Arc<Shared>,
+    server: &Arc<Core>,
     peer: &Peer,
     messages: Vec<Result<Message, Answer>>,
     revision: Revision,
@@ -209,6 +209,6 @@ pub(crate) fn dispatch_batch(
             chunks.extend(answer.chunks);
         }
         chunks.push(Bytes::from_static(b"]"));
-        (chunks.len() > 1).then_some(Answer { chunks, verdict: Verdict::Served })
+        (chunks.len() > 1).then_some(Answer { chunks, status: Status::Served })
     }))
 }

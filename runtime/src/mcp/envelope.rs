@@ -68,7 +68,8 @@ impl Members for Params {
             "name" => self.name = member.read()?,
             "arguments" => self.arguments = member.read()?,
             "_meta" => {
-                self.meta = if let Expected::Object(meta) = member.read()? { *meta } else { Meta::default() }
+                self.meta =
+                    if let Expected::<Meta>::Object(meta) = member.read()? { *meta } else { Meta::default() }
             }
             other => self.other[other] = member.read()?,
         }

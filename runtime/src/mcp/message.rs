@@ -3,10 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::envelope::{Envelope, META_CAPABILITIES, META_VERSION, Meta, Params};
-use super::{Answer, ProtocolError, Revision, Verdict, code};
+use super::{Answer, ProtocolError, Revision, Status, code};
 use crate::Bounds;
 use crate::json::{self, Expected, MAX_DEPTH, Unreadable};
-use crate::schema::shorten;
+use crate::text::shorten;
 
 /// The most capabilities of one client that are kept.
 const MAX_CAPABILITIES: usize = 16;
@@ -28,7 +28,7 @@ pub(crate) struct Message {
 impl Incoming {
     /// It takes the JSON values that it reads from `values_left`.
     pub fn parse(bytes: &[u8], bounds: &Bounds, values_left: &mut usize) -> Result<Self, Answer> {
-        match json::parse(bytes, 0, values_left) {
+        match json::parse::<Expected<Envelope, Expected<Envelope>>>(bytes, 0, values_left) {
             Ok(Expected::List(items)) if items.is_empty() => {
                 Err(invalid(&Value::Null, "The batch is empty."))
             }
@@ -40,7 +40,7 @@ impl Incoming {
             Err(Unreadable::Syntax(error)) => {
                 let error =
                     ProtocolError::new(code::PARSE_ERROR, format!("The message is not JSON: {error}."));
-                Err(error.answer(&Value::Null, Verdict::BadRequest))
+                Err(error.answer(&Value::Null, Status::BadRequest))
             }
             Err(Unreadable::TooDeep) => {
                 Err(invalid(&Value::Null, &format!("A message nests at most {MAX_DEPTH} levels deep.")))
@@ -64,12 +64,12 @@ impl Incoming {
 
 /// The answer to a message that is past a bound.
 pub(crate) fn too_large(message: &str) -> Answer {
-    ProtocolError::new(code::INVALID_REQUEST, message).answer(&Value::Null, Verdict::TooLarge)
+    ProtocolError::new(code::INVALID_REQUEST, message).answer(&Value::Null, Status::TooLarge)
 }
 
 /// The answer to a message that is not JSON-RPC as MCP uses it.
 pub(super) fn invalid(id: &Value, message: &str) -> Answer {
-    ProtocolError::new(code::INVALID_REQUEST, message).answer(id, Verdict::BadRequest)
+    ProtocolError::new(code::INVALID_REQUEST, message).answer(id, Status::BadRequest)
 }
 
 /// Whether a value can be a request's id or a progress token.
@@ -78,7 +78,7 @@ fn is_id(value: &Value) -> bool {
 }
 
 impl Message {
-    fn read(sent: Expected<Envelope>) -> Result<Self, Answer> {
+    fn read<Item>(sent: Expected<Envelope, Item>) -> Result<Self, Answer> {
         let Expected::Object(envelope) = sent else {
             return Err(invalid(&Value::Null, "A message must be a JSON object."));
         };
@@ -142,7 +142,7 @@ impl Message {
 
     /// Answers it as a bad request.
     pub fn reject(&self, error: ProtocolError) -> Answer {
-        error.answer(&self.id, Verdict::BadRequest)
+        error.answer(&self.id, Status::BadRequest)
     }
 }
 

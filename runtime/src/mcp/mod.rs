@@ -10,7 +10,7 @@ mod revision;
 mod session;
 
 pub use self::answer::ProtocolError;
-pub(crate) use self::answer::{Answer, Verdict, code};
+pub(crate) use self::answer::{Answer, Status, code};
 pub(crate) use self::dispatch::{Step, receive};
 #[cfg(feature = "http")]
 pub(crate) use self::dispatch::{dispatch, dispatch_batch};

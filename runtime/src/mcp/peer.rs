@@ -9,9 +9,9 @@ use toolcat_spec::{Contract, Effect, Tool};
 use super::Session;
 use crate::Caller;
 use crate::discovery::Visit;
+use crate::outbox::Outbox;
 use crate::pipeline::Held;
-use crate::progress::Outbox;
-use crate::server::{Shared, may_use};
+use crate::server::Core;
 
 /// What a transport knows of a message's sender.
 #[derive(Clone)]
@@ -75,13 +75,13 @@ impl Peer {
     }
 
     /// The position of the named tool, if it is here for a token with the right scopes.
-    pub fn offered_tool(&self, server: &Shared, name: &str) -> Option<usize> {
+    pub fn offered_tool(&self, server: &Core, name: &str) -> Option<usize> {
         server.served_tool(self.endpoint, name).filter(|&tool| self.wants(&server.contract.tools[tool]))
     }
 
     /// Whether a tool of the endpoint is shown to this peer.
     pub fn sees(&self, tool: &Tool) -> bool {
-        self.wants(tool) && may_use(&self.caller, tool)
+        self.wants(tool) && self.caller.may_use(tool)
     }
 
     pub fn visible_tools<'a>(&'a self, contract: &'a Contract) -> impl Iterator<Item = usize> + 'a {
@@ -93,8 +93,8 @@ impl Peer {
     }
 
     /// The JSON array that `tools/list` gives this peer.
-    pub fn list(&self, server: &Shared) -> Bytes {
-        let Shared { contract, tools, .. } = server;
+    pub fn list(&self, server: &Core) -> Bytes {
+        let Core { contract, tools, .. } = server;
         match Visit::of(server, self) {
             Some(visit) => visit.list(),
             None if self.narrowing.is_some() => {

@@ -5,11 +5,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use toolcat_spec::Contract;
 
-use super::{Answer, ProtocolError, Revision, Verdict, code};
+use super::{Answer, ProtocolError, Revision, Status, code};
 use crate::content::Block;
 use crate::limits::Receipt;
+use crate::outbox::Chunks;
 use crate::pipeline::{CallResult, Ending};
-use crate::progress::Chunks;
 
 pub(crate) const META_COST: &str = "toolcat/cost";
 pub(crate) const META_BALANCE: &str = "toolcat/balance";
@@ -76,7 +76,7 @@ impl Open {
     fn close(mut self) -> Answer {
         self.raw("}}");
         self.chunks.push(self.text.into());
-        Answer { chunks: self.chunks, verdict: Verdict::Served }
+        Answer { chunks: self.chunks, status: Status::Served }
     }
 }
 
@@ -156,8 +156,8 @@ impl ResultWriter {
             }
             CallResult::MissingCapability(missing) => {
                 let error = ProtocolError::new(code::MISSING_CAPABILITY, missing.to_string());
-                let verdict = if revision.is_stateless() { Verdict::BadRequest } else { Verdict::Served };
-                return error.with_data(json!({"requiredCapabilities": {missing.0: {}}})).answer(id, verdict);
+                let status = if revision.is_stateless() { Status::BadRequest } else { Status::Served };
+                return error.with_data(json!({"requiredCapabilities": {missing.0: {}}})).answer(id, status);
             }
         };
         open.close()

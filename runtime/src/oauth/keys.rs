@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::issuer::Issuer;
 use super::refuse;
-use crate::pipeline::with_sources;
+use crate::text::with_sources;
 use crate::{AuthError, Clock, lock};
 
 /// How long keys are used without a look at the issuer, which may have withdrawn one.

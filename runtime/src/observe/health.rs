@@ -19,11 +19,11 @@ pub(super) struct Health(Mutex<Option<(Instant, bool)>>);
 
 /// Why the server should be sent no calls for now, if that is so.
 pub(crate) async fn obstacle(server: &Server) -> Option<&'static str> {
-    if server.shared.lifecycle.is_leaving() {
+    if server.core.lifecycle.is_leaving() {
         return Some("shutting down");
     }
     let store = server.limiter().store()?;
-    let mut last = server.shared.observer.health.0.lock().await;
+    let mut last = server.core.observer.health.0.lock().await;
     let answers = match *last {
         Some((probed, answers)) if probed.elapsed() < PROBE_LIFETIME => answers,
         _ => {

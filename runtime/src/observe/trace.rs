@@ -14,8 +14,8 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use crate::mcp::{Answer, Message, Revision, Step};
-use crate::schema::shorten;
-use crate::server::Shared;
+use crate::server::Core;
+use crate::text::shorten;
 use crate::{ProtocolError, lock};
 
 /// The buckets that the conventions give, in seconds.
@@ -56,7 +56,7 @@ struct Operation {
 
 /// Serves a request in a span of its own. That of a call which runs on is ended by its [`Trace`].
 pub(crate) fn request(
-    server: &Arc<Shared>,
+    server: &Arc<Core>,
     message: Message,
     revision: Revision,
     serve: impl FnOnce(Message) -> Step,
@@ -80,7 +80,7 @@ pub(crate) fn request(
 pub(crate) struct Trace(Context);
 
 impl Trace {
-    fn start(server: &Shared, message: &Message, revision: Revision) -> Self {
+    fn start(server: &Core, message: &Message, revision: Revision) -> Self {
         let method = METHODS.into_iter().find(|known| *known == message.method).unwrap_or("_OTHER");
         let tool = message.params.name.as_str();
         let tool = tool.filter(|name| method == CALL && server.contract.tool_index(name).is_some());

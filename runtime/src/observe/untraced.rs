@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::mcp::{Message, Revision, Step};
-use crate::server::Shared;
+use crate::server::Core;
 
 pub(super) struct Tracer;
 
@@ -15,7 +15,7 @@ impl Tracer {
 
 #[inline]
 pub(crate) fn request(
-    _: &Arc<Shared>,
+    _: &Arc<Core>,
     message: Message,
     _: Revision,
     serve: impl FnOnce(Message) -> Step,

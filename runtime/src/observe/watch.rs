@@ -11,7 +11,7 @@ use super::metrics::Ended;
 use super::trace::Trace;
 use crate::limits::Outcome;
 use crate::pipeline::{CallResult, Ending, ToolCall};
-use crate::server::Shared;
+use crate::server::Core;
 
 /// The target of the line per call, by which a filter can turn it off.
 const TARGET: &str = "toolcat::call";
@@ -21,7 +21,7 @@ const TARGET: &str = "toolcat::call";
 pub(crate) struct Watch(Option<Box<Record>>);
 
 struct Record {
-    server: Arc<Shared>,
+    server: Arc<Core>,
     tool: usize,
     account: Arc<str>,
     trace: Trace,
@@ -35,7 +35,7 @@ struct Record {
 }
 
 impl Watch {
-    pub fn start(server: &Arc<Shared>, call: &ToolCall) -> Self {
+    pub fn start(server: &Arc<Core>, call: &ToolCall) -> Self {
         let (metrics, trace) = (server.observer.tools.get(call.tool), Trace::current());
         if metrics.is_none() && !trace.is_on() && !tracing::enabled!(target: TARGET, Level::INFO) {
             return Self(None);

@@ -2,29 +2,25 @@
 
 mod arguments;
 mod detach;
+mod errors;
 mod run;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde_json::{Map, Value};
-use toolcat_spec::{Builtin, Effect};
+use toolcat_spec::Effect;
 
 #[cfg(feature = "http")]
-pub(crate) use self::arguments::check_arguments;
+pub(crate) use self::arguments::check as check_arguments;
 pub(crate) use self::detach::Detach;
+use self::errors::{Errors, unavailable};
 use self::run::Run;
-#[cfg(feature = "backend")]
-pub(crate) use self::run::with_sources;
 use crate::error_object::Draft;
 use crate::limits::{Receipt, Request};
 use crate::observe::Watch;
-use crate::server::Shared;
+use crate::server::Core;
 use crate::server::lifecycle::Ticket;
-use crate::{Caller, Content, Failure, MissingCapability, Progress, Refusal};
-
-/// The wait that a server suggests while it is full or shuts down.
-const UNAVAILABLE_BACKOFF: Duration = Duration::from_secs(2);
+use crate::{Caller, Content, MissingCapability, Progress};
 
 /// A call of a tool that the endpoint serves and the caller may use.
 pub(crate) struct ToolCall {
@@ -57,32 +53,21 @@ pub(crate) enum CallResult {
     MissingCapability(MissingCapability),
 }
 
-/// Why the handler step gave no result.
-pub(crate) enum Fault {
-    Handler(Failure),
-    #[cfg_attr(not(feature = "backend"), expect(dead_code))]
-    Backend(Draft, Applied),
-}
-
-/// Whether a call that a back end did not complete has had its effect.
-#[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(not(feature = "backend"), expect(dead_code))]
-pub(crate) enum Applied {
-    No,
-    /// It ran and failed, as a handler can.
-    AsHandler,
-    Unknown,
-}
-
-impl From<Failure> for Fault {
-    fn from(failure: Failure) -> Self {
-        Self::Handler(failure)
+#[cfg(feature = "http")]
+impl CallResult {
+    /// Its structured content, or null if it has none.
+    pub fn into_object(self) -> Value {
+        match self {
+            Self::Structured(value) => value,
+            Self::Notice { object, .. } | Self::Error(object) => object.into(),
+            Self::Content(_) | Self::MissingCapability(_) => Value::Null,
+        }
     }
 }
 
 /// A call that counts as running. Dropping it, or the future of its end, cancels it.
 pub(crate) struct Started {
-    server: Arc<Shared>,
+    server: Arc<Core>,
     /// `None` if the server is full or shuts down.
     ticket: Option<Ticket>,
     watch: Watch,
@@ -90,7 +75,7 @@ pub(crate) struct Started {
 }
 
 impl Started {
-    pub fn new(server: &Arc<Shared>, call: ToolCall) -> Self {
+    pub fn new(server: &Arc<Core>, call: ToolCall) -> Self {
         let (ticket, watch) = (server.lifecycle.enter(server.bounds.calls), Watch::start(server, &call));
         Self { server: server.clone(), ticket, watch, call }
     }
@@ -112,16 +97,18 @@ impl Started {
 
 /// Every step that spends nothing, and then admission.
 async fn admit(
-    server: Arc<Shared>,
+    server: Arc<Core>,
     ticket: Option<Ticket>,
     mut call: ToolCall,
     watch: &mut Watch,
 ) -> Result<Run, CallResult> {
-    let Some(ticket) = ticket else { return Err(Errors::of(&server, &call).refused(&server, unavailable())) };
-    arguments::check(&server, &mut call)?;
-    let errors = Errors::of(&server, &call);
-    let forwarded = (server.backends.prepare(&server.contract, &mut call))
-        .map_err(|fault| errors.refused(&server, Draft::invalid(&[fault])))?;
+    let errors = |call: &ToolCall| Errors::of(&server, call.tool, call.language, &call.arguments);
+    let Some(ticket) = ticket else { return Err(errors(&call).refused(&server, unavailable())) };
+    arguments::check(&server, call.tool, call.language, &call.caller, &mut call.arguments)?;
+    let errors = errors(&call);
+    let forwarded =
+        (server.backends.prepare(&server.contract, call.tool, call.language, &mut call.arguments))
+            .map_err(|fault| errors.refused(&server, Draft::invalid(&[fault])))?;
     let no_arguments = Map::new();
     let request = Request {
         caller: &call.caller,
@@ -142,50 +129,4 @@ async fn admit(
         Some(Err(refusal)) => Err(errors.refused(&server, errors.draft(&server, &refusal))),
         None => Err(errors.refused(&server, unavailable())),
     }
-}
-
-fn unavailable() -> Draft {
-    Draft::new(Builtin::Unavailable.id()).wait(UNAVAILABLE_BACKOFF)
-}
-
-/// Makes the errors of one call. It keeps the ids that were sent, as the handler takes the arguments.
-struct Errors {
-    tool: usize,
-    language: usize,
-    ids: Vec<(usize, Value)>,
-}
-
-impl Errors {
-    fn of(server: &Shared, call: &ToolCall) -> Self {
-        let ids = arguments::ids(&server.contract.tools[call.tool], &call.arguments);
-        Self { tool: call.tool, language: call.language, ids }
-    }
-
-    fn draft(&self, server: &Shared, refusal: &Refusal) -> Draft {
-        Draft::refusal(refusal, &server.contract, self.language)
-    }
-
-    /// The error of a call that has changed nothing.
-    fn refused(&self, server: &Shared, draft: Draft) -> CallResult {
-        self.finish(server, draft, true)
-    }
-
-    /// The error of a call whose handler ran.
-    fn failed(&self, server: &Shared, draft: Draft) -> CallResult {
-        self.finish(server, draft, server.contract.tools[self.tool].idempotent)
-    }
-
-    fn finish(&self, server: &Shared, mut draft: Draft, retry_safe: bool) -> CallResult {
-        let names = &server.contract.tools[self.tool].id_arguments;
-        for (at, id) in &self.ids {
-            draft.details.entry(&names[*at]).or_insert_with(|| id.clone());
-        }
-        CallResult::Error(draft.finish(&server.contract, self.language, retry_safe))
-    }
-}
-
-/// Logs a fault of the service. The client learns only that there was one.
-fn internal_error(tool: &str, cause: &dyn std::fmt::Display) -> Draft {
-    tracing::error!(tool, %cause, "the call failed with an internal error");
-    Draft::new(Builtin::InternalError.id())
 }

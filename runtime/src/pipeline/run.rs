@@ -1,6 +1,5 @@
 //! An admitted call: its handler runs under a time limit, and it is settled once however it ends.
 
-use std::error::Error;
 use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -12,21 +11,22 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 use toolcat_spec::{Binding, Builtin, Effect, Tool};
 
-use super::{Applied, CallResult, Ending, Errors, Fault, Held, ToolCall, internal_error, unavailable};
-use crate::backend::{self, Request};
+use super::errors::{Errors, unavailable};
+use super::{CallResult, Ending, Held, ToolCall};
+use crate::backend::{self, Applied, Fault, Request, Returned};
 use crate::call::Context;
 use crate::error_object::Draft;
 use crate::limits::{Outcome, Permit};
 use crate::observe::Watch;
-use crate::server::Shared;
+use crate::server::Core;
 use crate::server::lifecycle::Ticket;
-use crate::{Failure, HandlerFuture, InvalidArgument, MissingCapability, Reply};
+use crate::{Failure, HandlerFuture, Reply};
 
 /// Keeps a deadline within what an `Instant` can hold.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 pub(super) struct Run {
-    server: Arc<Shared>,
+    server: Arc<Core>,
     context: Arc<Context>,
     session: Option<Arc<str>>,
     arguments: Value,
@@ -42,7 +42,7 @@ pub(super) struct Run {
 
 impl Run {
     pub fn new(
-        server: Arc<Shared>,
+        server: Arc<Core>,
         ticket: Ticket,
         permit: Permit,
         errors: Errors,
@@ -92,9 +92,9 @@ impl Run {
         // The timer and the signal are only armed if the handler does not finish at once.
         let (result, outcome) = tokio::select! {
             biased;
-            returned = self.answer(arguments, request) => match returned.and_then(|reply| Ok(self.check(reply)?)) {
+            returned = self.answer(arguments, request) => match returned {
                 Ok(result) => (result, Outcome::Success { work: self.context.work() }),
-                Err(Fault::Handler(failure)) => (self.report(failure), Outcome::Failed),
+                Err(Fault::Handler(failure)) => (self.errors.report(&self.server, failure), Outcome::Failed),
                 Err(Fault::Backend(draft, Applied::No)) => (self.errors.refused(&self.server, draft), Outcome::Failed),
                 Err(Fault::Backend(draft, Applied::AsHandler)) => (self.errors.failed(&self.server, draft), Outcome::Failed),
                 Err(Fault::Backend(draft, Applied::Unknown)) => self.stopped(draft),
@@ -121,22 +121,24 @@ impl Run {
                 let is_stated = self.server.has_prices || receipt.balance.is_some();
                 Ending { result, receipt: is_stated.then_some(receipt) }
             }
-            Err(refusal) if matches!(outcome, Outcome::Success { .. }) => {
+            Err(refusal) => {
                 let draft = self.errors.draft(&self.server, &refusal);
                 Ending { result: self.errors.failed(&self.server, draft), receipt: None }
             }
-            // The call owed nothing, and its own error says more than the store's.
-            Err(_) => Ending { result, receipt: None },
         }
     }
 
-    async fn answer(&self, arguments: Value, request: Option<Box<Request>>) -> Result<Reply, Fault> {
-        match request {
+    async fn answer(&self, arguments: Value, request: Option<Box<Request>>) -> Result<CallResult, Fault> {
+        let returned = match request {
             // Boxed, so that the calls of handlers do not carry its size.
             Some(request) => {
-                Box::pin(backend::forward(&self.server, &self.context, *request, arguments)).await
+                Box::pin(backend::forward(&self.server, &self.context, *request, arguments)).await?
             }
-            None => Ok(self.handle(arguments).await?),
+            None => Returned::Unchecked(self.handle(arguments).await?),
+        };
+        match returned {
+            Returned::Unchecked(reply) => Ok(self.check(reply)?),
+            Returned::Checked(value) => Ok(CallResult::Structured(value)),
         }
     }
 
@@ -189,34 +191,6 @@ impl Run {
         }
     }
 
-    fn report(&self, failure: Failure) -> CallResult {
-        let (server, tool) = (&self.server, self.tool());
-        let draft = match failure {
-            Failure::Declared { code, details } => {
-                match tool.errors.iter().find(|error| server.contract.error(**error).code == code) {
-                    Some(error) => {
-                        let mut draft = Draft::new(*error);
-                        draft.details = details;
-                        draft
-                    }
-                    None => internal_error(&tool.name, &format_args!("the tool does not declare {code}")),
-                }
-            }
-            Failure::InvalidArgument(fault) => return self.errors.refused(server, Draft::invalid(&[fault])),
-            Failure::Refused(refusal) => self.errors.draft(server, &refusal),
-            Failure::Internal(cause) => {
-                if let Some(fault) = cause.downcast_ref::<InvalidArgument>() {
-                    return self.report(Failure::InvalidArgument(fault.clone()));
-                }
-                if let Some(missing) = cause.downcast_ref::<MissingCapability>() {
-                    return CallResult::MissingCapability(missing.clone());
-                }
-                internal_error(&tool.name, &with_sources(&*cause))
-            }
-        };
-        self.errors.failed(server, draft)
-    }
-
     fn stopped(&self, draft: Draft) -> (CallResult, Outcome) {
         let outcome = Outcome::stopped(self.tool().effect == Effect::Read);
         (self.errors.failed(&self.server, draft), outcome)
@@ -233,9 +207,4 @@ impl Drop for Run {
             permit.abandon(outcome);
         }
     }
-}
-
-pub(crate) fn with_sources(error: &(dyn Error + 'static)) -> String {
-    let chain = std::iter::successors(Some(error), |error| (*error).source());
-    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

@@ -8,8 +8,9 @@ use super::part::{MAX_IN_PLACE, Part};
 use super::shape::Shape;
 use super::types::Types;
 use super::union;
-use super::wording::{self, list, say, shorten};
+use super::wording::{self, list, say};
 use crate::InvalidArgument;
+use crate::text::shorten;
 
 /// The most faults that one answer lists.
 const MAX_FAULTS: usize = 20;

@@ -20,7 +20,6 @@ use toolcat_spec::Locale;
 use toolcat_spec::validation::{self, jsonschema::Validator};
 
 use self::part::{Part, Parts};
-pub(crate) use self::wording::shorten;
 use crate::InvalidArgument;
 
 /// A compiled schema.

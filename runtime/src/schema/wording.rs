@@ -1,31 +1,18 @@
 //! The sentences for what a subschema asks of a value itself, as apart from its members and items.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 use toolcat_spec::Locale;
 use toolcat_spec::locale::Arg;
 
 use super::part::Part;
 use super::types::{Types, choices, type_name};
+use crate::text::{cut, shorten};
 
 /// The most values or names that a sentence lists.
 const MAX_LISTED: usize = 20;
 
-/// The most characters of a name or value that a sentence or a path repeats.
-const MAX_NAME: usize = 64;
-
 /// The most characters of a pattern or other rule that a sentence repeats.
 const MAX_RULE: usize = 200;
-
-/// The text, cut to a length that an answer can repeat.
-pub(crate) fn shorten(text: &str) -> Cow<'_, str> {
-    cut(text, MAX_NAME)
-}
-
-fn cut(text: &str, characters: usize) -> Cow<'_, str> {
-    text.char_indices().nth(characters).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
-}
 
 /// The first of some names, between commas.
 pub(super) fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {

@@ -13,7 +13,6 @@ use toolcat_spec::Contract;
 pub use self::builder::{BuildError, ServerBuilder};
 use self::lifecycle::Lifecycle;
 use self::tools::Tools;
-pub(crate) use self::tools::may_use;
 use crate::backend::Backends;
 use crate::call::Context;
 use crate::discovery::Discovery;
@@ -26,13 +25,14 @@ use crate::{Bounds, HandlerFuture};
 /// share one set of counts.
 #[derive(Clone)]
 pub struct Server {
-    pub(crate) shared: Arc<Shared>,
+    pub(crate) core: Arc<Core>,
 }
 
 /// Starts the handler of whichever tool a call names.
 type Handlers = Box<dyn Fn(Arc<Context>, Value) -> HandlerFuture + Send + Sync>;
 
-pub(crate) struct Shared {
+/// What every transport and every call of a server shares.
+pub(crate) struct Core {
     pub contract: Arc<Contract>,
     pub tools: Tools,
     pub discovery: Discovery,
@@ -47,7 +47,7 @@ pub(crate) struct Shared {
     pub has_prices: bool,
 }
 
-impl Shared {
+impl Core {
     /// The position of the named tool, if this endpoint serves it.
     pub fn served_tool(&self, endpoint: usize, name: &str) -> Option<usize> {
         let served = &self.contract.endpoints[endpoint].tools;
@@ -61,25 +61,25 @@ impl Shared {
 impl Server {
     /// The catalog's tools, endpoints, errors and limits.
     pub fn contract(&self) -> &Contract {
-        &self.shared.contract
+        &self.core.contract
     }
 
     /// What enforces the catalog's limits, for a service's other routes to share.
     pub fn limiter(&self) -> &Limiter {
-        &self.shared.limiter
+        &self.core.limiter
     }
 
     /// Makes `/readyz` fail while calls are still served, so that a load balancer can send them
     /// elsewhere before the shutdown.
     pub fn announce_shutdown(&self) {
-        self.shared.lifecycle.announce();
+        self.core.lifecycle.announce();
     }
 
     /// Refuses new calls, gives the running ones [`Bounds::shutdown_time`] to end, stops the rest,
     /// and writes out what the store still holds. The `serve` functions do this themselves.
     pub async fn shutdown(&self) {
-        self.shared.lifecycle.drain(self.shared.bounds.shutdown_time).await;
-        self.shared.limiter.shutdown().await;
+        self.core.lifecycle.drain(self.core.bounds.shutdown_time).await;
+        self.core.limiter.shutdown().await;
     }
 
     pub(crate) fn endpoint(&self, name: &str) -> Result<usize, UnknownEndpoint> {

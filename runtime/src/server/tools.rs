@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 use bytes::Bytes;
 use foldhash::HashMap;
 use serde_json::value::RawValue;
-use toolcat_spec::{Bundle, Contract, Tool};
+use toolcat_spec::{Bundle, Contract};
 
 use crate::schema::Schema;
 use crate::{Caller, lock};
@@ -41,8 +41,11 @@ struct Schemas {
 struct SchemaIndex {
     /// For each tool, a position in `distinct`.
     of_tool: Vec<u32>,
-    distinct: Vec<(Range<usize>, OnceLock<Result<Option<Schema>, String>>)>,
+    distinct: Vec<(Range<usize>, OnceLock<Compiled>)>,
 }
+
+/// A schema, none, or why it does not compile.
+type Compiled = Result<Option<Schema>, String>;
 
 struct List {
     /// Every scope that one of the endpoint's tools needs.
@@ -124,10 +127,10 @@ impl Tools {
         let list = &self.lists[endpoint];
         let endpoint = &contract.endpoints[endpoint];
         let prepare = || {
-            let visible = endpoint.tools.iter().filter(|&&tool| may_use(caller, &contract.tools[tool]));
+            let visible = endpoint.tools.iter().filter(|&&tool| caller.may_use(&contract.tools[tool]));
             self.list_of(visible.copied(), endpoint.language)
         };
-        let held: Vec<_> = list.scopes.iter().map(|scope| has_scope(caller, scope)).collect();
+        let held: Vec<_> = list.scopes.iter().map(|scope| caller.has_scope(scope)).collect();
         if !held.contains(&false) {
             return match endpoint.tools.len() == contract.tools.len() {
                 true => self.listings[endpoint.language].json.clone(),
@@ -140,15 +143,6 @@ impl Tools {
         }
         narrowed.entry(held).or_insert_with(prepare).clone()
     }
-}
-
-/// Whether a caller has all the scopes of a tool.
-pub(crate) fn may_use(caller: &Caller, tool: &Tool) -> bool {
-    tool.scopes.iter().all(|scope| has_scope(caller, scope))
-}
-
-fn has_scope(caller: &Caller, scope: &String) -> bool {
-    caller.scopes.as_ref().is_none_or(|scopes| scopes.contains(scope))
 }
 
 /// Where a part of a text lies in it.

@@ -12,7 +12,7 @@ use tokio::sync::{Semaphore, mpsc, watch};
 
 use self::input::Input;
 use crate::mcp::{self, Peer, Step, too_large};
-use crate::progress::{Chunks, Outbox, outbox};
+use crate::outbox::{Chunks, Outbox, outbox};
 use crate::{BoxFuture, Caller, Server, UnknownEndpoint};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -115,7 +115,7 @@ impl Stdio {
     }
 
     async fn read(&self, mut input: impl AsyncBufRead + Unpin, outbox: &Outbox) -> io::Result<()> {
-        let server = &self.server.shared;
+        let server = &self.server.core;
         let max_bytes = server.bounds.message_bytes;
         let room = Arc::new(Semaphore::new(server.bounds.calls.clamp(1, Semaphore::MAX_PERMITS)));
         while let Some(line) = next_line(&mut input, max_bytes).await? {
@@ -129,7 +129,7 @@ impl Stdio {
                     let peer = Peer { outbox: Some(outbox.clone()), ..self.peer.clone() };
                     match self.latest.as_ref().map(|latest| latest.borrow().clone()) {
                         Some((latest, endpoint)) => {
-                            mcp::receive(&latest.shared, Peer { endpoint, ..peer }, json)
+                            mcp::receive(&latest.core, Peer { endpoint, ..peer }, json)
                         }
                         None => mcp::receive(server, peer, json),
                     }

@@ -10,7 +10,7 @@ use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 
 use super::BUFFER_BYTES;
-use crate::progress::Chunks;
+use crate::outbox::Chunks;
 
 pub(super) async fn write(
     output: impl AsyncWrite + Unpin,

@@ -58,6 +58,9 @@ async fn an_output_that_is_not_valid_is_an_internal_error_even_where_null_would_
 #[tokio::test]
 async fn a_planned_tool_is_not_served_though_it_has_a_handler() {
     let tools = client().list_tools().await.unwrap();
-    assert_eq!(tools.iter().map(|tool| &tool["name"]).collect::<Vec<_>>(), ["answer", "echo", "hosts", "ports"]);
+    assert_eq!(
+        tools.iter().map(|tool| &tool["name"]).collect::<Vec<_>>(),
+        ["answer", "echo", "hosts", "ports"]
+    );
     assert!(client().call("later", json!({})).await.is_err());
 }

@@ -14,8 +14,7 @@ use crate::http::access::{Access, Denial, Resource};
 use crate::http::response::{JSON, Rejection};
 use crate::limits::reservation::{self, Target};
 use crate::limits::{Limiter, Outcome, Permit, Route};
-use crate::pipeline::check_arguments;
-use crate::server::may_use;
+use crate::pipeline::{CallResult, check_arguments};
 use crate::{Caller, Refusal, Server};
 
 pub(super) type ReadArguments = dyn Fn(&Parts) -> Map<String, Value> + Send + Sync;
@@ -78,7 +77,7 @@ impl Guard {
     }
 
     async fn check_scopes(&self, caller: &Caller) -> Result<(), Response<Bytes>> {
-        let Some(tool) = self.route.tool().filter(|tool| !may_use(caller, tool)) else { return Ok(()) };
+        let Some(tool) = self.route.tool().filter(|tool| !caller.may_use(tool)) else { return Ok(()) };
         let message = format!("This needs a token with these scopes: {}.", tool.scopes.join(", "));
         let challenge = self.access.challenge(Denial::Scope, Resource { path: None, scopes: &tool.scopes });
         let rejection =
@@ -107,8 +106,11 @@ impl Guard {
         let Some((server, tool)) = self.checked_by.as_ref().zip(self.route.position()) else {
             return Ok(sent);
         };
-        let checked = check_arguments(&server.shared, tool, self.language(), caller, sent)?;
-        head.extensions.insert(Arguments(checked.clone().into()));
+        let mut arguments = Value::from(sent);
+        check_arguments(&server.core, tool, self.language(), caller, &mut arguments)
+            .map_err(CallResult::into_object)?;
+        let checked = arguments.as_object().cloned().unwrap_or_default();
+        head.extensions.insert(Arguments(arguments));
         Ok(checked)
     }
 

@@ -47,7 +47,7 @@ pub(super) fn new_session() -> Result<Arc<Session>, getrandom::Error> {
 
 impl Sessions {
     pub fn new(server: &Server) -> Self {
-        let local = Local::new(server.shared.bounds);
+        let local = Local::new(server.core.bounds);
         #[cfg(feature = "redis")]
         if let Some(redis) = server.limiter().store().and_then(crate::Store::redis) {
             return Self(Kind::Shared(shared::Shared::new(redis.clone(), local)));

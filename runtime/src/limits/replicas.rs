@@ -8,7 +8,7 @@ use toolcat_spec::{Concurrency, ConcurrencyCap, Policy};
 
 use super::rules::{Subject, applies_to_all_tools, owner};
 use super::slots::{cap_full, lane_full};
-use super::{Limiter, Permit, unavailable};
+use super::{Limiter, Permit};
 use crate::Refusal;
 use crate::store::claim::{Claim, Origin};
 use crate::store::redis::{Redis, Seat};
@@ -32,11 +32,13 @@ impl Limiter {
             if let Some(verdict) = redis.admit_seated(claim.clone(), &seats).wait().await.transpose() {
                 return self.conclude(verdict, needs_store, permit);
             }
-            let Some((own, lease)) = concurrency.zip(claim.lease.as_ref()) else { return Err(unavailable()) };
+            let Some((own, lease)) = concurrency.zip(claim.lease.as_ref()) else {
+                return Err(Refusal::unavailable());
+            };
             let patience = own.queue.saturating_sub(arrived.elapsed());
             timeout(patience, redis.turn(lease.id)).await.map_err(|_| lane_full(policy, own))?;
             if self.0.closed.load(Ordering::Relaxed) {
-                return Err(unavailable());
+                return Err(Refusal::unavailable());
             }
         }
     }
@@ -49,7 +51,7 @@ impl Limiter {
     ) -> Result<Vec<(&'a ConcurrencyCap, u32)>, Refusal> {
         let Some(redis) = self.0.counts.redis() else { return Ok(caps) };
         let seats = cap_seats(&self.0.rules.catalog.policy, &claim.origin);
-        let used = redis.occupancy(claim, seats).wait().await.map_err(|_| unavailable())?;
+        let used = redis.occupancy(claim, seats).wait().await.map_err(|_| Refusal::unavailable())?;
         Ok(caps.into_iter().map(|(cap, _)| cap).zip(used).collect())
     }
 }
