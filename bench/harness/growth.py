@@ -16,7 +16,7 @@ from .table import Row
 
 SIZES = {f"{count:,} tools": count for count in (3, 300, 3000)}
 REAL = "Real tools"
-RUNS = 3
+RUNS = 5
 
 
 def builds() -> Iterator[Row]:

@@ -43,7 +43,7 @@ def request(method: str, params: Json, token: str = "bench") -> Request:
     if "name" in params:
         headers["Mcp-Name"] = params["name"]
     message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params | {"_meta": META}}
-    return Request(headers, json.dumps(message, separators=(",", ":")))
+    return Request(headers, json.dumps(message, separators=(",", ":"), ensure_ascii=False))
 
 
 def call(name: str, arguments: Json, token: str = "bench") -> Request:
@@ -106,7 +106,7 @@ class Server:
 
     def load(self, requests: Sequence[Request], connections: int, seconds: int) -> Load:
         """Sends the requests in turn from the last core."""
-        with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".lua") as script:
             script.write(wrk_script(requests))
             script.flush()
             options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout", "30s", "-s", script.name]
@@ -125,7 +125,7 @@ def cpu_seconds(process: subprocess.Popen[bytes]) -> float:
 
 
 def line(message: Json) -> str:
-    return json.dumps({"jsonrpc": "2.0"} | message, separators=(",", ":")) + "\n"
+    return json.dumps({"jsonrpc": "2.0"} | message, separators=(",", ":"), ensure_ascii=False) + "\n"
 
 
 def without_meta(request: Request) -> Json:

@@ -1,13 +1,14 @@
 """Talks to servers over standard input and output."""
 
 import json
+import os
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from .serving import HANDSHAKE, NONE, Environment, Request, cpu_seconds, line, without_meta
+from .serving import CORES, HANDSHAKE, NONE, Environment, Request, cpu_seconds, line, without_meta
 
 INITIALIZE = line({"id": 0, "method": "initialize", "params": HANDSHAKE}).encode()
 INITIALIZED = line({"method": "notifications/initialized"}).encode()
@@ -24,6 +25,16 @@ def connected(binary: Path, environment: Environment = NONE) -> Iterator[subproc
             yield process
         finally:
             process.kill()
+
+
+@contextmanager
+def on_cores(cores: Sequence[int]) -> Iterator[None]:
+    """Keeps this client, and the servers that it starts, on these cores."""
+    os.sched_setaffinity(0, cores)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, CORES)
 
 
 def ask(process: subprocess.Popen[bytes], lines: bytes) -> bytes:

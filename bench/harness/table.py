@@ -28,9 +28,10 @@ class Row:
 
     def ratio(self) -> float:
         """toolcat against the better peer. Above 1, toolcat wins. It is 0 if no peer ran."""
-        own, peers = median(self.best("toolcat")), [median(self.best(peer)) for peer in PEERS if peer in self.samples]
+        peers = [median(self.best(peer)) for peer in PEERS if peer in self.samples]
         if not peers:
             return 0
+        own = median(self.best("toolcat"))
         return own / max(peers) if self.more_is_better else min(peers) / own
 
     def cells(self) -> dict[str, str]:

@@ -40,10 +40,12 @@ def rows(tools: list[Tool]) -> Iterator[Row]:
         return row
 
     yield cpu("After a handshake", lambda server: server.in_session(calls))
-    over_stdio = Row("Over stdio, one at a time", "µs")
-    for _, project in product(range(LOAD_ROUNDS), projects):
-        over_stdio.add(project.name, stdio.call(binaries[project], calls, 10_000))
-    yield over_stdio
+    for title, cores in (("one core", CORES[:1]), ("two cores", CORES)):
+        over_stdio = Row(f"Over stdio, one at a time, {title}", "µs")
+        for _, project in product(range(LOAD_ROUNDS), projects):
+            with stdio.on_cores(cores):
+                over_stdio.add(project.name, stdio.call(binaries[project], calls, 10_000))
+        yield over_stdio
     yield cpu("One connection", lambda _: calls, connections=1)
     yield cpu("100 KB of text in and out", lambda _: serving.calls(tools[:30], query=text(100_000)))
     yield cpu("10 MB of text in and out", lambda _: serving.calls(tools[:2], query=text(10_000_000)), connections=2)

@@ -37,22 +37,23 @@ pub(crate) trait Target: Sized {
 
 /// Takes the members of an object, one by one. Of two with one name, the last counts.
 pub(crate) trait Members: Default {
-    fn take<'de, A: MapAccess<'de>>(
-        &mut self,
-        name: Cow<'de, str>,
-        member: Member<'_, A>,
-    ) -> Result<(), A::Error>;
+    fn take<M: Member>(&mut self, name: Cow<'_, str>, member: M) -> Result<(), M::Error>;
 }
 
 /// The value of a member, which must be read.
-pub(crate) struct Member<'a, A> {
-    access: &'a mut A,
-    bounds: Bounds<'a>,
+pub(crate) trait Member {
+    type Error;
+
+    fn read<T: Target>(self) -> Result<T, Self::Error>;
 }
 
-impl<'de, A: MapAccess<'de>> Member<'_, A> {
-    pub fn read<T: Target>(self) -> Result<T, A::Error> {
-        self.access.next_value_seed(Reader(self.bounds, PhantomData))
+struct NextValue<'a, 'de, A>(&'a mut A, Bounds<'a>, PhantomData<&'de str>);
+
+impl<'de, A: MapAccess<'de>> Member for NextValue<'_, 'de, A> {
+    type Error = A::Error;
+
+    fn read<T: Target>(self) -> Result<T, A::Error> {
+        self.0.next_value_seed(Reader(self.1, PhantomData))
     }
 }
 
@@ -74,11 +75,7 @@ impl Target for Value {
 }
 
 impl Members for Map<String, Value> {
-    fn take<'de, A: MapAccess<'de>>(
-        &mut self,
-        name: Cow<'de, str>,
-        member: Member<'_, A>,
-    ) -> Result<(), A::Error> {
+    fn take<M: Member>(&mut self, name: Cow<'_, str>, member: M) -> Result<(), M::Error> {
         self.insert(name.into_owned(), member.read()?);
         Ok(())
     }
@@ -210,7 +207,7 @@ impl<'de, T: Target> Visitor<'de> for Reader<'_, T> {
                 let digits: String = access.next_value()?;
                 return digits.parse().map(Value::Number).map(T::scalar).map_err(A::Error::custom);
             }
-            members.take(name, Member { access: &mut access, bounds: bounds.inner() })?;
+            members.take(name, NextValue(&mut access, bounds.inner(), PhantomData))?;
         }
         Ok(T::object(members))
     }

@@ -3,16 +3,14 @@
 use std::borrow::Cow;
 use std::error::Error;
 
+use toolcat_spec::text::cut;
+
 /// The most characters of a name or value that a sentence or a path repeats.
 const MAX_NAME: usize = 64;
 
 /// The text, cut to a length that an answer can repeat.
 pub(crate) fn shorten(text: &str) -> Cow<'_, str> {
     cut(text, MAX_NAME)
-}
-
-pub(crate) fn cut(text: &str, characters: usize) -> Cow<'_, str> {
-    text.char_indices().nth(characters).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
 /// An error and each of its causes.

@@ -12,6 +12,7 @@ pub mod http;
 mod limits;
 pub mod locale;
 pub mod pointer;
+pub mod text;
 pub mod validation;
 pub mod wire;
 

@@ -36,6 +36,16 @@ async fn lines_are_read_as_shells_write_them_and_a_bad_one_ends_nothing() {
     assert_eq!(codes, [None, Some(-32700), None]);
 }
 
+#[tokio::test]
+async fn a_message_is_the_same_however_its_members_are_spelt_and_ordered() {
+    let mut pipe = Pipe::open(Lab::new().server.stdio());
+    let params = r#"{"_meta":[{}],"arguments":{},"name":"gone","n\u0061me":"read","more":{"name":1}}"#;
+    pipe.write(format!(r#"{{"params":{params},"id":1,"\u0069d":2,"method":"tools/call","jsonrpc":"2.0"}}"#))
+        .await;
+    let [answer] = &pipe.close().await[..] else { panic!("one answer is due") };
+    assert_eq!((&answer["id"], &answer["result"]["structuredContent"]), (&json!(2), &json!({"total": 3})));
+}
+
 #[tokio::test(start_paused = true)]
 async fn calls_run_side_by_side_in_one_session_and_are_answered_after_the_input_ends() {
     let mut pipe = Pipe::open(Lab::new().server.stdio());

@@ -85,3 +85,26 @@ async fn each_tool_gets_its_own_handler_and_the_state() {
     let error = ServerBuilder::new(catalog, 6, &[("b", add)]).build().unwrap_err();
     assert_eq!(error.to_string(), "the tool `a` has no handler");
 }
+
+#[tokio::test]
+async fn tools_that_share_a_schema_and_those_between_them_each_keep_their_own() {
+    let tool = |name, kind| {
+        format!("{name}\ninput: {{properties: {{x: {{type: {kind}}}}}}}\noutput: {{type: object}}")
+    };
+    let client =
+        echoing(bundle("", &[tool("a", "boolean"), tool("b", "object"), tool("c", "boolean")])).client();
+    for (name, takes_booleans) in [("c", true), ("b", false), ("a", true)] {
+        assert_eq!(client.call(name, json!({"x": true})).await.unwrap().is_error, !takes_booleans, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_result_of_any_size_is_whole_in_both_its_forms() {
+    let client =
+        echoing(bundle("", &["t\ninput: {properties: {text: {}}}\noutput: {type: object}"])).client();
+    for repeats in [1, 1_000, 100_000] {
+        let arguments = json!({"text": "\"й\"\n".repeat(repeats)});
+        let result = client.call("t", arguments.clone()).await.unwrap();
+        assert!(result.text() == arguments.to_string() && result.structured == arguments, "{repeats}");
+    }
+}

@@ -26,7 +26,7 @@ pub(super) fn groups(reader: &mut Reader, node: Option<&Node>, manifests: &mut [
         if let Some(name) = folders.take(&*entry.key) {
             groups.push(Group { name, title, description });
         } else if let Some(meant) =
-            crate::report::closest(&entry.key, &mut folders.iter().map(String::as_str))
+            toolcat_spec::text::closest(&entry.key, &mut folders.iter().map(String::as_str))
         {
             // A group whose last manifest was deleted is no error, so only a near miss is one.
             if node.and_then(|node| node.get(meant)).is_none() {

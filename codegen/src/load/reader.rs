@@ -3,7 +3,9 @@
 
 use std::iter::Take;
 
-use crate::report::{Diagnostic, Diagnostics, closest};
+use toolcat_spec::text::{closest, cut};
+
+use crate::report::{Diagnostic, Diagnostics};
 use crate::source::Span;
 use crate::wording::Wording;
 use crate::yaml::{Entry, Kind, Node, Scalar};
@@ -313,8 +315,5 @@ pub(crate) fn listed(words: &[&str]) -> String {
 }
 
 pub(crate) fn shortened(text: &str) -> String {
-    match text.char_indices().nth(80) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
+    cut(text, 80).into_owned()
 }

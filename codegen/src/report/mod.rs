@@ -6,6 +6,8 @@ use std::fmt;
 
 pub use render::Format;
 
+use toolcat_spec::text::closest;
+
 use crate::source::{Sources, Span};
 
 /// Whether a finding stops the build.
@@ -69,20 +71,6 @@ impl Diagnostic {
             None => self.help(otherwise),
         }
     }
-}
-
-/// The known name that `written` is most likely a slip for.
-pub(crate) fn closest<'a>(written: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
-    let fold = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
-    let written = fold(written);
-    let allowed = (written.chars().count() / 3).clamp(1, 3);
-    known
-        .map(|name| (fold(name), name))
-        .filter(|(folded, _)| folded.len().abs_diff(written.len()) <= 2 * allowed)
-        .map(|(folded, name)| (strsim::osa_distance(&written, &folded), name))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, name)| name)
 }
 
 /// Collects the findings of one run.

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use serde::de::MapAccess;
 use serde_json::Value;
 
 use crate::json::{Expected, Member, Members};
@@ -39,11 +38,7 @@ pub(crate) struct Meta {
 }
 
 impl Members for Envelope {
-    fn take<'de, A: MapAccess<'de>>(
-        &mut self,
-        name: Cow<'de, str>,
-        member: Member<'_, A>,
-    ) -> Result<(), A::Error> {
+    fn take<M: Member>(&mut self, name: Cow<'_, str>, member: M) -> Result<(), M::Error> {
         match &*name {
             "jsonrpc" => self.is_json_rpc = member.read::<Value>()? == "2.0",
             "id" => self.id = Some(member.read()?),
@@ -59,11 +54,7 @@ impl Members for Envelope {
 }
 
 impl Members for Params {
-    fn take<'de, A: MapAccess<'de>>(
-        &mut self,
-        name: Cow<'de, str>,
-        member: Member<'_, A>,
-    ) -> Result<(), A::Error> {
+    fn take<M: Member>(&mut self, name: Cow<'_, str>, member: M) -> Result<(), M::Error> {
         match &*name {
             "name" => self.name = member.read()?,
             "arguments" => self.arguments = member.read()?,
@@ -78,11 +69,7 @@ impl Members for Params {
 }
 
 impl Members for Meta {
-    fn take<'de, A: MapAccess<'de>>(
-        &mut self,
-        name: Cow<'de, str>,
-        member: Member<'_, A>,
-    ) -> Result<(), A::Error> {
+    fn take<M: Member>(&mut self, name: Cow<'_, str>, member: M) -> Result<(), M::Error> {
         match &*name {
             META_VERSION => self.version = Some(member.read()?),
             META_CAPABILITIES => self.capabilities = member.read()?,

@@ -3,10 +3,11 @@
 use serde_json::Value;
 use toolcat_spec::Locale;
 use toolcat_spec::locale::Arg;
+use toolcat_spec::text::{closest, cut};
 
 use super::part::Part;
 use super::types::{Types, choices, type_name};
-use crate::text::{cut, shorten};
+use crate::text::shorten;
 
 /// The most values or names that a sentence lists.
 const MAX_LISTED: usize = 20;
@@ -50,15 +51,10 @@ pub(super) fn rule(locale: &Locale, keyword: &str, rule: &Value) -> String {
 }
 
 pub(super) fn unknown(locale: &Locale, name: &str, known: &[&str]) -> String {
-    let fold = |name: &str| shorten(name).to_lowercase().replace(['_', '-', ' '], "");
-    let sent = fold(name);
-    let distances = known.iter().map(|known| (strsim::osa_distance(&sent, &fold(known)), *known));
-    match distances.min() {
-        Some((distance, nearest)) if distance <= sent.chars().count().div_ceil(4) => {
-            say(locale, "invalid.unknown.similar", "name", nearest)
-        }
-        Some(_) => say(locale, "invalid.unknown.known", "names", &list(known)),
-        None => locale.say("invalid.unknown", &[]),
+    match closest(&shorten(name), &mut known.iter().copied()) {
+        Some(nearest) => say(locale, "invalid.unknown.similar", "name", nearest),
+        None if known.is_empty() => locale.say("invalid.unknown", &[]),
+        None => say(locale, "invalid.unknown.known", "names", &list(known)),
     }
 }
 

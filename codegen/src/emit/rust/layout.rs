@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::ir::{Field, ItemId, Items, Named, Role, Root, Shape, Ty, Types};
-use super::names::{Case, Scope};
+use super::names::{Case, Namespace};
 
 /// The name of the field that holds the keys that have no field of their own.
 const EXTRA: &str = "extra";
@@ -22,8 +22,8 @@ pub(super) struct Module {
     pub items: Vec<ItemId>,
     /// Each with the name of what its types are part of.
     pub children: Vec<(ModuleId, String)>,
-    type_names: Scope,
-    module_names: Scope,
+    type_names: Namespace,
+    module_names: Namespace,
 }
 
 impl Module {
@@ -65,7 +65,7 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(catalog: &str, types: &Types<'_>) -> Self {
         let mut layout = Self {
-            catalog: Scope::new(Case::Module, &[]).claim(catalog),
+            catalog: Namespace::new(Case::Module, &[]).claim(catalog),
             shared: ModuleId(0),
             errors: ModuleId(1),
             tools: Vec::new(),
@@ -77,14 +77,14 @@ impl Layout {
         let codes: Vec<Named<'_>> =
             types.errors.iter().map(|error| (&*error.error.code, error.item)).collect();
         // An error's name is also that of its variant, beside `Internal`.
-        layout.modules[errors.0].type_names = Scope::new(Case::Type, &["Internal"]);
+        layout.modules[errors.0].type_names = Namespace::new(Case::Type, &["Internal"]);
         for (module, named) in [(shared, &types.shared), (errors, &codes)] {
             layout.place_all(module, named);
             layout.place_parts(&types.items, named.iter().map(|named| named.1).collect());
         }
 
         // A handler to paste is named after its module, so that cannot be `main`.
-        let mut module_names = Scope::new(Case::Module, &["errors", "main", "types"]);
+        let mut module_names = Namespace::new(Case::Module, &["errors", "main", "types"]);
         let tool_names: Vec<&str> = types.tools.iter().map(|types| types.tool.name.as_str()).collect();
         for (name, tool) in module_names.claim_all(&tool_names).into_iter().zip(&types.tools) {
             let module = layout.add_module(vec![name]);
@@ -112,7 +112,7 @@ impl Layout {
     }
 
     fn add_module(&mut self, path: Vec<String>) -> ModuleId {
-        let (type_names, module_names) = (Scope::new(Case::Type, &[]), Scope::new(Case::Module, &[]));
+        let (type_names, module_names) = (Namespace::new(Case::Type, &[]), Namespace::new(Case::Module, &[]));
         self.modules.push(Module { path, items: Vec::new(), children: Vec::new(), type_names, module_names });
         ModuleId(self.modules.len() - 1)
     }
@@ -197,12 +197,12 @@ impl Layout {
 
 fn member_names(shape: &Shape<'_>) -> Vec<String> {
     // An enum's variants share a namespace with its constants.
-    let mut variants = Scope::new(Case::Type, &["ALL", "NAMES"]);
+    let mut variants = Namespace::new(Case::Type, &["ALL", "NAMES"]);
     match shape {
         Shape::Alias(_) | Shape::Newtype(_) => Vec::new(),
         Shape::Struct(fields) | Shape::Tuple(fields) => {
             let is_open = fields.last().is_some_and(|field| field.role == Role::Rest);
-            let mut scope = Scope::new(Case::Field, if is_open { &[EXTRA] } else { &[] });
+            let mut scope = Namespace::new(Case::Field, if is_open { &[EXTRA] } else { &[] });
             let name = |field: &Field<'_>| match field.role {
                 Role::Rest => EXTRA.to_owned(),
                 Role::Tag(_) => String::new(),

@@ -34,7 +34,7 @@ pub(super) enum Case {
 
 /// The names that are taken in one namespace.
 #[derive(Debug)]
-pub(super) struct Scope {
+pub(super) struct Namespace {
     case: Case,
     reserved: &'static [&'static str],
     taken: HashSet<String>,
@@ -42,7 +42,7 @@ pub(super) struct Scope {
     uses: HashMap<String, usize>,
 }
 
-impl Scope {
+impl Namespace {
     /// A text that would have a reserved name gets it with `_` added, as a keyword does.
     pub fn new(case: Case, reserved: &'static [&'static str]) -> Self {
         Self { case, reserved, taken: HashSet::new(), uses: HashMap::new() }
@@ -182,7 +182,7 @@ mod tests {
     use super::*;
 
     fn claim(case: Case, texts: &[&str]) -> Vec<String> {
-        let mut scope = Scope::new(case, &["extra"]);
+        let mut scope = Namespace::new(case, &["extra"]);
         texts.iter().map(|text| scope.claim(text)).collect()
     }
 
@@ -223,7 +223,7 @@ mod tests {
 
     #[test]
     fn of_unordered_texts_the_one_that_is_a_name_keeps_it() {
-        let names = Scope::new(Case::Module, &[]).claim_all(&["get-user", "get_user", "mod"]);
+        let names = Namespace::new(Case::Module, &[]).claim_all(&["get-user", "get_user", "mod"]);
         assert_eq!(names[1..], ["get_user", "mod_"]);
         assert!(names[0].starts_with("get_user_"));
     }

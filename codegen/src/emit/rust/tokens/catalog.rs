@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use toolcat_spec::Binding;
 
-use super::{Plan, Site, doc, ident};
+use super::{Here, Plan, doc, ident};
 
 /// `mod.rs`, which declares the catalog's module where it is included.
 pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
@@ -15,11 +15,11 @@ pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
 
     let shared =
         [layout.errors, layout.shared].into_iter().filter(|module| !layout.module(*module).items.is_empty());
-    let modules = shared.chain(layout.tools.iter().copied()).map(|module| Site::new(plan, module).name());
+    let modules = shared.chain(layout.tools.iter().copied()).map(|module| Here::new(plan, module).name());
 
     let tools = types.tools.iter().map(|types| types.tool).zip(&layout.tools);
     let served = tools.filter(|(tool, _)| tool.binding == Binding::Handler && !tool.planned);
-    let served: Vec<_> = served.map(|(_, module)| Site::new(plan, *module).name()).collect();
+    let served: Vec<_> = served.map(|(_, module)| Here::new(plan, *module).name()).collect();
     let listings = catalog.locales.iter().map(|locale| format!("../bundle/tools.{}.json", locale.code));
     let forwards = catalog.tools.iter().any(|tool| tool.is_http_bound() && !tool.planned);
     let feature = forwards.then(|| quote!(toolcat::require_backend_feature!();));
@@ -78,15 +78,15 @@ pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
 
 /// `types.rs`.
 pub(in crate::emit::rust) fn shared(plan: &Plan<'_>) -> TokenStream {
-    let site = Site::new(plan, plan.layout.shared);
+    let here = Here::new(plan, plan.layout.shared);
     let (about, imports, contents) =
-        (doc::of_module("The types that tools share."), site.imports(), site.contents());
+        (doc::of_module("The types that tools share."), here.imports(), here.contents());
     quote!(#about #imports #contents)
 }
 
 /// `errors.rs`.
 pub(in crate::emit::rust) fn errors(plan: &Plan<'_>) -> TokenStream {
-    let site = Site::new(plan, plan.layout.errors);
+    let here = Here::new(plan, plan.layout.errors);
     let about = doc::of_module(
         "The errors that tools declare.\n\n\
          `?` turns one into the `Error` of any tool that declares it, so a function that several\n\
@@ -94,13 +94,13 @@ pub(in crate::emit::rust) fn errors(plan: &Plan<'_>) -> TokenStream {
     );
     let errors = plan.types.errors.iter().map(|error| {
         if !error.error.details.is_empty() {
-            return site.item(error.item);
+            return here.item(error.item);
         }
-        let doc = doc::text_or(site.items[error.item].doc, || doc::code(&error.error.code));
-        let name = site.path(error.item);
+        let doc = doc::text_or(here.items[error.item].doc, || doc::code(&error.error.code));
+        let name = here.path(error.item);
         quote!(#doc #[derive(Clone, Copy, Debug, PartialEq, Eq)] pub struct #name;)
     });
-    let imports = site.imports().filter(|_| plan.types.errors.iter().any(|it| !it.error.details.is_empty()));
-    let children = site.children();
+    let imports = here.imports().filter(|_| plan.types.errors.iter().any(|it| !it.error.details.is_empty()));
+    let children = here.children();
     quote!(#about #imports #(#errors)* #children)
 }

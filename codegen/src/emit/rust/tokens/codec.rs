@@ -3,13 +3,13 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::{Site, ident, record};
+use super::{Here, ident, record};
 use crate::emit::rust::ir::{Field, Role, Shape, Ty, Variant};
 
 /// The bodies of `decode` and `encode`.
 type Bodies = (TokenStream, TokenStream);
 
-impl Site<'_> {
+impl Here<'_> {
     pub(super) fn codec(self, name: &Ident, shape: &Shape<'_>, members: &[String]) -> TokenStream {
         let (option, some) = (self.prelude("Option"), self.prelude("Some"));
         let (decode, encode) = match shape {

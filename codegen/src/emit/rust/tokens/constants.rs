@@ -5,10 +5,10 @@ use std::time::Duration;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use toolcat_spec::locale::Arg;
-use toolcat_spec::{Paging, PerPlan, Scope as Per};
+use toolcat_spec::{Paging, PerPlan, Scope};
 
 use super::{doc, ident};
-use crate::emit::rust::names::{Case, Scope};
+use crate::emit::rust::names::{Case, Namespace};
 use crate::model::{Catalog, ConstantValue, Tool};
 
 /// The names that limits have. A manifest's constant never takes one, even of a limit it lacks.
@@ -60,7 +60,7 @@ pub(super) fn constants(catalog: &Catalog, tool: &Tool) -> TokenStream {
     }
     all.extend(limits.paging.iter().map(|paging| page_limits(catalog, paging)));
 
-    let mut names = Scope::new(Case::Constant, &LIMITS);
+    let mut names = Namespace::new(Case::Constant, &LIMITS);
     for constant in &tool.constants {
         let name = names.claim(&constant.name);
         let doc = |value| doc::markdown(&catalog.locales[0].fill(&constant.text.source, &[("value", value)]));
@@ -93,12 +93,12 @@ fn page_limits(catalog: &Catalog, paging: &Paging) -> TokenStream {
     all
 }
 
-fn per(scope: Per) -> &'static str {
+fn per(scope: Scope) -> &'static str {
     match scope {
-        Per::Session => "per MCP session",
-        Per::Token => "per access token",
-        Per::Account => "per account",
-        Per::Server => "over all callers",
+        Scope::Session => "per MCP session",
+        Scope::Token => "per access token",
+        Scope::Account => "per account",
+        Scope::Server => "over all callers",
     }
 }
 

@@ -3,10 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::{Site, doc, ident};
+use super::{Here, doc, ident};
 use crate::emit::rust::ir::{Choice, ItemId, Shape, Variant};
 
-impl Site<'_> {
+impl Here<'_> {
     /// An item's declaration, with all its impls.
     pub(super) fn item(self, id: ItemId) -> TokenStream {
         let (item, place) = (&self.items[id], self.plan.layout.place(id));

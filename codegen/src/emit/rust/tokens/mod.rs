@@ -27,7 +27,7 @@ pub(super) struct Plan<'a> {
 
 /// The module that tokens are written for, which decides how they name things.
 #[derive(Clone, Copy)]
-struct Site<'p> {
+struct Here<'p> {
     plan: &'p Plan<'p>,
     items: &'p Items<'p>,
     module: &'p Module,
@@ -56,7 +56,7 @@ fn map_of(values: &Ty) -> TokenStream {
     if *values == Ty::Any { quote!(toolcat::Map) } else { quote!(std::collections::BTreeMap) }
 }
 
-impl<'p> Site<'p> {
+impl<'p> Here<'p> {
     fn new(plan: &'p Plan<'p>, module: ModuleId) -> Self {
         Self { plan, items: &plan.types.items, module: plan.layout.module(module) }
     }
@@ -135,9 +135,9 @@ impl<'p> Site<'p> {
 
     fn children(self) -> TokenStream {
         let child = |(module, owner): &(ModuleId, String)| {
-            let site = Self::new(self.plan, *module);
+            let here = Self::new(self.plan, *module);
             let doc = doc::own(&format!("The types inside {}.", doc::code(owner)));
-            let (name, imports, contents) = (site.name(), site.imports(), site.contents());
+            let (name, imports, contents) = (here.name(), here.imports(), here.contents());
             quote!(#doc pub mod #name { #imports #contents })
         };
         self.module.children.iter().map(child).collect()

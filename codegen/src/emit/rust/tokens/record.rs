@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::{Site, doc, ident};
+use super::{Here, doc, ident};
 use crate::emit::rust::ir::{Field, Role, Shape, Ty};
 use crate::emit::rust::lower::as_integer;
 use crate::json::Json;
@@ -47,7 +47,7 @@ fn keys(fields: &[Field<'_>]) -> TokenStream {
     quote!(pub(crate) const KEYS: &[codec::Key] = &[#(#keys),*];)
 }
 
-impl Site<'_> {
+impl Here<'_> {
     pub(super) fn field_type(self, field: &Field<'_>) -> TokenStream {
         match (field.role, &field.ty) {
             (Role::Optional, Ty::Nullable(value)) => {

@@ -3,12 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Plan, Site, constants, doc, ident, record};
+use super::{Here, Plan, constants, doc, ident, record};
 use crate::emit::rust::ir::{ErrorType, Root, Shape, ToolTypes, Ty};
 
 /// The file of the tool at this position.
 pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
-    let (types, site) = (&plan.types.tools[at], Site::new(plan, plan.layout.tools[at]));
+    let (types, here) = (&plan.types.tools[at], Here::new(plan, plan.layout.tools[at]));
     let tool = types.tool;
     let mut about = doc::markdown(&tool.description.source);
     about += &format!("\n\nThe tool {} is declared in {}.", doc::code(&tool.name), doc::code(&tool.manifest));
@@ -25,18 +25,18 @@ pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
     let about = doc::of_module(about.trim_start());
 
     let constants = constants::constants(plan.catalog, tool);
-    let items = site.module.items.iter().map(|item| site.item(*item));
+    let items = here.module.items.iter().map(|item| here.item(*item));
     let content = types.output.is_none().then(|| {
         quote! {
             #[doc = " The content blocks of a call that succeeds."]
             pub type Output = toolcat::Content;
         }
     });
-    let (error, traits, children) = (site.error(types), site.traits(types), site.children());
+    let (error, traits, children) = (here.error(types), here.traits(types), here.children());
     quote!(#about use toolcat::codec; #constants #(#items)* #content #error #traits #children)
 }
 
-impl Site<'_> {
+impl Here<'_> {
     fn error(self, types: &ToolTypes<'_>) -> TokenStream {
         let all = &self.plan.types.errors;
         let mut ids = types.tool.errors.clone();
