@@ -3,7 +3,15 @@
 import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
-const QUERIES = ["search", "list records", "e", "rank best matches", "owner", "create issue", "no such thing"];
+const QUERIES = [
+  "search",
+  "list records",
+  "e",
+  "rank best matches",
+  "owner",
+  "create issue",
+  "no such thing",
+];
 
 /** Runs in the page: types a query, and waits until its results are laid out. */
 const timeQuery = (query: string) => `new Promise((resolve) => {

@@ -88,9 +88,7 @@ async fn each_tool_gets_its_own_handler_and_the_state() {
 
 #[tokio::test]
 async fn tools_that_share_a_schema_and_those_between_them_each_keep_their_own() {
-    let tool = |name, kind| {
-        format!("{name}\ninput: {{properties: {{x: {{type: {kind}}}}}}}\noutput: {{type: object}}")
-    };
+    let tool = |name, kind| format!("{name}\ninput: {{properties: {{x: {{type: {kind}}}}}}}");
     let client =
         echoing(bundle("", &[tool("a", "boolean"), tool("b", "object"), tool("c", "boolean")])).client();
     for (name, takes_booleans) in [("c", true), ("b", false), ("a", true)] {
@@ -100,8 +98,9 @@ async fn tools_that_share_a_schema_and_those_between_them_each_keep_their_own() 
 
 #[tokio::test]
 async fn a_result_of_any_size_is_whole_in_both_its_forms() {
-    let client =
-        echoing(bundle("", &["t\ninput: {properties: {text: {}}}\noutput: {type: object}"])).client();
+    let catalog = bundle("", &["t\ninput: {properties: {text: {}}}\noutput: {type: object}"]);
+    let echo = |_, arguments| async { Ok(Reply::Structured(arguments)) };
+    let client = ServerBuilder::from_fn(catalog, echo).build().unwrap().client();
     for repeats in [1, 1_000, 100_000] {
         let arguments = json!({"text": "\"й\"\n".repeat(repeats)});
         let result = client.call("t", arguments.clone()).await.unwrap();
