@@ -104,6 +104,7 @@ async fn a_result_of_any_size_is_whole_in_both_its_forms() {
     for repeats in [1, 1_000, 100_000] {
         let arguments = json!({"text": "\"й\"\n".repeat(repeats)});
         let result = client.call("t", arguments.clone()).await.unwrap();
-        assert!(result.text() == arguments.to_string() && result.structured == arguments, "{repeats}");
+        let json = arguments.to_string();
+        assert!(result.text() == json && result.structured == arguments, "{repeats}");
     }
 }
