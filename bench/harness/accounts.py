@@ -20,7 +20,7 @@ defaults: {{concurrency: 512, timeout: 90s, credits: 1}}
 limits:
   - {{per: token, concurrent: 512}}
 plans:
-  paid: {{credits: {{starting: 1000000000}}}}
+  paid: {{rate: 1000000/second, credits: {{starting: 1000000000}}}}
 """
 
 

@@ -79,7 +79,7 @@ def billed(tools: list[Tool], peers: dict[Project, Path]) -> Iterator[Row]:
             with serving.started([binary], project.folder) as server:
                 row.add("toolcat", server.load(calls, 256, LOAD_SECONDS).per_second)
                 check_billed(server, calls[0])
-            for peer, peer_binary in peers.items():
+            for (peer, peer_binary), connections in product(peers.items(), (32, 256)):
                 with serving.started([peer_binary], peer.folder) as server:
-                    row.add(peer.name, server.load(calls, 256, LOAD_SECONDS).per_second)
+                    row.add(peer.name, server.load(calls, connections, LOAD_SECONDS).per_second, str(connections))
         yield row

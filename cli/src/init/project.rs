@@ -106,7 +106,7 @@ impl Project<'_> {
     }
 
     pub fn next_steps(&self, dir: &Path) -> String {
-        let mut text = format!("Created {} in {}.", self.name, dir.display());
+        let mut text = format!("Created the project {}.", self.name);
         let unwritten = self.handled().count();
         if !self.is_starter && unwritten > 0 {
             text +=

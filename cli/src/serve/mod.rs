@@ -63,7 +63,7 @@ impl Args {
         if mock && !settings.stdio && settings.access == Some(AccessKind::Tokens) && settings.store.is_none()
         {
             return Err(Failure::Usage(
-                "`--access tokens` takes tokens from a store: name it with --store".into(),
+                "`--access tokens` takes tokens from a store: name it with --store, as a mock ignores TOOLCAT_STORE".into(),
             ));
         }
         // Before the first read, so that no edit is missed.

@@ -88,8 +88,7 @@ impl Route {
     }
 
     /// The catalog, whose errors its refusals name.
-    #[cfg(feature = "http")]
-    pub(crate) fn contract(&self) -> &toolcat_spec::Contract {
+    pub fn contract(&self) -> &toolcat_spec::Contract {
         &self.limiter.0.contract
     }
 
