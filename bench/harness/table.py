@@ -65,7 +65,7 @@ def comparison(rows: list[Row]) -> str:
 
 def chart(rows: list[Row]) -> str:
     """A bar per row, with a tick at its target and a line where the better peer stands."""
-    left, width, step = 250, 440, 28
+    left, width, step = 230, 500, 28
     scale = width / max(max(row.ratio(), row.target) for row in rows)
     height = step * len(rows) + 44
     shapes = []
@@ -75,7 +75,7 @@ def chart(rows: list[Row]) -> str:
             f'<text x="{left - 10}" y="{top + 14}" text-anchor="end">{row.title}</text>',
             f'<rect x="{left}" y="{top}" width="{end - left:.0f}" height="19" fill="#3b6fd4"/>',
             f'<path d="M{tick:.0f} {top - 2}v23" stroke="#d9730d" stroke-width="3"/>',
-            f'<text x="{max(end, tick) + 8:.0f}" y="{top + 14}">{row.ratio():.1f}x</text>',
+            f'<text x="{left + 6}" y="{top + 14}" fill="#fff">{row.ratio():.1f}x</text>',
         ]
     peer = left + scale
     return f"""\
