@@ -35,9 +35,12 @@ class Row:
         return own / max(peers) if self.more_is_better else min(peers) / own
 
     def cells(self) -> dict[str, str]:
-        ratios = {"Ratio": f"{self.ratio():.1f}x", "Target": f"{self.target:g}x"}
-        figures = {contender: figure(self.best(contender)) for contender in self.samples}
-        return {"": f"{self.title}, {self.unit}"} | figures | {k: v for k, v in ratios.items() if v.strip("0.x")}
+        cells = {"": f"{self.title}, {self.unit}"} | {name: figure(self.best(name)) for name in self.samples}
+        if ratio := self.ratio():
+            cells["Ratio"] = f"{ratio:.1f}x"
+        if self.target:
+            cells["Target"] = f"{self.target:g}x"
+        return cells
 
 
 def figure(samples: list[float]) -> str:

@@ -40,6 +40,11 @@ impl Contract {
         &self.errors[id.0]
     }
 
+    /// Whether any tool costs credits.
+    pub fn has_prices(&self) -> bool {
+        self.tools.iter().any(|tool| tool.limits.cost.max > 0)
+    }
+
     /// The position of the named tool in [`Self::tools`].
     pub fn tool_index(&self, name: &str) -> Option<usize> {
         self.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).ok()

@@ -73,7 +73,7 @@ fn encode(manifest: &[u8], output: &ToolOutput) -> Vec<u8> {
         files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]).collect()
     }
     let ToolOutput { rust, pages, bundle_lines, list_entry } = output;
-    let lines = bundle_lines.iter().map(Vec::as_slice).collect();
+    let lines = bundle_lines.iter().map(String::as_bytes).collect();
     let lists = [vec![manifest, list_entry], of_files(rust), of_files(pages), lines];
     let room = lists.iter().flatten().map(|chunk| 2 * size_of::<usize>() + chunk.len()).sum();
     let mut record = Vec::with_capacity(room);
@@ -98,7 +98,8 @@ fn decode(mut record: &[u8], manifest: &[u8]) -> Option<ToolOutput> {
         take_list(&mut record)?.as_chunks().0.iter().map(file).collect()
     };
     let (rust, pages) = (files()?, files()?);
-    let bundle_lines = take_list(&mut record)?.into_iter().map(Vec::from).collect();
+    let line = |line| Some(str::from_utf8(line).ok()?.to_owned());
+    let bundle_lines = take_list(&mut record)?.into_iter().map(line).collect::<Option<_>>()?;
     Some(ToolOutput { rust, pages, bundle_lines, list_entry: list_entry.to_vec() })
 }
 
@@ -183,7 +184,7 @@ mod tests {
         let output = ToolOutput {
             rust: Vec::new(),
             pages: vec![File::new("a", "one"), File::new("b", "")],
-            bundle_lines: vec![b"line".into(), Vec::new()],
+            bundle_lines: vec!["line".into(), String::new()],
             list_entry: b"entry".into(),
         };
         let record = encode(b"manifest", &output);

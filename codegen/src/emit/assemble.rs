@@ -32,7 +32,7 @@ pub(crate) struct ToolOutput {
     pub rust: Vec<File>,
     pub pages: Vec<File>,
     /// A tool's share of the files that hold all tools.
-    pub bundle_lines: Vec<Vec<u8>>,
+    pub bundle_lines: Vec<String>,
     pub list_entry: Vec<u8>,
 }
 
@@ -48,8 +48,7 @@ impl Outputs {
         let of_tool = |at: usize| {
             let (tool, mut output) = (&catalog.tools[at], ToolOutput::default());
             if wanted.bundle && !tool.planned {
-                output.bundle_lines =
-                    bundle::lines(catalog, tool).into_iter().map(String::into_bytes).collect();
+                output.bundle_lines = bundle::lines(catalog, tool);
             }
             if wanted.published {
                 output.list_entry = listing::indented_entry(catalog, tool).into_bytes();
@@ -78,7 +77,7 @@ impl Outputs {
             entries.push(output.list_entry);
         }
         if wanted.bundle {
-            outputs.bundle = bundle::files(catalog, &lines);
+            outputs.bundle = bundle::bundle_files(catalog, bundle::assemble(catalog, &lines));
         }
         if wanted.published {
             outputs.published.extend(listing::files(catalog, &entries[2..]));

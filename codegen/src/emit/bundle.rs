@@ -15,7 +15,7 @@ const SERVER_PHRASES: [&str; 3] = ["invalid.", "number.", "unit."];
 pub fn bundle(catalog: &Catalog) -> Bundle {
     let tools: Vec<_> = served(catalog).collect();
     let lines = parallel::map(tools.len(), |at| lines(catalog, tools[at]));
-    assemble(catalog, &lines.iter().flatten().map(String::as_str).collect::<Vec<_>>())
+    assemble(catalog, &Vec::from_iter(lines.into_iter().flatten()))
 }
 
 /// A tool's input schema, its output schema, and its entry in each listing.
@@ -27,10 +27,10 @@ pub(super) fn lines(catalog: &Catalog, tool: &Tool) -> Vec<String> {
 }
 
 /// Joins the [`lines`] of each served tool in turn.
-fn assemble(catalog: &Catalog, lines: &[&str]) -> Bundle {
+pub(super) fn assemble(catalog: &Catalog, lines: &[String]) -> Bundle {
     let languages = catalog.locales.len();
     let column = |at: usize, separator: &str| {
-        lines.iter().skip(at).step_by(2 + languages).copied().collect::<Vec<_>>().join(separator)
+        lines.iter().skip(at).step_by(2 + languages).map(String::as_str).collect::<Vec<_>>().join(separator)
     };
     Bundle {
         contract: contract_json(catalog).into(),
@@ -38,12 +38,6 @@ fn assemble(catalog: &Catalog, lines: &[&str]) -> Bundle {
         outputs: column(1, "\n").into(),
         listings: (0..languages).map(|language| format!("[{}]", column(2 + language, ",")).into()).collect(),
     }
-}
-
-/// The files that the generated Rust includes, from the [`lines`] of each served tool in turn.
-pub(super) fn files(catalog: &Catalog, lines: &[Vec<u8>]) -> Vec<File> {
-    let lines: Vec<_> = lines.iter().map(|line| String::from_utf8_lossy(line)).collect();
-    bundle_files(catalog, assemble(catalog, &lines.iter().map(AsRef::as_ref).collect::<Vec<_>>()))
 }
 
 /// A bundle as the files that the generated Rust includes.

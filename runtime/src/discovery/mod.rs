@@ -82,12 +82,10 @@ impl<'a> Visit<'a> {
     }
 
     fn check(&self, gateway: Gateway, arguments: &mut Value) -> Result<(), Vec<InvalidArgument>> {
-        let Core { contract, bounds, .. } = self.server;
         let schema = self.prepared().inputs[gateway as usize].get_or_init(|| {
             Schema::compile(&gateway.input_schema(self.locale())).expect("the built-in schemas compile")
         });
-        let fits = schema.accepts(arguments)
-            || (!contract.strict_arguments && schema.repair(arguments, bounds.message_values));
+        let fits = schema.accepts(arguments) || self.server.repair(schema, arguments);
         if fits { Ok(()) } else { Err(schema.explain(arguments, self.locale())) }
     }
 

@@ -13,7 +13,7 @@ use http_body_util::BodyExt;
 use super::response::{JSON, Rejection};
 use super::{header, media_type};
 use crate::Bounds;
-use crate::mcp::{Incoming, too_large};
+use crate::mcp::{Incoming, too_long};
 use crate::pipeline::Held;
 
 /// A request up to this weight is not counted, so that large uploads cannot crowd out ordinary calls.
@@ -71,9 +71,8 @@ async fn collect(
     bounds: &Bounds,
     mut weigh: impl FnMut(usize) -> Result<(), Rejection>,
 ) -> Result<Bytes, Rejection> {
-    let too_long = || too_large(&format!("A message holds at most {} bytes.", bounds.message_bytes)).into();
     if body.size_hint().lower() > bounds.message_bytes as u64 {
-        return Err(too_long());
+        return Err(too_long(bounds).into());
     }
     let (mut body, mut text) = (pin!(body), Vec::new());
     loop {
@@ -83,7 +82,7 @@ async fn collect(
         let Ok(mut data) = frame.into_data() else { continue };
         let length = text.len() + data.remaining();
         if length > bounds.message_bytes {
-            return Err(too_long());
+            return Err(too_long(bounds).into());
         }
         weigh(length)?;
         if text.is_empty() && body.is_end_stream() {

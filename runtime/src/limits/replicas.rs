@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use tokio::time::{Instant, timeout};
 use toolcat_spec::{Concurrency, ConcurrencyCap, Policy};
 
-use super::rules::{Subject, applies_to_all_tools, owner};
+use super::rules::{Subject, caps_of, owner};
 use super::slots::{cap_full, lane_full};
 use super::{Limiter, Permit};
 use crate::Refusal;
@@ -57,7 +57,6 @@ impl Limiter {
 }
 
 fn cap_seats(policy: &Policy, origin: &Arc<Origin>) -> Vec<Seat> {
-    let caps = policy.concurrency.iter().enumerate().filter(|(_, cap)| applies_to_all_tools(cap.per, origin));
     let seat = |(position, cap): (usize, &ConcurrencyCap)| Seat {
         counter: format!(
             "cap {}",
@@ -69,7 +68,7 @@ fn cap_seats(policy: &Policy, origin: &Arc<Origin>) -> Vec<Seat> {
         queues: false,
         refusal: cap_full(cap),
     };
-    caps.map(seat).collect()
+    caps_of(policy, origin).map(seat).collect()
 }
 
 fn lane_seat(policy: &Policy, origin: &Arc<Origin>, own: &Concurrency) -> Seat {

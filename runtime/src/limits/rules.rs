@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use toolcat_spec::{RateLimit, Scope, ToolLimits};
+use toolcat_spec::{ConcurrencyCap, Policy, RateLimit, Scope, ToolLimits};
 
 use crate::store::catalog::Remembered;
 use crate::store::claim::{Claim, Grants, Origin, Owner, QuotaClaim, Role, Window, WindowKey};
@@ -164,8 +164,16 @@ fn window_rules(source: std::fmt::Arguments<'_>, rates: &[RateLimit], role: Role
     rules
 }
 
+/// The caps on calls at once that apply to a call, each with its position in the policy.
+pub(super) fn caps_of<'a>(
+    policy: &'a Policy,
+    origin: &Origin,
+) -> impl Iterator<Item = (usize, &'a ConcurrencyCap)> {
+    policy.concurrency.iter().enumerate().filter(|(_, cap)| applies_to_all_tools(cap.per, origin))
+}
+
 /// Where there is no MCP session, a limit per session that spans tools does not apply.
-pub(super) fn applies_to_all_tools(scope: Scope, origin: &Origin) -> bool {
+fn applies_to_all_tools(scope: Scope, origin: &Origin) -> bool {
     scope != Scope::Session || origin.session.is_some()
 }
 

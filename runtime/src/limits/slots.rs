@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use tokio::sync::oneshot;
 use toolcat_spec::{Concurrency, ConcurrencyCap, Policy};
 
-use super::rules::{applies_to_all_tools, owner};
+use super::rules::{caps_of, owner};
 use crate::store::claim::{Origin, Owner};
 use crate::{Cause, Refusal, lock};
 
@@ -136,8 +136,7 @@ impl Drop for Seat {
 }
 
 fn caps<'a>(policy: &'a Policy, origin: &Arc<Origin>) -> impl Iterator<Item = (Key, &'a ConcurrencyCap)> {
-    let caps = policy.concurrency.iter().enumerate().filter(|(_, cap)| applies_to_all_tools(cap.per, origin));
-    caps.map(|(index, cap)| (Key::Cap(index, owner(cap.per, origin)), cap))
+    caps_of(policy, origin).map(|(index, cap)| (Key::Cap(index, owner(cap.per, origin)), cap))
 }
 
 pub(super) fn cap_full(cap: &ConcurrencyCap) -> Refusal {

@@ -62,8 +62,13 @@ impl Incoming {
     }
 }
 
+/// The answer to a message of more bytes than a transport may read.
+pub(crate) fn too_long(bounds: &Bounds) -> Answer {
+    too_large(&format!("A message holds at most {} bytes.", bounds.message_bytes))
+}
+
 /// The answer to a message that is past a bound.
-pub(crate) fn too_large(message: &str) -> Answer {
+fn too_large(message: &str) -> Answer {
     ProtocolError::new(code::INVALID_REQUEST, message).answer(&Value::Null, Status::TooLarge)
 }
 

@@ -15,7 +15,7 @@ pub(crate) use self::dispatch::{Step, receive};
 #[cfg(feature = "http")]
 pub(crate) use self::dispatch::{dispatch, dispatch_batch};
 pub(crate) use self::envelope::{META_CAPABILITIES, META_VERSION};
-pub(crate) use self::message::{Incoming, Message, too_large};
+pub(crate) use self::message::{Incoming, Message, too_long};
 #[cfg(feature = "http")]
 pub(crate) use self::peer::Narrowing;
 pub(crate) use self::peer::Peer;

@@ -25,7 +25,7 @@ pub(crate) struct ResultWriter {
     /// The server's name and version, as JSON.
     server_info: String,
     /// Whether the catalog may be replaced while the server runs.
-    pub reloads: bool,
+    reloads: bool,
 }
 
 /// A response whose result object is still open.

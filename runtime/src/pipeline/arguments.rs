@@ -26,7 +26,7 @@ pub(crate) fn check(
     if schema.accepts(arguments) {
         return Ok(());
     }
-    if !contract.strict_arguments && schema.repair(arguments, server.bounds.message_values) {
+    if server.repair(schema, arguments) {
         // The text `[]` has become an empty list, which meets no requirement.
         return check_requirements(server, tool, language, arguments);
     }

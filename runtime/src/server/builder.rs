@@ -143,7 +143,7 @@ impl ServerBuilder {
             // One shutdown waits for the calls of every edition.
             lifecycle: self.previous.map(|previous| previous.core.lifecycle.clone()).unwrap_or_default(),
             observer: Observer::new(&contract, self.metrics.as_ref()),
-            has_prices: contract.tools.iter().any(|tool| tool.limits.cost.max > 0),
+            has_prices: contract.has_prices(),
             contract,
         };
         Ok(Server { core: Arc::new(core) })

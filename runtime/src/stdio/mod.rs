@@ -11,7 +11,7 @@ use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWri
 use tokio::sync::{Semaphore, mpsc, watch};
 
 use self::input::Input;
-use crate::mcp::{self, Peer, Step, too_large};
+use crate::mcp::{self, Peer, Step, too_long};
 use crate::outbox::{Chunks, Outbox, outbox};
 use crate::{BoxFuture, Caller, Server, UnknownEndpoint};
 
@@ -134,7 +134,7 @@ impl Stdio {
                         None => mcp::receive(server, peer, json),
                     }
                 }
-                Line::TooLong => too_large(&format!("A message holds at most {max_bytes} bytes.")).into(),
+                Line::TooLong => too_long(&server.bounds).into(),
             };
             if matches!(step, Step::Done(_)) {
                 answer(step, outbox).await;

@@ -21,8 +21,7 @@ impl Remembered {
         let has_credits = |plan: &Plan| {
             plan.starting_credits > 0 || plan.monthly_credits > 0 || plan.rates_without_credits.is_some()
         };
-        let has_prices = contract.tools.iter().any(|tool| tool.limits.cost.max > 0);
-        let bills = !plans.is_empty() && (has_prices || plans.iter().any(has_credits));
+        let bills = !plans.is_empty() && (contract.has_prices() || plans.iter().any(has_credits));
         Self { name: contract.name.clone(), policy: contract.policy.clone(), bills }
     }
 

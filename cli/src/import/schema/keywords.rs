@@ -1,6 +1,6 @@
 //! What each keyword of a source's schema holds.
 
-use toolcat_codegen::load;
+use toolcat_codegen::{load, model};
 
 /// The kind of a keyword's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,21 +29,9 @@ pub fn holds(keyword: &str) -> Option<Holds> {
     })
 }
 
-/// Whether a keyword describes a value, and refuses none.
+/// Whether a keyword describes a value, and refuses none. In a source, an extension might refuse some.
 pub fn is_annotation(keyword: &str) -> bool {
-    let about_content = keyword.starts_with("content");
-    about_content
-        || matches!(
-            keyword,
-            "title"
-                | "description"
-                | "default"
-                | "examples"
-                | "deprecated"
-                | "readOnly"
-                | "writeOnly"
-                | "$comment"
-        )
+    keyword.starts_with("content") || (model::is_annotation(keyword) && !keyword.starts_with("x-"))
 }
 
 /// A keyword's place in a written schema: what it is, what it says, its bounds, and last its parts.
