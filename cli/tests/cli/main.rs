@@ -21,6 +21,7 @@ mod install;
 mod lint;
 mod manual;
 mod projects;
+mod released;
 mod search;
 mod serve;
 mod serving;

@@ -1,6 +1,7 @@
 //! Redis servers of a test's own, on loopback.
 
 use std::net::TcpListener;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -36,8 +37,18 @@ fn until(what: &str, mut holds: impl FnMut() -> bool) {
 impl RedisServer {
     /// Starts `redis-server` with these arguments, and waits until it answers.
     pub fn start(settings: &str) -> Self {
-        // In memory if it can be: a killed process loses no more there, and nothing waits for a disk.
-        let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
+        Self::start_in(folder(), settings)
+    }
+
+    /// A durable server with the keys of an RDB file.
+    pub fn from_dump(dump: &Path) -> Self {
+        let folder = folder();
+        // An append-only file may start with a dump.
+        std::fs::copy(dump, folder.path().join("appendonly.aof")).unwrap();
+        Self::start_in(folder, DURABLE)
+    }
+
+    fn start_in(folder: TempDir, settings: &str) -> Self {
         let port = free_port();
         let server = Self { child: spawn(port, &folder, settings), port, settings: settings.into(), folder };
         server.await_start();
@@ -104,6 +115,11 @@ impl RedisServer {
         let output = client.output().expect("redis-cli is on PATH");
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
     }
+}
+
+/// In memory if it can be: a killed process loses no more there, and nothing waits for a disk.
+fn folder() -> TempDir {
+    tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
 }
 
 fn spawn(port: u16, folder: &TempDir, settings: &str) -> Child {
