@@ -170,3 +170,28 @@ fn the_examples_are_fully_translated_and_their_files_are_current() {
         }
     }
 }
+
+#[test]
+fn a_strict_catalog_still_builds_when_an_upgrade_brings_new_phrases() {
+    let desk = Desk::new();
+    desk.write("shop/catalog.yaml", "format: 1\nname: shop\nlanguages: [en, de]\n");
+    desk.write("shop/tools/ping.yaml", "name: ping\ndescription: {en: Answers., de: Antwortet.}\n");
+    desk.run("translations update shop").exits(0);
+    // Each phrase is translated as itself, but for one that the older release lacked.
+    let file = desk.read("shop/locales/de.po");
+    let entries = file.split("\n\n").filter(|entry| !entry.contains("toolcat/error.TIMEOUT.hint"));
+    let translate = |entry: &str| match entry.split_once("\nmsgid ") {
+        Some((_, rest)) => {
+            let source = rest.split("\nmsg").next().unwrap();
+            entry
+                .replace("msgstr \"\"", &format!("msgstr {source}"))
+                .replace("] \"\"", &format!("] {source}"))
+        }
+        None => entry.to_owned(),
+    };
+    desk.write("shop/locales/de.po", Vec::from_iter(entries.map(translate)).join("\n\n"));
+    desk.write("shop/catalog.yaml", desk.read("shop/catalog.yaml") + "translations: strict\n");
+    desk.run("check shop").exits(0).says("phrases that lack a `de` translation: 1");
+    desk.run("translations update shop").exits(0);
+    desk.run("check shop").exits(1).says("phrases that lack a `de` translation: 1");
+}

@@ -233,15 +233,26 @@ impl Translations {
                 });
             }
             if wording_gaps > 0 {
-                reader
-                    .error(
-                        "untranslated",
-                        strict,
-                        format!("toolcat's own phrases that lack a `{code}` translation: {wording_gaps}"),
-                    )
-                    .help(format!("run `toolcat translations update`, and fill in locales/{code}.po"));
+                let message =
+                    format!("toolcat's own phrases that lack a `{code}` translation: {wording_gaps}");
+                let diagnostic = match self.predates_wording(language) {
+                    true => Diagnostic::warning("untranslated", strict, message),
+                    false => Diagnostic::error("untranslated", strict, message),
+                };
+                let help = format!("run `toolcat translations update`, and fill in locales/{code}.po");
+                reader.diagnostics.push(diagnostic).help(help);
             }
         }
+    }
+
+    /// Whether a file was whole for an earlier release: it has most of toolcat's phrases, and has never
+    /// seen the others. An upgrade of toolcat must not stop such a catalog from building.
+    fn predates_wording(&self, language: usize) -> bool {
+        let index = index(&self.files[language]);
+        let phrases = self.units.iter().filter(|unit| unit.key.starts_with(WORDING_PREFIX));
+        let (gaps, others): (Vec<_>, Vec<_>) = phrases.partition(|unit| unit.states[language].is_gap());
+        let is_new = |unit: &&Unit| index.get(&*unit.key).is_none_or(|entry| entry.source != unit.source);
+        gaps.len() < others.len() && gaps.iter().all(is_new)
     }
 }
 
