@@ -95,7 +95,10 @@ async fn faults_are_found_in_order_and_each_echoes_the_id() {
         assert_eq!((answer.fault(), &answer.json()["id"]), (fault, &json!(1)), "case {at}: {}", answer.text);
     }
     let unsupported = future.header("mcp-protocol-version", "2099-01-01").send().await.json();
-    assert_eq!(unsupported["error"]["data"], json!({"supported": [STATELESS], "requested": "2099-01-01"}));
+    assert_eq!(
+        unsupported["error"]["data"],
+        json!({"supported": [STATELESS, "2025-11-25", "2025-06-18", "2025-03-26"], "requested": "2099-01-01"})
+    );
     for name in [" read ", "=?base64?cmVhZA==?="] {
         good.header("mcp-name", name).send().await.result();
     }
@@ -128,6 +131,10 @@ async fn marked_arguments_must_be_repeated_in_headers() {
         (json!({"place": {"floor": 3}}), "mcp-param-floor", "3", 200),
         (json!({"place": {"floor": 3.0}}), "mcp-param-floor", "3", 200),
         (json!({"place": {"floor": 3}}), "mcp-param-floor", "4", 400),
+        (json!({"place": {"floor": 42}}), "mcp-param-floor", "42.0", 200),
+        (json!({"place": {"floor": 42}}), "mcp-param-floor", "4.2e1", 200),
+        (json!({"place": {"floor": 42}}), "mcp-param-floor", "42.5", 400),
+        (json!({"place": {"floor": 1_u64 << 60}}), "mcp-param-floor", "1152921504606846977.0", 400),
         (json!({"fast": true}), "mcp-param-fast", "true", 200),
     ] {
         let answer = http.stateless(call("routed", arguments.clone())).header(header, value).send().await;

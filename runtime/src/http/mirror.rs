@@ -76,6 +76,13 @@ fn repeats(header: Option<&str>, argument: Option<&Value>) -> bool {
     header.and_then(decode).is_some_and(|sent| match argument {
         Value::String(text) => sent == *text,
         Value::Number(number) if number.is_f64() => sent.parse().ok() == number.as_f64(),
+        // Digit by digit, as two large integers can be one float.
+        Value::Number(number) => {
+            let (whole, fraction) = sent.split_once('.').unwrap_or((&sent, ""));
+            let is_exact = |float: f64| float.abs() < (1_u64 << 53) as f64 && Some(float) == number.as_f64();
+            (fraction.bytes().all(|digit| digit == b'0') && whole.parse().ok() == number.as_i128())
+                || (sent.contains(['e', 'E']) && sent.parse().is_ok_and(is_exact))
+        }
         other => sent == other.to_string(),
     })
 }

@@ -13,8 +13,9 @@ pub(crate) mod code {
     pub const INVALID_REQUEST: i32 = -32600;
     pub const METHOD_NOT_FOUND: i32 = -32601;
     pub const INVALID_PARAMS: i32 = -32602;
-    /// The server turns the request down for who sent it, or how.
-    pub const REFUSED: i32 = -32000;
+    /// The server turns the request down for who sent it, or how. MCP asks that a server's own codes lie
+    /// outside JSON-RPC's range.
+    pub const REFUSED: i32 = -31000;
     #[cfg(feature = "http")]
     pub const HEADER_MISMATCH: i32 = -32020;
     pub const MISSING_CAPABILITY: i32 = -32021;

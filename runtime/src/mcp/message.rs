@@ -141,7 +141,7 @@ impl Message {
         let message = format!(
             "A stateless request must be of version {supported}. Older ones start with `initialize`."
         );
-        let data = json!({"supported": [supported], "requested": shorten(version)});
+        let data = json!({"supported": Revision::ALL.map(Revision::name), "requested": shorten(version)});
         Err(self.reject(ProtocolError::new(code::UNSUPPORTED_VERSION, message).with_data(data)))
     }
 
