@@ -366,10 +366,10 @@ docs.envelope.details.http_status:
   es: El estado con el que respondería una API REST. La respuesta MCP en sí tiene el estado 200.
   uk: Статус, яким відповів би REST API. Сама відповідь MCP має статус 200.
 docs.envelope.details.retryable:
-  en: If `true`, repeating the call may succeed.
-  bg: Ако е `true`, повторното извикване може да успее.
-  es: Si es `true`, repetir la llamada puede funcionar.
-  uk: Якщо `true`, повторний виклик може вдатися.
+  en: If `true`, repeating the call may succeed. It is `false` after a write that a repeat could apply twice.
+  bg: Ако е `true`, повторното извикване може да успее. То е `false` след запис, който повторението може да приложи два пъти.
+  es: Si es `true`, repetir la llamada puede funcionar. Es `false` tras una escritura que, al repetirse, podría aplicarse dos veces.
+  uk: Якщо `true`, повторний виклик може вдатися. Має значення `false` після запису, який повтор може застосувати двічі.
 docs.envelope.details.retry_safe:
   en: If `true`, repeating the call cannot apply an effect twice.
   bg: Ако е `true`, повторното извикване не може да приложи едно действие два пъти.

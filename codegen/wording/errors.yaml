@@ -145,10 +145,10 @@ error.TIMEOUT.hint:
   uk: Повторіть спробу, за можливості з меншим запитом.
 
 error.WRITE_OUTCOME_UNKNOWN.description:
-  en: A write reached its time limit, and may have been applied.
-  bg: Операция за запис достигна времевия си лимит и може да е приложена.
-  es: Una escritura alcanzó su límite de tiempo y puede haberse aplicado.
-  uk: Операція запису досягла обмеження часу й могла бути застосована.
+  en: A write ended with no result, for example at its time limit, and may have been applied.
+  bg: Операция за запис приключи без резултат, например при достигане на времевия си лимит, и може да е приложена.
+  es: Una escritura terminó sin resultado, por ejemplo al alcanzar su límite de tiempo, y puede haberse aplicado.
+  uk: Операція запису завершилася без результату, наприклад через обмеження часу, і могла бути застосована.
 
 error.WRITE_OUTCOME_UNKNOWN.message:
   en: The call ended after {timeout} with no result. Its change may have been applied.

@@ -64,6 +64,7 @@ impl Draft {
                 draft.faults(&[page_size_fault(argument, min, max, &contract.locales[language])])
             }
             Cause::Unavailable { wait } => draft.wait(wait),
+            Cause::Unsettled { ran } => Self::timeout(refusal.error, ran),
         }
     }
 
@@ -122,7 +123,8 @@ impl Draft {
             let phrase = self.fallback.filter(|_| pieces(&texts[language]).any(is_unfilled))?;
             Some((field.to_owned(), locale.say(phrase, &args).into()))
         });
-        let occurrence = Occurrence { error, retry_safe, details: self.details, args: &args };
+        let caution = &contract.error(Builtin::WriteOutcomeUnknown.id()).hint[language];
+        let occurrence = Occurrence { error, retry_safe, caution, details: self.details, args: &args };
         let mut object = occurrence.into_object(language, locale);
         object.extend(stand_ins.into_iter().flatten());
         object
@@ -132,7 +134,8 @@ impl Draft {
 impl Refusal {
     /// The error object that a client gets for it. `language` is a position in the contract's locales.
     pub fn to_object(&self, contract: &Contract, language: usize) -> Map<String, Value> {
-        Draft::refusal(self, contract, language).finish(contract, language, true)
+        let retry_safe = !matches!(self.cause, Cause::Unsettled { .. });
+        Draft::refusal(self, contract, language).finish(contract, language, retry_safe)
     }
 }
 

@@ -36,12 +36,15 @@ pub fn http_client(origin: &Url) -> Result<Client, Box<dyn Error + Send + Sync>>
         .retry(retry::never())
         .connect_timeout(CONNECT_TIME)
         .pool_idle_timeout(IDLE_TIME);
-    Ok(if is_loopback(origin) { builder.no_proxy() } else { builder }.build()?)
+    // A proxy could read the credentials of plain HTTP, and its loopback is not this machine's.
+    let is_direct = origin.scheme() != "https" || is_loopback(origin);
+    Ok(if is_direct { builder.no_proxy() } else { builder }.build()?)
 }
 
 pub(crate) fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']', '.']);
+    let address = host.parse::<IpAddr>().map(|address| address.to_canonical());
+    host == "localhost" || address.is_ok_and(|address| address.is_loopback() || address.is_unspecified())
 }
 
 /// Whether a URL names no user and ends with its path.

@@ -7,7 +7,7 @@ use toolcat_spec::{Builtin, ErrorId};
 /// The wait that is suggested while the store fails, or the server is full or shuts down.
 pub(crate) const UNAVAILABLE_WAIT: Duration = Duration::from_secs(2);
 
-/// A call that a limit turned down. It has spent nothing.
+/// A call that a limit turned down, or whose charge could not be written. It has spent nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
     /// The catalog's error for it.
@@ -19,6 +19,11 @@ pub struct Refusal {
 impl Refusal {
     pub(crate) fn unavailable() -> Self {
         Self { error: Builtin::Unavailable.id(), cause: Cause::Unavailable { wait: UNAVAILABLE_WAIT } }
+    }
+
+    pub(crate) fn unsettled(ran: Duration) -> Self {
+        let ran = Duration::from_millis(ran.as_millis() as u64);
+        Self { error: Builtin::WriteOutcomeUnknown.id(), cause: Cause::Unsettled { ran } }
     }
 }
 
@@ -78,5 +83,10 @@ pub enum Cause {
     Unavailable {
         /// The suggested back-off.
         wait: Duration,
+    },
+    /// A write ran, and then its charge could not be written. It must not be repeated.
+    Unsettled {
+        /// How long it ran.
+        ran: Duration,
     },
 }

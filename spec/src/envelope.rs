@@ -80,8 +80,10 @@ impl Wait {
 pub struct Occurrence<'a> {
     /// Which error it is.
     pub error: &'a ErrorSpec,
-    /// Whether a repeat cannot apply an effect twice, if the error does not say.
+    /// Whether the call was refused, or its tool is idempotent. The error may say more.
     pub retry_safe: bool,
+    /// The hint of `WRITE_OUTCOME_UNKNOWN`. It stands in where the error's own would invite a second write.
+    pub caution: &'a str,
     /// Its own details. They also fill the placeholders that `args` does not.
     pub details: Map<String, Value>,
     /// Values for the placeholders of its message and hint.
@@ -91,15 +93,17 @@ pub struct Occurrence<'a> {
 impl Occurrence<'_> {
     /// The error object, in the language at this position of the catalog's list.
     pub fn into_object(self, language: usize, locale: &Locale) -> Map<String, Value> {
-        let Self { error, retry_safe, mut details, args } = self;
+        let Self { error, retry_safe, caution, mut details, args } = self;
         let mut all_args = args.to_vec();
         all_args.extend(details.iter().map(|(name, value)| (name.as_str(), Arg::Json(value))));
         let message = locale.fill(&error.message[language], &all_args);
-        let hint = locale.fill(&error.hint[language], &all_args);
+        let retryable = error.is_retryable(retry_safe);
+        let hint = if error.retryable && !retryable { caution } else { &error.hint[language] };
+        let hint = locale.fill(hint, &all_args);
 
         details.insert("error_code".into(), error.code.as_str().into());
         details.insert("http_status".into(), error.http_status.into());
-        details.insert("retryable".into(), error.retryable.into());
+        details.insert("retryable".into(), retryable.into());
         details.insert("retry_safe".into(), error.retry_safe.unwrap_or(retry_safe).into());
 
         let mut object = Map::new();

@@ -28,6 +28,14 @@ pub struct ErrorSpec {
     pub hint: Localized,
 }
 
+impl ErrorSpec {
+    /// Whether a caller is told that it may repeat the call. After a write that ran and is not
+    /// idempotent, that takes the catalog's word that this error leaves nothing applied.
+    pub fn is_retryable(&self, call_is_safe: bool) -> bool {
+        self.retryable && (call_is_safe || self.retry_safe == Some(true))
+    }
+}
+
 /// A normal result that asks for something before the tool can run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NoticeSpec {
@@ -58,7 +66,7 @@ pub enum Builtin {
     PageTooDeep,
     /// A read reached its time limit.
     Timeout,
-    /// A write reached its time limit, and may have been applied.
+    /// A write ended with no result, and may have been applied.
     WriteOutcomeUnknown,
     /// Something that the call needs is down for now.
     Unavailable,

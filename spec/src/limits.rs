@@ -107,6 +107,9 @@ pub enum Period {
 pub struct Plan {
     /// Its name in `catalog.yaml`, and in the store.
     pub name: String,
+    /// Other names that accounts and tokens may have for it, such as the one before a rename.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
     /// Its rates over all tools.
     pub rates: Vec<RateLimit>,
     /// The rates that apply instead while the balance is zero.
@@ -117,6 +120,13 @@ pub struct Plan {
     pub starting_credits: u64,
     /// Credits granted each calendar month (UTC), which lapse at its end.
     pub monthly_credits: u64,
+}
+
+impl Plan {
+    /// Whether this is its name, or one of its aliases.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.aliases.iter().any(|alias| alias == name)
+    }
 }
 
 /// A number that may differ by plan.

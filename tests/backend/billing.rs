@@ -93,3 +93,25 @@ async fn a_reservation_is_good_once_for_its_own_request_and_store() {
     service.clock.advance(Duration::from_secs(31));
     assert_eq!(status(0, "GET", "/v1/scan", &late).await, 401);
 }
+
+#[tokio::test]
+async fn work_is_billed_however_its_number_is_written_and_a_bad_header_is_logged() {
+    log();
+    let tool = "effect: read\nhttp: GET /scan\ncredits: {base: 1, each: 2, per: page, max: 101}";
+    for (units, cost) in [
+        ("12", 25),
+        ("12.0", 25),
+        ("1.2e1", 25),
+        ("11.25", 25),
+        ("1e30", 101),
+        ("0", 1),
+        ("-3", 1),
+        ("NaN", 1),
+    ] {
+        let mock = Mock::start(&[response(200, &[&format!("toolcat-work: {units}")], "")]).await;
+        assert_eq!(call(&mock.serve("", tool), json!({})).await.cost, Some(cost), "{units}");
+    }
+    assert_eq!(log().matches("`Toolcat-Work` header is not a number").count(), 2);
+    call(&Mock::ok().await.serve("", tool), json!({})).await;
+    assert!(log().contains("`Toolcat-Work` header is missing"));
+}

@@ -1,8 +1,5 @@
 //! Statuses, lost connections, and what is repeated.
 
-use std::io;
-use std::sync::{Arc, Mutex};
-
 use serde_json::json;
 use tokio::net::TcpSocket;
 
@@ -10,6 +7,26 @@ use crate::mock::*;
 
 const READ: &str = "effect: read\nhttp: POST /x";
 const WRITE: &str = "effect: write\nhttp: POST /x";
+const IDEMPOTENT: &str = "effect: write\nhttp: PUT /x\nannotations: {idempotentHint: true}";
+
+#[tokio::test]
+async fn a_declared_error_of_a_write_that_ran_is_retryable_only_if_a_repeat_is_safe() {
+    let mock = Mock::start(&[response(500, &[], "")]).await;
+    for (tool, more, retryable) in
+        [(WRITE, "", false), (WRITE, ", retry_safe: true", true), (IDEMPOTENT, "", true), (READ, "", true)]
+    {
+        let catalog = format!(
+            "backend: {{errors: {{500: BUSY}}}}\nerrors: {{BUSY: {{message: Busy., retryable: true{more}}}}}"
+        );
+        let error = call(&mock.serve(&catalog, tool), json!({})).await.structured;
+        assert_eq!(
+            (&error["code"], &error["retryable"]),
+            (&json!("BUSY"), &json!(retryable)),
+            "{tool}{more}"
+        );
+        assert_eq!(error["hint"].as_str().unwrap().starts_with("Do not repeat"), !retryable);
+    }
+}
 
 #[tokio::test]
 async fn a_status_with_no_rule_has_a_default_that_repeats_nothing() {
@@ -20,7 +37,8 @@ async fn a_status_with_no_rule_has_a_default_that_repeats_nothing() {
         (429, WRITE, "RATE_LIMITED", 1, true),
         (500, WRITE, "INTERNAL_ERROR", 1, false),
         (503, READ, "UNAVAILABLE", 3, true),
-        (503, WRITE, "UNAVAILABLE", 1, false),
+        (503, WRITE, "WRITE_OUTCOME_UNKNOWN", 1, false),
+        (503, IDEMPOTENT, "UNAVAILABLE", 1, true),
         (504, WRITE, "WRITE_OUTCOME_UNKNOWN", 1, false),
     ] {
         let mock = Mock::start(&[response(status, &[], r#"{"message": "at db.rs:7"}"#)]).await;
@@ -87,25 +105,9 @@ async fn a_read_is_repeated_and_a_write_has_an_unknown_outcome() {
     }
 }
 
-#[derive(Clone, Default)]
-struct Log(Arc<Mutex<Vec<u8>>>);
-
-impl io::Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 #[tokio::test]
 async fn a_write_that_finds_no_back_end_is_safe_to_repeat_and_tells_no_address() {
-    let log = Log::default();
-    let writer = log.clone();
-    // For the whole process, as a subscriber of one thread misses what another thread has logged first.
-    tracing_subscriber::fmt().with_writer(move || writer.clone()).init();
+    log();
     // Bound, so that the port is this test's own, but not listening.
     let socket = TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
@@ -117,6 +119,6 @@ async fn a_write_that_finds_no_back_end_is_safe_to_repeat_and_tells_no_address()
         (Some("UNAVAILABLE"), &json!(true))
     );
 
-    let said = String::from_utf8_lossy(&log.0.lock().unwrap()).into_owned() + result.text();
+    let said = log() + result.text();
     assert!(said.contains("refused") && !said.contains("127.0.0.1") && !said.contains(TOKEN), "{said}");
 }

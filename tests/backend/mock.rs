@@ -1,6 +1,6 @@
 //! A back end that keeps each request as it came, and answers from a script.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Once};
 
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -125,4 +125,24 @@ pub async fn sent(tool: &str, arguments: Value) -> Seen {
     assert!(!result.is_error, "{result:?}");
     let [seen] = mock.take().try_into().unwrap();
     seen
+}
+
+/// What all tests have logged since this was first called.
+pub fn log() -> String {
+    struct Writer;
+    impl std::io::Write for Writer {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            LOG.lock().unwrap().extend(bytes);
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    static LOG: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+    static STARTED: Once = Once::new();
+    // For the whole process, as a subscriber of one thread misses what another thread has logged first.
+    STARTED.call_once(|| tracing_subscriber::fmt().with_writer(|| Writer).init());
+    String::from_utf8_lossy(&LOG.lock().unwrap()).into_owned()
 }

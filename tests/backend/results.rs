@@ -122,3 +122,19 @@ async fn the_back_ends_token_is_hidden_however_its_json_spells_it() {
     assert_eq!(structured, json!({"key": "[hidden]"}));
     assert_eq!(result("http: GET /x", answer()).await.content[0]["text"], r#"{"key":"[hidden]"}"#);
 }
+
+#[tokio::test]
+async fn each_part_of_a_token_that_is_a_secret_is_hidden() {
+    for (auth, token, echo, shown) in [
+        ("basic", "sk_test_01:", "key sk_test_01", "key [hidden]"),
+        ("basic", "sk_test_01:X", "key sk_test_01", "key [hidden]"),
+        ("basic", "0123456789abcdef:api_token", "0123456789abcdef", "[hidden]"),
+        ("basic", "librarian:swordfish", "librarian swordfish", "librarian [hidden]"),
+        ("{header: X-Key}", "Token 0123456789", "key 0123456789", "key [hidden]"),
+    ] {
+        let mock = Mock::start(&[response(200, &[], echo)]).await;
+        let builder = builder(bundle(&format!("backend: {{auth: {auth}}}"), "http: GET /x"), &mock.url);
+        let server = builder.backend(toolcat::Backend::new(&mock.url).token(token)).build().unwrap();
+        assert_eq!(call(&server, json!({})).await.text(), shown, "{token}");
+    }
+}

@@ -149,3 +149,18 @@ fn an_address_is_a_path_or_a_sqlite_url() {
         );
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_write_whose_charge_fails_is_never_called_retryable() {
+    let site = Site::new();
+    let running = start(&site.ada("club"), "slew", json!({"ms": 1000})).await;
+    let route = site.server.limiter().route("export", 2, &[]).unwrap();
+    let permit = route.admit(&Caller::new("bo", "bo-1"), &Default::default()).await.unwrap();
+    sql(&site, "ALTER TABLE journal RENAME TO away");
+    let refusal = permit.settle(toolcat::limits::Outcome::Success { work: 0 }).await.unwrap_err();
+    for error in [running.await.unwrap().structured, refusal.to_object(route.contract(), 0).into()] {
+        assert_eq!(error["code"], "WRITE_OUTCOME_UNKNOWN");
+        assert_eq!((&error["retryable"], &error["details"]["retry_safe"]), (&json!(false), &json!(false)));
+        assert!(error["hint"].as_str().unwrap().starts_with("Do not repeat"), "{error}");
+    }
+}

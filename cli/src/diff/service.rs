@@ -38,9 +38,12 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
     endpoints(log, catalogs);
 }
 
-/// The positions of each plan that both versions have.
+/// For each old plan, the new one that its accounts are on, by its name or an alias.
 pub fn common_plans(catalogs: Pair<&Catalog>) -> impl Iterator<Item = Pair<usize>> {
-    common(catalogs.map(|catalog| catalog.policy.plans.iter().map(|plan| &*plan.name).collect()))
+    let Pair { old, new } = catalogs.map(|catalog| &catalog.policy.plans);
+    old.iter().enumerate().filter_map(move |(old, plan)| {
+        Some(Pair { old, new: new.iter().position(|other| other.is_called(&plan.name))? })
+    })
 }
 
 fn common(names: Pair<Vec<&str>>) -> impl Iterator<Item = Pair<usize>> {
@@ -52,21 +55,27 @@ fn common(names: Pair<Vec<&str>>) -> impl Iterator<Item = Pair<usize>> {
 
 fn plans<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
     let plans = catalogs.map(|catalog| &catalog.policy.plans);
-    match plans.map(|plans| plans.first().map(|plan| &plan.name)) {
+    match plans.map(|plans| plans.first()) {
         Pair { old: None, new: Some(_) } => _ = log.breaking("billing-started"),
-        Pair { old: Some(old), new: Some(new) } if old != new => {
-            log.breaking("default-plan-changed").between(Pair { old, new }.map(Value::code));
+        Pair { old: Some(old), new: Some(new) } if !new.is_called(&old.name) => {
+            log.breaking("default-plan-changed")
+                .between(Pair { old, new }.map(|plan| Value::code(&plan.name)));
         }
         _ => {}
     }
-    for (plans, id, breaking) in [(plans, "plan-removed", true), (plans.swapped(), "plan-added", false)] {
-        for plan in plans.old.iter().filter(|plan| plans.new.iter().all(|other| other.name != plan.name)) {
-            log.about(Subject::Plan(&plan.name), false).add(id, breaking);
+    // Accounts may still be on an alias, so losing one is losing a plan.
+    for name in plans.old.iter().flat_map(|plan| std::iter::once(&plan.name).chain(&plan.aliases)) {
+        if !plans.new.iter().any(|plan| plan.is_called(name)) {
+            log.about(Subject::Plan(name), false).breaking("plan-removed");
         }
+    }
+    for plan in plans.new.iter().filter(|plan| !plans.old.iter().any(|old| plan.is_called(&old.name))) {
+        log.about(Subject::Plan(&plan.name), false).safe("plan-added");
     }
     for at in common_plans(catalogs) {
         let plan: Pair<&Plan> = plans.zip(at).map(|(plans, at)| &plans[at]);
         log.about(Subject::Plan(&plan.new.name), false);
+        log.setting("name", plan.map(|plan| Some(&plan.name)), false);
         limits::rates(log, "rate-changed", catalogs, plan.map(|plan| &*plan.rates));
         if plan.old.rates_without_credits.is_some() || plan.new.rates_without_credits.is_some() {
             let rates = plan.map(|plan| plan.rates_without_credits.as_deref().unwrap_or(&plan.rates));

@@ -226,6 +226,7 @@ catalog:
       additionalProperties:
         properties:
           title: {$ref: text, description: The plan's name for people.}
+          aliases: {$ref: strings, description: "Its former names. Accounts and tokens that still have one are on this plan."}
           rate: {$ref: rates, description: "Rates over all tools, such as `[5/second, 30/minute]`."}
           rate_per: {enum: [account, token], description: Whose calls its rates count together. The default is `account`.}
           rate_without_credits:

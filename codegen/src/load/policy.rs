@@ -1,5 +1,6 @@
 //! The limits of `catalog.yaml` that span tools: caps, rates, quotas and plans.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use toolcat_spec::{Builtin, ConcurrencyCap, Period, Plan, Policy, Quota, RateLimit, Scope};
@@ -10,7 +11,8 @@ use super::tool_limits::DEFAULT_BACKOFF;
 use crate::model::Text;
 use crate::yaml::{Entry, Node};
 
-const PLAN_KEYS: &[&str] = &["title", "rate", "rate_per", "rate_without_credits", "quotas", "credits"];
+const PLAN_KEYS: &[&str] =
+    &["title", "aliases", "rate", "rate_per", "rate_without_credits", "quotas", "credits"];
 
 const DEFAULT_UNPAID_CALLS_A_MINUTE: u32 = 60;
 
@@ -56,6 +58,7 @@ impl TitledPolicy {
         for (at, entry) in plans.iter().enumerate() {
             this.rates_without_credits(reader, at, &entry.value);
         }
+        this.aliases(reader, plans);
         if let (Some(quota), None) = (quotas.first(), catalog.get("plans").filter(|node| !node.is_null())) {
             reader
                 .error("missing-key", quota.key_span, "a quota needs a plan that says how large it is")
@@ -124,6 +127,7 @@ impl TitledPolicy {
         reader.check_name(&entry.key, entry.key_span, "a plan", "_-");
         let mut plan = Plan {
             name: entry.key.to_string(),
+            aliases: Vec::new(),
             rates: Vec::new(),
             rates_without_credits: None,
             quotas: vec![None; self.policy.quotas.len()],
@@ -182,6 +186,30 @@ impl TitledPolicy {
                         format!("the plan `{}` does not size the quota `{name}`", plan.key),
                     )
                     .help(format!("add `{name}: 100` or `{name}: unlimited` to its `quotas`"));
+            }
+        }
+    }
+
+    /// No alias may be the name or an alias of any plan, as an account would then be on two.
+    fn aliases(&mut self, reader: &mut Reader, entries: &[Entry]) {
+        let mut taken: HashMap<_, _> =
+            entries.iter().map(|entry| (entry.key.to_string(), entry.key_span)).collect();
+        for (plan, entry) in self.policy.plans.iter_mut().zip(entries) {
+            for node in one_or_many(entry.value.get("aliases").filter(|node| !node.is_null())) {
+                let alias = reader.string(node);
+                let Some(alias) = alias.filter(|alias| reader.check_name(alias, node.span, "a plan", "_-"))
+                else {
+                    continue;
+                };
+                match taken.insert(alias.clone(), node.span) {
+                    None => plan.aliases.push(alias),
+                    Some(first) => {
+                        reader
+                            .error("duplicate-name", node.span, format!("`{alias}` already names a plan"))
+                            .related(first, "named here")
+                            .help("remove one of them");
+                    }
+                }
             }
         }
     }

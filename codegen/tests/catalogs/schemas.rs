@@ -33,7 +33,7 @@ impl Schemas {
         let details =
             json!({"retry_after": 1, "resets_at": "2030-01-01T00:00:00Z"}).as_object().unwrap().clone();
         let error = self.contract.error(Builtin::QuotaExceeded.id());
-        Occurrence { error, retry_safe: true, details, args: &[] }
+        Occurrence { error, retry_safe: true, caution: "", details, args: &[] }
             .into_object(0, &self.contract.locales[0])
             .into()
     }

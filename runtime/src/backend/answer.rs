@@ -20,8 +20,9 @@ impl Exchange<'_> {
         let Received { status, headers, body } = received;
         let body = body.ok_or_else(|| self.too_large())?;
         let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
-        let work = header(WORK_HEADER).and_then(|units| units.parse().ok());
-        self.context.work.store(work.unwrap_or(0), Ordering::Relaxed);
+        if self.tool.limits.cost.each > 0 {
+            self.context.work.store(self.work(header(WORK_HEADER)), Ordering::Relaxed);
+        }
         let media_type = header(CONTENT_TYPE.as_str()).unwrap_or_default();
         match self.server.tools.output(self.context.tool).map_err(internal)? {
             Some(schema) => match self.output(schema, body, media_type, &headers) {
@@ -37,6 +38,24 @@ impl Exchange<'_> {
             None if body.is_empty() => Ok(Returned::Unchecked(Reply::Content(status.to_string().into()))),
             None => Ok(Returned::Unchecked(Reply::Content(self.content(body, media_type)))),
         }
+    }
+
+    /// The units of work that a response reports. A part of a unit counts as a whole one.
+    fn work(&self, header: Option<&str>) -> u64 {
+        let rounded = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|units: &f64| units.is_finite() && *units >= 0.0)
+                .map(|units| units.ceil() as u64)
+        };
+        header.and_then(|text| text.parse().ok().or_else(|| rounded(text))).unwrap_or_else(|| {
+            let fault = if header.is_some() { "is not a number of units" } else { "is missing" };
+            tracing::warn!(
+                tool = self.tool.name,
+                "the back end's `Toolcat-Work` header {fault}, so no work is billed"
+            );
+            0
+        })
     }
 
     fn too_large(&self) -> Fault {

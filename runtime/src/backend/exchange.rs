@@ -13,7 +13,6 @@ use super::statuses::internal;
 use super::styles::escape;
 use super::{Fault, Returned};
 use super::{Request, binding};
-use crate::Failure;
 use crate::call::Context;
 use crate::limits::reservation;
 use crate::server::Core;
@@ -122,7 +121,8 @@ impl Exchange<'_> {
             let target =
                 reservation::Target { method: method.as_str(), path: url.path(), query: url.query() };
             let issued = self.server.limiter.issue_reservation(&self.context.caller, target).await;
-            let issued = issued.map_err(|refusal| Silence::Fault(Failure::Refused(refusal).into()))?;
+            let issued = issued
+                .map_err(|_| Silence::Fault(self.silence("no reservation was made", self.redirected)))?;
             request.headers_mut().insert(reservation::HEADER, sensitive(&issued));
         }
         if !body.is_empty() || [Method::POST, Method::PUT, Method::PATCH].contains(method) {

@@ -15,6 +15,9 @@ use crate::http_client::{http_client, is_plain};
 /// A shorter token could be an ordinary word of an answer.
 const SHORTEST_SECRET: usize = 8;
 
+/// The shortest user name that is taken for a key, although a password comes with it.
+const SHORTEST_KEY: usize = 16;
+
 /// A back end's address and credentials, given in code in place of the environment's.
 #[derive(Clone)]
 pub struct Backend {
@@ -98,9 +101,14 @@ impl Connection {
 
     fn authorize(&mut self, token: &str) -> Option<()> {
         let basic = STANDARD.encode(token);
-        let password = token.split_once(':').map_or(token, |(_, password)| password);
+        let (user, password) = token.split_once(':').unwrap_or(("", token));
+        // Many APIs take their key as the user, with no password or a fixed one: `KEY:`, `KEY:api_token`.
+        let is_key = password.len() <= 1 || (user.len() >= SHORTEST_KEY && !user.contains('@'));
+        let key = if is_key { user } else { "" };
         let bare = token.strip_prefix("Bearer ").unwrap_or(token);
-        for form in [token, bare, &escape(token), &basic, password] {
+        // What follows any other scheme, as in `Token KEY`.
+        let last_word = token.rsplit(' ').next().unwrap_or(token);
+        for form in [token, &escape(token), &basic, last_word, password, key, &escape(key)] {
             if form.len().min(token.len()) >= SHORTEST_SECRET && self.secrets.iter().all(|kept| kept != form)
             {
                 self.secrets.push(form.to_owned());

@@ -32,6 +32,8 @@ impl Exchange<'_> {
         let applied = match status {
             _ if writes && self.redirected => Applied::Unknown,
             502 | 504 if writes => Applied::Unknown,
+            // A proxy such as Envoy also answers this when the back end fails after it has the request.
+            503 if !self.tool.idempotent => Applied::Unknown,
             408 | 429 => Applied::No,
             _ => Applied::AsHandler,
         };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use serde_json::{Map, Value};
+use tokio::time::Instant;
 use toolcat_spec::{Concurrency, ToolLimits};
 
 use super::permit::Tab;
@@ -31,8 +32,10 @@ impl Limiter {
     /// gives everything back, but for its place in the rate windows if it had just been admitted.
     pub(crate) async fn admit(&self, request: Request<'_>) -> Result<Permit, Refusal> {
         let Request { caller, session, tool, arguments } = request;
-        self.admit_to(&self.0.subjects[tool], &self.0.contract.tools[tool].limits, caller, session, arguments)
-            .await
+        let (subject, tool) = (&self.0.subjects[tool], &self.0.contract.tools[tool]);
+        let mut permit = self.admit_to(subject, &tool.limits, caller, session, arguments).await?;
+        permit.idempotent = tool.idempotent;
+        Ok(permit)
     }
 
     pub(super) async fn admit_to(
@@ -51,7 +54,8 @@ impl Limiter {
         if let Some(paging) = &limits.paging {
             paging::check(paging, plan, arguments)?;
         }
-        let mut permit = Permit { cost: limits.cost, balance: None, tab: None, seat: None };
+        let mut permit =
+            Permit { cost: limits.cost, idempotent: false, balance: None, tab: None, seat: None };
         let policy = &rules.catalog.policy;
         let takes_slots = limits.concurrency.is_some() || !policy.concurrency.is_empty();
         let counts = rules.counts(plan, subject);
@@ -123,7 +127,8 @@ impl Limiter {
             claim.lease = lease.map(|id| Lease { id, subject: subject.name.clone() });
             // Before the store answers, so that a call that is dropped meanwhile frees its hold.
             let (limiter, origin, subject) = (self.clone(), claim.origin.clone(), subject.name.clone());
-            permit.tab = Some(Tab { limiter, origin, subject, lease, priced, ran: false });
+            permit.tab =
+                Some(Tab { limiter, origin, subject, lease, priced, ran: false, opened: Instant::now() });
         }
         lease.is_some() || !claim.windows.is_empty()
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tokio::time::Instant;
 use toolcat_spec::Cost;
 
 use super::Limiter;
@@ -15,6 +16,8 @@ use crate::store::claim::{Origin, Settlement};
 #[must_use]
 pub struct Permit {
     pub(super) cost: Cost,
+    /// Whether the call can be repeated without applying its effect twice.
+    pub(crate) idempotent: bool,
     /// The balance when the call was admitted, if the catalog bills.
     pub(super) balance: Option<u64>,
     pub(super) tab: Option<Tab>,
@@ -32,6 +35,7 @@ pub(super) struct Tab {
     pub priced: bool,
     /// False until the call has heard that it is admitted.
     pub ran: bool,
+    pub opened: Instant,
 }
 
 /// How an admitted call ended.
@@ -85,21 +89,24 @@ impl Outcome {
 
 impl Permit {
     /// Ends the call. A charge is durable when this returns `Ok`; on `Err` nothing was charged, and
-    /// the result must not be sent. Dropping the future does not stop the settlement.
+    /// the result must not be sent. The refusal is retryable only for the route of an idempotent tool.
+    /// Dropping the future does not stop the settlement.
     pub fn settle(
         mut self,
         outcome: Outcome,
     ) -> impl Future<Output = Result<Receipt, Refusal>> + Send + 'static {
         let cost = outcome.price(self.cost);
         let admitted_with = self.balance;
-        let charges = cost > 0 && self.tab.as_ref().is_some_and(|tab| tab.priced);
+        let charged_since = self.tab.as_ref().filter(|tab| cost > 0 && tab.priced).map(|tab| tab.opened);
+        let idempotent = self.idempotent;
         let pending = self.end(outcome);
         async move {
             let Some(pending) = pending else { return Ok(Receipt { cost, balance: admitted_with }) };
-            match pending.wait().await {
-                Ok(Some(balance)) => Ok(Receipt { cost, balance: admitted_with.and(Some(balance)) }),
-                _ if charges => Err(Refusal::unavailable()),
-                _ => Ok(Receipt { cost, balance: None }),
+            match (pending.wait().await, charged_since) {
+                (Ok(Some(balance)), _) => Ok(Receipt { cost, balance: admitted_with.and(Some(balance)) }),
+                (_, Some(_)) if idempotent => Err(Refusal::unavailable()),
+                (_, Some(opened)) => Err(Refusal::unsettled(opened.elapsed())),
+                (_, None) => Ok(Receipt { cost, balance: None }),
             }
         }
     }
@@ -125,7 +132,7 @@ impl Drop for Permit {
 
 impl Tab {
     fn close(self, outcome: Outcome, cost: Cost) -> Option<Pending<Option<u64>>> {
-        let Self { limiter, origin, subject, lease, priced, ran } = self;
+        let Self { limiter, origin, subject, lease, priced, ran, .. } = self;
         let unknown = outcome == Outcome::Unknown && limiter.0.rules.durable;
         if lease.is_none() && !unknown {
             return None;

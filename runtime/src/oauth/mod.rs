@@ -18,7 +18,6 @@ use self::claims::{Grant, claim};
 use self::issuer::{Issuer, is_safe};
 use self::keys::Keys;
 use crate::http_client::is_plain;
-use crate::store::StoreError;
 use crate::{AuthError, Authenticator, Caller, Clock, Store};
 
 const METADATA: &str = "/.well-known/oauth-protected-resource";
@@ -137,11 +136,9 @@ impl OAuth {
         grant.caller.plan = match &self.plans {
             Plans::Default => None,
             Plans::Claim(name) => claim(&claims, name),
-            Plans::Store(store) => match store.account(&grant.caller.account).await {
-                Ok(account) => account.plan,
-                Err(StoreError::NoSuchAccount(_)) => None,
-                Err(_) => return Err(AuthError::Unavailable),
-            },
+            Plans::Store(store) => {
+                store.assigned_plan(&grant.caller.account).await.map_err(|_| AuthError::Unavailable)?
+            }
         };
         Ok(grant)
     }

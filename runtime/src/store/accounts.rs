@@ -96,6 +96,17 @@ impl Store {
         .await
     }
 
+    /// The plan that an account was given, as its tokens carry it. `None` is the catalog's default.
+    #[cfg(feature = "oauth")]
+    pub(crate) async fn assigned_plan(&self, name: &Arc<str>) -> Result<Option<Arc<str>>> {
+        let name = name.clone();
+        self.run(Durability::Read, Focus::Wallet(name.clone()), move |tables, _| {
+            Ok(tables.account(&name)?.and_then(|account| account.plan))
+        })
+        .wait()
+        .await
+    }
+
     /// Every account, by name.
     pub async fn accounts(&self) -> Result<Vec<AccountInfo>> {
         self.survey(Focus::Accounts, |tables, now| {
@@ -158,15 +169,16 @@ fn assign_plan(tables: &mut dyn Tables, mut wallet: Wallet, plan: Option<Arc<str
 /// Gives the account the grants that its next call would, and describes it.
 fn catch_up(wallet: &mut Wallet, catalog: Option<&Remembered>) -> AccountInfo {
     let named = wallet.account.plan.clone().or_else(|| wallet.account.granted_plan.clone());
-    let mut plan = named.clone();
+    let (mut plan, mut missing_plan) = (named.clone(), None);
     if let Some(catalog) = catalog {
         let grants = catalog.grants(catalog.plan_or_default(named.as_deref()));
         wallet.grant(&grants);
         plan = grants.plan;
+        missing_plan = wallet.account.plan.clone().filter(|name| catalog.find_plan(name).is_none());
     }
     AccountInfo {
         name: wallet.name.clone(),
-        missing_plan: wallet.account.plan.clone().filter(|_| named != plan),
+        missing_plan,
         plan,
         balance: wallet.account.balance(),
         reserved: wallet.account.reserved,

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::tz::Offset;
 use toolcat_spec::Period;
 
-use crate::clock::Micros;
+use crate::clock::{Micros, Moment};
 
 const HOUR: Micros = 3_600_000_000;
 pub(super) const DAY: Micros = 24 * HOUR;
@@ -20,6 +20,16 @@ pub(super) fn end_of(period: Period, time: Micros) -> Micros {
             next(DAY) + Micros::from(date.days_in_month() - date.day()) * DAY
         }
     }
+}
+
+/// How far a clock may step back unnoticed, and still not open a quota again.
+const CLOCK_STEP: Micros = 300_000_000;
+
+/// The latest end that a running count of this period can have. It lies past the end of the current
+/// period if the clock has stepped back. A count that ends later still is of a longer period, which
+/// the catalog had before an edit.
+pub(super) fn latest_end(period: Period, now: Moment) -> Micros {
+    end_of(period, now.steady.clamp(now.wall + CLOCK_STEP, now.wall + DAY))
 }
 
 #[cfg(test)]

@@ -1,11 +1,19 @@
 //! What a store remembers of its catalog, so that accounts can be managed without the manifests.
+//!
+//! During a deploy, servers run two versions of the catalog, and any of them may restart. So the store
+//! keeps the recent versions in the order that it first saw them, and goes by the newest one that a
+//! living server runs.
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use toolcat_spec::{Contract, Plan, Policy};
 
 use super::claim::Grants;
 use super::error::Result;
-use super::tables::Tables;
+use super::tables::{Focus, Tables};
+use super::{Durability, Kind, Store, StoreError, run_in_memory};
+
+const MOST_VERSIONS: usize = 8;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Remembered {
@@ -13,6 +21,88 @@ pub(crate) struct Remembered {
     pub policy: Policy,
     /// Whether accounts have balances.
     pub bills: bool,
+}
+
+/// The store's record of its catalog.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    /// The version that a server last started with. Its name is that of the store's owner.
+    #[serde(flatten)]
+    latest: Remembered,
+    /// Oldest first, each with its id.
+    #[serde(default)]
+    versions: Vec<(String, Remembered)>,
+}
+
+impl Store {
+    /// Makes this the store of a catalog, and keeps its plans and quotas, to check names and show usage
+    /// by. A limiter does this when it starts. It blocks until they are written.
+    ///
+    /// # Errors
+    ///
+    /// [`StoreError::OtherCatalog`] if the store belongs to a catalog of another name. A catalog that
+    /// bills is also refused by a Redis that may lose its ledger.
+    pub fn remember(&self, contract: &Contract) -> Result<()> {
+        let catalog = Remembered::of(contract);
+        #[cfg(feature = "redis")]
+        if let Some(redis) = self.redis().filter(|_| catalog.bills) {
+            redis.require_durable()?;
+        }
+        #[cfg(any(feature = "redis", feature = "sqlite"))]
+        let version = catalog.version();
+        let step = move |tables: &mut dyn Tables, _| catalog.save(tables);
+        match &self.0.kind {
+            Kind::Memory(memory) => run_in_memory(memory, step),
+            #[cfg(feature = "sqlite")]
+            Kind::Sqlite(sqlite) => sqlite.remember(step, &contract.name, &version),
+            #[cfg(feature = "redis")]
+            Kind::Redis(redis) => redis.remember(step, version),
+        }
+    }
+
+    /// Passes the store to the new name of a catalog that was renamed. Servers that are running go on,
+    /// but only a catalog of the new name can start on it. Doing so again changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// [`StoreError::Invalid`] if the store's catalog has neither name.
+    pub async fn rename_catalog(&self, from: &str, to: &str) -> Result<()> {
+        let (from, to) = (from.to_owned(), to.to_owned());
+        self.manage(Focus::Catalog, move |tables, _| match Record::load(tables)? {
+            Some(mut record) if record.latest.name == from || record.latest.name == to => {
+                record.latest.name = to;
+                record.save(tables)
+            }
+            Some(Record { latest, .. }) => Err(StoreError::Invalid(format!(
+                "the store belongs to the catalog `{}`, not to `{from}`",
+                latest.name
+            ))),
+            None => Err(StoreError::Invalid("no server has used this store, so any catalog can".into())),
+        })
+        .await
+    }
+
+    /// The names of the catalog's plans, the default first, or `None` if the store has not met its
+    /// catalog yet.
+    pub async fn plans(&self) -> Result<Option<Vec<String>>> {
+        let names = |catalog: Remembered| catalog.policy.plans.into_iter().map(|plan| plan.name).collect();
+        Ok(self.remembered().await?.map(names))
+    }
+
+    pub(crate) async fn remembered(&self) -> Result<Option<Remembered>> {
+        self.run(Durability::Read, Focus::Catalog, |tables, _| Remembered::load(tables)).wait().await
+    }
+}
+
+impl Record {
+    fn load(tables: &mut dyn Tables) -> Result<Option<Self>> {
+        let damaged = |error| StoreError::Unavailable(format!("the store's catalog is damaged: {error}"));
+        tables.catalog()?.map(|json| serde_json::from_str(&json).map_err(damaged)).transpose()
+    }
+
+    fn save(&self, tables: &mut dyn Tables) -> Result<()> {
+        tables.put_catalog(&serde_json::to_string(self).expect("a catalog is plain data"))
+    }
 }
 
 impl Remembered {
@@ -25,14 +115,39 @@ impl Remembered {
         Self { name: contract.name.clone(), policy: contract.policy.clone(), bills }
     }
 
-    /// One that another version of toolcat wrote in another shape counts as none: the next server
-    /// to start writes it again.
+    /// The newest version that is being served. While none is, the one that a server last started with.
     pub(super) fn load(tables: &mut dyn Tables) -> Result<Option<Self>> {
-        Ok(tables.catalog()?.and_then(|json| serde_json::from_str(&json).ok()))
+        let Some(Record { latest, versions }) = Record::load(tables)? else { return Ok(None) };
+        let served = if versions.len() > 1 { tables.served_versions()? } else { Vec::new() };
+        Ok(Some(match versions.into_iter().rfind(|(id, _)| served.contains(id)) {
+            Some((_, newest)) => Self { name: latest.name, ..newest },
+            None => latest,
+        }))
+    }
+
+    fn save(self, tables: &mut dyn Tables) -> Result<()> {
+        let mut versions = match Record::load(tables)? {
+            Some(Record { latest, .. }) if latest.name != self.name => {
+                return Err(StoreError::OtherCatalog { owner: latest.name, catalog: self.name });
+            }
+            record => record.map(|record| record.versions).unwrap_or_default(),
+        };
+        let id = self.version();
+        if versions.iter().all(|(known, _)| *known != id) {
+            versions.drain(..versions.len().saturating_sub(MOST_VERSIONS - 1));
+            versions.push((id, self.clone()));
+        }
+        Record { latest: self, versions }.save(tables)
+    }
+
+    /// An id that changes with any plan or limit.
+    fn version(&self) -> String {
+        let json = serde_json::to_vec(&(&self.policy, self.bills)).expect("a catalog is plain data");
+        format!("{:x}", Sha256::digest(json))[..16].to_owned()
     }
 
     pub fn find_plan(&self, name: &str) -> Option<usize> {
-        self.policy.plans.iter().position(|plan| plan.name == name)
+        self.policy.plans.iter().position(|plan| plan.is_called(name))
     }
 
     /// The named plan's position. With no name, or one that the catalog lacks, the default plan's.

@@ -127,8 +127,8 @@ impl Wallet {
         self.stored.is_some()
     }
 
-    /// Lets last month's credits lapse and gives what the plan owes. A change of plan gives only
-    /// what the new plan has above what the account has had, so changing to and fro earns nothing.
+    /// Lets last month's credits lapse and gives what the plan owes. That is only what the plan
+    /// has above what the account has had, so changing to and fro earns nothing.
     pub fn grant(&mut self, grants: &Grants) {
         if self.now >= self.account.month_ends_at {
             // On a smaller plan the new month may not cover what running calls hold. That much stays.
@@ -141,11 +141,11 @@ impl Wallet {
         }
         if self.account.granted_plan != grants.plan {
             self.account.granted_plan.clone_from(&grants.plan);
-            let owed = self.owed(grants.starting, self.account.starting_granted);
-            self.account.starting_granted += owed;
-            self.account.lasting += owed;
-            self.note(EntryKind::Starting, owed, grants.plan.as_ref(), None);
         }
+        let owed = self.owed(grants.starting, self.account.starting_granted);
+        self.account.starting_granted += owed;
+        self.account.lasting += owed;
+        self.note(EntryKind::Starting, owed, grants.plan.as_ref(), None);
         let owed = self.owed(grants.monthly, self.account.monthly_granted);
         self.account.monthly_granted += owed;
         self.account.monthly += owed;

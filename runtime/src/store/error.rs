@@ -28,6 +28,13 @@ pub enum StoreError {
     },
     /// This reference belongs to a top-up of another account or amount.
     ReferenceUsed(String),
+    /// The store belongs to another catalog. Two would share their tokens, credits and counts.
+    OtherCatalog {
+        /// The catalog that it belongs to.
+        owner: String,
+        /// The catalog that was to use it.
+        catalog: String,
+    },
 }
 
 pub(crate) type Result<T> = std::result::Result<T, StoreError>;
@@ -48,6 +55,11 @@ impl fmt::Display for StoreError {
             Self::ReferenceUsed(reference) => {
                 write!(f, "the reference {reference:?} belongs to a top-up of another account or amount")
             }
+            Self::OtherCatalog { owner, catalog } => write!(
+                f,
+                "the store belongs to the catalog `{owner}`. Give `{catalog}` its own file, or its own `prefix` \
+                 in Redis. If the catalog was renamed, run `toolcat store rename {owner} {catalog}`"
+            ),
         }
     }
 }

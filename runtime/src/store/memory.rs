@@ -23,6 +23,7 @@ pub(super) struct Memory {
     latest: Micros,
     next_sweep: Micros,
     catalog: Option<String>,
+    pub served_versions: Vec<String>,
     accounts: HashMap<Arc<str>, Account>,
     ledger: Vec<Posting>,
     top_ups: HashMap<Arc<str>, usize>,
@@ -63,6 +64,10 @@ impl Tables for Memory {
     fn put_catalog(&mut self, json: &str) -> Result<()> {
         self.catalog = Some(json.to_owned());
         Ok(())
+    }
+
+    fn served_versions(&mut self) -> Result<Vec<String>> {
+        Ok(self.served_versions.clone())
     }
 
     fn account(&mut self, name: &Arc<str>) -> Result<Option<Account>> {

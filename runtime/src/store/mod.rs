@@ -24,12 +24,9 @@ use std::fmt;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use toolcat_spec::Contract;
-
 #[cfg(feature = "oauth")]
 pub(crate) use self::accounts::checked_name;
 pub use self::accounts::{AccountInfo, TopUp};
-use self::catalog::Remembered;
 use self::claim::{Claim, Settlement, Standing, Verdict};
 pub use self::credits::{EntryKind, LedgerEntry};
 use self::error::Result;
@@ -148,45 +145,6 @@ impl Store {
             #[cfg(feature = "redis")]
             Kind::Redis(redis) => redis.set_clock(clock),
         }
-    }
-
-    /// Keeps a catalog's plans and quotas, to check names and show usage by. A limiter does this
-    /// when it starts. It blocks until they are written. A catalog that bills is refused by a Redis
-    /// that may lose its ledger.
-    pub fn remember(&self, contract: &Contract) -> Result<()> {
-        let catalog = Remembered::of(contract);
-        #[cfg(feature = "redis")]
-        if let Some(redis) = self.redis().filter(|_| catalog.bills) {
-            redis.require_durable()?;
-        }
-        let json = serde_json::to_string(&catalog).map_err(|error| StoreError::Invalid(error.to_string()))?;
-        let step = move |tables: &mut dyn Tables, _| {
-            if let Some(other) = Remembered::load(tables)?.filter(|other| other.name != catalog.name) {
-                tracing::warn!(
-                    other = other.name,
-                    "another catalog has used this store; they share its accounts and counts"
-                );
-            }
-            tables.put_catalog(&json)
-        };
-        match &self.0.kind {
-            Kind::Memory(memory) => run_in_memory(memory, step),
-            #[cfg(feature = "sqlite")]
-            Kind::Sqlite(sqlite) => sqlite.run_blocking(step),
-            #[cfg(feature = "redis")]
-            Kind::Redis(redis) => redis.remember(step),
-        }
-    }
-
-    /// The names of the catalog's plans, the default first, or `None` if the store has not met its
-    /// catalog yet.
-    pub async fn plans(&self) -> Result<Option<Vec<String>>> {
-        let names = |catalog: Remembered| catalog.policy.plans.into_iter().map(|plan| plan.name).collect();
-        Ok(self.remembered().await?.map(names))
-    }
-
-    pub(crate) async fn remembered(&self) -> Result<Option<Remembered>> {
-        self.run(Durability::Read, Focus::Catalog, |tables, _| Remembered::load(tables)).wait().await
     }
 
     /// A name for a hold that no other call of this process has.

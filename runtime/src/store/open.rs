@@ -10,7 +10,7 @@ impl Store {
     /// processes on one machine can share it. It needs the `sqlite` feature.
     ///
     /// A `redis://` or `rediss://` URL opens a Redis or Valkey node or cluster, which replicas on any
-    /// machine can share. That needs the `redis` feature.
+    /// machine can share, and a `redis+sentinel://` URL the primary that Sentinels name. That needs the `redis` feature.
     pub fn open(location: impl AsRef<Path>) -> Result<Self> {
         if let Some(url) = location.as_ref().to_str().filter(|text| is_redis(text)) {
             return Self::open_redis(url, false);
@@ -59,7 +59,8 @@ impl Store {
 
 pub(super) fn is_redis(location: &str) -> bool {
     let scheme = location.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
-    matches!(scheme.as_deref(), Some("redis" | "rediss" | "valkey" | "valkeys"))
+    let scheme = scheme.as_deref().map(|scheme| scheme.strip_suffix("+sentinel").unwrap_or(scheme));
+    matches!(scheme, Some("redis" | "rediss" | "valkey" | "valkeys"))
 }
 
 /// Whether a text is `host:port`, or a Redis URL with a slip. As a file, it would be a store that no

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toolcat_spec::Builtin;
 
-use super::calendar::end_of;
+use super::calendar::{end_of, latest_end};
 use super::claim::{Claim, QuotaClaim, Settlement, Standing, Tally, Verdict, Window};
 use super::credits::{EntryKind, Wallet};
 use super::error::Result;
@@ -151,7 +151,9 @@ fn quota_tally(
     account: &Arc<str>,
     quota: &QuotaClaim,
 ) -> Result<Tally> {
-    let running = tables.quota(account, &quota.name)?.filter(|tally| tally.resets_at > now.wall);
+    let is_running =
+        |tally: &Tally| tally.resets_at > now.wall && tally.resets_at <= latest_end(quota.resets, now);
+    let running = tables.quota(account, &quota.name)?.filter(is_running);
     Ok(running.unwrap_or_else(|| Tally { used: 0, resets_at: end_of(quota.resets, now.wall) }))
 }
 

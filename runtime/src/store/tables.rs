@@ -68,6 +68,8 @@ impl Focus {
 pub(super) trait Tables {
     fn catalog(&mut self) -> Result<Option<String>>;
     fn put_catalog(&mut self, json: &str) -> Result<()>;
+    /// The ids of the catalog's versions that living servers run.
+    fn served_versions(&mut self) -> Result<Vec<String>>;
 
     fn account(&mut self, name: &Arc<str>) -> Result<Option<Account>>;
     fn put_account(&mut self, name: &Arc<str>, account: Account) -> Result<()>;

@@ -2,7 +2,9 @@
 
 #![cfg(target_os = "linux")]
 
+mod audit;
 mod client;
+mod failover;
 mod faults;
 mod fleet;
 mod load;

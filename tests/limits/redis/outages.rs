@@ -83,6 +83,7 @@ async fn a_charge_that_is_not_confirmed_in_time_is_refunded_and_its_result_withh
     let ledger = store(&server).ledger("ada", 9).await.unwrap();
     let entries: Vec<_> = ledger.iter().rev().map(|entry| (entry.kind, entry.amount)).collect();
     assert_eq!(entries, [(TopUp, 100), (Charge, -5), (Charge, -5), (Refund, 5)]);
+    assert_eq!(store(&server).usage("ada").await.unwrap()["quotas"][0]["used"], 1);
 }
 
 #[tokio::test]

@@ -153,3 +153,30 @@ async fn sessions(fleet: &Fleet) {
     assert_eq!(fleet.wire(1).await.send("DELETE", &stranger, "", &Value::Null).await.unwrap().status, 404);
     expect(&mut fleet.scatter(&session, 0..3, "idle", json!({})).await, &[("ok", 3)]).await;
 }
+
+#[tokio::test]
+#[ignore = "needs Redis"]
+async fn a_lowered_limit_on_calls_at_once_holds_although_the_queue_never_empties() {
+    let node = RedisServer::start(DURABLE);
+    let route = |max: u32| {
+        let tool = format!(
+            "{{name: run, description: Runs., concurrency: {{max: {max}, per: account}}, queue: 5m}}"
+        );
+        let catalog = "{format: 1, name: kiln, limits: [{per: account, concurrent: 9}]}";
+        let builder = crate::harness::builder(crate::harness::bundle(catalog, &[&tool]));
+        let server = builder.store(toolcat::Store::open(node.url(PATIENT)).unwrap()).build().unwrap();
+        (server.limiter().tool_route("run").unwrap(), server)
+    };
+    let ((old, _), (new, server), ada) = (route(2), route(1), toolcat::Caller::new("ada", "ada-1"));
+    let none = Default::default();
+    let (first, second) = (old.admit(&ada, &none).await.unwrap(), old.admit(&ada, &none).await.unwrap());
+    let caller = ada.clone();
+    let waiting = tokio::spawn(async move { new.admit(&caller, &none).await });
+    let calls =
+        async || server.limiter().account_report(&ada).await.unwrap()["concurrency"][0]["used"].clone();
+    eventually("it waited", async || calls().await == 3).await;
+    first.settle(toolcat::limits::Outcome::Failed).await.unwrap();
+    assert_eq!(node.command("ZCARD toolcat:{a:ada}:queue").trim(), "1");
+    drop(second);
+    drop(waiting.await.unwrap().unwrap());
+}

@@ -36,7 +36,7 @@ fn a_faulty_url_is_refused_without_its_password() {
 #[ignore = "needs Redis"]
 fn nothing_is_billed_on_a_redis_that_may_lose_the_ledger_whoever_vouches() {
     for (settings, advice) in [
-        ("--appendfsync always".into(), "`appendonly yes`"),
+        ("--maxmemory-policy allkeys-lru".into(), "`maxmemory-policy noeviction`"),
         ("--appendonly yes".into(), "`appendfsync always`"),
         (format!("{DURABLE} --no-appendfsync-on-rewrite yes"), "`no-appendfsync-on-rewrite no`"),
         (format!("{DURABLE} --maxmemory-policy allkeys-lru"), "`maxmemory-policy noeviction`"),
@@ -54,6 +54,15 @@ fn the_operator_vouches_for_settings_that_cannot_be_read() {
     node.command("ACL SETUSER default -config");
     let objection_to = |options| objection(&node.url(options));
     assert!(objection_to(PATIENT).unwrap().contains("add `durability=vouched`"));
+    assert_eq!(objection_to("timeout=60s&durability=vouched"), None);
+}
+
+#[test]
+#[ignore = "needs Redis"]
+fn the_operator_vouches_for_a_service_that_is_durable_with_no_append_only_file() {
+    let node = RedisServer::start("");
+    let objection_to = |options| objection(&node.url(options));
+    assert!(objection_to(PATIENT).unwrap().contains("`appendonly yes`"));
     assert_eq!(objection_to("timeout=60s&durability=vouched"), None);
 }
 

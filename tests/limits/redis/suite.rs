@@ -7,10 +7,11 @@ use toolcat_test_support::{DURABLE, RedisServer};
 use crate::harness::OTHER_STORE;
 use crate::model::INTERLEAVINGS;
 
-const SUITE: [&str; 9] = [
+const SUITE: [&str; 10] = [
     "accounts::",
     "concurrency::",
     "credits::",
+    "edits::",
     "endings::",
     "model::",
     "paging::",

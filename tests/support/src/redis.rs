@@ -11,10 +11,14 @@ use tempfile::TempDir;
 /// The settings of `redis-server` that billing needs.
 pub const DURABLE: &str = "--appendonly yes --appendfsync always";
 
+/// The file in a server's folder that it reads, if it is there.
+const CONFIGURATION: &str = "server.conf";
+
 /// One server. Dropping it is `kill -9`.
 pub struct RedisServer {
     /// Its port on 127.0.0.1.
     pub port: u16,
+    program: &'static str,
     settings: String,
     folder: TempDir,
     child: Child,
@@ -37,7 +41,39 @@ fn until(what: &str, mut holds: impl FnMut() -> bool) {
 impl RedisServer {
     /// Starts `redis-server` with these arguments, and waits until it answers.
     pub fn start(settings: &str) -> Self {
-        Self::start_in(folder(), settings)
+        Self::start_of("redis-server", settings)
+    }
+
+    /// The same with another program, such as `valkey-server`.
+    pub fn start_of(program: &'static str, settings: &str) -> Self {
+        Self::start_in(folder(), program, settings)
+    }
+
+    /// A durable replica of this server, once it is in step.
+    pub fn replica(&self) -> Self {
+        self.command("CONFIG SET repl-diskless-sync-delay 0");
+        let settings = format!("{DURABLE} --repl-diskless-sync-delay 0 --replicaof 127.0.0.1 {}", self.port);
+        let replica = Self::start_of(self.program, &settings);
+        let line = format!("port={},state=online", replica.port);
+        until("the replica was in step", || self.command("INFO replication").contains(&line));
+        // The stream only starts with the replica's first report.
+        self.command("SET in-step yes");
+        until("it got a write", || replica.try_command("GET in-step").is_some_and(|it| it.trim() == "yes"));
+        replica
+    }
+
+    /// A Sentinel that watches this server as `main`, once it knows these many replicas.
+    pub fn sentinel(&self, replicas: usize) -> Self {
+        let folder = folder();
+        let settings = format!(
+            "sentinel monitor main 127.0.0.1 {} 1\nsentinel down-after-milliseconds main 3000\n",
+            self.port
+        );
+        std::fs::write(folder.path().join(CONFIGURATION), settings).unwrap();
+        let sentinel = Self::start_in(folder, self.program, "--sentinel");
+        let known = || sentinel.command("SENTINEL REPLICAS main").matches("master-link-status\nok").count();
+        until("the Sentinel knew the replicas", || known() == replicas);
+        sentinel
     }
 
     /// A durable server with the keys of an RDB file.
@@ -45,12 +81,18 @@ impl RedisServer {
         let folder = folder();
         // An append-only file may start with a dump.
         std::fs::copy(dump, folder.path().join("appendonly.aof")).unwrap();
-        Self::start_in(folder, DURABLE)
+        Self::start_in(folder, "redis-server", DURABLE)
     }
 
-    fn start_in(folder: TempDir, settings: &str) -> Self {
+    fn start_in(folder: TempDir, program: &'static str, settings: &str) -> Self {
         let port = free_port();
-        let server = Self { child: spawn(port, &folder, settings), port, settings: settings.into(), folder };
+        let server = Self {
+            child: spawn(program, port, &folder, settings),
+            program,
+            port,
+            settings: settings.into(),
+            folder,
+        };
         server.await_start();
         server
     }
@@ -71,6 +113,19 @@ impl RedisServer {
         nodes.into()
     }
 
+    /// A replica of this node of a cluster, once it is in step.
+    pub fn cluster_replica(&self) -> Self {
+        let replica = Self::start(&format!("{DURABLE} --cluster-enabled yes --cluster-port {}", free_port()));
+        let bus = self.settings.rsplit(' ').next().unwrap();
+        self.command("CONFIG SET repl-diskless-sync-delay 0");
+        replica.command(&format!("CLUSTER MEET 127.0.0.1 {} {bus}", self.port));
+        let follow = format!("CLUSTER REPLICATE {}", self.command("CLUSTER MYID").trim());
+        until("it knew its primary", || replica.try_command(&follow).is_some());
+        until("the replica was in step", || self.command("INFO replication").contains("state=online"));
+        until("it knew every slot", || replica.command("CLUSTER INFO").contains("cluster_state:ok"));
+        replica
+    }
+
     /// Ends it as a crash would.
     pub fn kill(&mut self) {
         self.child.kill().unwrap();
@@ -80,7 +135,7 @@ impl RedisServer {
     /// Kills it, and starts it again on what it had written.
     pub fn restart(&mut self) {
         self.kill();
-        self.child = spawn(self.port, &self.folder, &self.settings);
+        self.child = spawn(self.program, self.port, &self.folder, &self.settings);
         self.await_start();
     }
 
@@ -106,10 +161,11 @@ impl RedisServer {
     }
 
     fn await_start(&self) {
-        until("Redis started", || self.try_command("DBSIZE").is_some());
+        until("Redis started", || self.try_command("PING").is_some());
     }
 
-    fn try_command(&self, words: &str) -> Option<String> {
+    /// The answer to a command, if it succeeds.
+    pub fn try_command(&self, words: &str) -> Option<String> {
         let mut client = Command::new("redis-cli");
         client.args(["-e", "-h", "127.0.0.1", "-p", &self.port.to_string()]).args(words.split(' '));
         let output = client.output().expect("redis-cli is on PATH");
@@ -122,14 +178,15 @@ fn folder() -> TempDir {
     tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
 }
 
-fn spawn(port: u16, folder: &TempDir, settings: &str) -> Child {
-    Command::new("redis-server")
+fn spawn(program: &str, port: u16, folder: &TempDir, settings: &str) -> Child {
+    Command::new(program)
+        .args(folder.path().join(CONFIGURATION).exists().then_some(CONFIGURATION))
         .args(["--bind", "127.0.0.1", "--port", &port.to_string(), "--save", ""])
         .args(settings.split_whitespace())
         .current_dir(folder)
         .stdout(Stdio::null())
         .spawn()
-        .expect("redis-server is on PATH")
+        .expect("the server is on PATH")
 }
 
 impl Drop for RedisServer {

@@ -24,6 +24,7 @@ quotas:
 plans:
   free:
     title: Free
+    aliases: [trial]
     rate: [5/second, 30/minute]
     rate_per: token
     rate_without_credits: 1/second

@@ -189,7 +189,8 @@ impl Failure {
         };
         let args = [self.args.as_slice(), &[("inputs", Arg::Text(&self.inputs))]].concat();
         let (retry_safe, details) = (self.retry_safe, self.details.clone());
-        let occurrence = Occurrence { error: &error, retry_safe, details, args: &args };
+        let caution = words.catalog.error(Builtin::WriteOutcomeUnknown.id()).hint.get(words.language);
+        let occurrence = Occurrence { error: &error, retry_safe, caution, details, args: &args };
         in_order(&occurrence.into_object(0, words.locale), &ERROR_FIELDS)
     }
 }

@@ -135,7 +135,8 @@ impl Guard {
             Ok(_) => Outcome::Failed,
             Err(_) => Outcome::stopped(running.reads),
         };
-        let permit = running.permit.take().expect("only this takes the permit");
+        let mut permit = running.permit.take().expect("only this takes the permit");
+        permit.idempotent = retry_safe;
         let receipt = match permit.settle(outcome).await {
             Ok(receipt) => receipt,
             Err(refusal) => return Ok(self.refuse(&refusal, retry_safe).map(Out::from)),

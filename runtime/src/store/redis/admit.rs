@@ -14,7 +14,8 @@ use super::part::{Part, Seat};
 use super::records::note;
 use super::{Job, Redis, lua};
 use crate::clock::{Micros, length};
-use crate::store::claim::{Claim, Standing, Tally, Verdict};
+use crate::store::calendar::end_of;
+use crate::store::claim::{Claim, QuotaClaim, Standing, Tally, Verdict};
 use crate::store::error::Result;
 use crate::store::{Durability, Focus, Pending, steps};
 use crate::{Cause, Refusal};
@@ -160,13 +161,21 @@ impl Job {
         mode: Mode,
     ) -> Result<(Verdict, bool)> {
         let is_new = !call.waits.swap(false, Ordering::Relaxed);
+        let account = (claim.credits > 0).then(|| parts[0].partition.key("account"));
         if is_new {
             self.link().require_up()?;
-            if claim.credits > 0 {
+            if let Some(account) = &account {
                 self.link().require_durable()?;
+                self.link().require_replicas(account)?;
             }
         }
-        let result = self.admit_to_parts(call, claim, &parts, mode, is_new).await;
+        // A call whose reservation a failover has lost could not be charged, so it must not start.
+        let primaries =
+            account.map(|key| self.link().primaries_with_replicas(Some(&key))).unwrap_or_default();
+        let mut result = self.admit_to_parts(call, claim, &parts, mode, is_new).await;
+        if mode == Mode::Take && matches!(&result, Ok((verdict, false)) if verdict.obstacles.is_empty()) {
+            result = self.link().confirm(primaries).await.and(result);
+        }
         if result.is_err() {
             // A script may have run though its answer is lost.
             self.withdraw_later(call.clone(), parts);
@@ -243,8 +252,8 @@ impl Job {
         match (funds, &claim.grants) {
             (Funds::Given(balance, free), _) => (ask["balance"], ask["free"]) = (balance.into(), free.into()),
             (Funds::UnlessDue, Some(grants)) => {
-                ask["grants"] =
-                    json!({"plan": grants.plan.as_deref().unwrap_or_default(), "monthly": grants.monthly});
+                let plan = grants.plan.as_deref().unwrap_or_default();
+                ask["grants"] = json!({"plan": plan, "starting": grants.starting, "monthly": grants.monthly});
             }
             _ => {}
         }
@@ -252,6 +261,10 @@ impl Job {
         let (now, (state, holds, balance, entries, found)): (_, (String, _, _, u64, Found)) =
             self.run(lua!("scripts/admit.lua"), &part.partition, &part.window_keys(), &ask).await?;
         call.since.fetch_max(entries, Ordering::Relaxed);
+        if state == "taken" && part.is_account {
+            let spent = |quota: &QuotaClaim| (quota.name.clone(), end_of(quota.resets, now));
+            call.quotas.get_or_init(|| claim.quotas.iter().map(spent).collect());
+        }
         let obstacle = |(kind, at, figure): (String, usize, i64)| match kind.as_str() {
             "seat" => (Rank::Seat(part.seats[at].0), part.seats[at].1.refusal.clone()),
             "window" => (Rank::Window(part.windows[at].0), part.windows[at].1.refusal(figure)),

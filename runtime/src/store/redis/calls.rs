@@ -1,7 +1,7 @@
 //! This replica's calls that have a lease, which it renews for as long as they run.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use super::address::Partition;
 use super::{Job, Redis, Shared, lua};
-use crate::clock::length;
+use crate::clock::{Micros, length};
 use crate::lock;
 use crate::store::error::Result;
 use crate::store::tokens::random_hex;
@@ -32,6 +32,8 @@ pub(super) struct Call {
     pub partitions: Vec<Partition>,
     /// The length of its account's ledger when it was admitted.
     pub since: AtomicU64,
+    /// The quotas that it has spent, each with the end of its period, for a refund to give back.
+    pub quotas: OnceLock<Vec<(Arc<str>, Micros)>>,
     pub waits: AtomicBool,
     /// Keeps its settlement behind its admission.
     pub step: tokio::sync::Mutex<()>,
@@ -52,8 +54,17 @@ impl Calls {
     /// The call with this lease, which is renewed from now on. One with no lease is not kept.
     pub fn enter(&self, lease: Option<i64>, partitions: Vec<Partition>) -> Arc<Call> {
         let new = |id| {
-            let (since, waits, step, turn) = Default::default();
-            Arc::new(Call { id, partitions, since, waits, step, turn, renewed: Mutex::new(Instant::now()) })
+            let (since, quotas, waits, step, turn) = Default::default();
+            Arc::new(Call {
+                id,
+                partitions,
+                since,
+                quotas,
+                waits,
+                step,
+                turn,
+                renewed: Mutex::new(Instant::now()),
+            })
         };
         let Some(lease) = lease else { return new(self.unique_name()) };
         lock(&self.leased).entry(lease).or_insert_with(|| new(format!("{}-{lease:x}", self.replica))).clone()

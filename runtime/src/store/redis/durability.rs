@@ -37,11 +37,14 @@ const REQUIREMENTS: [Requirement; 4] = [
     },
 ];
 
-/// Why a node must not hold a ledger. Vouching covers only the settings that cannot be read.
+/// Why a node must not hold a ledger. Vouching covers the settings that cannot be read, and a service
+/// that has no append-only file because it is durable in its own way. It never covers eviction.
 pub(super) fn hazard(settings: &Settings, vouched: bool) -> Option<String> {
     let (mut wrong, mut unread) = (Vec::new(), Vec::new());
+    let has_no_file = settings.get("aof_enabled").is_some_and(|enabled| enabled == "0");
     for Requirement { setting, value, reported: (name, wanted), risk } in REQUIREMENTS {
         match settings.get(name) {
+            _ if vouched && has_no_file && risk == LOSES_WRITES => {}
             Some(found) if found != wanted => {
                 wrong.push(format!("set `{setting} {value}`, or it may {risk}"))
             }
@@ -50,7 +53,9 @@ pub(super) fn hazard(settings: &Settings, vouched: bool) -> Option<String> {
         }
     }
     if !wrong.is_empty() {
-        return Some(wrong.join("; "));
+        let otherwise =
+            ". If its provider makes it durable in another way, add `durability=vouched` to the store's URL";
+        return Some(wrong.join("; ") + if has_no_file && !vouched { otherwise } else { "" });
     }
     (!unread.is_empty()).then(|| {
         format!(

@@ -1,20 +1,17 @@
 //! The connection to a node or a cluster, which comes back by itself.
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use redis::aio::MultiplexedConnection;
-use redis::cluster::ClusterClient;
-use redis::cluster_async::ClusterConnection;
-use redis::cluster_routing::{MultipleNodeRoutingInfo, ResponsePolicy, RoutingInfo};
-use redis::{AsyncConnectionConfig, Client, Cmd, FromRedisValue, PushInfo, PushKind};
-use redis::{RedisError, RedisResult, Script, Value, cmd};
+use redis::{Cmd, ConnectionInfo, FromRedisValue, PushKind, RedisError, RedisResult, Script, Value, cmd};
 use tokio::sync::{mpsc, watch};
 use tokio::time::{sleep, timeout};
 
 use super::address::Address;
-use super::durability::{Settings, hazard};
+use super::connection::{Connection, Listener, failure};
+use super::durability::hazard;
+use super::replication::Replication;
+use super::sentinel::find_primary;
 use crate::lock;
 use crate::store::StoreError;
 use crate::store::error::Result;
@@ -24,8 +21,16 @@ const RECONNECT_PAUSE: Duration = Duration::from_millis(200);
 /// How often the settings are read again, as an operator or a failover may change them.
 const CHECK_INTERVAL: Duration = Duration::from_secs(5);
 
+/// The same while there are replicas, as one of them may be promoted.
+const REPLICA_CHECK_INTERVAL: Duration = Duration::from_secs(1);
+
+const VERSION_PREFIX: &str = "catalog:";
+
 pub(super) struct Link {
-    pub address: Address,
+    pub address: Arc<Address>,
+    pub replication: Replication,
+    server: Mutex<ConnectionInfo>,
+    version_channel: Mutex<Option<String>>,
     /// Where replicas tell each other of free slots and cancellations.
     pub channel: String,
     state: watch::Sender<State>,
@@ -44,13 +49,6 @@ enum State {
     Down(RedisError),
 }
 
-#[derive(Clone)]
-enum Connection {
-    Node(MultiplexedConnection),
-    /// It replaces its connections to nodes by itself.
-    Cluster(ClusterConnection),
-}
-
 impl Link {
     pub async fn open(address: Address, notices: mpsc::UnboundedSender<String>) -> Result<Arc<Self>> {
         if address.certificates.is_some() {
@@ -59,8 +57,19 @@ impl Link {
             let _ = rustls::crypto::ring::default_provider().install_default();
         }
         let (channel, state) = (address.key("notices"), watch::Sender::new(State::Connecting));
-        let (hazard, failed_at) = Default::default();
-        let link = Arc::new(Self { address, channel, state, notices, hazard, failed_at });
+        let (hazard, failed_at, replication, version_channel) = Default::default();
+        let (server, address) = (Mutex::new(address.server.clone()), Arc::new(address));
+        let link = Arc::new(Self {
+            address,
+            replication,
+            server,
+            version_channel,
+            channel,
+            state,
+            notices,
+            hazard,
+            failed_at,
+        });
         let connection = link.connect(0).await.map_err(|error| {
             StoreError::Unavailable(format!("cannot open the store {}: {error}", link.address.name))
         })?;
@@ -74,7 +83,8 @@ impl Link {
         for serial in 1.. {
             let state = states.borrow_and_update().clone();
             if let State::Up(serial, mut connection) = state {
-                if timeout(CHECK_INTERVAL, states.changed()).await.is_err()
+                let interval = if self.has_replicas() { REPLICA_CHECK_INTERVAL } else { CHECK_INTERVAL };
+                if timeout(interval, states.changed()).await.is_err()
                     && self.within_time(self.check(&mut connection)).await.is_err()
                 {
                     self.give_up(serial);
@@ -155,7 +165,7 @@ impl Link {
         result
     }
 
-    async fn connection(&self) -> RedisResult<(u64, Connection)> {
+    pub async fn connection(&self) -> RedisResult<(u64, Connection)> {
         let mut states = self.state.subscribe();
         loop {
             let state = states.borrow_and_update().clone();
@@ -177,7 +187,7 @@ impl Link {
         });
     }
 
-    fn report<T>(&self, result: RedisResult<T>) -> Result<T> {
+    pub fn report<T>(&self, result: RedisResult<T>) -> Result<T> {
         let mut failed_at = lock(&self.failed_at);
         match &result {
             Err(error) if failed_at.replace(Instant::now()).is_none() => {
@@ -194,69 +204,88 @@ impl Link {
         })
     }
 
-    async fn within_time<T>(&self, work: impl Future<Output = RedisResult<T>>) -> RedisResult<T> {
+    pub async fn within_time<T>(&self, work: impl Future<Output = RedisResult<T>>) -> RedisResult<T> {
         let late = |_| Err(std::io::Error::from(std::io::ErrorKind::TimedOut).into());
         timeout(self.address.timeout, work).await.unwrap_or_else(late)
     }
 
+    /// The node that was connected to last.
+    pub fn server(&self) -> ConnectionInfo {
+        lock(&self.server).clone()
+    }
+
+    /// Whether the connected node is known to be the primary. It fails if Sentinels name another.
+    pub async fn is_still_primary(&self) -> RedisResult<bool> {
+        let Some(sentinels) = &self.address.sentinels else { return Ok(true) };
+        match find_primary(&self.address, sentinels).await {
+            Ok(answer)
+                if answer.has_quorum
+                    && answer.primary.addr().to_string() != self.server().addr().to_string() =>
+            {
+                tracing::warn!(primary = %answer.primary.addr(), "the Sentinels name another primary");
+                Err(failure("it is no longer the primary"))
+            }
+            answer => Ok(answer.is_ok_and(|answer| answer.has_quorum)),
+        }
+    }
+
+    /// Shows which version of the catalog this process serves, by a subscription that ends with it.
+    pub async fn show_version(&self, id: &str) -> Result<()> {
+        let channel = self.address.key(format_args!("{VERSION_PREFIX}{id}"));
+        let before = lock(&self.version_channel).replace(channel.clone());
+        let shown = self.within_time(async {
+            let (_, mut connection) = self.connection().await?;
+            if let Some(before) = before {
+                connection.unsubscribe(&before).await?;
+            }
+            announce(&mut connection, &channel).await
+        });
+        self.report(shown.await)
+    }
+
+    /// The versions of the catalog that living processes serve, as far as Redis tells.
+    pub async fn served_versions(&self) -> Result<Vec<String>> {
+        let prefix = self.address.key(VERSION_PREFIX);
+        let channels: Vec<String> =
+            match self.deliver(cmd("PUBSUB").arg("CHANNELS").arg(format!("{prefix}*"))).await {
+                Err(error) if matches!(error.code(), Some("ERR" | "NOPERM")) => Vec::new(),
+                channels => self.report(channels)?,
+            };
+        Ok(channels.iter().filter_map(|channel| channel.strip_prefix(&prefix)).map(str::to_owned).collect())
+    }
+
     async fn connect(self: &Arc<Self>, serial: u64) -> RedisResult<Connection> {
         self.within_time(async {
-            let mut connection = Connection::Node(self.connect_to_node(serial).await?);
-            if connection
-                .settings()
-                .await?
-                .iter()
-                .any(|node| node.get("cluster_enabled").is_some_and(|on| on == "1"))
-            {
-                connection = Connection::Cluster(self.connect_to_cluster(serial).await?);
+            if let Some(sentinels) = &self.address.sentinels {
+                *lock(&self.server) = find_primary(&self.address, sentinels).await?.primary;
+            }
+            let mut connection =
+                Connection::to_node(&self.address, self.server(), Some(self.listener(serial))).await?;
+            let node = connection.settings().await?.into_values().next().unwrap_or_default();
+            let has = |name: &str, value: &str| node.get(name).is_some_and(|found| found == value);
+            if has("redis_mode", "sentinel") || has("server_mode", "sentinel") {
+                return Err(failure("it is a Sentinel: write redis+sentinel://HOST:PORT/NAME"));
+            } else if self.address.sentinels.is_some() && has("role", "slave") {
+                return Err(failure("the node that the Sentinels name is not the primary yet"));
+            } else if has("cluster_enabled", "1") {
+                connection = Connection::to_cluster(&self.address, self.listener(serial)).await?;
             }
             // It fails for as long as Redis is loading its data.
             connection.query::<()>(cmd("EXISTS").arg(&self.channel)).await?;
             self.check(&mut connection).await?;
-            match &mut connection {
-                Connection::Node(node) => node.subscribe(&self.channel).await?,
-                Connection::Cluster(cluster) => cluster.subscribe(&self.channel).await?,
+            connection.subscribe(&self.channel).await?;
+            let version = lock(&self.version_channel).clone();
+            if let Some(channel) = version {
+                announce(&mut connection, &channel).await?;
             }
             Ok(connection)
         })
         .await
     }
 
-    async fn connect_to_node(self: &Arc<Self>, serial: u64) -> RedisResult<MultiplexedConnection> {
-        let Address { server, certificates, .. } = &self.address;
-        let client = match certificates {
-            Some(certificates) => Client::build_with_tls(server.clone(), certificates.clone()),
-            None => Client::open(server.clone()),
-        };
-        let config = AsyncConnectionConfig::new()
-            .set_connection_timeout(None)
-            .set_response_timeout(None)
-            .set_pipeline_buffer_size(1024)
-            .set_push_sender(self.listener(serial));
-        client?.get_multiplexed_async_connection_with_config(&config).await
-    }
-
-    async fn connect_to_cluster(self: &Arc<Self>, serial: u64) -> RedisResult<ClusterConnection> {
-        let Address { server, certificates, timeout, .. } = &self.address;
-        let mut builder = ClusterClient::builder([server.clone()])
-            .connection_timeout(*timeout)
-            .response_timeout(*timeout)
-            .retries(4)
-            .min_retry_wait(10)
-            .max_retry_wait(100)
-            .push_sender(self.listener(serial));
-        if let Some(certificates) = certificates {
-            builder = builder.certs(certificates.clone());
-        }
-        builder.build()?.get_async_connection().await
-    }
-
-    fn listener(
-        self: &Arc<Self>,
-        serial: u64,
-    ) -> impl Fn(PushInfo) -> std::result::Result<(), ()> + Send + Sync + use<> {
+    fn listener(self: &Arc<Self>, serial: u64) -> impl Listener + use<> {
         let link = Arc::downgrade(self);
-        move |mut push| {
+        move |mut push: redis::PushInfo| {
             let link = link.upgrade().ok_or(())?;
             match (push.kind, push.data.pop().map(String::from_redis_value)) {
                 (PushKind::Message, Some(Ok(notice))) => drop(link.notices.send(notice)),
@@ -268,54 +297,22 @@ impl Link {
     }
 
     async fn check(&self, connection: &mut Connection) -> RedisResult<()> {
-        let found = connection.settings().await?.iter().find_map(|node| hazard(node, self.address.vouched));
+        let nodes = connection.settings().await?;
+        let found = nodes.values().find_map(|node| hazard(node, self.address.vouched));
         let before = std::mem::replace(&mut *lock(&self.hazard), found.clone());
         if let Some(hazard) = found.filter(|_| before.is_none()) {
             tracing::warn!(hazard, "nothing will be billed on this store");
         }
-        Ok(())
+        self.watch_replicas(connection, &nodes).await
     }
 }
 
-impl Connection {
-    async fn query<T: FromRedisValue>(&mut self, command: &Cmd) -> RedisResult<T> {
-        match self {
-            Self::Node(node) => command.query_async(node).await,
-            Self::Cluster(cluster) => command.query_async(cluster).await,
-        }
-    }
-
-    /// The settings of each primary node, as far as it shows them.
-    async fn settings(&mut self) -> RedisResult<Vec<Settings>> {
-        let mut nodes = BTreeMap::<String, Settings>::new();
-        for (node, info) in self.ask_each::<String>(&cmd("INFO")).await? {
-            let lines = info.lines().filter_map(|line| line.split_once(':'));
-            nodes.entry(node).or_default().extend(lines.map(|(name, value)| (name.into(), value.into())));
-        }
-        for (node, config) in self.ask_each::<Settings>(cmd("CONFIG").arg("GET").arg("*appendfsync*")).await?
-        {
-            nodes.entry(node).or_default().extend(config);
-        }
-        Ok(if nodes.is_empty() { vec![Settings::new()] } else { nodes.into_values().collect() })
-    }
-
-    /// Each primary node's answer, or none if the command is not allowed.
-    async fn ask_each<T: FromRedisValue>(&mut self, command: &Cmd) -> RedisResult<Vec<(String, T)>> {
-        let answers = match self {
-            Self::Node(node) => command.query_async(node).await.map(|answer| vec![(String::new(), answer)]),
-            Self::Cluster(cluster) => {
-                let all = (MultipleNodeRoutingInfo::AllMasters, Some(ResponsePolicy::Special));
-                let answers = cluster.route_command(command.clone(), RoutingInfo::MultiNode(all)).await;
-                answers.and_then(Value::extract_error).and_then(|answers| {
-                    Ok(HashMap::<String, T>::from_redis_value(answers)?.into_iter().collect())
-                })
-            }
-        };
-        match answers {
-            Err(error) if matches!(error.code(), Some("ERR" | "NOPERM")) => Ok(Vec::new()),
-            answers => answers,
-        }
-    }
+/// A user who may only use the channel of notices still gets a working store.
+async fn announce(connection: &mut Connection, channel: &str) -> RedisResult<()> {
+    connection
+        .subscribe(channel)
+        .await
+        .or_else(|error| if error.code() == Some("NOPERM") { Ok(()) } else { Err(error) })
 }
 
 /// After a failover, the old primary may still answer, as a replica.

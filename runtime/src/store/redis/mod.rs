@@ -7,10 +7,14 @@
 mod address;
 mod admit;
 mod calls;
+mod connection;
 mod durability;
 mod link;
 mod part;
+mod primary;
 mod records;
+mod replication;
+mod sentinel;
 #[cfg(feature = "http")]
 pub(crate) mod sessions;
 mod settle;
@@ -247,9 +251,11 @@ impl Job {
     }
 
     /// About what the store's clock shows.
-    fn now(&self) -> Micros {
-        let estimate = || to_micros(SystemTime::now()) + self.shared.skew.load(Ordering::Relaxed);
-        self.test_time.map_or_else(estimate, |time| time.wall)
+    fn now(&self) -> Moment {
+        self.test_time.unwrap_or_else(|| {
+            let wall = to_micros(SystemTime::now()) + self.shared.skew.load(Ordering::Relaxed);
+            Moment { wall, steady: wall }
+        })
     }
 
     /// Runs a script on a partition and these windows of it. It gives the store's time too.

@@ -5,8 +5,8 @@ use toolcat_spec::Scope;
 
 use super::address::{Address, Partition};
 use crate::Refusal;
-use crate::clock::{Micros, length};
-use crate::store::calendar::end_of;
+use crate::clock::{Micros, Moment, length};
+use crate::store::calendar::{end_of, latest_end};
 use crate::store::claim::{Claim, Owner, QuotaClaim, Window};
 
 /// How far a replica's idea of the store's time may be off.
@@ -80,7 +80,7 @@ impl Part {
     }
 
     /// Its seats, windows and quotas, as the scripts take them. Lua would take JSON's null for true.
-    pub fn describe(&self, claim: &Claim, now: Micros) -> Value {
+    pub fn describe(&self, claim: &Claim, now: Moment) -> Value {
         let seats = self.seats.iter().map(|(_, Seat { counter, owner, max, is_lane, queues, .. })| {
             json!({"name": counter_name(counter, owner), "max": max, "lane": is_lane, "queues": queues})
         });
@@ -94,8 +94,11 @@ impl Part {
         });
         let quotas = self.quotas(claim).iter().map(|quota| {
             let next = |time: &Micros| Some(end_of(quota.resets, *time));
-            let ends: Vec<_> = std::iter::successors(next(&(now - CLOCK_MARGIN)), next).take(3).collect();
-            json!({"name": &*quota.name, "limit": quota.limit.map_or(json!(false), Value::from), "ends": ends})
+            let ends: Vec<_> =
+                std::iter::successors(next(&(now.wall - CLOCK_MARGIN)), next).take(3).collect();
+            let (limit, latest) =
+                (quota.limit.map_or(json!(false), Value::from), latest_end(quota.resets, now));
+            json!({"name": &*quota.name, "limit": limit, "ends": ends, "latest": latest})
         });
         let mut ask = json!({});
         (ask["seats"], ask["windows"], ask["quotas"]) =

@@ -51,7 +51,12 @@ impl Job {
     /// A settlement that fails is made later, and then takes back a charge that did get through.
     async fn settle(&self, call: &Arc<Call>, part: Part, settlement: Settlement) -> Result<Option<u64>> {
         let charges = settlement.charge > 0;
-        let patience = if charges { self.address().timeout } else { Duration::ZERO };
+        let patience = match self.address() {
+            _ if !charges => Duration::ZERO,
+            // Long enough for a failover, as the new primary has the call's reservation.
+            address if self.link().has_replicas() => address.timeout.max(address.lease),
+            address => address.timeout,
+        };
         let result = retry(patience, || self.settle_once(call, &part, &settlement)).await;
         if result.is_err() {
             let patience = if charges { Duration::MAX } else { self.address().lease };
@@ -65,7 +70,7 @@ impl Job {
     }
 
     async fn settle_once(&self, call: &Call, part: &Part, settlement: &Settlement) -> Result<Option<u64>> {
-        let ask = json!({
+        let mut ask = json!({
             "id": call.id,
             "since": call.since.load(Ordering::Relaxed),
             "note": note(Some(&settlement.subject), Some(&settlement.origin.token)),
@@ -74,7 +79,15 @@ impl Job {
             "unknown": settlement.unknown,
             "windows": part.windows.iter().map(|(_, window)| length(window.rate.window)).collect::<Vec<_>>(),
         });
-        self.end(part, ask).await
+        if settlement.unknown {
+            let quotas = call.quotas.get().into_iter().flatten();
+            ask["quotas"] =
+                quotas.map(|(name, resets_at)| json!({"name": &**name, "resets_at": resets_at})).collect();
+        }
+        if settlement.charge == 0 && !settlement.unknown {
+            return self.end(part, ask).await;
+        }
+        self.link().replicated(Some(&part.partition.key("account")), self.end(part, ask)).await
     }
 
     /// Takes an admission back, as if the call had never come or had only joined its queue.

@@ -1,11 +1,12 @@
 //! Runs the steps that manage accounts: it reads what a step names, runs the step in memory, and
 //! writes the difference unless another change came between. Then it starts again.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use redis::cmd;
 use serde_json::{Map, Value, json};
 
+use super::link::Lua;
 use super::records::{self, ACCOUNT_FIELDS, account_values};
 use super::{Job, Redis, in_bulk, lua};
 use crate::clock::{Micros, Moment, to_time};
@@ -21,6 +22,8 @@ const MOST_TRIES: usize = 100;
 /// The most items in one command, so that other commands never wait long.
 pub(super) const PAGE: usize = 1000;
 
+static SWAP: LazyLock<Lua> = LazyLock::new(|| Lua::new(include_str!("scripts/swap.lua")));
+
 struct Snapshot {
     tables: Memory,
     now: Micros,
@@ -29,6 +32,8 @@ struct Snapshot {
     /// How many postings were read. Those after them are new.
     postings: i64,
     tokens: Vec<TokenInfo>,
+    /// The catalog as it was read.
+    catalog: Option<String>,
 }
 
 impl Redis {
@@ -38,17 +43,31 @@ impl Redis {
         focus: Focus,
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + 'static,
     ) -> Pending<T> {
-        self.start(|job| async move { job.step(durability, &focus, step).await })
+        self.start(|job| async move {
+            match (durability, &focus) {
+                (_, Focus::Nothing) | (Durability::Read | Durability::Write, _) => {
+                    job.step(durability, &focus, step).await
+                }
+                (Durability::Durable, _) => {
+                    job.link().replicated(None, job.step(durability, &focus, step)).await
+                }
+            }
+        })
     }
 
     /// Keeps a catalog, and blocks until it is written.
     pub(in crate::store) fn remember(
         &self,
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<()> + Clone + Send + 'static,
+        version: String,
     ) -> Result<()> {
         let (job, (answer, answered)) = (self.job(), std::sync::mpsc::channel());
-        self.runtime
-            .spawn(async move { answer.send(job.step(Durability::Write, &Focus::Catalog, step).await) });
+        self.runtime.spawn(async move {
+            answer.send(match job.step(Durability::Write, &Focus::Catalog, step).await {
+                Ok(()) => job.link().show_version(&version).await,
+                refused => refused,
+            })
+        });
         answered.recv().map_err(|error| StoreError::Unavailable(error.to_string()))?
     }
 }
@@ -75,16 +94,19 @@ impl Job {
         let (link, address) = (self.link(), self.address());
         let mut snapshot = Snapshot {
             tables: Memory::default(),
-            now: self.now(),
+            now: self.now().wall,
             stored: None,
             postings: 0,
             tokens: Vec::new(),
+            catalog: None,
         };
         let tables = &mut snapshot.tables;
         if matches!(focus, Focus::Catalog | Focus::Account(_) | Focus::TopUp(..) | Focus::Accounts)
             && let Some(json) = link.send::<Option<String>>(cmd("GET").arg(address.key("catalog"))).await?
         {
             tables.put_catalog(&json)?;
+            tables.served_versions = link.served_versions().await?;
+            snapshot.catalog = Some(json);
         }
         if let Some(name) = focus.account() {
             (snapshot.now, snapshot.stored) = self.read_account(name).await?;
@@ -201,10 +223,11 @@ impl Job {
         self.link().send(cmd("ZADD").arg(self.address().key("accounts")).arg(0).arg(name)).await
     }
 
-    /// Writes what the step changed. False if the account has changed since it was read.
+    /// Writes what the step changed. False if the account or the catalog has changed since it was read.
     async fn write(&self, focus: &Focus, mut snapshot: Snapshot) -> Result<bool> {
         if let (Focus::Catalog, Some(json)) = (focus, snapshot.tables.catalog()?) {
-            self.link().send::<()>(cmd("SET").arg(self.address().key("catalog")).arg(json)).await?;
+            let (key, before) = (self.address().key("catalog"), snapshot.catalog.unwrap_or_default());
+            return self.link().evaluate(&SWAP, &[key], &[before, json]).await;
         }
         for token in snapshot.tables.tokens(None)?.iter().filter(|token| !snapshot.tokens.contains(token)) {
             if let Some((hash, token)) = snapshot.tables.find_token(&token.id, &Default::default())? {

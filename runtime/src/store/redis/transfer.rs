@@ -74,7 +74,10 @@ impl Store {
         if target.contents().await? != contents {
             return Err(mismatch("the accounts or tokens"));
         }
-        redis.start(|job| async move { job.set_format(FORMAT).await }).wait().await?;
+        redis
+            .start(|job| async move { job.link().replicated(None, job.set_format(FORMAT)).await })
+            .wait()
+            .await?;
         let credits = contents.accounts.iter().map(|(_, account)| u128::from(account.balance())).sum();
         Ok(Totals { accounts: contents.accounts.len(), tokens: contents.tokens.len(), entries, credits })
     }

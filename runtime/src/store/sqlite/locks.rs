@@ -10,14 +10,17 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 const TURN: &str = "turn";
+const VERSION_PREFIX: &str = "catalog-";
 const LONGEST_WAIT_FOR_TURN: Duration = Duration::from_secs(1);
 
 pub(super) struct Locks {
-    folder: PathBuf,
+    pub folder: PathBuf,
     turn: File,
     /// This process's name among the holders.
     pub holder: Arc<str>,
     alive: Option<File>,
+    /// Locked for as long as this process serves that version of the catalog.
+    version: Option<File>,
 }
 
 impl Locks {
@@ -26,9 +29,8 @@ impl Locks {
         folder.push("-locks");
         let folder = PathBuf::from(folder);
         fs::create_dir_all(&folder)?;
-        // Reading is enough to lock it, and works when another user made it.
-        let turn = File::open(folder.join(TURN)).or_else(|_| File::create(folder.join(TURN)))?;
-        Ok(Self { folder, turn, holder, alive: None })
+        let turn = open_to_lock(&folder.join(TURN))?;
+        Ok(Self { folder, turn, holder, alive: None, version: None })
     }
 
     /// Runs `begin` as the next in line to write. SQLite has no queue, so without this a busy
@@ -57,8 +59,16 @@ impl Locks {
         Ok(())
     }
 
-    /// The holders that are alive. It removes the files of the others. The caller must be the one
-    /// writer.
+    /// Shows which version of the catalog this process serves. The caller must be the one writer.
+    pub fn show_version(&mut self, id: &str) -> io::Result<()> {
+        let file = open_to_lock(&self.folder.join([VERSION_PREFIX, id].concat()))?;
+        file.lock_shared()?;
+        self.version = Some(file);
+        Ok(())
+    }
+
+    /// The holders that are alive. It removes the files that nobody has locked. The caller must be the
+    /// one writer.
     pub fn living_holders(&self) -> io::Result<Vec<String>> {
         let mut living = vec![self.holder.to_string()];
         for entry in fs::read_dir(&self.folder)? {
@@ -75,6 +85,25 @@ impl Locks {
         }
         Ok(living)
     }
+}
+
+/// The versions of the catalog that living processes serve.
+pub(super) fn served_versions(folder: &Path) -> io::Result<Vec<String>> {
+    let mut served = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if let Some(id) = entry.file_name().to_string_lossy().strip_prefix(VERSION_PREFIX)
+            && let Ok(Err(TryLockError::WouldBlock)) = File::open(entry.path()).map(|file| file.try_lock())
+        {
+            served.push(id.to_owned());
+        }
+    }
+    Ok(served)
+}
+
+/// Reading is enough to lock a file, and works when another user made it.
+fn open_to_lock(path: &Path) -> io::Result<File> {
+    File::open(path).or_else(|_| File::create(path))
 }
 
 impl Drop for Locks {

@@ -3,6 +3,7 @@
 //! Steps queue up while a transaction commits, and the next transaction takes all of them. It
 //! works on a [cache] of the records that calls change, and writes those changes to the [journal].
 
+mod backup;
 mod cache;
 mod calls;
 mod fold;
@@ -11,6 +12,7 @@ mod jobs;
 mod journal;
 mod locks;
 mod queue;
+mod replacement;
 mod rows;
 mod sql;
 mod surveyor;
@@ -28,6 +30,7 @@ use self::jobs::{Settle, Step};
 use self::locks::Locks;
 use self::queue::Queue;
 pub(super) use self::queue::Start;
+use self::replacement::{Location, Monitor};
 use self::surveyor::Surveyor;
 use self::tokens::Tokens;
 use self::writer::Writer;
@@ -65,11 +68,12 @@ impl Sqlite {
         format::is_blank(&connection)?;
         let locks = Locks::open(&path, random_hex::<8>()?.into())?;
         locks.in_turn(|| format::prepare(&mut connection))?;
+        let location = Location::of(&path.canonicalize()?)?;
         Ok(Self {
             queue: Mutex::default(),
-            surveyor: Mutex::new(Surveyor::new(format::connect(&path)?)),
-            tokens: Mutex::new(Tokens::new(format::connect(&path)?)),
-            writer: Mutex::new(Writer::new(connection, locks)),
+            surveyor: Mutex::new(Surveyor::new(format::connect(&path)?, locks.folder.clone())),
+            tokens: Mutex::new(Tokens::new(format::connect(&path)?, location.clone())),
+            writer: Mutex::new(Writer::new(connection, locks, Monitor::new(location))),
             path,
         })
     }
@@ -105,14 +109,19 @@ impl Sqlite {
         Pending::Queued(answered)
     }
 
-    pub fn run_blocking(
+    /// Runs the step that keeps a catalog, and blocks until it is written.
+    pub fn remember(
         &self,
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<()> + Send + 'static,
+        catalog: &str,
+        version: &str,
     ) -> Result<()> {
         let (answer, mut answered) = oneshot::channel();
         let job = Step { durability: Durability::Write, step: Some(step), result: None, answer };
-        lock(&self.writer).run(vec![Box::new(job)]);
-        answered.try_recv().expect("the writer answers every job")
+        let mut writer = lock(&self.writer);
+        writer.run(vec![Box::new(job)]);
+        answered.try_recv().expect("the writer answers every job")?;
+        writer.serve(catalog, version)
     }
 
     pub fn admit(self: &Arc<Self>, claim: Claim) -> Pending<Verdict> {

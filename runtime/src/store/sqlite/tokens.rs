@@ -1,7 +1,10 @@
 //! Looks tokens up on a connection of its own, which never waits for a writer.
 
+use std::sync::Arc;
+
 use rusqlite::Connection;
 
+use super::replacement::Location;
 use super::rows;
 use super::sql::Sql;
 use crate::store::error::Result;
@@ -9,24 +12,28 @@ use crate::store::tokens::{Credential, TokenHash};
 
 pub(in crate::store) struct Tokens {
     connection: Connection,
+    location: Arc<Location>,
     failing: bool,
 }
 
 impl Tokens {
-    pub(super) fn new(connection: Connection) -> Self {
-        Self { connection, failing: false }
+    pub(super) fn new(connection: Connection, location: Arc<Location>) -> Self {
+        Self { connection, location, failing: false }
     }
 
-    /// How often a token or an account's plan has changed, if that can be read.
+    /// A number that changes with any token or account's plan, and with a restore, if it can be read.
     pub fn changes(&self) -> Option<i64> {
-        self.connection.one("SELECT token_changes FROM service", [], |row| row.get(0)).ok()?
+        self.location.check(&self.connection).ok()?;
+        let sql = "SELECT (schema_version << 32) + token_changes FROM service, pragma_schema_version";
+        self.connection.one(sql, [], |row| row.get(0)).ok()?
     }
 
     pub fn look_up(&mut self, hash: &TokenHash) -> Result<Option<Credential>> {
         // An account that only the journal has yet was given no plan.
         let sql = "SELECT tokens.*, plan FROM tokens LEFT JOIN accounts ON name = account WHERE hash = ?";
-        let found =
-            self.connection.one(sql, [hash], |row| Ok(Credential::new(&rows::token(row)?.1, row.get(8)?)));
+        let found = self.location.check(&self.connection).and_then(|()| {
+            self.connection.one(sql, [hash], |row| Ok(Credential::new(&rows::token(row)?.1, row.get(8)?)))
+        });
         let was_failing = std::mem::replace(&mut self.failing, found.is_err());
         if let (Err(error), false) = (&found, was_failing) {
             tracing::error!(%error, "the store cannot check tokens");

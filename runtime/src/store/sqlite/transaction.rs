@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
+use std::path::Path;
 use std::sync::Arc;
 
 use rusqlite::{Connection, params};
 use serde_json::json;
 
-use super::cache::{Cache, Cached};
+use super::cache::{Cache, Cached, HoldKey};
 use super::calls::Calls;
 use super::fold::write_account;
 use super::journal::Changes;
-use super::rows;
 use super::sql::Sql;
+use super::{locks, rows};
 use crate::Clock;
 use crate::clock::{Micros, Moment, to_micros};
 use crate::store::calendar::DAY;
@@ -30,6 +31,8 @@ pub(super) struct Transaction<'a> {
     changes: Changes,
     /// This process's name among the holders.
     holder: Arc<str>,
+    /// The folder of the [locks].
+    lock_folder: &'a Path,
     pub now: Moment,
     /// Whether it has counted or dropped calls by the steady time, which no process may then go below.
     has_used_time: bool,
@@ -42,13 +45,23 @@ impl<'a> Transaction<'a> {
         connection: &'a Connection,
         mut cache: Cache,
         holder: Arc<str>,
+        lock_folder: &'a Path,
         clock: &Clock,
     ) -> Result<Self> {
         let service = connection.one("SELECT steady_time, folded FROM service", [], |row| row.try_into())?;
         let (steady_time, folded) = service.unwrap_or_default();
         cache.catch_up(connection, folded)?;
         let (changes, now) = (Changes::default(), clock.moment(steady_time));
-        Ok(Self { connection, cache, changes, holder, now, has_used_time: false, has_made_holds: false })
+        Ok(Self {
+            connection,
+            cache,
+            changes,
+            holder,
+            lock_folder,
+            now,
+            has_used_time: false,
+            has_made_holds: false,
+        })
     }
 
     /// Writes what has been put off. The cache is good once the commit has succeeded.
@@ -60,12 +73,12 @@ impl<'a> Transaction<'a> {
         Ok(self.cache)
     }
 
-    /// Gives back what the calls of dead processes held.
-    pub fn reclaim_holds(&mut self, living: &[String]) -> Result<()> {
-        let holds = self.cache.holds.extract_if(|(holder, _), _| living.iter().all(|name| *name != **holder));
-        let holds: BTreeMap<_, _> = holds.collect();
+    /// Gives back what calls held that will never be settled, as their process is dead or they are from
+    /// a backup.
+    pub fn reclaim_holds(&mut self, is_lost: impl Fn(&HoldKey) -> bool) -> Result<()> {
+        let holds: BTreeMap<_, _> = self.cache.holds.extract_if(|key, _| is_lost(key)).collect();
         if !holds.is_empty() {
-            tracing::warn!(calls = holds.len(), "giving back what the calls of a dead process had reserved");
+            tracing::warn!(calls = holds.len(), "giving back what calls that no longer run had reserved");
         }
         let now = self.now;
         holds.iter().try_for_each(|(key, hold)| {
@@ -115,6 +128,10 @@ impl Tables for Transaction<'_> {
 
     fn put_catalog(&mut self, json: &str) -> Result<()> {
         self.connection.change("INSERT OR REPLACE INTO catalog VALUES (1, ?)", [json]).map(drop)
+    }
+
+    fn served_versions(&mut self) -> Result<Vec<String>> {
+        Ok(locks::served_versions(self.lock_folder)?)
     }
 
     fn account(&mut self, name: &Arc<str>) -> Result<Option<Account>> {
@@ -192,6 +209,7 @@ impl Tables for Transaction<'_> {
 
     fn put_quota(&mut self, account: &Arc<str>, name: &str, tally: Tally) -> Result<()> {
         self.changes.quota(account, name, tally);
+        self.has_used_time = true;
         self.cache.quotas.insert((account.clone(), name.to_owned()), Cached::changed(tally));
         Ok(())
     }

@@ -2,16 +2,19 @@
 
 use std::time::{Duration, Instant};
 
+use foldhash::HashSet;
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::cache::Cache;
+use super::cache::{Cache, HoldKey};
 use super::jobs::{Committed, Job};
 use super::locks::Locks;
+use super::replacement::Monitor;
 use super::transaction::Transaction;
 use crate::Clock;
+use crate::store::catalog::Remembered;
 use crate::store::claim::Settlement;
 use crate::store::error::Result;
-use crate::store::{Durability, steps};
+use crate::store::{Durability, StoreError, steps};
 
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -28,6 +31,11 @@ pub(super) struct Writer {
     connection: Connection,
     cache: Cache,
     locks: Locks,
+    monitor: Monitor,
+    /// The catalog that this process serves, if it serves one.
+    catalog: Option<String>,
+    /// Since a restore, the holds from before it. It is kept until the next write has succeeded.
+    held_before_restore: Option<HashSet<HoldKey>>,
     clock: Clock,
     /// Whether a commit now waits for the disk.
     syncs: Option<bool>,
@@ -40,11 +48,14 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn new(connection: Connection, locks: Locks) -> Self {
+    pub fn new(connection: Connection, locks: Locks, monitor: Monitor) -> Self {
         Self {
             connection,
             cache: Cache::default(),
             locks,
+            monitor,
+            catalog: None,
+            held_before_restore: None,
             clock: Clock::system(),
             syncs: None,
             owed: Vec::new(),
@@ -56,6 +67,14 @@ impl Writer {
 
     pub fn set_clock(&mut self, clock: Clock) {
         (self.clock, self.next_fold) = (clock, None);
+    }
+
+    /// Notes which catalog this process serves, and shows other processes its version.
+    pub fn serve(&mut self, catalog: &str, version: &str) -> Result<()> {
+        let begin = || rusqlite::Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate);
+        let _only_writer = self.locks.in_turn(begin)?;
+        self.catalog = Some(catalog.to_owned());
+        Ok(self.locks.show_version(version)?)
     }
 
     /// Runs the jobs in their order, all or none. If they fail, it answers them.
@@ -83,6 +102,7 @@ impl Writer {
     }
 
     fn transact(&mut self, durability: Durability, jobs: &mut [Box<dyn Job>]) -> Result<()> {
+        self.monitor.check_location(&self.connection)?;
         let writes = durability > Durability::Read;
         let syncs = durability == Durability::Durable;
         if writes && self.syncs != Some(syncs) {
@@ -103,16 +123,28 @@ impl Writer {
             true => self.locks.in_turn(|| begin(TransactionBehavior::Immediate))?,
             false => begin(TransactionBehavior::Deferred)?,
         };
+        if self.monitor.was_restored(&open)? {
+            tracing::warn!("the store was restored or altered by another program, so it is read anew");
+            let holds = std::mem::take(&mut self.cache).holds;
+            self.held_before_restore.get_or_insert_with(|| holds.into_keys().collect());
+        }
+        self.monitor.check_contents(&open)?;
         let (folded, cache) = (self.cache.folded, std::mem::take(&mut self.cache));
-        let mut tables = Transaction::new(&open, cache, self.locks.holder.clone(), &self.clock)?;
+        let Locks { holder, folder, .. } = &self.locks;
+        let mut tables = Transaction::new(&open, cache, holder.clone(), folder, &self.clock)?;
         let (now, age) = (tables.now, self.clock.age());
         let folds = writes && self.next_fold.is_none_or(|due| age >= due);
         let most = CHORE_ROWS + CHORE_ROWS_PER_JOB * jobs.len();
         if writes {
             // A process may not live for a second transaction, so its first fold is whole.
             tables.fold(folds, if self.next_fold.is_some() { most } else { usize::MAX })?;
-            if needs_upkeep {
-                tables.reclaim_holds(&self.locks.living_holders()?)?;
+            if let Some(held) = &self.held_before_restore {
+                require_owner(&mut tables, self.catalog.as_deref())?;
+                tables.reclaim_holds(|hold| hold.0 == *holder && !held.contains(hold))?;
+            }
+            // With no file descriptor to spare, this waits for the next upkeep. No charge depends on it.
+            if needs_upkeep && let Ok(living) = self.locks.living_holders() {
+                tables.reclaim_holds(|(holder, _)| living.iter().all(|name| *name != **holder))?;
             }
             for settlement in &self.owed {
                 steps::settle(&mut tables, now, settlement)?;
@@ -120,10 +152,11 @@ impl Writer {
         }
         let is_swept = needs_upkeep && tables.sweep(most)?;
         jobs.iter_mut().try_for_each(|job| job.run(&mut tables, now))?;
-        if tables.has_made_holds {
+        let has_made_holds = tables.has_made_holds;
+        let cache = tables.end()?;
+        if has_made_holds {
             self.locks.show_alive()?;
         }
-        let cache = tables.end()?;
         open.commit()?;
         // Another process's fold is as good as this one's.
         if folds || (cache.folded != folded && self.next_fold.is_some()) {
@@ -134,8 +167,29 @@ impl Writer {
         }
         if writes {
             self.owed.clear();
+            self.held_before_restore = None;
         }
         self.cache = cache;
         Ok(())
+    }
+}
+
+impl Drop for Writer {
+    /// Closing the last connection writes the log into the file, which may have been replaced meanwhile.
+    fn drop(&mut self) {
+        if self.monitor.check_location(&self.connection).is_ok() {
+            let _ = self.transact(Durability::Read, &mut []);
+        }
+    }
+}
+
+/// Fails if a restore has brought in the store of another catalog.
+fn require_owner(tables: &mut Transaction<'_>, served: Option<&str>) -> Result<()> {
+    match Remembered::load(tables)?.zip(served) {
+        Some((stored, served)) if stored.name != served => Err(StoreError::Unavailable(format!(
+            "the store was restored from that of the catalog `{}`",
+            stored.name
+        ))),
+        _ => Ok(()),
     }
 }

@@ -21,11 +21,20 @@ local function obstruct(kind, position, figure)
 end
 
 if not balance then
-  local plan, granted, month_end, monthly, lasting, reserved = unpack(
-    call('HMGET', ACCOUNT, 'granted_plan', 'monthly_granted', 'month_ends_at', 'monthly', 'lasting', 'reserved')
-  )
+  local fields =
+    { 'granted_plan', 'starting_granted', 'monthly_granted', 'month_ends_at', 'monthly', 'lasting', 'reserved' }
+  local plan, had_starting, had_monthly, month_end, monthly, lasting, reserved =
+    unpack(call('HMGET', ACCOUNT, unpack(fields)))
   local grants = ask.grants
-  if grants and (plan ~= grants.plan or tonumber(granted) < grants.monthly or wall >= tonumber(month_end)) then
+  if
+    grants
+    and (
+      plan ~= grants.plan
+      or tonumber(had_starting) < grants.starting
+      or tonumber(had_monthly) < grants.monthly
+      or wall >= tonumber(month_end)
+    )
+  then
     return answer('due')
   end
   balance = monthly + lasting
@@ -90,7 +99,7 @@ if ask.lease and not lease then
   call('ZADD', EXPIRY, int(now + ask.lease), id)
   for _, seat in ipairs(ask.seats) do
     if seat.lane then
-      lease.lane = seat.name
+      lease.lane, lease.max = seat.name, seat.max
     else
       lease.caps[#lease.caps + 1] = seat.name
     end

@@ -60,16 +60,17 @@ local function read_quota(name)
   return tonumber(tally[1]) or 0, tonumber(tally[2]) or 0
 end
 
--- The use of a quota in its running period. `ends` are the ends of the periods around now.
+-- The use of a quota in its running period. `ends` are the ends of the periods around now. A count that
+-- ends after `latest` is of a longer period, which the catalog had before an edit.
 ---@param quota table
 ---@return number used, number resets_at
 local function running_quota(quota)
   local used, resets_at = read_quota(quota.name)
-  if resets_at > wall then
-    return used, resets_at
-  end
   for _, period_end in ipairs(quota.ends) do
     if period_end > wall then
+      if resets_at > wall and resets_at <= math.max(period_end, quota.latest) then
+        return used, resets_at
+      end
       return 0, period_end
     end
   end
@@ -106,6 +107,17 @@ local function write_lease(id, lease)
   call('HSET', LIVE, id, cmsgpack.pack(lease))
 end
 
+-- A unit goes back only to the period that it came from.
+---@param quotas table
+local function return_quotas(quotas)
+  for _, quota in ipairs(quotas) do
+    local used, resets_at = read_quota(quota.name)
+    if used > 0 and resets_at == quota.resets_at then
+      call('HINCRBY', ACCOUNT, 'used:' .. quota.name, -1)
+    end
+  end
+end
+
 -- Frees what a call reserved and charges part of it, first from the credits that would lapse.
 ---@param id string
 ---@param hold table
@@ -122,11 +134,8 @@ local function release(id, hold, charge, spends_quotas)
     call('HSET', ACCOUNT, 'monthly', int(monthly - lapsing), 'lasting', int(lasting - charge + lapsing))
     post(monthly + lasting - charge, -charge, 'charge', hold.note, id)
   end
-  for _, quota in ipairs(spends_quotas and {} or hold.quotas) do
-    local used, resets_at = read_quota(quota.name)
-    if used > 0 and resets_at == quota.resets_at then
-      call('HINCRBY', ACCOUNT, 'used:' .. quota.name, -1)
-    end
+  if not spends_quotas then
+    return_quotas(hold.quotas)
   end
 end
 
@@ -146,6 +155,10 @@ local function leave_lane(lane)
   end
   local id = string.match(first, '%Z+$')
   local lease = read_lease(id) --[[@as table]]
+  if lease.max and tonumber(call('HGET', LIVE, lane)) > lease.max then
+    -- An edit of the catalog has lowered the limit below the calls that run.
+    return leave_seat(lane)
+  end
   lease.waits = nil
   write_lease(id, lease)
   call('ZREM', QUEUE, first)

@@ -48,6 +48,7 @@ elseif ask.charge > 0 or ask.unknown then
     call('HINCRBY', ACCOUNT, 'lasting', int(-entry[2]))
     local monthly, lasting = read_credits()
     post(monthly + lasting, -entry[2], 'refund', ask.note, id)
+    return_quotas(ask.quotas)
   elseif not entry then
     post_unknown(ask.note, id)
   end

@@ -1,0 +1,44 @@
+//! Copies the store to a new file while servers use it.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use super::format;
+use crate::store::error::Result;
+use crate::store::tokens::random_hex;
+use crate::store::{Kind, Store, StoreError};
+
+impl Store {
+    /// Writes a copy of this SQLite store, as it is at one moment, to a new file. Servers go on meanwhile.
+    /// It blocks until the copy is on the disk.
+    ///
+    /// # Errors
+    ///
+    /// [`StoreError::Invalid`] if the file exists, or this is another kind of store. After any error there
+    /// is no new file.
+    pub fn back_up(&self, to: impl AsRef<Path>) -> Result<()> {
+        let Kind::Sqlite(sqlite) = &self.0.kind else {
+            return Err(StoreError::Invalid(
+                "only a SQLite store can be backed up this way; Redis has its own snapshots".into(),
+            ));
+        };
+        let to = std::path::absolute(to)?;
+        if to.symlink_metadata().is_ok() {
+            return Err(StoreError::Invalid(format!("{} exists already; name a new file", to.display())));
+        }
+        let partial = to.with_file_name(format!(".toolcat-{}.partial", random_hex::<4>()?));
+        copy(&sqlite.path, &partial).and_then(|()| Ok(fs::rename(&partial, &to)?)).map_err(|cause| {
+            let _ = fs::remove_file(&partial);
+            StoreError::Unavailable(format!("cannot write the backup {}: {cause}", to.display()))
+        })
+    }
+}
+
+/// One statement reads one snapshot. SQLite's `.backup` starts again whenever another process commits.
+fn copy(store: &Path, to: &Path) -> Result<()> {
+    let name = to.to_str().ok_or_else(|| StoreError::Invalid("its path is not UTF-8".into()))?;
+    let file = File::create_new(to)?;
+    file.set_permissions(fs::metadata(store)?.permissions())?;
+    format::connect(store)?.execute("VACUUM INTO ?", [name])?;
+    Ok(file.sync_all()?)
+}
