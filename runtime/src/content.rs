@@ -35,6 +35,17 @@ pub(crate) enum Resource {
 }
 
 impl Content {
+    /// The bytes of its texts and files.
+    pub(crate) fn weight(&self) -> usize {
+        let weight = |block: &Block| match block {
+            Block::Text { text } | Block::Resource { resource: Resource::Text { text, .. } } => text.len(),
+            Block::Image { data, .. } | Block::Audio { data, .. } => data.len(),
+            Block::Resource { resource: Resource::Binary { blob, .. } } => blob.len(),
+            Block::ResourceLink { uri, name } => uri.len() + name.len(),
+        };
+        self.0.iter().map(weight).sum()
+    }
+
     /// A block of text.
     pub fn text(text: impl Into<String>) -> Self {
         Self(vec![Block::Text { text: text.into() }])

@@ -20,9 +20,12 @@ mod http_client;
 mod json;
 pub mod limits;
 mod mcp;
+mod memory;
 #[cfg(feature = "oauth")]
 mod oauth;
 mod observe;
+#[cfg(any(feature = "backend", feature = "http"))]
+mod open_files;
 mod outbox;
 mod pipeline;
 #[cfg(feature = "program")]

@@ -7,7 +7,7 @@ use axum::extract::ConnectInfo;
 use serde_json::json;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
-use toolcat::http::Access;
+use toolcat::http::{Access, AddressRange};
 use toolcat::store::TokenOptions;
 use toolcat::{AuthError, Authenticator, BoxFuture, Caller};
 
@@ -114,6 +114,54 @@ async fn anonymous_callers_count_by_address() {
 }
 
 #[tokio::test]
+async fn only_a_trusted_proxy_says_who_an_anonymous_caller_is() {
+    let proxies = ["10.0.0.0/8", " 2001:db8:ffff::/48"].map(|range| range.parse().unwrap());
+    let http = who(Access::anonymous().trusted_proxies(proxies));
+    for (peer, headers, expected) in [
+        ("192.0.2.7", "", Ok("192.0.2.7")),
+        ("10.1.2.3", "x-forwarded-for: 192.0.2.7", Ok("192.0.2.7")),
+        (
+            "::ffff:10.1.2.3",
+            "x-forwarded-for: forged, 198.51.100.1, 192.0.2.7:4711, 10.9.9.9",
+            Ok("192.0.2.7"),
+        ),
+        ("10.1.2.3", "x-forwarded-for: 198.51.100.1|x-forwarded-for: 192.0.2.7", Ok("192.0.2.7")),
+        (
+            "2001:db8:ffff::1",
+            r#"forwarded: for=x, proto=https;For="[2001:db8:1::7]:80""#,
+            Ok("2001:db8:1::/64"),
+        ),
+        ("10.1.2.3", "x-forwarded-for: 192.0.2.7, 10.9.9.9|x-real-ip: 10.9.9.9", Ok("192.0.2.7")),
+        ("10.1.2.3", "x-forwarded-for: 10.5.5.5, 10.9.9.9", Ok("10.5.5.5")),
+        ("10.1.2.3", "x-forwarded-for: 198.51.100.1|x-real-ip: 192.0.2.7", Err("different callers")),
+        ("10.1.2.3", "x-forwarded-for: 198.51.100.1, unknown", Err("names no address")),
+        ("11.0.0.1", "x-forwarded-for: 192.0.2.7", Err("does not trust")),
+    ] {
+        let pairs = headers.split('|').filter_map(|header| header.split_once(": "));
+        let request = pairs.fold(http.peer(peer), |request, (name, value)| request.also(name, value));
+        match expected {
+            Ok(address) => assert_eq!(account(request).await, format!("anonymous:{address}"), "{headers}"),
+            Err(reason) => {
+                let answer = request.send().await;
+                assert!(answer.status == 403 && answer.text.contains(reason), "{headers}: {answer:?}");
+            }
+        }
+    }
+    for text in ["", "localhost", "10.0.0.0/33", "10.0.0.0/", "::/129"] {
+        assert!(text.parse::<AddressRange>().is_err(), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn a_forwarded_anonymous_request_is_refused_until_a_proxy_is_trusted() {
+    let listening = listen(Lab::new().server.http(Access::anonymous())).await;
+    let mut stream = TcpStream::connect(listening.address).await.unwrap();
+    let request = "POST /mcp HTTP/1.1\r\nHost: a\r\nConnection: close\r\nX-Forwarded-For: 192.0.2.7\r\n\r\n";
+    stream.write_all(request.as_bytes()).await.unwrap();
+    assert!(read_all(stream).await.starts_with("HTTP/1.1 403"));
+}
+
+#[tokio::test]
 async fn local_access_serves_only_this_machine_and_says_why_not() {
     let http = who(Access::local());
     for (peer, host) in [("127.0.0.1", "LOCALHOST"), ("::1", "[::1]:80"), ("::ffff:127.0.0.1", "127.0.0.1:1")]
@@ -198,12 +246,17 @@ async fn under_axums_own_server_local_access_is_closed_until_it_is_told_the_peer
     let blind = Lab::new().server.http(Access::local());
     let told =
         blind.clone().peer_from(|request| Some(request.extensions.get::<ConnectInfo<SocketAddr>>()?.ip()));
+    let access =
+        Access::local().socket_from(|request| Some(request.extensions.get::<ConnectInfo<SocketAddr>>()?.0));
     let app = Router::new().nest_service("/blind", blind).nest_service("/told", told);
+    let app = app.nest_service("/socket", Lab::new().server.http(access));
     let (listener, address) = loopback().await;
     tokio::spawn(
         axum::serve(listener, app.into_make_service_with_connect_info::<SocketAddr>()).into_future(),
     );
-    for (path, status) in [("/blind/mcp", "HTTP/1.1 403"), ("/told/mcp", "HTTP/1.1 200")] {
+    for (path, status) in
+        [("/blind/mcp", "HTTP/1.1 403"), ("/told/mcp", "HTTP/1.1 200"), ("/socket/mcp", "HTTP/1.1 200")]
+    {
         assert!(read_all(dial(address, path, "language", json!({})).await).await.starts_with(status));
     }
 }

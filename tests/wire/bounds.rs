@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use toolcat::http::Access;
-use toolcat::{Bounds, Reply, ServerBuilder};
+use toolcat::{Bounds, Reply, ServerBuilder, Store};
 
 use crate::lab::{Lab, bundle, settle};
-use crate::transports::{Http, Pipe, call, dial, listen, read_all, request};
+use crate::transports::{Answer, Http, Pipe, call, dial, listen, read_all, request};
 
 fn ping_with(padding: Value) -> Value {
     request("ping", json!({"padding": padding}))
@@ -153,4 +153,78 @@ async fn large_requests_share_a_bound_on_memory_until_their_calls_end() {
     tokio::time::timeout(Duration::from_secs(1), upload(150_000, true).send()).await.unwrap_err();
     assert_eq!(upload(1_000, false).send().await.status, 200, "a small one is never crowded out");
     assert_eq!(lab.counts().started, 5);
+}
+
+/// Lets time pass at once. It runs again afterwards, as sockets need it to.
+async fn skip(seconds: u64) {
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(seconds)).await;
+    tokio::time::resume();
+    settle().await;
+}
+
+/// Whether a connection answers a probe.
+async fn is_open(stream: &mut TcpStream) -> bool {
+    let _ = stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n").await;
+    let mut answer = Vec::new();
+    while !answer.ends_with(b"ok\n") && stream.read_buf(&mut answer).await.is_ok_and(|bytes| bytes > 0) {}
+    !answer.is_empty()
+}
+
+#[tokio::test]
+async fn an_idle_connection_outlasts_a_load_balancers_and_a_slow_head_does_not() {
+    let listening = listen(Lab::new().server.http(Access::local())).await;
+    let connect = async || TcpStream::connect(listening.address).await.unwrap();
+    let (mut idle, mut slow, silent) = (connect().await, connect().await, connect().await);
+    assert!(is_open(&mut idle).await && is_open(&mut slow).await);
+    slow.write_all(b"GET /heal").await.unwrap();
+    settle().await;
+    skip(31).await;
+    assert_eq!([read_all(slow).await, read_all(silent).await], ["", ""]);
+    skip(575).await;
+    assert!(is_open(&mut idle).await);
+    skip(621).await;
+    assert!(!is_open(&mut idle).await);
+}
+
+#[tokio::test]
+async fn a_full_server_closes_idle_connections_for_a_new_one_and_keeps_busy_ones() {
+    let lab = Lab::with_bounds(Bounds { connections: 2, ..Bounds::default() });
+    let listening = listen(lab.server.http(Access::local())).await;
+    let mut idle = TcpStream::connect(listening.address).await.unwrap();
+    let busy = dial(listening.address, "/mcp", "read", json!({"hold": true})).await;
+    lab.until(|counts| counts.started == 1).await;
+    skip(2).await;
+    assert!(is_open(&mut TcpStream::connect(listening.address).await.unwrap()).await);
+    assert!(!is_open(&mut idle).await);
+    lab.release();
+    assert!(read_all(busy).await.contains(r#""total":3"#));
+}
+
+#[tokio::test]
+async fn large_responses_share_a_bound_on_memory_until_they_are_sent() {
+    let fill = async |_, arguments: Value| {
+        Ok(Reply::Content("x".repeat(arguments["bytes"].as_u64().unwrap() as usize).into()))
+    };
+    let keys = "credits: 1\ninput: {properties: {bytes: {type: integer}}}";
+    let tools = [format!("read\neffect: read\n{keys}"), format!("write\neffect: write\n{keys}")];
+    let builder = ServerBuilder::from_fn(bundle("plans: {free: {credits: {starting: 100}}}", &tools), fill);
+    let bounds = Bounds { response_memory: 400_000, ..Bounds::default() };
+    let http = Http::local(&builder.store(Store::memory()).bounds(bounds).build().unwrap());
+    let start = |tool, bytes: usize| http.stateless(call(tool, json!({"bytes": bytes}))).start();
+    let outcome = async |tool, bytes| {
+        let result = Answer::read(start(tool, bytes).await).await.result();
+        (result["structuredContent"]["error_code"] == "UNAVAILABLE", result["_meta"]["toolcat/cost"] == 1)
+    };
+    let (served, refused) = ((false, true), (true, false));
+    assert_eq!(outcome("read", 900_000).await, served, "one that is alone always fits");
+    let mut unread = vec![start("read", 150_000).await];
+    assert_eq!(outcome("read", 60_000).await, refused);
+    assert_eq!(outcome("read", 40_000).await, served);
+    assert_eq!(outcome("write", 900_000).await, served, "a write's result is never dropped");
+    unread.push(start("write", 160_000).await);
+    assert_eq!(outcome("write", 1).await, refused);
+    assert_eq!(outcome("read", 1_000).await, served, "a small one is never crowded out");
+    unread.clear();
+    assert_eq!((outcome("read", 190_000).await, outcome("write", 1).await), (served, served));
 }

@@ -1,9 +1,16 @@
 //! Progress notifications.
 
-use serde_json::json;
-use toolcat::store::EntryKind::Charge;
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::time::Duration;
 
-use crate::lab::{Lab, settle};
+use axum::body::HttpBody;
+use serde_json::json;
+use tokio::time::Instant;
+use toolcat::store::EntryKind::Charge;
+use toolcat::{Reply, ServerBuilder};
+
+use crate::lab::{Lab, bundle, settle};
 use crate::transports::{Answer, Http, Pipe, call, cancel, with_progress};
 
 #[tokio::test]
@@ -81,4 +88,33 @@ async fn a_cancelled_write_sends_no_more_progress() {
     lab.release();
     assert!(pipe.close().await.is_empty());
     assert_eq!(lab.entries().await, [(Charge, -1)]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_long_call_is_never_silent_for_more_than_ten_seconds() {
+    let slow = async |_, _| {
+        tokio::time::sleep(Duration::from_secs(45)).await;
+        Ok(Reply::Content("done".into()))
+    };
+    let http =
+        Http::local(&ServerBuilder::from_fn(bundle("", &["slow\ntimeout: 1m"]), slow).build().unwrap());
+    let message = call("slow", json!({}));
+    for (request, media_type) in [
+        (http.stateless(message.clone()), "text/event-stream"),
+        (http.stateless(with_progress(message.clone())), "text/event-stream"),
+        (http.session("2025-06-18").await.json(message.clone()), "text/event-stream"),
+        (http.stateless(message.clone()).header("accept", "*/*"), "application/json"),
+        (http.stateless(message).header("accept", "application/json"), "application/json"),
+    ] {
+        let (began, (head, mut body)) = (Instant::now(), request.start().await.into_parts());
+        let (mut text, mut seconds) = (String::new(), Vec::new());
+        while let Some(frame) = poll_fn(|cx| Pin::new(&mut body).poll_frame(cx)).await {
+            text += str::from_utf8(frame.unwrap().data_ref().unwrap()).unwrap();
+            seconds.push(began.elapsed().as_secs());
+        }
+        seconds.dedup();
+        let answer = Answer { status: head.status.as_u16(), headers: head.headers, text };
+        assert_eq!((answer.header("content-type"), &*seconds), (media_type, &[10, 20, 30, 40, 45][..]));
+        assert_eq!(answer.result()["content"][0]["text"], "done");
+    }
 }

@@ -3,6 +3,8 @@
 mod accounts;
 mod commands;
 mod compiled;
+#[cfg(target_os = "linux")]
+mod deployed;
 mod diff;
 mod diff_git;
 mod diff_notes;

@@ -108,9 +108,9 @@ fn it_is_local_by_default_and_serves_the_site_but_no_metrics() {
     let proxied = http.header("x-forwarded-for", "203.0.113.9");
     assert_eq!((proxied.post(&initialize()).status, proxied.get("/docs/").status), (403, 403));
 
-    let mut open = Serving::start(
-        serve(&desk, "shop --mock").env("TOOLCAT_HTTP", "0").env("TOOLCAT_ACCESS", "anonymous"),
-    );
+    let variables =
+        [("TOOLCAT_HTTP", "0"), ("TOOLCAT_ACCESS", "anonymous"), ("TOOLCAT_TRUSTED_PROXY", "::1,127.0.0.1")];
+    let mut open = Serving::start(serve(&desk, "shop --mock").envs(variables));
     assert_eq!(open.http("MCP").header("x-forwarded-for", "203.0.113.9").post(&initialize()).status, 200);
 }
 

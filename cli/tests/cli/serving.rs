@@ -61,7 +61,7 @@ impl Serving {
     pub fn http(&mut self, what: &str) -> Http {
         let line = self.logs(&format!("serving {what}"));
         let address = line.split_once("http://").unwrap().1.split_once('/').unwrap().0;
-        Http { address: address.to_owned(), headers: String::new() }
+        Http::at(address.to_owned())
     }
 
     pub fn send(&mut self, message: &Value) {
@@ -133,16 +133,27 @@ pub struct Response {
 }
 
 impl Http {
+    pub fn at(address: String) -> Self {
+        Self { address, headers: String::new() }
+    }
+
     pub fn header(&self, name: &str, value: &str) -> Self {
         Self { address: self.address.clone(), headers: format!("{}{name}: {value}\r\n", self.headers) }
     }
 
     pub fn get(&self, path: &str) -> Response {
+        self.try_get(path).unwrap()
+    }
+
+    /// `None` if the server closes the connection with no answer.
+    pub fn try_get(&self, path: &str) -> Option<Response> {
         self.exchange("GET", path, "")
     }
 
     pub fn post(&self, message: &Value) -> Response {
-        self.header("content-type", "application/json").exchange("POST", "/mcp", &message.to_string())
+        self.header("content-type", "application/json")
+            .exchange("POST", "/mcp", &message.to_string())
+            .unwrap()
     }
 
     /// A client in a new MCP session.
@@ -160,16 +171,16 @@ impl Http {
         serde_json::from_str::<Value>(&response.body).unwrap()["result"].take()
     }
 
-    fn exchange(&self, method: &str, path: &str, body: &str) -> Response {
+    fn exchange(&self, method: &str, path: &str, body: &str) -> Option<Response> {
         let Self { address, headers } = self;
         let mut stream = TcpStream::connect(address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         let head =
             format!("host: {address}\r\nconnection: close\r\ncontent-length: {}\r\n{headers}", body.len());
-        stream.write_all(format!("{method} {path} HTTP/1.1\r\n{head}\r\n{body}").as_bytes()).unwrap();
-        let response = std::io::read_to_string(stream).unwrap();
-        let (head, body) = response.split_once("\r\n\r\n").unwrap();
-        Response { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
+        stream.write_all(format!("{method} {path} HTTP/1.1\r\n{head}\r\n{body}").as_bytes()).ok()?;
+        let response = std::io::read_to_string(stream).ok()?;
+        let (head, body) = response.split_once("\r\n\r\n")?;
+        Some(Response { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() })
     }
 }
 

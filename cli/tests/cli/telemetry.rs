@@ -10,7 +10,7 @@ use opentelemetry_sdk::trace::{SdkTracerProvider, SpanData, SpanExporter};
 use serde_json::{Value, json};
 use toolcat::{Reply, ServerBuilder};
 
-use crate::harness::Desk;
+use crate::harness::{Desk, Ended};
 use crate::serving::{Serving, call, read_request, request, respond, serve};
 
 const TRACE: &str = "0af7651916cd43dd8448eb211c80319c";
@@ -116,4 +116,69 @@ fn serve_sends_spans_and_durations_to_the_collector() {
         respond(stream, "");
     }
     assert_eq!(server.end(), Some(0));
+}
+
+#[test]
+fn the_standard_variables_turn_signals_off_and_choose_the_protocol() {
+    let desk = Desk::new();
+    FILES.iter().for_each(|(path, text)| _ = desk.write(&format!("shop/{path}"), text));
+    for (variables, expected) in [
+        ("OTEL_SDK_DISABLED=TRUE", None),
+        ("OTEL_TRACES_EXPORTER=none OTEL_METRICS_EXPORTER=prometheus", None),
+        (
+            "OTEL_TRACES_EXPORTER=none OTEL_SDK_DISABLED=false",
+            Some(("/v1/metrics", "application/x-protobuf")),
+        ),
+        (
+            "OTEL_METRICS_EXPORTER=None OTEL_EXPORTER_OTLP_PROTOCOL=http/json",
+            Some(("/v1/traces", "application/json")),
+        ),
+        (
+            "OTEL_METRICS_EXPORTER=none OTEL_EXPORTER_OTLP_PROTOCOL=grpc OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=http/protobuf",
+            Some(("/v1/traces", "application/x-protobuf")),
+        ),
+    ] {
+        let collector = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mut command = serve(&desk, "shop --mock --stdio");
+        command.env("OTEL_EXPORTER_OTLP_ENDPOINT", format!("http://{}", collector.local_addr().unwrap()));
+        command
+            .env("NO_PROXY", "127.0.0.1")
+            .envs(variables.split(' ').filter_map(|pair| pair.split_once('=')));
+        let mut server = Serving::start(&mut command);
+        server.ask(&call("note", json!({})));
+        drop(server.child.stdin.take());
+        if let Some((path, media_type)) = expected {
+            let (stream, _) = collector.accept().unwrap();
+            let (head, _) = read_request(&stream);
+            assert!(head.contains(path) && head.contains(media_type), "{variables}: {head}");
+            respond(stream, "");
+        }
+        assert_eq!(server.end(), Some(0));
+        collector.set_nonblocking(true).unwrap();
+        assert!(collector.accept().is_err(), "{variables}");
+    }
+    let grpc = [("OTEL_TRACES_EXPORTER", "otlp"), ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")];
+    Ended::of(serve(&desk, "shop --mock --stdio").envs(grpc)).exits(2).says("use `http/protobuf`");
+}
+
+#[test]
+fn a_back_end_joins_the_trace_whether_or_not_the_server_exports() {
+    let desk = Desk::new();
+    desk.write("shop/catalog.yaml", FILES[0].1);
+    desk.write("shop/tools/note.yaml", format!("{}http: POST /notes\n", FILES[1].1));
+    let [back_end, collector] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = |listener: &TcpListener| format!("http://{}", listener.local_addr().unwrap());
+    for endpoint in [String::new(), url(&collector)] {
+        let mut command = serve(&desk, "shop --stdio");
+        command.env("SHOP_BACKEND_URL", url(&back_end)).env("NO_PROXY", "127.0.0.1");
+        let mut server = Serving::start(command.env("OTEL_EXPORTER_OTLP_ENDPOINT", &endpoint));
+        server.send(&traced(call("note", json!({}))));
+        let (head, _) = read_request(&back_end.accept().unwrap().0);
+        assert!(
+            head.contains(&format!("traceparent: 00-{TRACE}-")) && head.contains("tracestate: shop=7"),
+            "{head}"
+        );
+        // Its parent is the server's span, if there is one.
+        assert_eq!(head.contains(PARENT), endpoint.is_empty(), "{head}");
+    }
 }

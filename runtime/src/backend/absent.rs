@@ -8,8 +8,9 @@ use toolcat_spec::{Binding, Contract};
 
 pub(crate) use self::ending::{Applied, Fault, Returned};
 use crate::call::Context;
+use crate::memory::Share;
 use crate::server::Core;
-use crate::{BuildError, InvalidArgument};
+use crate::{Bounds, BuildError, InvalidArgument};
 
 pub(crate) type Given = Vec<std::convert::Infallible>;
 
@@ -19,7 +20,7 @@ pub(crate) enum Request {}
 pub(crate) struct Backends {}
 
 impl Backends {
-    pub fn connect(contract: &Contract, _: Given) -> Result<Self, BuildError> {
+    pub fn connect(contract: &Contract, _: Given, _: &Bounds) -> Result<Self, BuildError> {
         match contract.tools.iter().find(|tool| matches!(tool.binding, Binding::Http(_))) {
             None => Ok(Self {}),
             Some(tool) => Err(BuildError::new(format!(
@@ -40,7 +41,13 @@ impl Backends {
     }
 }
 
-pub(crate) async fn forward(_: &Core, _: &Context, request: Request, _: Value) -> Result<Returned, Fault> {
+pub(crate) async fn forward(
+    _: &Core,
+    _: &Context,
+    request: Request,
+    _: Value,
+    _: &mut Share,
+) -> Result<Returned, Fault> {
     match request {}
 }
 

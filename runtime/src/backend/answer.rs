@@ -7,7 +7,8 @@ use serde_json::{Map, Value};
 use toolcat_spec::Effect;
 use toolcat_spec::http::is_json;
 
-use super::exchange::{Exchange, Received};
+use super::exchange::Exchange;
+use super::receive::Received;
 use super::statuses::internal;
 use super::trim::trim;
 use super::{Fault, Returned};

@@ -4,17 +4,21 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER};
-use reqwest::{Method, Response, StatusCode};
+use reqwest::{Method, StatusCode};
 use serde_json::Value;
+use tokio::time::{Instant, sleep};
 use toolcat_spec::http::HttpBinding;
 use toolcat_spec::{Effect, Tool};
 
+use super::receive::Received;
 use super::statuses::internal;
 use super::styles::escape;
 use super::{Fault, Returned};
 use super::{Request, binding};
 use crate::call::Context;
 use crate::limits::reservation;
+use crate::memory::Share;
+use crate::observe::trace::Trace;
 use crate::server::Core;
 use crate::text::with_sources;
 
@@ -34,16 +38,8 @@ pub(super) struct Exchange<'a> {
     pub redirected: bool,
 }
 
-/// A response that has been read.
-pub(super) struct Received {
-    pub status: StatusCode,
-    pub headers: HeaderMap,
-    /// `None` if it is larger than the back end may send.
-    pub body: Option<Vec<u8>>,
-}
-
 /// Why no response came.
-enum Silence {
+pub(super) enum Silence {
     /// Nothing was sent.
     Unreachable(reqwest::Error),
     Lost(reqwest::Error),
@@ -56,19 +52,20 @@ pub(crate) async fn forward(
     context: &Context,
     request: Request,
     arguments: Value,
+    share: &mut Share,
 ) -> Result<Returned, Fault> {
     let tool = &server.contract.tools[context.tool];
     let binding = binding(&server.contract, context.tool).expect("only a bound tool has a request");
-    Exchange { server, context, tool, binding, arguments, request, redirected: false }.run().await
+    Exchange { server, context, tool, binding, arguments, request, redirected: false }.run(share).await
 }
 
 impl Exchange<'_> {
-    async fn run(mut self) -> Result<Returned, Fault> {
+    async fn run(mut self, share: &mut Share) -> Result<Returned, Fault> {
         let reads = self.tool.effect == Effect::Read;
         let mut backoffs = BACKOFFS.into_iter();
         let mut redirects = 0;
         loop {
-            let attempt = self.attempt().await;
+            let attempt = self.attempt(share).await;
             let may_repeat = match &attempt {
                 Ok(received) => {
                     let status = received.status.as_u16();
@@ -79,10 +76,9 @@ impl Exchange<'_> {
                 Err(Silence::Lost(_)) => reads,
                 Err(Silence::Fault(_)) => false,
             };
-            let has_time =
-                |backoff: &Duration| tokio::time::Instant::now() + *backoff * 2 < self.context.deadline;
+            let has_time = |backoff: &Duration| *backoff * 2 < self.time_left();
             if may_repeat && let Some(backoff) = backoffs.next().filter(has_time) {
-                tokio::time::sleep(backoff).await;
+                sleep(backoff).await;
                 continue;
             }
             return match attempt {
@@ -104,8 +100,17 @@ impl Exchange<'_> {
         }
     }
 
-    async fn attempt(&self) -> Result<Received, Silence> {
+    async fn attempt(&self, share: &mut Share) -> Result<Received, Silence> {
         let Request { connection, method, url, body, .. } = &self.request;
+        let _socket = tokio::select! {
+            biased;
+            socket = connection.sockets.acquire() => socket,
+            // The request must still have time to run.
+            () = async { sleep(self.time_left() / 2).await } => {
+                let cause = "all connections are in use: raise the limit on open files";
+                return Err(Silence::Fault(self.silence(cause, self.redirected)));
+            }
+        };
         let mut request = reqwest::Request::new(method.clone(), url.clone());
         if let Some(credentials) = &connection.query {
             let others = url
@@ -135,7 +140,11 @@ impl Exchange<'_> {
             _ if error.is_builder() && !self.redirected => Silence::Fault(internal(self.cause(error))),
             _ => Silence::Lost(error),
         })?;
-        read(response, connection.spec.max_response).await.map_err(Silence::Lost)
+        self.receive(response, share).await
+    }
+
+    pub(super) fn time_left(&self) -> Duration {
+        self.context.deadline - Instant::now()
     }
 
     fn headers(&self) -> HeaderMap {
@@ -143,6 +152,11 @@ impl Exchange<'_> {
         let mut headers = headers.clone();
         headers.entry(ACCEPT).or_insert(HeaderValue::from_static("application/json, */*;q=0.8"));
         headers.extend(connection.headers.clone());
+        // Its own span is the parent, if this server traces. Otherwise the client's trace passes through.
+        if let Some(parent) = Trace::current().as_parent().as_ref().or(self.context.trace_parent.as_deref()) {
+            let values = parent.headers().filter_map(|(name, value)| Some((name, value.try_into().ok()?)));
+            values.for_each(|(name, value)| drop(headers.insert(name, value)));
+        }
         if connection.spec.identity {
             let caller = &self.context.caller;
             let plan =
@@ -182,23 +196,6 @@ impl Exchange<'_> {
         self.request.connection.hide_secrets_and_address(&mut cause);
         cause
     }
-}
-
-async fn read(mut response: Response, most: u64) -> Result<Received, reqwest::Error> {
-    let (status, length) = (response.status(), response.content_length().unwrap_or(0));
-    let mut received = Received { status, headers: std::mem::take(response.headers_mut()), body: None };
-    if length > most {
-        return Ok(received);
-    }
-    let mut body = Vec::with_capacity(length as usize);
-    while let Some(chunk) = response.chunk().await? {
-        if (body.len() + chunk.len()) as u64 > most {
-            return Ok(received);
-        }
-        body.extend_from_slice(&chunk);
-    }
-    received.body = Some(body);
-    Ok(received)
 }
 
 fn sensitive(escaped: &str) -> HeaderValue {

@@ -4,6 +4,7 @@ mod answer;
 mod body;
 mod ending;
 mod exchange;
+mod receive;
 mod request;
 mod settings;
 mod statuses;
@@ -21,7 +22,7 @@ pub(crate) use self::exchange::forward;
 pub(crate) use self::request::Request;
 pub use self::settings::Backend;
 use self::settings::Connection;
-use crate::{BuildError, InvalidArgument};
+use crate::{Bounds, BuildError, InvalidArgument, open_files};
 
 /// The back ends that were given in code, by name.
 pub(crate) type Given = Vec<(String, Backend)>;
@@ -37,7 +38,7 @@ pub(crate) struct Backends {
 
 impl Backends {
     /// Takes each back end that a tool uses from `given`, or else from the environment.
-    pub fn connect(contract: &Contract, mut given: Given) -> Result<Self, BuildError> {
+    pub fn connect(contract: &Contract, mut given: Given, bounds: &Bounds) -> Result<Self, BuildError> {
         if let Some((name, _)) =
             given.iter().find(|(name, _)| contract.backends.iter().all(|spec| spec.name != *name))
         {
@@ -48,7 +49,9 @@ impl Backends {
             let uses_it = |tool: &toolcat_spec::Tool| matches!(&tool.binding, Binding::Http(http) if http.backend == at);
             let in_code =
                 given.iter().rposition(|(name, _)| *name == spec.name).map(|at| given.swap_remove(at).1);
-            let connection = contract.tools.iter().any(uses_it).then(|| Connection::open(spec, in_code));
+            let sockets = || open_files::allowance(bounds.calls).div_ceil(contract.backends.len());
+            let connection =
+                contract.tools.iter().any(uses_it).then(|| Connection::open(spec, in_code, sockets()));
             connections.push(connection.transpose().map_err(BuildError::new)?.map(Arc::new));
         }
         Ok(Self { connections, outputs: contract.tools.iter().map(|_| OnceLock::new()).collect() })

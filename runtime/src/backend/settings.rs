@@ -7,6 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, Url};
+use tokio::sync::Semaphore;
 use toolcat_spec::http::{Auth, BackendSpec};
 
 use super::styles::escape;
@@ -63,6 +64,8 @@ impl fmt::Debug for Backend {
 pub(super) struct Connection {
     pub spec: BackendSpec,
     pub client: Client,
+    /// One for each request that may be under way.
+    pub sockets: Semaphore,
     base: Url,
     /// The credentials, if they go in a header.
     pub headers: HeaderMap,
@@ -73,7 +76,7 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub fn open(spec: &BackendSpec, in_code: Option<Backend>) -> Result<Self, String> {
+    pub fn open(spec: &BackendSpec, in_code: Option<Backend>, sockets: usize) -> Result<Self, String> {
         let (address, credentials) = match in_code {
             Some(_) => ("the back end's address".to_owned(), "the back end's token".to_owned()),
             None => (format!("{}_URL", spec.env), format!("{}_TOKEN", spec.env)),
@@ -90,7 +93,8 @@ impl Connection {
         let client =
             http_client(&base).map_err(|error| format!("cannot set up HTTPS for {address}: {error}"))?;
         let (headers, query, secrets) = Default::default();
-        let mut connection = Self { spec: spec.clone(), client, base, headers, query, secrets };
+        let sockets = Semaphore::new(sockets.min(Semaphore::MAX_PERMITS));
+        let mut connection = Self { spec: spec.clone(), client, sockets, base, headers, query, secrets };
         if let Some(token) = token {
             connection
                 .authorize(token.trim())

@@ -7,13 +7,13 @@ use std::time::{Duration, SystemTime};
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value;
-use tokio::time::Instant;
 use toolcat_spec::http::{DetailSource, StatusRule};
 use toolcat_spec::locale::Arg;
 use toolcat_spec::{Builtin, Effect, ErrorId};
 
 use super::answer::rewrite_strings;
-use super::exchange::{Exchange, Received};
+use super::exchange::Exchange;
+use super::receive::Received;
 use super::{Applied, Fault};
 use crate::error_object::Draft;
 use crate::{Failure, InvalidArgument};
@@ -141,7 +141,7 @@ impl Exchange<'_> {
 
     /// How long the call has run, in whole milliseconds.
     fn elapsed(&self) -> Duration {
-        let ran = self.tool.limits.timeout.saturating_sub(self.context.deadline - Instant::now());
+        let ran = self.tool.limits.timeout.saturating_sub(self.time_left());
         Duration::from_millis(ran.as_millis() as u64)
     }
 }

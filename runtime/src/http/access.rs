@@ -1,16 +1,17 @@
 //! Who may use an HTTP service, and as which caller.
 
 use std::fmt;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 
 use http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use http::request::Parts;
-use http::{HeaderName, StatusCode, Version};
+use http::{StatusCode, Version};
 
 use super::header;
-use super::listen::PeerAddress;
 use super::origin::has_loopback_host;
+use super::peer::PeerSource;
+use super::proxy::{AddressRange, caller_address, is_forwarding};
 use super::response::Rejection;
 use crate::{AuthError, Authenticator, Caller};
 
@@ -18,7 +19,8 @@ use crate::{AuthError, Authenticator, Caller};
 #[derive(Clone)]
 pub struct Access {
     kind: Kind,
-    peer: fn(&Parts) -> Option<IpAddr>,
+    peer: PeerSource,
+    proxies: Vec<AddressRange>,
 }
 
 #[derive(Clone)]
@@ -71,30 +73,51 @@ impl Access {
     }
 
     /// Everybody, on the default plan. Each peer address (for IPv6, each /64) is an account, and
-    /// requests whose address is unknown share one.
+    /// requests whose address is unknown share one. Behind a proxy it needs [`Self::trusted_proxies`].
     pub fn anonymous() -> Self {
         Self::new(Kind::Anonymous)
     }
 
-    /// Programs on this machine, as one account on the default plan. It serves only a loopback peer
-    /// that sends a loopback `Host` and no forwarding header.
+    /// This user's programs on this machine, as one account on the default plan. It serves only a
+    /// loopback peer that sends a loopback `Host` and no forwarding header. On Linux, the peer must also
+    /// run as the server's own system user, or as root.
     pub fn local() -> Self {
         Self::new(Kind::Local(Caller::local()))
     }
 
     fn new(kind: Kind) -> Self {
-        Self { kind, peer: |request| request.extensions.get::<PeerAddress>().map(|peer| peer.0) }
+        Self { kind, peer: PeerSource::Listener, proxies: Vec::new() }
     }
 
-    /// Says how to find a request's peer address, which local and anonymous access need. Only an app
-    /// that is not served by [`serve`](super::serve), or that stands behind a proxy, has to.
+    /// Takes an anonymous caller's address from the forwarding headers of requests that come from these
+    /// proxies. A request that any other has forwarded is refused.
+    #[must_use]
+    pub fn trusted_proxies(mut self, proxies: impl IntoIterator<Item = AddressRange>) -> Self {
+        self.proxies.extend(proxies);
+        self
+    }
+
+    /// Says how to find the other end of a request's connection, which local and anonymous access need.
+    /// Only an app that is not served by [`serve`](super::serve) has to.
+    #[must_use]
+    pub fn socket_from(self, socket: fn(&Parts) -> Option<SocketAddr>) -> Self {
+        Self { peer: PeerSource::Socket(socket), ..self }
+    }
+
+    /// Says how to find a caller's address, for an app that works it out itself. Anonymous access then
+    /// looks at no forwarding header. An address names no system user, so give local access
+    /// [`Self::socket_from`].
     #[must_use]
     pub fn peer_from(self, peer: fn(&Parts) -> Option<IpAddr>) -> Self {
-        Self { peer, ..self }
+        Self { peer: PeerSource::Address(peer), ..self }
     }
 
-    fn peer(&self, head: &Parts) -> Option<IpAddr> {
-        (self.peer)(head).map(|address| address.to_canonical())
+    fn visitor_address(&self, head: &Parts) -> Result<Option<IpAddr>, Rejection> {
+        let peer = self.peer.address(head);
+        match self.peer {
+            PeerSource::Address(_) if self.proxies.is_empty() => Ok(peer),
+            _ => caller_address(&self.proxies, peer, &head.headers),
+        }
     }
 
     /// Whether a caller stays the same from request to request. An address may change.
@@ -113,9 +136,9 @@ impl Access {
     }
 
     /// Lets a request for the docs or the server's health in.
-    pub(super) fn admit_reader(&self, head: &Parts) -> Result<(), Rejection> {
+    pub(super) async fn admit_reader(&self, head: &Parts) -> Result<(), Rejection> {
         match self.kind {
-            Kind::Local(_) => check_local(head, self.peer(head)),
+            Kind::Local(_) => check_local(head, self.peer).await,
             _ => Ok(()),
         }
     }
@@ -132,8 +155,8 @@ impl Access {
             })
         };
         let checked = match &self.kind {
-            Kind::Local(caller) => return check_local(head, self.peer(head)).map(|()| caller.clone()),
-            Kind::Anonymous => return Ok(visitor(self.peer(head))),
+            Kind::Local(caller) => return check_local(head, self.peer).await.map(|()| caller.clone()),
+            Kind::Anonymous => return self.visitor_address(head).map(visitor),
             Kind::Tokens(authenticator) => authenticator.authenticate(token()?).await,
             #[cfg(feature = "oauth")]
             Kind::OAuth(oauth) => oauth.authenticate(token()?, resource.path.unwrap_or_default()).await,
@@ -185,31 +208,24 @@ fn visitor(peer: Option<IpAddr>) -> Caller {
     Caller::new(name.clone(), name).with_scopes(Vec::<String>::new())
 }
 
-fn check_local(head: &Parts, peer: Option<IpAddr>) -> Result<(), Rejection> {
-    let reason = match peer {
+async fn check_local(head: &Parts, source: PeerSource) -> Result<(), Rejection> {
+    let reason = match source.address(head) {
         None => {
             "it cannot see the peer's address. Serve the app with `toolcat::http::serve`, or tell the service \
-             where the address is with `peer_from`"
+             where the address is with `socket_from`"
         }
         Some(address) if !address.is_loopback() => "this request comes from another machine",
         Some(_) if head.headers.keys().any(is_forwarding) => "this request has passed through a proxy",
         // nginx has long forwarded so by default, with a loopback `Host` and no header of its own.
         Some(_) if head.version < Version::HTTP_11 => "HTTP/1.0 is the sign of a proxy",
         Some(_) if !has_loopback_host(head) => "the `Host` is not localhost, 127.0.0.1 or [::1]",
+        Some(_) if source.is_foreign(head).await => "this request comes from another user of this machine",
         Some(_) => return Ok(()),
     };
     Err(Rejection::new(
         StatusCode::FORBIDDEN,
         &format!("This server takes only local requests, and {reason}."),
     ))
-}
-
-fn is_forwarding(name: &HeaderName) -> bool {
-    let name = name.as_str();
-    matches!(name, "via" | "x-real-ip" | "x-envoy-external-address")
-        || name.contains("forwarded")
-        || name.ends_with("-client-ip")
-        || name.ends_with("-connecting-ip")
 }
 
 impl fmt::Debug for Access {

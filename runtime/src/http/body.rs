@@ -2,7 +2,6 @@
 
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytes::{Buf, BufMut, Bytes};
 use http::header::CONTENT_TYPE;
@@ -14,56 +13,40 @@ use super::response::{JSON, Rejection};
 use super::{header, media_type};
 use crate::Bounds;
 use crate::mcp::{Incoming, too_long};
+use crate::memory::{Memory, VALUE_BYTES};
 use crate::pipeline::Held;
 
-/// A request up to this weight is not counted, so that large uploads cannot crowd out ordinary calls.
-const UNCOUNTED_BYTES: usize = 32 << 10;
-
-/// About what a parsed JSON value takes beside its text.
-const VALUE_BYTES: usize = 100;
-
-/// The bytes that a service's large requests hold.
-#[derive(Clone, Default)]
-pub(super) struct Memory(Arc<AtomicUsize>);
-
-/// One request's part of the [`Memory`]. It grows as the body arrives, so a mere `Content-Length` takes none.
-struct Share {
-    memory: Memory,
-    bytes: usize,
-}
-
-impl Memory {
-    /// The request's message, and its share, which its calls keep until they end.
-    pub async fn read(
-        &self,
-        headers: &HeaderMap,
-        body: impl Body,
-        bounds: &Bounds,
-    ) -> Result<(Incoming, Held), Rejection> {
-        // A web page can send any other type without asking first.
-        if !header(headers, CONTENT_TYPE).is_some_and(|sent| media_type(sent).eq_ignore_ascii_case(JSON)) {
-            let message = "Send `Content-Type: application/json`.";
-            return Err(Rejection::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, message));
-        }
-        let mut share = None;
-        let mut weigh = |bytes: usize| match bytes {
-            ..=UNCOUNTED_BYTES => Ok(()),
-            _ => share.get_or_insert_with(|| Share { memory: self.clone(), bytes: 0 }).grow_to(bytes, bounds),
-        };
-        // The timer is only made if the body is not there yet.
-        let text = tokio::select! {
-            biased;
-            text = collect(body, bounds, &mut weigh) => text?,
-            () = async { tokio::time::sleep(bounds.body_time).await } => {
-                let message = format!("The body must arrive within {:?}.", bounds.body_time);
-                return Err(Rejection::new(StatusCode::REQUEST_TIMEOUT, &message));
-            }
-        };
-        let mut values_left = bounds.message_values;
-        let incoming = Incoming::parse(&text, bounds, &mut values_left)?;
-        weigh(text.len() + (bounds.message_values - values_left) * VALUE_BYTES)?;
-        Ok((incoming, share.map(|share| Arc::new(share) as _)))
+/// The request's message, and its share of `memory`, which its calls keep until they end. The share
+/// grows as the body arrives, so a mere `Content-Length` takes none.
+pub(super) async fn read(
+    memory: &Memory,
+    headers: &HeaderMap,
+    body: impl Body,
+    bounds: &Bounds,
+) -> Result<(Incoming, Held), Rejection> {
+    // A web page can send any other type without asking first.
+    if !header(headers, CONTENT_TYPE).is_some_and(|sent| media_type(sent).eq_ignore_ascii_case(JSON)) {
+        let message = "Send `Content-Type: application/json`.";
+        return Err(Rejection::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, message));
     }
+    let (mut share, most) = (memory.share(), bounds.request_memory);
+    let mut weigh = |bytes: usize| match share.try_resize(bytes, most) {
+        true => Ok(()),
+        false => Err(Rejection::unavailable(&format!("Large requests hold at most {most} bytes at once."))),
+    };
+    // The timer is only made if the body is not there yet.
+    let text = tokio::select! {
+        biased;
+        text = collect(body, bounds, &mut weigh) => text?,
+        () = async { tokio::time::sleep(bounds.body_time).await } => {
+            let message = format!("The body must arrive within {:?}.", bounds.body_time);
+            return Err(Rejection::new(StatusCode::REQUEST_TIMEOUT, &message));
+        }
+    };
+    let mut values_left = bounds.message_values;
+    let incoming = Incoming::parse(&text, bounds, &mut values_left)?;
+    weigh(text.len() + (bounds.message_values - values_left) * VALUE_BYTES)?;
+    Ok((incoming, (!share.is_empty()).then(|| Arc::new(share) as _)))
 }
 
 async fn collect(
@@ -89,26 +72,5 @@ async fn collect(
             return Ok(data.copy_to_bytes(length));
         }
         text.put(data);
-    }
-}
-
-impl Share {
-    /// A request that is alone always fits.
-    fn grow_to(&mut self, bytes: usize, bounds: &Bounds) -> Result<(), Rejection> {
-        let others = self.memory.0.fetch_add(bytes - self.bytes, Relaxed) - self.bytes;
-        self.bytes = bytes;
-        if others > 0 && others + bytes > bounds.request_memory {
-            let most = bounds.request_memory;
-            return Err(Rejection::unavailable(&format!(
-                "Large requests hold at most {most} bytes at once."
-            )));
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Share {
-    fn drop(&mut self) {
-        self.memory.0.fetch_sub(self.bytes, Relaxed);
     }
 }

@@ -12,7 +12,9 @@ use http::{HeaderValue, Response, StatusCode};
 use percent_encoding::percent_decode_str;
 use toolcat_spec::wire::DOCS_PATH;
 
-use super::response::{self, ResponseBody};
+use super::response::{self, Rejection, ResponseBody};
+use crate::memory::NO_ROOM;
+use crate::server::Core;
 
 /// A catalog's site, for [`HttpService::docs`](super::HttpService::docs).
 #[derive(Clone)]
@@ -35,31 +37,47 @@ impl Docs {
         Self(Arc::new(Source::Files(files.collect())))
     }
 
+    /// Its folder, if that is not there.
+    #[cfg(feature = "program")]
+    pub(crate) fn missing_folder(&self) -> Option<&std::path::Path> {
+        match &*self.0 {
+            Source::Folder(folder) if !folder.is_dir() => Some(folder),
+            _ => None,
+        }
+    }
+
     /// Whether a request's path is the site's.
     pub(super) fn covers(path: &str) -> bool {
         path.strip_prefix(DOCS_PATH).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
-    pub(super) async fn respond(&self, head: &Parts) -> Response<ResponseBody> {
+    pub(super) async fn respond(
+        &self,
+        head: &Parts,
+        server: &Core,
+    ) -> Result<Response<ResponseBody>, Rejection> {
         if let Some(refusal) = response::refuse_unless_read(&head.method) {
-            return refusal;
+            return Ok(refusal);
         }
         let written = head.uri.path();
         let Ok(path) = percent_decode_str(&written[DOCS_PATH.len()..]).decode_utf8() else {
-            return not_found();
+            return Ok(not_found());
         };
         let file = if path.ends_with('/') { format!("{path}index.html") } else { path.into_owned() };
         if let Some(bytes) = self.read(&file).await {
-            return with_type(StatusCode::OK, media_type(&file), bytes);
+            // The site needs no token, so its readers must leave room for the results of calls.
+            let held = server.responses.hold(bytes, server.bounds.read_memory() / 2);
+            let bytes = held.ok_or_else(|| Rejection::unavailable(NO_ROOM))?;
+            return Ok(with_type(StatusCode::OK, media_type(&file), bytes));
         }
         if self.read(&format!("{file}/index.html")).await.is_none() {
-            return not_found();
+            return Ok(not_found());
         }
         // Pages link by relative paths, which need the slash. So is this, as the app may add a prefix.
         let location = format!("./{}/", written.rsplit('/').next().unwrap_or_default());
         let mut response = response::empty(StatusCode::PERMANENT_REDIRECT);
         response.headers_mut().extend(HeaderValue::try_from(location).ok().map(|value| (LOCATION, value)));
-        response
+        Ok(response)
     }
 
     async fn read(&self, path: &str) -> Option<Bytes> {

@@ -1,22 +1,24 @@
 //! One POST or DELETE, from its body to its response.
 
-use http::header::{ACCEPT, WWW_AUTHENTICATE};
+use std::future::poll_fn;
+
+use http::header::{ACCEPT, RETRY_AFTER, WWW_AUTHENTICATE};
 use http::request::Parts;
 use http::{HeaderMap, HeaderName, HeaderValue, Response, StatusCode};
 use http_body::Body;
 use serde_json::Value;
-use tokio::sync::mpsc::Receiver;
-use tokio::sync::oneshot;
+use tokio::time::sleep;
 
 use super::access::{Denial, Resource};
 use super::mirror::PROTOCOL_VERSION;
-use super::response::{self, EVENT_STREAM, JSON, Pending, Rejection, ResponseBody};
+use super::response::{self, EVENT_STREAM, Form, JSON, RETRY_SECONDS, Rejection, ResponseBody};
+use super::running::{Event, QUIET_TIME, Running};
 use super::sessions::{Claimant, new_session};
-use super::{Transport, header, media_type, query};
+use super::{Transport, body, header, media_type, query};
+use crate::Caller;
 use crate::mcp::{self, Answer, Incoming, Message, Peer, Revision, Status, Step};
-use crate::outbox::{Chunks, Outbox, outbox};
+use crate::outbox::outbox;
 use crate::pipeline::Detach;
-use crate::{BoxFuture, Caller};
 
 const SESSION_ID: HeaderName = HeaderName::from_static("mcp-session-id");
 
@@ -27,22 +29,30 @@ type Responded = Result<Response<ResponseBody>, Rejection>;
 struct Accepts {
     json: bool,
     stream: bool,
+    /// That of a long call. A client that accepts `*/*`, as curl does, expects JSON.
+    long_form: Form,
 }
 
 impl Accepts {
     fn read(headers: &HeaderMap) -> Result<Self, Rejection> {
         let mut values = headers.get_all(ACCEPT).iter().filter_map(|value| value.to_str().ok()).peekable();
         let (mut json, mut stream) = (values.peek().is_none(), false);
+        let mut names_stream = false;
         for sent in values.flat_map(|value| value.split([','])).map(media_type) {
             let is_any = |wanted: [&str; 3]| wanted.iter().any(|wanted| wanted.eq_ignore_ascii_case(sent));
             json |= is_any([JSON, "application/*", "*/*"]);
             stream |= is_any([EVENT_STREAM, "text/*", "*/*"]);
+            names_stream |= sent.eq_ignore_ascii_case(EVENT_STREAM);
         }
         if !json && !stream {
             let message = "Send `Accept: application/json, text/event-stream`.";
             return Err(Rejection::new(StatusCode::NOT_ACCEPTABLE, message));
         }
-        Ok(Self { json, stream })
+        Ok(Self {
+            json,
+            stream,
+            long_form: if names_stream || !json { Form::EventStream } else { Form::Json },
+        })
     }
 }
 
@@ -57,7 +67,7 @@ impl Transport {
         let (server, headers) = (&self.server.core, &head.headers);
         let narrowing = query::narrowing(server, endpoint, head.uri.query())?;
         let accepts = Accepts::read(headers)?;
-        let (incoming, held) = self.memory.read(headers, body, &server.bounds).await?;
+        let (incoming, held) = body::read(&self.requests, headers, body, &server.bounds).await?;
         if server.lifecycle.is_stopped() {
             return Err(Rejection::unavailable("The server is shutting down."));
         }
@@ -78,8 +88,18 @@ impl Transport {
         };
         match (step, events) {
             (Step::Done(None), _) => Ok(response::empty(StatusCode::ACCEPTED)),
-            (Step::Running(work), Some(events)) => self.stream(work, events, endpoint, accepts).await,
-            (step, _) => self.deliver(step.finish().await, endpoint, accepts),
+            (Step::Done(answer), _) => self.deliver(answer, endpoint, accepts),
+            (Step::Running(work), Some(events)) => {
+                self.report(Running::spawn(work, events), endpoint, accepts).await
+            }
+            // The timer is only made if the call does not end at once.
+            (Step::Running(mut work), None) => tokio::select! {
+                biased;
+                answer = &mut work => self.deliver(answer, endpoint, accepts),
+                () = async { sleep(QUIET_TIME).await } => {
+                    Ok(response::stream(Event::Quiet, Some(Running::spawn(work, outbox())), accepts.long_form))
+                }
+            },
         }
     }
 
@@ -163,35 +183,22 @@ impl Transport {
         Claimant { caller, is_stable: self.access.has_stable_callers(), endpoint }
     }
 
-    /// Answers with a stream once there is progress to send. The work has a task of its own, so that a
-    /// client that reads slowly cannot hold up its time limit.
-    async fn stream(
-        &self,
-        work: BoxFuture<'static, Option<Answer>>,
-        (outbox, mut events): (Outbox, Receiver<Chunks>),
-        endpoint: usize,
-        accepts: Accepts,
-    ) -> Responded {
-        let (finish, answer) = oneshot::channel();
-        tokio::spawn(async move {
-            tokio::select! {
-                biased;
-                answer = work => drop(answer.map(|answer| finish.send(answer))),
-                () = outbox.closed() => {}
-            }
-        });
-        match events.recv().await {
-            Some(first) => Ok(response::stream(Some(first), Some(Pending { events, answer }))),
-            None => self.deliver(answer.await.ok(), endpoint, accepts),
+    /// Answers with a stream once there is progress to send.
+    async fn report(&self, mut running: Running, endpoint: usize, accepts: Accepts) -> Responded {
+        match poll_fn(|cx| running.poll_event(cx)).await {
+            Event::End(answer) => self.deliver(answer, endpoint, accepts),
+            first => Ok(response::stream(first, Some(running), Form::EventStream)),
         }
     }
 
     fn deliver(&self, answer: Option<Answer>, endpoint: usize, accepts: Accepts) -> Responded {
+        let as_stream = |answer| Ok(response::stream(Event::End(answer), None, Form::EventStream));
         // A cancelled request gets a stream that ends with no event.
-        let Some(answer) = answer else { return Ok(response::stream(None, None)) };
+        let Some(answer) = answer else { return as_stream(None) };
         match answer.status {
             Status::Served if accepts.json => Ok(response::json(StatusCode::OK, answer.chunks)),
-            Status::Served => Ok(response::stream(Some(answer.chunks), None)),
+            Status::Served => as_stream(Some(answer)),
+            Status::Unavailable => Err(Rejection::from(answer).with_header(RETRY_AFTER, RETRY_SECONDS)),
             Status::Forbidden(tool) => {
                 let scopes = &self.server.contract().tools[tool].scopes;
                 let challenge =

@@ -4,6 +4,7 @@
 //! an app that it is mounted in.
 
 mod access;
+mod activity;
 mod body;
 mod docs;
 mod exchange;
@@ -14,8 +15,12 @@ mod metadata;
 mod mirror;
 mod monitor;
 mod origin;
+mod owner;
+mod peer;
+mod proxy;
 mod query;
 mod response;
+mod running;
 mod sessions;
 mod stall;
 
@@ -32,15 +37,16 @@ use tokio::net::TcpListener;
 
 pub use self::access::Access;
 use self::access::Resource;
-use self::body::Memory;
 pub use self::docs::Docs;
 pub use self::layer::{Arguments, LimitLayer, Limited, Work};
 pub use self::listen::serve;
 use self::mirror::Mirrors;
 use self::origin::Origins;
+pub use self::proxy::{AddressRange, AddressRangeError};
 use self::response::Rejection;
 pub use self::response::ResponseBody;
 use self::sessions::Sessions;
+use crate::memory::Memory;
 #[cfg(feature = "oauth")]
 pub use crate::oauth::{OAuth, OAuthError};
 use crate::{BoxFuture, Server};
@@ -54,7 +60,7 @@ impl Server {
             server: self.clone(),
             access,
             docs: None,
-            memory: Memory::default(),
+            requests: Memory::default(),
             origins: Origins::default(),
             sessions: Arc::new(Sessions::new(self)),
             mirrors: Arc::new(Mirrors::new(self.contract())),
@@ -73,7 +79,8 @@ struct Transport {
     server: Server,
     access: Access,
     docs: Option<Docs>,
-    memory: Memory,
+    /// What large requests hold.
+    requests: Memory,
     origins: Origins,
     sessions: Arc<Sessions>,
     mirrors: Arc<Mirrors>,
@@ -160,11 +167,11 @@ impl Transport {
         }
         let endpoint = match (self.endpoint_at(head.uri.path()), &self.docs) {
             (Err(_), Some(docs)) if Docs::covers(head.uri.path()) => {
-                self.access.admit_reader(head)?;
-                return Ok(docs.respond(head).await);
+                self.access.admit_reader(head).await?;
+                return docs.respond(head, &self.server.core).await;
             }
             (Err(_), _) if monitor::is_probe(head.uri.path()) => {
-                self.access.admit_reader(head)?;
+                self.access.admit_reader(head).await?;
                 return Ok(monitor::probe(head, std::slice::from_ref(&self.server)).await);
             }
             (endpoint, _) => endpoint?,

@@ -11,12 +11,16 @@ use http::{HeaderValue, Request, Response, StatusCode};
 use tokio::net::TcpListener;
 use toolcat_spec::wire::{LIVE_PATH, READY_PATH};
 
+use super::listen::serve_within;
 use super::response::{self, ResponseBody};
 use crate::observe::health;
-use crate::{BoxFuture, Metrics, Server};
+use crate::{Bounds, BoxFuture, Metrics, Server};
 
 const METRICS: &str = "/metrics";
 const PLAIN: &str = "text/plain; charset=utf-8";
+
+/// Enough for scrapers and probes. They come out of the files that are kept in reserve.
+const MAX_CONNECTIONS: usize = 32;
 
 pub(super) fn is_probe(path: &str) -> bool {
     path == LIVE_PATH || path == READY_PATH
@@ -49,7 +53,9 @@ impl Metrics {
         servers: &[Server],
         stop: impl Future<Output = ()>,
     ) -> io::Result<()> {
-        super::serve(listener, Monitor { metrics: self.clone(), servers: servers.into() }, &[], stop).await
+        let monitor = Monitor { metrics: self.clone(), servers: servers.into() };
+        let bounds = Bounds { connections: MAX_CONNECTIONS, ..Bounds::default() };
+        serve_within(listener, monitor, bounds, &[], stop).await
     }
 }
 

@@ -11,9 +11,8 @@ use http::header::{ALLOW, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER};
 use http::{HeaderName, HeaderValue, Method, Response, StatusCode};
 use http_body::{Body, Frame, SizeHint};
 use serde_json::Value;
-use tokio::sync::mpsc::Receiver;
-use tokio::sync::oneshot;
 
+use super::running::{Event, Running};
 use crate::mcp::{Answer, ProtocolError, Status, code};
 use crate::outbox::Chunks;
 
@@ -28,20 +27,34 @@ pub(super) const RETRY_SECONDS: &str = "3";
 #[derive(Default)]
 pub struct ResponseBody {
     ready: VecDeque<Bytes>,
-    pending: Option<Pending>,
+    /// The call whose events are still to come.
+    running: Option<(Running, Form)>,
 }
 
-/// The rest of a stream: progress for as long as the work runs, and then its answer.
-pub(super) struct Pending {
-    pub events: Receiver<Chunks>,
-    pub answer: oneshot::Receiver<Answer>,
+/// How the events of a call are written.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    EventStream,
+    /// The answer alone, after the blank lines that keep the connection alive.
+    Json,
 }
 
 impl ResponseBody {
-    fn push_event(&mut self, message: Chunks) {
-        self.ready.push_back(Bytes::from_static(b"event: message\ndata: "));
-        self.ready.extend(message);
-        self.ready.push_back(Bytes::from_static(b"\n\n"));
+    fn push(&mut self, event: Event, form: Form) {
+        if let Event::End(_) = event {
+            self.running = None;
+        }
+        let text = Bytes::from_static;
+        match (event, form) {
+            (Event::Progress(chunks) | Event::End(Some(Answer { chunks, .. })), Form::EventStream) => {
+                self.ready.push_back(text(b"event: message\ndata: "));
+                self.ready.extend(chunks);
+                self.ready.push_back(text(b"\n\n"));
+            }
+            (Event::Quiet, Form::EventStream) => self.ready.push_back(text(b": keep-alive\n\n")),
+            (Event::End(answer), _) => self.ready.extend(answer.into_iter().flat_map(|answer| answer.chunks)),
+            (_, Form::Json) => self.ready.push_back(text(b"\n")),
+        }
     }
 }
 
@@ -54,25 +67,20 @@ impl Body for ResponseBody {
         cx: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
         if self.ready.is_empty()
-            && let Some(Pending { events, answer }) = &mut self.pending
+            && let Some((running, form)) = &mut self.running
         {
-            if let Some(message) = ready!(events.poll_recv(cx)) {
-                self.push_event(message);
-            } else {
-                let answer = ready!(Pin::new(answer).poll(cx));
-                self.pending = None;
-                answer.into_iter().for_each(|answer| self.push_event(answer.chunks));
-            }
+            let (event, form) = (ready!(running.poll_event(cx)), *form);
+            self.push(event, form);
         }
         Poll::Ready(self.ready.pop_front().map(|chunk| Ok(Frame::data(chunk))))
     }
 
     fn is_end_stream(&self) -> bool {
-        self.ready.is_empty() && self.pending.is_none()
+        self.ready.is_empty() && self.running.is_none()
     }
 
     fn size_hint(&self) -> SizeHint {
-        match self.pending {
+        match self.running {
             None => SizeHint::with_exact(self.ready.iter().map(|chunk| chunk.len() as u64).sum()),
             Some(_) => SizeHint::new(),
         }
@@ -120,12 +128,17 @@ pub(super) fn refuse_unless_read(method: &Method) -> Option<Response<ResponseBod
     })
 }
 
-pub(super) fn stream(first: Option<Chunks>, pending: Option<Pending>) -> Response<ResponseBody> {
-    let mut body = ResponseBody { ready: VecDeque::new(), pending };
-    first.into_iter().for_each(|message| body.push_event(message));
+/// A response that starts with this event of a call, and goes on with the rest.
+pub(super) fn stream(first: Event, rest: Option<Running>, form: Form) -> Response<ResponseBody> {
+    let mut body = ResponseBody { ready: VecDeque::new(), running: rest.map(|rest| (rest, form)) };
+    body.push(first, form);
     let mut response = Response::new(body);
     let headers = response.headers_mut();
-    headers.insert(CONTENT_TYPE, HeaderValue::from_static(EVENT_STREAM));
+    let media_type = match form {
+        Form::EventStream => EVENT_STREAM,
+        Form::Json => JSON,
+    };
+    headers.insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
     headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
     headers.insert("x-accel-buffering", HeaderValue::from_static("no"));
     response
@@ -137,6 +150,7 @@ pub(super) fn status_code(status: &Status) -> StatusCode {
         Status::BadRequest => StatusCode::BAD_REQUEST,
         Status::UnknownMethod => StatusCode::NOT_FOUND,
         Status::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        Status::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         Status::Forbidden(_) => StatusCode::FORBIDDEN,
     }
 }

@@ -75,6 +75,7 @@ pub(crate) enum Status {
     BadRequest,
     UnknownMethod,
     TooLarge,
+    Unavailable,
     /// The caller lacks a scope of the tool at this position.
     Forbidden(#[cfg_attr(not(feature = "http"), expect(dead_code))] usize),
 }

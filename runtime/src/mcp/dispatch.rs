@@ -6,13 +6,15 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde_json::{Map, Value};
 use tokio::task::JoinSet;
+use toolcat_spec::Binding;
 use toolcat_spec::discovery::Gateway;
 
 use super::message::{capability_names, invalid};
 use super::{Answer, Incoming, Message, Peer, ProtocolError, Revision, Status, code};
 use crate::discovery::{Resolved, Visit};
-use crate::observe::trace;
-use crate::pipeline::{Ending, Started, ToolCall};
+use crate::memory::NO_ROOM;
+use crate::observe::{TraceParent, trace};
+use crate::pipeline::{Started, ToolCall};
 use crate::server::Core;
 use crate::text::shorten;
 use crate::{BoxFuture, Progress};
@@ -74,9 +76,10 @@ fn serve(server: &Arc<Core>, peer: Peer, message: Message, revision: Revision) -
         ("tools/list", _) if !params.other["cursor"].is_null() => {
             invalid_params(id, "`cursor` is not valid: the whole list is one page.".into())
         }
-        ("tools/list", _) => {
-            server.results.list(id, revision, peer.list(server), server.tools.list_varies(peer.endpoint))
-        }
+        ("tools/list", _) => match server.responses.hold(peer.list(server), server.bounds.read_memory()) {
+            Some(list) => server.results.list(id, revision, list, server.tools.list_varies(peer.endpoint)),
+            None => ProtocolError::new(code::REFUSED, NO_ROOM).answer(id, Status::Unavailable),
+        },
         ("server/discover", true) => server.results.introduction(id, revision, instructions()),
         ("initialize", false) => match (params.other["protocolVersion"].as_str(), &peer.session) {
             (Some(wanted), Some(session)) => {
@@ -109,6 +112,8 @@ fn call(server: &Arc<Core>, peer: Peer, mut message: Message, revision: Revision
         _ => capability_names(&message.params.meta.capabilities),
     };
     let cancellation = peer.session.as_ref().map(|session| session.cancellation(&message.id));
+    let is_forwarded = matches!(server.contract.tools[tool].binding, Binding::Http(_));
+    let trace_parent = is_forwarded.then(|| TraceParent::read(&message.params.meta.other)).flatten();
     let started = Started::new(
         server,
         ToolCall {
@@ -121,6 +126,7 @@ fn call(server: &Arc<Core>, peer: Peer, mut message: Message, revision: Revision
                 .map(|(token, outbox)| Progress::new(token.clone(), outbox))
                 .unwrap_or_default(),
             capabilities,
+            trace_parent: trace_parent.map(Box::new),
             held: peer.held,
         },
     );
@@ -161,7 +167,7 @@ fn target(
         Some((visit, gateway)) => match visit.resolve(gateway, arguments) {
             Resolved::Call(tool, arguments) => (tool, arguments),
             Resolved::Answered(result) => {
-                return Err(server.results.call(id, revision, Ending { result, receipt: None }));
+                return Err(server.results.call(id, revision, result.into()));
             }
         },
         None => match peer.offered_tool(server, name) {

@@ -160,7 +160,9 @@ impl ResultWriter {
                 return error.with_data(json!({"requiredCapabilities": {missing.0: {}}})).answer(id, status);
             }
         };
-        open.close()
+        let mut answer = open.close();
+        ending.share.into_iter().for_each(|share| share.follow(&mut answer.chunks));
+        answer
     }
 }
 

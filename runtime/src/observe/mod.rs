@@ -5,6 +5,7 @@ pub(crate) mod health;
 mod metrics;
 #[cfg_attr(not(feature = "opentelemetry"), path = "untraced.rs")]
 pub(crate) mod trace;
+mod trace_parent;
 mod watch;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use toolcat_spec::Contract;
 pub use self::metrics::Metrics;
 use self::metrics::ToolMetrics;
 use self::trace::Tracer;
+pub(crate) use self::trace_parent::TraceParent;
 pub(crate) use self::watch::Watch;
 
 /// Where a server reports its calls.

@@ -6,13 +6,12 @@ use std::sync::{Arc, Mutex};
 use opentelemetry::context::FutureExt;
 use opentelemetry::global::{self, BoxedTracer};
 use opentelemetry::metrics::Histogram;
-use opentelemetry::trace::{
-    Link, SpanBuilder, SpanContext, SpanId, SpanKind, Status, TraceContextExt, TraceFlags, TraceId,
-};
+use opentelemetry::trace::{Link, SpanBuilder, SpanContext, SpanKind, Status, TraceContextExt, TraceFlags};
 use opentelemetry::{Context, InstrumentationScope, KeyValue};
 use serde_json::Value;
 use tokio::time::Instant;
 
+use super::TraceParent;
 use crate::mcp::{Answer, Message, Revision, Step};
 use crate::server::Core;
 use crate::text::shorten;
@@ -26,9 +25,6 @@ const TOOL_NAME: &str = "gen_ai.tool.name";
 
 /// Any other method is a client's own text, which would give names and labels without end.
 const METHODS: [&str; 5] = [CALL, "tools/list", "server/discover", "initialize", "ping"];
-
-/// The length that W3C Trace Context asks a receiver to take.
-const MAX_TRACESTATE_BYTES: usize = 512;
 
 pub(super) struct Tracer {
     spans: BoxedTracer,
@@ -125,6 +121,19 @@ impl Trace {
         span.span_context().is_valid().then(|| span.span_context().trace_id().to_string())
     }
 
+    /// Its span, as the parent of a back end's.
+    #[cfg(feature = "backend")]
+    pub fn as_parent(&self) -> Option<TraceParent> {
+        let span = self.0.span();
+        let context = span.span_context();
+        context.is_valid().then(|| TraceParent {
+            trace: u128::from_be_bytes(context.trace_id().to_bytes()),
+            span: u64::from_be_bytes(context.span_id().to_bytes()),
+            is_sampled: context.is_sampled(),
+            state: context.trace_state().header(),
+        })
+    }
+
     /// Makes it the current context of the work, so that spans made there are its children.
     pub fn around<F: Future>(self, work: F) -> impl Future<Output = F::Output> {
         work.with_context(self.0)
@@ -187,19 +196,7 @@ impl Trace {
 /// The span that `traceparent` and `tracestate` name. They are read here, as the global propagator
 /// reads nothing until the app sets one.
 fn client_span(meta: &Value) -> Option<SpanContext> {
-    let mut parts = meta["traceparent"].as_str()?.trim().split('-');
-    let mut hex = |digits: usize| {
-        let is_hex = |part: &&str| part.len() == digits && part.bytes().all(|byte| byte.is_ascii_hexdigit());
-        parts.next().filter(is_hex)
-    };
-    let (version, trace, span, flags) = (hex(2)?, hex(32)?, hex(16)?, hex(2)?);
-    let state = meta["tracestate"].as_str().filter(|state| state.len() <= MAX_TRACESTATE_BYTES);
-    let context = SpanContext::new(
-        TraceId::from_hex(trace).ok()?,
-        SpanId::from_hex(span).ok()?,
-        TraceFlags::new(u8::from_str_radix(flags, 16).ok()?) & TraceFlags::SAMPLED,
-        true,
-        state.and_then(|state| state.parse().ok()).unwrap_or_default(),
-    );
-    (version != "ff" && context.is_valid()).then_some(context)
+    let TraceParent { trace, span, is_sampled, state } = TraceParent::read(meta)?;
+    let flags = TraceFlags::default().with_sampled(is_sampled);
+    Some(SpanContext::new(trace.into(), span.into(), flags, true, state.parse().unwrap_or_default()))
 }

@@ -39,6 +39,11 @@ impl Trace {
         None
     }
 
+    #[cfg(feature = "backend")]
+    pub fn as_parent(&self) -> Option<super::TraceParent> {
+        None
+    }
+
     pub fn around<F: Future>(self, work: F) -> F {
         work
     }

@@ -17,7 +17,8 @@ use self::errors::{Errors, unavailable};
 use self::run::Run;
 use crate::error_object::Draft;
 use crate::limits::{Receipt, Request};
-use crate::observe::Watch;
+use crate::memory::{self, Share};
+use crate::observe::{TraceParent, Watch};
 use crate::server::Core;
 use crate::server::lifecycle::Ticket;
 use crate::{Caller, Content, MissingCapability, Progress};
@@ -32,6 +33,8 @@ pub(crate) struct ToolCall {
     pub arguments: Value,
     pub progress: Progress,
     pub capabilities: Vec<String>,
+    /// The client's span, if the tool has a back end to pass it to.
+    pub trace_parent: Option<Box<TraceParent>>,
     pub held: Held,
 }
 
@@ -43,6 +46,15 @@ pub(crate) struct Ending {
     pub result: CallResult,
     /// What it cost, if it ran and the catalog states costs.
     pub receipt: Option<Receipt>,
+    /// The memory that the result is counted in.
+    pub share: Option<Share>,
+}
+
+impl From<CallResult> for Ending {
+    /// The end of a call that cost nothing.
+    fn from(result: CallResult) -> Self {
+        Self { result, receipt: None, share: None }
+    }
 }
 
 pub(crate) enum CallResult {
@@ -53,9 +65,19 @@ pub(crate) enum CallResult {
     MissingCapability(MissingCapability),
 }
 
-#[cfg(feature = "http")]
 impl CallResult {
+    /// About the bytes that it takes until it is sent.
+    fn weight(&self) -> usize {
+        match self {
+            // It is sent twice: as text, and as structured content.
+            Self::Structured(value) => memory::weight(value) * 2,
+            Self::Content(content) => content.weight(),
+            Self::Notice { .. } | Self::Error(_) | Self::MissingCapability(_) => 0,
+        }
+    }
+
     /// Its structured content, or null if it has none.
+    #[cfg(feature = "http")]
     pub fn into_object(self) -> Value {
         match self {
             Self::Structured(value) => value,
@@ -86,7 +108,7 @@ impl Started {
         let effect = server.contract.tools[call.tool].effect;
         let run = match admit(server, ticket, call, &mut watch).await {
             Ok(run) => run,
-            Err(result) => return watch.end(Ending { result, receipt: None }),
+            Err(result) => return watch.end(result.into()),
         };
         match effect {
             Effect::Read => watch.trace().around(run.await_end(watch)).await,
@@ -104,6 +126,12 @@ async fn admit(
 ) -> Result<Run, CallResult> {
     let errors = |call: &ToolCall| Errors::of(&server, call.tool, call.language, &call.arguments);
     let Some(ticket) = ticket else { return Err(errors(&call).refused(&server, unavailable())) };
+    // A write's result is kept whatever its size, so writes stop starting while there is still room.
+    let writes = server.contract.tools[call.tool].effect != Effect::Read;
+    if writes && server.responses.bytes() > server.bounds.response_memory / 4 * 3 {
+        tracing::warn!("a write is refused, as large responses fill `response_memory`");
+        return Err(errors(&call).refused(&server, unavailable()));
+    }
     arguments::check(&server, call.tool, call.language, &call.caller, &mut call.arguments)?;
     let errors = errors(&call);
     let forwarded =

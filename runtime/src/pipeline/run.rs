@@ -17,6 +17,7 @@ use crate::backend::{self, Applied, Fault, Request, Returned};
 use crate::call::Context;
 use crate::error_object::Draft;
 use crate::limits::{Outcome, Permit};
+use crate::memory::Share;
 use crate::observe::Watch;
 use crate::server::Core;
 use crate::server::lifecycle::Ticket;
@@ -58,6 +59,7 @@ impl Run {
             deadline: Instant::now() + timeout.min(LONGEST_TIMEOUT),
             progress: call.progress,
             capabilities: call.capabilities,
+            trace_parent: call.trace_parent,
             work: AtomicU64::new(0),
         });
         let ToolCall { session, arguments, held, .. } = call;
@@ -89,10 +91,11 @@ impl Run {
 
     async fn run(&mut self) -> Ending {
         let (arguments, request) = (self.arguments.take(), self.request.take());
+        let mut share = self.server.responses.share();
         // The timer and the signal are only armed if the handler does not finish at once.
         let (result, outcome) = tokio::select! {
             biased;
-            returned = self.answer(arguments, request) => match returned {
+            returned = self.answer(arguments, request, &mut share) => match returned {
                 Ok(result) => (result, Outcome::Success { work: self.context.work() }),
                 Err(Fault::Handler(failure)) => (self.errors.report(&self.server, failure), Outcome::Failed),
                 Err(Fault::Backend(draft, Applied::No)) => (self.errors.refused(&self.server, draft), Outcome::Failed),
@@ -114,32 +117,47 @@ impl Run {
                 })
             }
         };
-        let Some(permit) = self.permit.take() else { return Ending { result, receipt: None } };
+        let Some(permit) = self.permit.take() else { return result.into() };
         self.watch.settle(outcome);
         match permit.settle(outcome).await {
             Ok(receipt) => {
                 let is_stated = self.server.has_prices || receipt.balance.is_some();
-                Ending { result, receipt: is_stated.then_some(receipt) }
+                Ending { result, receipt: is_stated.then_some(receipt), share: Some(share) }
             }
             Err(refusal) => {
                 let draft = self.errors.draft(&self.server, &refusal);
-                Ending { result: self.errors.failed(&self.server, draft), receipt: None }
+                self.errors.failed(&self.server, draft).into()
             }
         }
     }
 
-    async fn answer(&self, arguments: Value, request: Option<Box<Request>>) -> Result<CallResult, Fault> {
+    async fn answer(
+        &self,
+        arguments: Value,
+        request: Option<Box<Request>>,
+        share: &mut Share,
+    ) -> Result<CallResult, Fault> {
+        let is_forwarded = request.is_some();
         let returned = match request {
             // Boxed, so that the calls of handlers do not carry its size.
             Some(request) => {
-                Box::pin(backend::forward(&self.server, &self.context, *request, arguments)).await?
+                Box::pin(backend::forward(&self.server, &self.context, *request, arguments, share)).await?
             }
             None => Returned::Unchecked(self.handle(arguments).await?),
         };
-        match returned {
-            Returned::Unchecked(reply) => Ok(self.check(reply)?),
-            Returned::Checked(value) => Ok(CallResult::Structured(value)),
+        let result = match returned {
+            Returned::Unchecked(reply) => self.check(reply)?,
+            Returned::Checked(value) => CallResult::Structured(value),
+        };
+        // A back end's answer has waited for its room, and a write's result is never dropped.
+        let is_kept = is_forwarded || self.tool().effect != Effect::Read;
+        if !share
+            .try_resize(result.weight(), if is_kept { usize::MAX } else { self.server.bounds.read_memory() })
+        {
+            tracing::warn!(tool = self.tool().name, "large responses fill their share of `response_memory`");
+            return Err(Fault::Backend(unavailable(), Applied::No));
         }
+        Ok(result)
     }
 
     /// Runs the handler. A panic in it is an internal error.

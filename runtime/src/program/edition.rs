@@ -44,11 +44,20 @@ impl Press {
         let endpoint =
             settings.endpoint.as_ref().map_or(Ok(0), |name| server.endpoint(name)).map_err(Error::new)?;
         let access = if settings.stdio { Access::local() } else { self.access(&server)? };
+        let access = access.trusted_proxies(settings.trusted_proxies.iter().copied());
         let mut service = server.http(access).allow_origins(&settings.allowed_origins);
         if let Some(previous) = previous {
             service = service.with_sessions_of(&previous.service);
         }
-        let docs = settings.docs.as_ref().map(Docs::folder).or(edition.docs);
+        let mut docs = settings.docs.as_ref().map(Docs::folder).or(edition.docs).filter(|_| !settings.stdio);
+        if let Some(folder) = docs.as_ref().and_then(Docs::missing_folder) {
+            let folder = folder.display();
+            if settings.docs.is_some() {
+                return Err(Error::new(format!("--docs: there is no folder {folder}")));
+            }
+            tracing::warn!(%folder, "no docs are served, as the site is not there: name its folder with --docs");
+            docs = None;
+        }
         let has_docs = docs.is_some();
         Ok(Served { server, endpoint, service: docs.into_iter().fold(service, HttpService::docs), has_docs })
     }

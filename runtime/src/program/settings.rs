@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 
 use crate::Bounds;
+use crate::http::AddressRange;
 
 /// How a server is run. A flag wins over its environment variable.
 ///
@@ -27,6 +28,14 @@ pub struct Settings {
     /// Who may call over HTTP [default: local]
     #[arg(long, value_enum, value_name = "WHO", env = "TOOLCAT_ACCESS")]
     pub access: Option<AccessKind>,
+    /// Take anonymous callers' addresses from this proxy, such as 10.0.0.0/8; repeat it or use commas for more
+    #[arg(
+        long = "trusted-proxy",
+        value_name = "RANGE",
+        env = "TOOLCAT_TRUSTED_PROXY",
+        value_delimiter = ','
+    )]
+    pub trusted_proxies: Vec<AddressRange>,
     /// Where accounts and counts are kept: the path of a SQLite file, or a store's URL
     #[arg(long, value_name = "URL", env = "TOOLCAT_STORE", hide_env_values = true)]
     pub store: Option<PathBuf>,
@@ -61,6 +70,9 @@ pub struct Settings {
     /// How long running calls then get to end [default: 30s]
     #[arg(long, value_name = "TIME", env = "TOOLCAT_SHUTDOWN_TIME", value_parser = time, help_heading = OPERATIONS)]
     pub(super) shutdown_time: Option<Duration>,
+    /// How long an idle connection stays open; keep it above the load balancer's own [default: 620s]
+    #[arg(long, value_name = "TIME", env = "TOOLCAT_IDLE_TIME", value_parser = time, help_heading = OPERATIONS)]
+    pub(super) idle_time: Option<Duration>,
     /// The most open HTTP connections [default: 10000]
     #[arg(long, value_name = "N", env = "TOOLCAT_MAX_CONNECTIONS", value_parser = count(), help_heading = OPERATIONS)]
     pub(super) max_connections: Option<usize>,
@@ -78,7 +90,7 @@ const OPERATIONS: &str = "Operations";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 #[non_exhaustive]
 pub enum AccessKind {
-    /// Programs on this machine
+    /// This user's programs on this machine
     Local,
     /// Holders of a token from the store
     Tokens,
@@ -107,6 +119,7 @@ impl Settings {
     pub(super) fn bounds(&self, given: Bounds) -> Bounds {
         Bounds {
             shutdown_time: self.shutdown_time.unwrap_or(given.shutdown_time),
+            idle_time: self.idle_time.unwrap_or(given.idle_time),
             connections: self.max_connections.unwrap_or(given.connections),
             calls: self.max_calls.unwrap_or(given.calls),
             message_bytes: self.max_message_bytes.unwrap_or(given.message_bytes),

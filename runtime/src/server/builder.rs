@@ -14,6 +14,7 @@ use crate::backend::{Backends, Given};
 use crate::discovery::Discovery;
 use crate::limits::Limiter;
 use crate::mcp::ResultWriter;
+use crate::memory::Memory;
 use crate::observe::Observer;
 use crate::{Bounds, Call, Clock, Failure, HandlerFn, Metrics, Reply, Store};
 
@@ -126,7 +127,7 @@ impl ServerBuilder {
             handlers: (self.bind)(&contract)?,
             backends: self
                 .backends
-                .map(|given| Backends::connect(&contract, given))
+                .map(|given| Backends::connect(&contract, given, &self.bounds))
                 .transpose()?
                 .unwrap_or_default(),
             limiter: Limiter::following(
@@ -139,6 +140,7 @@ impl ServerBuilder {
             discovery: Discovery::new(&contract),
             tools: Tools::new(self.bundle, &contract),
             bounds: self.bounds,
+            responses: Memory::default(),
             results: ResultWriter::new(&contract, self.reloads),
             // One shutdown waits for the calls of every edition.
             lifecycle: self.previous.map(|previous| previous.core.lifecycle.clone()).unwrap_or_default(),

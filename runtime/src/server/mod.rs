@@ -18,6 +18,7 @@ use crate::call::Context;
 use crate::discovery::Discovery;
 use crate::limits::Limiter;
 use crate::mcp::ResultWriter;
+use crate::memory::Memory;
 use crate::observe::Observer;
 use crate::schema::Schema;
 use crate::{Bounds, HandlerFuture};
@@ -41,6 +42,8 @@ pub(crate) struct Core {
     pub backends: Backends,
     pub limiter: Limiter,
     pub bounds: Bounds,
+    /// What large responses hold, from a back end's first byte to the last that the client takes.
+    pub responses: Memory,
     pub results: ResultWriter,
     pub lifecycle: Arc<Lifecycle>,
     pub observer: Observer,
