@@ -1,7 +1,10 @@
 //! Who is calling, and how the server finds out.
 
+use std::collections::BTreeSet;
 use std::pin::Pin;
 use std::sync::Arc;
+
+use toolcat_spec::{ScopeHierarchy, Tool};
 
 /// A future that a trait object can return.
 pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
@@ -18,12 +21,20 @@ pub struct Caller {
     pub plan: Option<Arc<str>>,
     /// What the token may do. `None` is everything.
     pub scopes: Option<Arc<[String]>>,
+    /// Whether its client can ask an issuer for more scopes.
+    pub(crate) can_step_up: bool,
 }
 
 impl Caller {
     /// A caller on the default plan, with every scope.
     pub fn new(account: impl Into<Arc<str>>, token_id: impl Into<Arc<str>>) -> Self {
-        Self { account: account.into(), token_id: token_id.into(), plan: None, scopes: None }
+        Self {
+            account: account.into(),
+            token_id: token_id.into(),
+            plan: None,
+            scopes: None,
+            can_step_up: false,
+        }
     }
 
     /// The one caller of stdio and of local HTTP access. Its account is `local`.
@@ -43,12 +54,30 @@ impl Caller {
         Self { scopes: Some(scopes.into_iter().map(Into::into).collect()), ..self }
     }
 
+    /// The same caller, also with the scopes that its own include.
+    pub(crate) fn expanded(self, hierarchy: &ScopeHierarchy) -> Self {
+        let Some(own) = self.scopes.clone().filter(|_| !hierarchy.is_flat()) else { return self };
+        let included = own.iter().flat_map(|scope| hierarchy.below(scope));
+        self.with_scopes(BTreeSet::from_iter(own.iter().chain(included)))
+    }
+
     /// Whether it has all the scopes of a tool.
-    pub(crate) fn may_use(&self, tool: &toolcat_spec::Tool) -> bool {
+    pub(crate) fn may_use(&self, tool: &Tool) -> bool {
         tool.scopes.iter().all(|scope| self.has_scope(scope))
     }
 
-    pub(crate) fn has_scope(&self, scope: &String) -> bool {
+    /// Whether it is shown the tools that need a scope. A client first asks an issuer for the narrowest
+    /// scopes, and asks for a broader one when it calls such a tool, so it must see them.
+    pub(crate) fn sees_scope(&self, scope: &String, hierarchy: &ScopeHierarchy) -> bool {
+        self.has_scope(scope)
+            || (self.can_step_up && hierarchy.below(scope).iter().any(|below| self.has_scope(below)))
+    }
+
+    pub(crate) fn sees(&self, tool: &Tool, hierarchy: &ScopeHierarchy) -> bool {
+        tool.scopes.iter().all(|scope| self.sees_scope(scope, hierarchy))
+    }
+
+    fn has_scope(&self, scope: &String) -> bool {
         self.scopes.as_ref().is_none_or(|scopes| scopes.contains(scope))
     }
 }

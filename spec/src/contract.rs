@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::http::{BackendSpec, HttpBinding};
-use crate::{ErrorId, ErrorSpec, Locale, NoticeSpec, Policy, ToolLimits};
+use crate::{ErrorId, ErrorSpec, Locale, NoticeSpec, Policy, ScopeHierarchy, ToolLimits};
 
 /// One text in each language, in the order of [`Contract::locales`].
 pub type Localized = Vec<String>;
@@ -21,6 +21,9 @@ pub struct Contract {
     pub strict_arguments: bool,
     /// The limits that span tools.
     pub policy: Policy,
+    /// Which scopes include others.
+    #[serde(default, skip_serializing_if = "ScopeHierarchy::is_flat")]
+    pub scopes: ScopeHierarchy,
     /// Every error. The first ones stand for [`Builtin::ALL`](crate::Builtin::ALL), in that order.
     pub errors: Vec<ErrorSpec>,
     /// Every notice.

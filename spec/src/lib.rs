@@ -12,6 +12,7 @@ pub mod http;
 mod limits;
 pub mod locale;
 pub mod pointer;
+mod scopes;
 pub mod text;
 pub mod validation;
 pub mod wire;
@@ -21,6 +22,7 @@ pub use contract::{Binding, Contract, Effect, Endpoint, Localized, Tool};
 pub use errors::{Builtin, ErrorId, ErrorSpec, NoticeId, NoticeSpec};
 pub use limits::*;
 pub use locale::Locale;
+pub use scopes::ScopeHierarchy;
 
 /// The folder that this crate was built from, which `toolcat init` points projects to.
 #[doc(hidden)]

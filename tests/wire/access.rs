@@ -23,6 +23,7 @@ impl Authenticator for Tokens {
             "ann" | "ann-refreshed" => Ok(Caller::new("ann", "t1")),
             "bob" => Ok(Caller::new("bob", "t1").with_scopes(["staff"])),
             "eve" => Ok(Caller::new("eve", "t1").with_scopes(["audit", "staff"])),
+            "reader" => Ok(Caller::new("rea", "t1").with_scopes(["read"])),
             "outage" => Err(AuthError::Unavailable),
             _ => Err(AuthError::Invalid),
         }))

@@ -31,14 +31,17 @@ struct Guarded {
 
 impl Guarded {
     async fn new(set_up: impl FnOnce(OAuth) -> OAuth) -> Self {
+        Self::of("endpoints: {mcp: {}, other: {}}", &["who", "admin\nscopes: [staff, audit]"], set_up).await
+    }
+
+    async fn of(settings: &str, tools: &[&str], set_up: impl FnOnce(OAuth) -> OAuth) -> Self {
         let (issuer, clock) = (Issuer::start().await, clock());
         let who = async |call: Call, _| {
             let toolcat::Caller { account, token_id, plan, scopes, .. } = call.caller();
             let caller = json!({"account": **account, "token": **token_id, "plan": plan.as_deref(), "scopes": scopes.as_deref()});
             Ok(Reply::Content(caller.to_string().into()))
         };
-        let tools = bundle("endpoints: {mcp: {}, other: {}}", &["who", "admin\nscopes: [staff, audit]"]);
-        let server = ServerBuilder::from_fn(tools, who).build().unwrap();
+        let server = ServerBuilder::from_fn(bundle(settings, tools), who).build().unwrap();
         let oauth = set_up(OAuth::new(&issuer.url, URL).unwrap().clock(clock.clone()));
         Self { http: Http::new(server.http(Access::oauth(oauth))), issuer, clock }
     }
@@ -122,7 +125,7 @@ async fn a_token_with_any_fault_is_refused() {
     let faults = json!([
         {"exp": NOW}, {"exp": null}, {"exp": "never"}, {"nbf": NOW + 31}, {"nbf": "now"},
         {"aud": null}, {"aud": []}, {"aud": "https://library.example"}, {"aud": format!("{URL}/other")},
-        {"aud": format!("{URL}/mcp2")}, {"aud": format!("{URL}.evil.example")}, {"aud": "desk"},
+        {"aud": format!("{URL}/mcp2")}, {"aud": format!("{URL}.evil.example")}, {"aud": "desk"}, {"aud": format!("{URL}/MCP")},
         {"iss": null}, {"iss": format!("{}/", guarded.issuer.url)}, {"iss": [guarded.issuer.url]},
         {"sub": null}, {"sub": ""}, {"sub": "a\nb"}, {"cnf": {"jkt": "thumbprint"}},
     ]);
@@ -134,9 +137,12 @@ async fn a_token_with_any_fault_is_refused() {
         let answer = guarded.ask(token).await;
         assert_eq!((answer.status, answer.header("www-authenticate")), (401, &*challenge), "token {at}");
     }
-    for fine in
-        [json!({"nbf": NOW + 29}), json!({"aud": ["x", format!("{URL}/")]}), json!({"exp": NOW as f64 + 0.9})]
-    {
+    for fine in [
+        json!({"nbf": NOW + 29}),
+        json!({"aud": "HTTPS://Library.Example:443/v1/mcp"}),
+        json!({"aud": ["x", format!("{URL}/")]}),
+        json!({"exp": NOW as f64 + 0.9}),
+    ] {
         assert_eq!(guarded.caller(fine).await["account"], "ann");
     }
     assert_eq!(guarded.ask(&Key(1).sign_as(&json!({"alg": "EdDSA"}), &good)).await.status, 200);
@@ -174,6 +180,106 @@ async fn scopes_narrow_the_list_and_a_call_without_them_is_told_which_it_needs()
             r#"Bearer error="insufficient_scope", scope="staff audit", resource_metadata="{METADATA}""#
         );
         assert_eq!(answer.header("www-authenticate") == challenge, status == 403);
+    }
+}
+
+#[tokio::test]
+async fn a_broad_scope_includes_narrow_ones_and_a_client_is_asked_for_the_least() {
+    let hierarchy = "scopes: {admin: {includes: write}, write: {includes: [read]}}";
+    let tools =
+        ["who\nscopes: read", "edit\nscopes: [write, read]", "wipe\nscopes: admin", "bill\nscopes: billing"];
+    let guarded = Guarded::of(hierarchy, &tools, |oauth| oauth.scope_prefix("lab/").or(Tokens)).await;
+    let first = guarded.http.send().await;
+    assert!(first.header("www-authenticate").contains(r#"scope="lab/billing lab/read""#), "{first:?}");
+    let metadata = guarded.http.method("GET").at("/.well-known/oauth-protected-resource/mcp").send().await;
+    assert_eq!(metadata.json()["scopes_supported"], json!(["lab/billing", "lab/read"]));
+    assert_eq!(
+        guarded.caller(json!({"scope": "lab/admin"})).await["scopes"],
+        json!(["admin", "read", "write"])
+    );
+
+    for (token, listed, challenge) in [
+        (guarded.token(json!({"scope": "lab/read"})), "edit who wipe", r#"scope="lab/write""#),
+        (guarded.token(json!({"scope": "lab/billing"})), "bill", r#"scope="lab/write""#),
+        (guarded.token(json!({"scope": "lab/admin"})), "edit who wipe", ""),
+        // A static token cannot get more scopes, so it sees only what it may call.
+        ("reader".into(), "who", r#"scope="lab/write""#),
+    ] {
+        let http = as_holder(&guarded.http, &token);
+        let list = http.stateless(request("tools/list", json!({}))).send().await.result();
+        let names = Vec::from_iter(
+            list["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap()),
+        );
+        let answer = http.stateless(call("edit", json!({}))).send().await;
+        assert_eq!((&*names.join(" "), answer.status == 200), (listed, challenge.is_empty()));
+        assert!(answer.header("www-authenticate").contains(challenge), "{answer:?}");
+    }
+}
+
+/// The claims are those that each issuer's documentation gives for the kind of token.
+#[tokio::test]
+async fn each_issuers_access_tokens_pass_and_its_other_tokens_do_not() {
+    let app = "6e74172b-be56-4843-9ff4-e66a39bb12e3";
+    let endpoint = format!("{URL}/mcp");
+    let cases = json!({
+        "Entra ID": {
+            "prefix": "api://library/",
+            "access": [
+                {"aud": app, "azp": "desk", "azpacr": "0", "scp": "read", "roles": ["staff"], "ver": "2.0"},
+                {"aud": app, "azp": app, "azpacr": "1", "roles": ["read"], "ver": "2.0"},
+                {"aud": endpoint, "appid": "desk", "appidacr": "2", "roles": ["read"], "ver": "1.0"},
+            ],
+            "other": [{"aud": app, "roles": ["read"], "ver": "2.0"}, {"aud": app, "nonce": "n", "c_hash": "h"}],
+        },
+        "Cognito": {
+            "prefix": "https://library.example/v1/",
+            "access": [
+                {"token_use": "access", "client_id": app, "scope": "staff other/staff https://library.example/v1/read"},
+                {"token_use": "access", "client_id": "desk", "aud": endpoint, "scope": "https://library.example/v1/read"},
+            ],
+            "other": [
+                {"token_use": "id", "aud": app, "cognito:username": "ann"},
+                {"token_use": "access", "client_id": "another app", "scope": "https://library.example/v1/read"},
+                {"token_use": "access", "client_id": app, "aud": "https://another.example"},
+            ],
+        },
+        "Auth0": {
+            "access": [{"aud": [endpoint, "https://id.example/userinfo"], "azp": "desk", "scope": "read"}],
+            "other": [{"aud": app, "sid": "s"}, {"aud": app, "events": {"http://schemas.openid.net/event/backchannel-logout": {}}}],
+        },
+        "Okta": {
+            "access": [{"aud": endpoint, "cid": "desk", "uid": "00u1", "scp": ["read"], "ver": 1}],
+            "other": [{"aud": app, "at_hash": "h", "amr": ["pwd"], "ver": 1}, {"aud": endpoint, "at_hash": "h", "scp": ["read"]}],
+        },
+        "Keycloak": {
+            "access": [{"typ": "Bearer", "aud": [app, "account"], "azp": app, "nonce": "n", "scope": "read"}],
+            "other": [
+                {"typ": "ID", "aud": [app, endpoint], "azp": app},
+                {"typ": "Logout", "aud": app},
+                {"typ": "Refresh", "aud": app, "azp": "desk", "scope": "read"},
+            ],
+        },
+    });
+    for (issuer, case) in cases.as_object().unwrap() {
+        let prefix = case["prefix"].as_str().unwrap_or_default();
+        let guarded = Guarded::new(|oauth| oauth.audience(app).scope_prefix(prefix)).await;
+        let alone = |claims: &Value| {
+            let mut own = json!({"aud": null, "client_id": null});
+            own.as_object_mut().unwrap().extend(claims.as_object().unwrap().clone());
+            own
+        };
+        for claims in case["access"].as_array().unwrap() {
+            assert_eq!(guarded.caller(alone(claims)).await["scopes"], json!(["read"]), "{issuer}: {claims}");
+        }
+        for claims in case["other"].as_array().unwrap() {
+            assert_eq!(guarded.ask(&guarded.token(alone(claims))).await.status, 401, "{issuer}: {claims}");
+        }
+    }
+    let guarded = Guarded::new(|oauth| oauth).await;
+    for (media_type, status) in [("application/AT+JWT", 200), ("logout+jwt", 401), ("oauth-id-jag+jwt", 401)]
+    {
+        let token = Key(1).sign_as(&json!({"alg": "EdDSA", "typ": media_type}), &guarded.claims(json!({})));
+        assert_eq!(guarded.ask(&token).await.status, status, "{media_type}");
     }
 }
 

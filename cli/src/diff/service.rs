@@ -1,5 +1,7 @@
 //! Changes to what `catalog.yaml` says of all tools: endpoints, limits and plans.
 
+use std::collections::BTreeSet;
+
 use toolcat_codegen::model::public::{self, Public};
 use toolcat_codegen::model::{Catalog, RustOptions};
 use toolcat_spec::{Endpoint, Period, Plan};
@@ -33,9 +35,21 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
     if !policy.old.plans.is_empty() && !policy.new.plans.is_empty() {
         limits::rates(log, "unpaid-rate-changed", catalogs, policy.map(|policy| &*policy.unpaid));
     }
+    scopes(log, catalogs);
     plans(log, catalogs);
     quotas(log, catalogs);
     endpoints(log, catalogs);
+}
+
+/// A token loses what its scope no longer includes.
+fn scopes(log: &mut Log<'_>, catalogs: Pair<&Catalog>) {
+    let hierarchy = catalogs.map(|catalog| &catalog.scopes);
+    for scope in BTreeSet::from_iter(hierarchy.old.0.keys().chain(hierarchy.new.0.keys())) {
+        let below = hierarchy.map(|hierarchy| hierarchy.below(scope));
+        let listed = below.map(|below| (!below.is_empty()).then(|| below.join(", ")));
+        let narrows = below.old.iter().any(|scope| !below.new.contains(scope));
+        log.setting(&format!("scopes.{scope}.includes"), listed, narrows);
+    }
 }
 
 /// For each old plan, the new one that its accounts are on, by its name or an alias.

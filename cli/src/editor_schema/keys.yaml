@@ -260,6 +260,13 @@ catalog:
           replaces: {$ref: builtin, description: The built-in code that this one stands in for everywhere.}
           extends: {$ref: builtin, description: "The built-in code that this one is a kind of, for one limit, quota or time limit to name."}
     code_case: {enum: [upper, lower], description: "`lower` writes the built-in codes in lower case."}
+    scopes:
+      description: The scopes that include others, by name. A token with one also has all below it.
+      type: [object, "null"]
+      additionalProperties:
+        required: [includes]
+        properties:
+          includes: {$ref: strings, description: The narrower scopes.}
     notices:
       description: Normal results that ask for a missing argument, by code.
       type: [object, "null"]

@@ -304,6 +304,13 @@ fn the_service_keeps_its_endpoints_plans_and_errors() {
                 "!endpoint-language-changed",
                 "!endpoint-language-changed",
             ],
+            ["scopes: {a: {includes: b}}", "", "!setting-changed", "setting-changed"],
+            [
+                "plans: {a: {}}",
+                "plans: {b: {aliases: a}}",
+                "setting-changed",
+                "!default-plan-changed !plan-removed plan-added",
+            ],
             ["", "arguments: strict", "!setting-changed", "setting-changed"],
             ["", "defaults: {timeout: 5s}", "!timeout-changed", "timeout-changed"],
             ["", "limits: [{per: token, concurrent: 5}]", "!concurrency-changed", "concurrency-changed"],

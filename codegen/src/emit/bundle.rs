@@ -73,6 +73,7 @@ pub fn contract(catalog: &Catalog) -> Contract {
         instructions: catalog.instructions.as_ref().map(localized),
         locales: catalog.locales.iter().map(|locale| server_locale(catalog, locale)).collect(),
         strict_arguments: catalog.strict_arguments,
+        scopes: catalog.scopes.clone(),
         policy: catalog.policy.clone(),
         errors: Vec::from_iter(catalog.errors.iter().map(|error| ErrorSpec {
             code: error.code.clone(),

@@ -7,6 +7,7 @@ use super::notices::read_notices;
 use super::policy::TitledPolicy;
 use super::reader::{Fields, Reader};
 use super::schema::{Expansion, Types};
+use super::scopes::read_hierarchy;
 use super::tool::Manifest;
 use super::tool_limits::{DEFAULTS_KEYS, NamedLanes, Settings};
 use super::{check, endpoints};
@@ -34,6 +35,7 @@ pub(super) const KEYS: &[&str] = &[
     "plans",
     "unpaid_rate",
     "account_tool",
+    "scopes",
     "errors",
     "code_case",
     "notices",
@@ -151,6 +153,7 @@ impl Loader {
             locales: reader.wording.locales(),
             languages_lacking_wording: Vec::new(),
             strict_arguments: strict == Some(true),
+            scopes: read_hierarchy(&mut reader, fields.get("scopes"), &tools),
             defaults: defaults.as_defaults(),
             policy: limits.policy,
             plan_titles: limits.plan_titles,

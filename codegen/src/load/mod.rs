@@ -16,6 +16,7 @@ mod policy;
 mod quantities;
 mod reader;
 mod schema;
+mod scopes;
 mod site;
 mod text;
 mod text_keys;

@@ -82,7 +82,7 @@ impl Settings {
         if let Some(price) = reader.optional(fields, "credits", price) {
             (self.cost, self.work_unit) = price;
         }
-        self.scopes = reader.optional(fields, "scopes", scopes).unwrap_or(self.scopes);
+        self.scopes = reader.optional(fields, "scopes", Reader::scopes).unwrap_or(self.scopes);
         self
     }
 
@@ -128,17 +128,6 @@ fn price(reader: &mut Reader, node: &Node) -> Option<(Cost, Option<Text>)> {
         return reader.expected(max_node, &format!("at least {}, the cost of one unit", base + each), help);
     }
     Some((Cost { base, each, max }, Some(unit?)))
-}
-
-fn scopes(reader: &mut Reader, node: &Node) -> Option<Vec<String>> {
-    // OAuth's scope tokens, which go into a quoted header value.
-    let is_scope =
-        |text: &&str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_graphic() && !b"\"\\".contains(&b));
-    let scope = |item: &Node| {
-        let help = "use ASCII with no spaces or quotes, such as `books:read`; list several as `[a, b]`";
-        item.text().filter(is_scope).map(str::to_owned).or_else(|| reader.expected(item, "a scope", help))
-    };
-    Some(one_or_many(Some(node)).iter().filter_map(scope).collect())
 }
 
 impl Loader {

@@ -30,6 +30,8 @@ pub struct Catalog {
     pub languages_lacking_wording: Vec<usize>,
     /// Whether arguments are taken exactly as sent.
     pub strict_arguments: bool,
+    /// Which scopes include others.
+    pub scopes: toolcat_spec::ScopeHierarchy,
     /// What holds for a tool that says nothing else.
     pub defaults: Defaults,
     /// The limits that span tools.

@@ -96,7 +96,7 @@ impl<'a> Visit<'a> {
             "" => self.visible().collect(),
             _ => {
                 let index = self.prepared().index.get_or_init(|| Index::new(self.server, self.peer.endpoint));
-                index.rank(query, |tool| self.peer.sees(&self.server.contract.tools[tool]))
+                index.rank(query, |tool| self.peer.sees(&self.server.contract, tool))
             }
         };
         if let Some(named) = self.visible_tool(query) {
@@ -145,7 +145,7 @@ impl<'a> Visit<'a> {
 
     fn visible_tool(&self, name: &str) -> Option<usize> {
         let served = self.server.served_tool(self.peer.endpoint, name);
-        served.filter(|&tool| self.peer.sees(&self.server.contract.tools[tool]))
+        served.filter(|&tool| self.peer.sees(&self.server.contract, tool))
     }
 
     fn prepared(&self) -> &Prepared {

@@ -173,15 +173,17 @@ impl Access {
     pub(super) fn challenge(&self, denial: Denial, resource: Resource<'_>) -> String {
         #[cfg(feature = "oauth")]
         let metadata = self.as_oauth().zip(resource.path).map(|(oauth, path)| oauth.metadata_url(path));
+        #[cfg(feature = "oauth")]
+        let prefixed = self.as_oauth().map(|oauth| oauth.as_requested(resource.scopes));
         #[cfg(not(feature = "oauth"))]
-        let metadata: Option<String> = None;
+        let (metadata, prefixed) = (None::<String>, None::<Vec<String>>);
         let error = match denial {
             Denial::Missing => None,
             Denial::Invalid => Some("invalid_token"),
             Denial::Scope => Some("insufficient_scope"),
         };
         let names_scopes = !resource.scopes.is_empty() && (denial == Denial::Scope || metadata.is_some());
-        let scopes = names_scopes.then(|| resource.scopes.join(" "));
+        let scopes = names_scopes.then(|| prefixed.as_deref().unwrap_or(resource.scopes).join(" "));
         let parameters =
             [("error", error), ("scope", scopes.as_deref()), ("resource_metadata", metadata.as_deref())];
         let written = parameters

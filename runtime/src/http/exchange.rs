@@ -200,7 +200,8 @@ impl Transport {
             Status::Served => as_stream(Some(answer)),
             Status::Unavailable => Err(Rejection::from(answer).with_header(RETRY_AFTER, RETRY_SECONDS)),
             Status::Forbidden(tool) => {
-                let scopes = &self.server.contract().tools[tool].scopes;
+                let contract = self.server.contract();
+                let scopes = &contract.scopes.covering(&contract.tools[tool].scopes);
                 let challenge =
                     self.access.challenge(Denial::Scope, Resource { scopes, ..self.resource(endpoint) });
                 Err(Rejection::from(answer).with_header(WWW_AUTHENTICATE, &challenge))

@@ -192,7 +192,7 @@ impl Transport {
         let server = &self.server.core;
         Resource {
             path: Some(&server.contract.endpoints[endpoint].path),
-            scopes: server.tools.scopes(endpoint),
+            scopes: server.tools.first_scopes(endpoint, &server.contract),
         }
     }
 

@@ -61,7 +61,8 @@ pub(crate) fn dispatch(server: &Arc<Core>, peer: Peer, message: Message, revisio
     trace::request(server, message, revision, |message| serve(server, peer, message, revision))
 }
 
-fn serve(server: &Arc<Core>, peer: Peer, message: Message, revision: Revision) -> Step {
+fn serve(server: &Arc<Core>, mut peer: Peer, message: Message, revision: Revision) -> Step {
+    peer.caller = peer.caller.expanded(&server.contract.scopes);
     let Message { id, method, params } = &message;
     if !message.is_request() {
         if let ("notifications/cancelled", Some(session)) = (method.as_str(), &peer.session) {

@@ -80,16 +80,13 @@ impl Peer {
     }
 
     /// Whether a tool of the endpoint is shown to this peer.
-    pub fn sees(&self, tool: &Tool) -> bool {
-        self.wants(tool) && self.caller.may_use(tool)
+    pub fn sees(&self, contract: &Contract, tool: usize) -> bool {
+        let tool = &contract.tools[tool];
+        self.wants(tool) && self.caller.sees(tool, &contract.scopes)
     }
 
     pub fn visible_tools<'a>(&'a self, contract: &'a Contract) -> impl Iterator<Item = usize> + 'a {
-        contract.endpoints[self.endpoint]
-            .tools
-            .iter()
-            .copied()
-            .filter(|&tool| self.sees(&contract.tools[tool]))
+        contract.endpoints[self.endpoint].tools.iter().copied().filter(|&tool| self.sees(contract, tool))
     }
 
     /// The JSON array that `tools/list` gives this peer.

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use jsonwebtoken::jwk::{Jwk, KeyAlgorithm, PublicKeyUse};
-use jsonwebtoken::{AlgorithmFamily, DecodingKey, Header, Validation, decode, decode_header};
+use jsonwebtoken::{AlgorithmFamily, DecodingKey, Header, TokenData, Validation, decode, decode_header};
 use serde_json::Value;
 
 use super::issuer::Issuer;
@@ -47,8 +47,8 @@ impl Keys {
         Self { issuer, known: Mutex::default(), turn: Arc::default() }
     }
 
-    /// The claims of a token that one of the issuer's keys has signed.
-    pub async fn verify(self: &Arc<Self>, token: &str, clock: &Clock) -> Result<Value, AuthError> {
+    /// The header and the claims of a token that one of the issuer's keys has signed.
+    pub async fn verify(self: &Arc<Self>, token: &str, clock: &Clock) -> Result<TokenData<Value>, AuthError> {
         let header =
             decode_header(token).map_err(|_| refuse("it is unsigned, or its algorithm is unknown"))?;
         if header.alg.family() == AlgorithmFamily::Hmac {
@@ -113,7 +113,12 @@ impl Keys {
 
 impl Known {
     /// `None` if a key that is not known might have signed the token.
-    fn verify(&self, token: &str, header: &Header, now: SystemTime) -> Option<Result<Value, AuthError>> {
+    fn verify(
+        &self,
+        token: &str,
+        header: &Header,
+        now: SystemTime,
+    ) -> Option<Result<TokenData<Value>, AuthError>> {
         if !is_within(USABLE, self.fetched, now) {
             return None;
         }
@@ -127,7 +132,7 @@ impl Known {
                 && key.algorithm.is_none_or(|only| only == header.alg.into())
         });
         match fitting.find_map(|key| decode::<Value>(token, &key.key, &validation).ok()) {
-            Some(verified) => Some(Ok(verified.claims)),
+            Some(verified) => Some(Ok(verified)),
             None if header.kid.is_some() && named().next().is_some() => {
                 Some(Err(refuse("its signature is wrong")))
             }

@@ -5,16 +5,18 @@ mod claims;
 mod crypto;
 mod issuer;
 mod keys;
+mod purpose;
 
 use std::fmt;
 use std::sync::Arc;
 
+use jsonwebtoken::TokenData;
 use jsonwebtoken::dangerous::insecure_decode_claims;
 use reqwest::Url;
 use serde_json::{Value, json};
 
 use self::cache::Cache;
-use self::claims::{Grant, claim};
+use self::claims::{Grant, claim, normalized};
 use self::issuer::{Issuer, is_safe};
 use self::keys::Keys;
 use crate::http_client::is_plain;
@@ -31,6 +33,8 @@ pub struct OAuth {
     /// The path in it.
     prefix: String,
     audiences: Vec<String>,
+    /// What the issuer puts before the name of each scope.
+    scope_prefix: String,
     account_claim: String,
     plans: Plans,
     others: Option<Arc<dyn Authenticator>>,
@@ -58,6 +62,7 @@ impl OAuth {
             url: url.as_str().trim_end_matches('/').to_owned(),
             prefix: url.path().trim_end_matches('/').to_owned(),
             audiences: Vec::new(),
+            scope_prefix: String::new(),
             account_claim: "sub".into(),
             plans: Plans::Default,
             others: None,
@@ -69,8 +74,14 @@ impl OAuth {
     /// Also takes tokens for this audience, on every endpoint. It is for issuers that do not put the
     /// requested resource in `aud`.
     pub fn audience(mut self, audience: impl Into<String>) -> Self {
-        self.audiences.push(audience.into());
+        self.audiences.push(normalized(&audience.into()));
         self
+    }
+
+    /// Has clients ask for each scope with this before its name, such as `api://library/`. Entra ID and
+    /// Cognito need it.
+    pub fn scope_prefix(self, prefix: impl Into<String>) -> Self {
+        Self { scope_prefix: prefix.into(), ..self }
     }
 
     /// Takes the account from this claim, and not from `sub`. A JSON Pointer reaches a nested claim.
@@ -115,12 +126,20 @@ impl OAuth {
         if !grant.is_current(now) {
             return Err(refuse("it has expired, or is not valid yet"));
         }
-        if !grant.audiences.iter().any(|audience| self.is_addressed(audience, path)) {
+        let mut addressed =
+            grant.audiences.iter().filter(|audience| self.is_addressed(audience, path)).peekable();
+        if addressed.peek().is_none() {
             return Err(refuse(format_args!(
                 "it is for {:?}, not for {}",
                 grant.audiences,
                 self.resource(path)
             )));
+        }
+        // An audience that is no URI may be a client's id, to which ID tokens are addressed too.
+        if !grant.is_surely_for_access && addressed.all(|audience| !audience.contains(':')) {
+            return Err(refuse(
+                "nothing tells it from an ID token: it has no scope, and names no other client",
+            ));
         }
         Ok(grant.caller.clone())
     }
@@ -131,8 +150,10 @@ impl OAuth {
     }
 
     async fn verify(&self, token: &str) -> Result<Grant, AuthError> {
-        let claims = self.keys.verify(token, &self.clock).await?;
-        let mut grant = Grant::read(&claims, &self.keys.issuer.name, &self.account_claim).map_err(refuse)?;
+        let TokenData { header, claims } = self.keys.verify(token, &self.clock).await?;
+        let mut grant = Grant::read(&claims, &self.keys.issuer.name, &self.account_claim, &self.scope_prefix)
+            .map_err(refuse)?;
+        grant.is_surely_for_access = purpose::check(header.typ.as_deref(), &claims).map_err(refuse)?;
         grant.caller.plan = match &self.plans {
             Plans::Default => None,
             Plans::Claim(name) => claim(&claims, name),
@@ -166,6 +187,11 @@ impl OAuth {
         rest.is_some_and(|rest| rest == path || rest.strip_prefix(&self.prefix) == Some(path))
     }
 
+    /// Scopes as a client asks the issuer for them.
+    pub(crate) fn as_requested(&self, scopes: &[String]) -> Vec<String> {
+        scopes.iter().map(|scope| [&*self.scope_prefix, scope].concat()).collect()
+    }
+
     pub(crate) fn metadata(&self, path: &str, name: &str, scopes: &[String]) -> Value {
         let mut metadata = json!({
             "authorization_servers": [self.keys.issuer.name],
@@ -174,7 +200,7 @@ impl OAuth {
             "resource_name": name,
         });
         if !scopes.is_empty() {
-            metadata["scopes_supported"] = scopes.into();
+            metadata["scopes_supported"] = self.as_requested(scopes).into();
         }
         metadata
     }

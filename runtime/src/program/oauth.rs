@@ -19,6 +19,9 @@ pub(super) struct OAuthSettings {
     #[arg(long, value_name = "AUD", env = "TOOLCAT_OAUTH_AUDIENCE", value_delimiter = ',')]
     #[arg(requires = ISSUER, help_heading = HEADING)]
     oauth_audience: Vec<String>,
+    /// What the issuer puts before each scope's name, such as api://library/
+    #[arg(long, value_name = "TEXT", env = "TOOLCAT_OAUTH_SCOPE_PREFIX", requires = ISSUER, help_heading = HEADING)]
+    oauth_scope_prefix: Option<String>,
     /// The claim that names the account [default: sub]
     #[arg(long, value_name = "CLAIM", env = "TOOLCAT_OAUTH_ACCOUNT_CLAIM", requires = ISSUER, help_heading = HEADING)]
     oauth_account_claim: Option<String>,
@@ -36,6 +39,7 @@ impl OAuthSettings {
         let (Some(issuer), Some(url)) = (&self.oauth_issuer, &self.public_url) else { return Ok(None) };
         let mut oauth = OAuth::new(issuer, url).map_err(Error::new)?;
         oauth = self.oauth_audience.iter().fold(oauth, OAuth::audience);
+        oauth = self.oauth_scope_prefix.iter().fold(oauth, OAuth::scope_prefix);
         oauth = self.oauth_account_claim.iter().fold(oauth, OAuth::account_claim);
         oauth = store.into_iter().cloned().fold(oauth, OAuth::plans_from);
         Ok(Some(self.oauth_plan_claim.iter().fold(oauth, OAuth::plan_claim)))

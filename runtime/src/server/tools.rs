@@ -50,8 +50,10 @@ type Compiled = Result<Option<Schema>, String>;
 struct List {
     /// Every scope that one of the endpoint's tools needs.
     scopes: Vec<String>,
+    #[cfg_attr(not(feature = "http"), expect(dead_code))]
+    first_scopes: OnceLock<Vec<String>>,
     whole: OnceLock<Bytes>,
-    /// By which of `scopes` the caller has.
+    /// By which of `scopes` the caller sees.
     narrowed: Mutex<HashMap<Vec<bool>, Bytes>>,
 }
 
@@ -64,6 +66,7 @@ impl Tools {
             scopes.dedup();
             List {
                 scopes: scopes.into_iter().cloned().collect(),
+                first_scopes: OnceLock::new(),
                 whole: OnceLock::new(),
                 narrowed: Mutex::default(),
             }
@@ -102,10 +105,11 @@ impl Tools {
         !self.lists[endpoint].scopes.is_empty()
     }
 
-    /// Every scope that one of an endpoint's tools needs.
+    /// The scopes that a client first asks for: the narrowest that an endpoint's tools need.
     #[cfg(feature = "http")]
-    pub fn scopes(&self, endpoint: usize) -> &[String] {
-        &self.lists[endpoint].scopes
+    pub fn first_scopes(&self, endpoint: usize, contract: &Contract) -> &[String] {
+        let list = &self.lists[endpoint];
+        list.first_scopes.get_or_init(|| contract.scopes.narrowest(&list.scopes))
     }
 
     /// The JSON array of these tools.
@@ -127,10 +131,12 @@ impl Tools {
         let list = &self.lists[endpoint];
         let endpoint = &contract.endpoints[endpoint];
         let prepare = || {
-            let visible = endpoint.tools.iter().filter(|&&tool| caller.may_use(&contract.tools[tool]));
+            let visible =
+                endpoint.tools.iter().filter(|&&tool| caller.sees(&contract.tools[tool], &contract.scopes));
             self.list_of(visible.copied(), endpoint.language)
         };
-        let held: Vec<_> = list.scopes.iter().map(|scope| caller.has_scope(scope)).collect();
+        let held: Vec<_> =
+            list.scopes.iter().map(|scope| caller.sees_scope(scope, &contract.scopes)).collect();
         if !held.contains(&false) {
             return match endpoint.tools.len() == contract.tools.len() {
                 true => self.listings[endpoint.language].json.clone(),

@@ -72,7 +72,7 @@ pub(super) struct Credential {
 impl Credential {
     pub fn new(token: &TokenInfo, plan: Option<Arc<str>>) -> Option<Self> {
         let (account, token_id, scopes) = (token.account.clone(), token.id.clone(), token.scopes.clone());
-        let caller = Caller { account, token_id, plan, scopes };
+        let caller = Caller { plan, scopes, ..Caller::new(account, token_id) };
         token.revoked_at.is_none().then_some(Self { caller, expires_at: token.expires_at })
     }
 }

@@ -16,6 +16,8 @@ defaults:
   timeout: 90s
   credits: {base: 1, each: 2, per: page, max: 1_000}
   scopes: books:read
+scopes:
+  books:write: {includes: [books:read]}
 limits:
   - {per: token, concurrent: 24, backoff: 1s, error: ACCOUNT_BUSY}
   - {per: server, rate: 100/second}

@@ -79,7 +79,8 @@ impl Guard {
     async fn check_scopes(&self, caller: &Caller) -> Result<(), Response<Bytes>> {
         let Some(tool) = self.route.tool().filter(|tool| !caller.may_use(tool)) else { return Ok(()) };
         let message = format!("This needs a token with these scopes: {}.", tool.scopes.join(", "));
-        let challenge = self.access.challenge(Denial::Scope, Resource { path: None, scopes: &tool.scopes });
+        let scopes = &self.route.contract().scopes.covering(&tool.scopes);
+        let challenge = self.access.challenge(Denial::Scope, Resource { path: None, scopes });
         let rejection =
             Rejection::new(StatusCode::FORBIDDEN, &message).with_header(WWW_AUTHENTICATE, &challenge);
         Err(without_json_rpc(rejection).await)
@@ -87,7 +88,7 @@ impl Guard {
 
     pub async fn admit(&self, head: &mut Parts) -> Result<Running<'_>, Response<Bytes>> {
         let caller = match self.access.identify(head, Resource::default()).await {
-            Ok(caller) => caller,
+            Ok(caller) => caller.expanded(&self.route.contract().scopes),
             Err(rejection) => return Err(without_json_rpc(rejection).await),
         };
         let tool = self.route.tool();

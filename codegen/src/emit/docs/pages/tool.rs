@@ -75,7 +75,14 @@ impl<'a> ToolPage<'a> {
             facts.push((words.label("docs.group"), words.title(group.title.as_ref(), &group.name)));
         }
         if !tool.scopes.is_empty() {
-            let scopes = tool.scopes.iter().map(|scope| Inline::code(scope));
+            let scopes = tool.scopes.iter().map(|scope| {
+                // A scope that no public tool needs may be the staff's own.
+                let is_public = |above: &&String| {
+                    catalog.tools.iter().any(|tool| !tool.internal && tool.scopes.contains(above))
+                };
+                let broader = catalog.scopes.above(scope).filter(is_public);
+                Inline::join(std::iter::once(scope).chain(broader).map(|scope| Inline::code(scope)), " / ")
+            });
             facts.push((words.label("docs.scopes"), Inline::join(scopes, ", ")));
         }
         Block::Facts(facts)
