@@ -129,6 +129,11 @@ invalid.fields.max:
   bg: Броят на полетата трябва да е най-много {max}.
   es: El número de campos debe ser como máximo {max}.
   uk: Кількість полів має бути не більшою за {max}.
+invalid.unfinished:
+  en: A text takes too long to check against the pattern {pattern}. Send a shorter one.
+  bg: Проверката на текст по шаблона {pattern} отнема твърде много време. Изпратете по-кратък текст.
+  es: Un texto tarda demasiado en comprobarse con el patrón {pattern}. Envíe uno más corto.
+  uk: Перевірка тексту за шаблоном {pattern} триває надто довго. Надішліть коротший текст.
 invalid.pattern:
   en: Expected text that matches the pattern {pattern}.
   bg: Очаква се текст, който отговаря на шаблона {pattern}.

@@ -383,3 +383,66 @@ async fn nearly_every_invalid_value_of_the_json_schema_suite_gets_a_specific_rea
     }
     assert!(refused > 400 && vague.len() * 50 <= refused, "{} of {refused}: {vague:#?}", vague.len());
 }
+
+fn matching(rules: Value) -> toolcat::Client {
+    echoing(bundle("", &[format!("t\ninput: {}", json!({"properties": {"text": rules}}))])).client()
+}
+
+#[tokio::test]
+async fn lookaround_gives_the_right_verdict_on_long_text() {
+    let long = "a".repeat(200_000);
+    for (rules, text, fault) in [
+        (
+            json!({"pattern": "(?=.*[A-Z])(?=.*[0-9]).{8,}", "maxLength": 64}),
+            long.clone(),
+            Some("at most 64"),
+        ),
+        (
+            json!({"pattern": "(?=.*[A-Z])(?=.*[0-9]).{8,}"}),
+            long[..30_000].into(),
+            Some("matches the pattern"),
+        ),
+        (json!({"pattern": r"^((?!<script)[\s\S])*$"}), long.clone(), None),
+        (
+            json!({"pattern": r"^((?!<script)[\s\S])*$"}),
+            format!("{}<script", &long[..30_000]),
+            Some("matches the pattern"),
+        ),
+        (json!({"pattern": r"^(?=a)(a+)+(?<!a)$"}), long[..50].into(), Some("matches the pattern")),
+        (json!({"pattern": "^[a-z]*={0,2}$"}), format!("{long}=="), None),
+        (json!({"pattern": r"^(['a]).*\1$"}), long.clone(), None),
+    ] {
+        let result = matching(rules.clone()).call("t", json!({"text": text})).await.unwrap();
+        assert_eq!(result.is_error, fault.is_some(), "{rules}");
+        assert!(result.text().contains(fault.unwrap_or_default()), "{rules}: {}", result.text());
+    }
+}
+
+#[tokio::test]
+async fn a_match_that_is_given_up_is_neither_a_match_nor_a_mismatch() {
+    let (explosive, text) = (r"^(a|aa)+\1b$", "a".repeat(60));
+    for (rules, value) in [
+        (json!({"pattern": explosive}), json!(text)),
+        (json!({"type": "string", "not": {"pattern": explosive}}), json!(text)),
+        (json!({"patternProperties": {explosive: false}}), json!({text.clone(): 1})),
+    ] {
+        let result = matching(rules.clone()).call("t", json!({"text": value})).await.unwrap();
+        assert_eq!(result.error_code(), Some("INVALID_ARGUMENTS"), "{rules}");
+        assert!(
+            result.text().contains("too long to check") && !result.text().contains("matches"),
+            "{result:?}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_slow_check_holds_up_no_other_call_on_its_thread() {
+    let client = matching(json!({"pattern": "(?=a)[ab]{2000}c"}));
+    let mut slow = std::pin::pin!(client.call("t", json!({"text": "a".repeat(4 << 20)})));
+    tokio::select! {
+        biased;
+        _ = &mut slow => panic!("the slow check has ended first"),
+        quick = client.call("t", json!({})) => assert!(!quick.unwrap().is_error),
+    }
+    assert!(slow.await.unwrap().text().contains("too long to check"));
+}

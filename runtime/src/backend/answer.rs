@@ -1,5 +1,6 @@
 //! Turns a back end's success into a tool's result.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use reqwest::header::{CONTENT_TYPE, HeaderMap, LINK};
@@ -13,11 +14,11 @@ use super::statuses::internal;
 use super::trim::trim;
 use super::{Fault, Returned};
 use crate::limits::reservation::WORK_HEADER;
-use crate::schema::Schema;
+use crate::schema::{Check, Schema};
 use crate::{Content, Failure, InvalidArgument, Reply, json};
 
 impl Exchange<'_> {
-    pub(super) fn answer(&self, received: Received) -> Result<Returned, Fault> {
+    pub(super) async fn answer(&self, received: Received) -> Result<Returned, Fault> {
         let Received { status, headers, body } = received;
         let body = body.ok_or_else(|| self.too_large())?;
         let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
@@ -26,15 +27,11 @@ impl Exchange<'_> {
         }
         let media_type = header(CONTENT_TYPE.as_str()).unwrap_or_default();
         match self.server.tools.output(self.context.tool).map_err(internal)? {
-            Some(schema) => match self.output(schema, body, media_type, &headers) {
-                Ok((output, true)) => Ok(Returned::Checked(output)),
-                // The pipeline logs what is wrong with it.
-                Ok((output, false)) if self.tool.effect == Effect::Read => {
-                    Ok(Returned::Unchecked(Reply::Structured(output)))
-                }
+            Some(schema) => match self.output(schema, body, media_type, &headers).await {
+                Ok(output) => Ok(Returned::Checked(output)),
                 Err(fault) if self.tool.effect == Effect::Read => Err(fault),
                 // The back end took the write, so the caller must not be told that it failed.
-                _ => Err(self.silence("the back end's answer does not fit the output schema", true)),
+                Err(_) => Err(self.silence("the back end's answer does not fit the output schema", true)),
             },
             None if body.is_empty() => Ok(Returned::Unchecked(Reply::Content(status.to_string().into()))),
             None => Ok(Returned::Unchecked(Reply::Content(self.content(body, media_type)))),
@@ -105,14 +102,14 @@ impl Exchange<'_> {
         rewrite_strings(value, &|text| self.request.connection.hide_secrets(text))
     }
 
-    /// The success value, and whether it fits the schema.
-    fn output(
+    /// The success value, which fits the schema.
+    async fn output(
         &self,
-        schema: &Schema,
+        schema: &Arc<Schema>,
         body: Vec<u8>,
         media_type: &str,
         headers: &HeaderMap,
-    ) -> Result<(Value, bool), Fault> {
+    ) -> Result<Value, Fault> {
         let mut text =
             String::from_utf8(body).map_err(|_| internal("the back end's answer is not UTF-8".into()))?;
         self.request.connection.hide_secrets(&mut text);
@@ -142,9 +139,8 @@ impl Exchange<'_> {
             let parsed = || serde_json::from_str(schema.source()).unwrap_or_default();
             trim(self.server.backends.outputs[self.context.tool].get_or_init(parsed), &mut output);
         }
-        // Many back ends write null for a field that they leave out.
-        let fits = schema.accepts(&output) || schema.repair(&mut output, self.server.bounds.message_values);
-        Ok((output, fits))
+        let fault = schema.check(&mut output, Check::Answer, self.server).await.fault_of_result();
+        fault.map_or(Ok(output), |cause| Err(internal(cause)))
     }
 
     /// What the `Link` header says, or else whether the page is full.

@@ -91,7 +91,7 @@ impl Exchange<'_> {
                         None => Err(self.unfollowed(received.status)),
                     }
                 }
-                Ok(received) if received.status.as_u16() < 400 => self.answer(received),
+                Ok(received) if received.status.as_u16() < 400 => self.answer(received).await,
                 Ok(received) => Err(self.refusal(&received)),
                 Err(Silence::Unreachable(error)) => Err(self.silence(&self.cause(error), self.redirected)),
                 Err(Silence::Lost(error)) => Err(self.silence(&self.cause(error), true)),

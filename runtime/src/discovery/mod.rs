@@ -4,7 +4,7 @@ mod index;
 mod listing;
 mod words;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ use crate::InvalidArgument;
 use crate::error_object::Draft;
 use crate::mcp::Peer;
 use crate::pipeline::CallResult;
-use crate::schema::Schema;
+use crate::schema::{Schema, Verdict};
 use crate::server::Core;
 
 const EFFECTS: [Effect; 3] = [Effect::Read, Effect::Write, Effect::Destructive];
@@ -29,7 +29,7 @@ struct Prepared {
     index: OnceLock<Index>,
     /// `tools/list`, for each set of [`EFFECTS`] that a caller can reach.
     lists: [OnceLock<Bytes>; 1 << EFFECTS.len()],
-    inputs: [OnceLock<Schema>; Gateway::ALL.len()],
+    inputs: [OnceLock<Arc<Schema>>; Gateway::ALL.len()],
 }
 
 impl Discovery {
@@ -85,8 +85,13 @@ impl<'a> Visit<'a> {
         let schema = self.prepared().inputs[gateway as usize].get_or_init(|| {
             Schema::compile(&gateway.input_schema(self.locale())).expect("the built-in schemas compile")
         });
-        let fits = schema.accepts(arguments) || self.server.repair(schema, arguments);
-        if fits { Ok(()) } else { Err(schema.explain(arguments, self.locale())) }
+        // These schemas have no pattern, and leave the target's arguments to its own.
+        let max_values =
+            (!self.server.contract.strict_arguments).then_some(self.server.bounds.message_values);
+        match schema.judge(arguments, max_values, self.locale()) {
+            Verdict::Breaks(faults) => Err(faults),
+            _ => Ok(()),
+        }
     }
 
     fn search(&self, arguments: &Value) -> CallResult {

@@ -4,13 +4,14 @@ use serde_json::Value;
 use toolcat_spec::{Unmet, envelope};
 
 use super::CallResult;
-use super::errors::{Errors, internal_error};
+use super::errors::{Errors, internal_error, unavailable};
 use crate::Caller;
 use crate::error_object::{Draft, page_size_fault};
+use crate::schema::{Check, Verdict};
 use crate::server::Core;
 
 /// Leaves arguments that fit the tool's schema, or gives the answer to those that do not.
-pub(crate) fn check(
+pub(crate) async fn check(
     server: &Core,
     tool: usize,
     language: usize,
@@ -23,15 +24,14 @@ pub(crate) fn check(
         |arguments: &Value, draft| Errors::of(server, tool, language, arguments).refused(server, draft);
     let schema = (server.tools.input(tool))
         .map_err(|cause| refuse(arguments, internal_error(&contract.tools[tool].name, &cause)))?;
-    if schema.accepts(arguments) {
-        return Ok(());
-    }
-    if server.repair(schema, arguments) {
+    let mut faults = match schema.check(arguments, Check::Arguments { language }, server).await {
+        Verdict::Fits => return Ok(()),
         // The text `[]` has become an empty list, which meets no requirement.
-        return check_requirements(server, tool, language, arguments);
-    }
+        Verdict::Mended => return check_requirements(server, tool, language, arguments),
+        Verdict::Breaks(faults) => faults,
+        Verdict::Busy => return Err(refuse(arguments, unavailable())),
+    };
     let locale = &contract.locales[language];
-    let mut faults = schema.explain(arguments, locale);
     // The schema has the page sizes of the most generous plan, which would mislead this caller.
     let paged = contract.tools[tool].limits.paging.as_ref().zip(arguments.as_object());
     if let Some((paging, sent)) = paged

@@ -132,7 +132,7 @@ async fn admit(
         tracing::warn!("a write is refused, as large responses fill `response_memory`");
         return Err(errors(&call).refused(&server, unavailable()));
     }
-    arguments::check(&server, call.tool, call.language, &call.caller, &mut call.arguments)?;
+    arguments::check(&server, call.tool, call.language, &call.caller, &mut call.arguments).await?;
     let errors = errors(&call);
     let forwarded =
         (server.backends.prepare(&server.contract, call.tool, call.language, &mut call.arguments))

@@ -19,6 +19,7 @@ use crate::error_object::Draft;
 use crate::limits::{Outcome, Permit};
 use crate::memory::Share;
 use crate::observe::Watch;
+use crate::schema::Check;
 use crate::server::Core;
 use crate::server::lifecycle::Ticket;
 use crate::{Failure, HandlerFuture, Reply};
@@ -146,7 +147,7 @@ impl Run {
             None => Returned::Unchecked(self.handle(arguments).await?),
         };
         let result = match returned {
-            Returned::Unchecked(reply) => self.check(reply)?,
+            Returned::Unchecked(reply) => self.check(reply).await?,
             Returned::Checked(value) => CallResult::Structured(value),
         };
         // A back end's answer has waited for its room, and a write's result is never dropped.
@@ -187,18 +188,16 @@ impl Run {
     }
 
     /// Lets through only a result that the tool's published schema describes.
-    fn check(&self, reply: Reply) -> Result<CallResult, Failure> {
+    async fn check(&self, reply: Reply) -> Result<CallResult, Failure> {
         let breach = |cause: String| Err(Failure::Internal(cause.into()));
         match (reply, self.server.tools.output(self.context.tool)) {
             (_, Err(cause)) => breach(cause),
             (Reply::Content(content), Ok(None)) => Ok(CallResult::Content(content)),
-            (Reply::Structured(value), Ok(Some(schema))) if schema.accepts(&value) => {
-                Ok(CallResult::Structured(value))
-            }
-            (Reply::Structured(value), Ok(Some(schema))) => {
-                let faults = schema.explain(&value, &self.server.contract.locales[0]);
-                let faults: Vec<_> = faults.iter().map(ToString::to_string).collect();
-                breach(format!("the result does not fit the output schema. {}", faults.join(" ")))
+            (Reply::Structured(mut value), Ok(Some(schema))) => {
+                match schema.check(&mut value, Check::Result, &self.server).await.fault_of_result() {
+                    None => Ok(CallResult::Structured(value)),
+                    Some(cause) => breach(cause),
+                }
             }
             (Reply::Content(_), Ok(Some(_))) => {
                 breach("a tool with an output schema returned content".into())

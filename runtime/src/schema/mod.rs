@@ -5,6 +5,7 @@
 //! validator's own list of errors is not used: it has no cap, and doubles with each level of a
 //! recursive union.
 
+mod check;
 mod explain;
 mod part;
 mod repair;
@@ -13,12 +14,13 @@ mod types;
 mod union;
 mod wording;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 use toolcat_spec::Locale;
-use toolcat_spec::validation::{self, jsonschema::Validator};
+use toolcat_spec::validation::{self, NamePatterns, jsonschema::Validator};
 
+pub(crate) use self::check::{Check, Verdict};
 use self::part::{Part, Parts};
 use crate::InvalidArgument;
 
@@ -26,15 +28,17 @@ use crate::InvalidArgument;
 pub(crate) struct Schema {
     source: Box<str>,
     validator: Validator,
+    names: NamePatterns,
     parts: OnceLock<Option<Box<Parts>>>,
 }
 
 impl Schema {
     /// Compiles a line of a bundle.
-    pub fn compile(source: &str) -> Result<Self, String> {
+    pub fn compile(source: &str) -> Result<Arc<Self>, String> {
         let document = serde_json::from_str(source).map_err(|error| error.to_string())?;
         let validator = validation::compile(&document).map_err(|error| error.to_string())?;
-        Ok(Self { source: source.into(), validator, parts: OnceLock::new() })
+        let names = NamePatterns::of(&document);
+        Ok(Arc::new(Self { source: source.into(), validator, names, parts: OnceLock::new() }))
     }
 
     #[cfg(feature = "backend")]
@@ -42,22 +46,22 @@ impl Schema {
         &self.source
     }
 
-    pub fn accepts(&self, value: &Value) -> bool {
-        self.validator.is_valid(value)
+    fn accepts(&self, value: &Value) -> bool {
+        self.names.finish_on(value) && self.validator.is_valid(value)
     }
 
-    /// Mends what hosts get wrong in a value that does not fit, and says whether it fits then.
-    /// `max_values` caps the JSON values that this may create.
-    pub fn repair(&self, value: &mut Value, max_values: usize) -> bool {
-        self.root().is_some_and(|root| repair::repair(&root, value, max_values))
-    }
-
-    /// The first faults of a value that does not fit. They quote the schema, never the value.
-    pub fn explain(&self, value: &Value, locale: &Locale) -> Vec<InvalidArgument> {
-        match self.root() {
-            Some(root) => explain::explain(&root, value, locale),
-            None => vec![InvalidArgument::new("", locale.phrase("invalid.other"))],
+    /// The verdict on a value, however long it takes. `max_values` caps the JSON values that a repair may create, if one is allowed.
+    pub fn judge(&self, value: &mut Value, max_values: Option<usize>, locale: &Locale) -> Verdict {
+        if self.accepts(value) {
+            return Verdict::Fits;
         }
+        let Some(root) = self.root().filter(|_| self.names.finish_on(value)) else {
+            return Verdict::Breaks(vec![InvalidArgument::new("", locale.phrase("invalid.other"))]);
+        };
+        if max_values.is_some_and(|max_values| repair::repair(&root, value, max_values)) {
+            return Verdict::Mended;
+        }
+        Verdict::Breaks(explain::explain(&root, value, locale))
     }
 
     fn root(&self) -> Option<Part<'_>> {

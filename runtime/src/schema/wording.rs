@@ -89,12 +89,21 @@ pub(super) fn broken_constraints(locale: &Locale, parts: &[Part<'_>], value: &Va
         ("format", "invalid.format", "format"),
         ("uniqueItems", "invalid.items.unique", ""),
     ] {
+        // A string that is too long is not matched, which could take long.
+        if keyword == "pattern" && fails_any(parts, &["maxLength"], value) {
+            continue;
+        }
         for part in parts.iter().filter(|part| part.fails(keyword, value)) {
             let rule = locale.format(Arg::Json(&part.schema[keyword]), None);
             sentences.push(say(locale, id, placeholder, &cut(&rule, MAX_RULE)));
         }
     }
     sentences
+}
+
+/// Says that a match took too long, and so has no result.
+pub(super) fn unfinished(locale: &Locale, pattern: &str) -> String {
+    say(locale, "invalid.unfinished", "pattern", &cut(pattern, MAX_RULE))
 }
 
 /// The tightest of the bounds under some keywords, and whether it is exclusive.

@@ -20,7 +20,6 @@ use crate::limits::Limiter;
 use crate::mcp::ResultWriter;
 use crate::memory::Memory;
 use crate::observe::Observer;
-use crate::schema::Schema;
 use crate::{Bounds, HandlerFuture};
 
 /// A catalog with its handlers and its limits. Clones are the same server, and all its transports
@@ -52,11 +51,6 @@ pub(crate) struct Core {
 }
 
 impl Core {
-    /// Mends arguments that do not fit, unless the catalog is strict, and says whether they fit then.
-    pub fn repair(&self, schema: &Schema, arguments: &mut Value) -> bool {
-        !self.contract.strict_arguments && schema.repair(arguments, self.bounds.message_values)
-    }
-
     /// The position of the named tool, if this endpoint serves it.
     pub fn served_tool(&self, endpoint: usize, name: &str) -> Option<usize> {
         let served = &self.contract.endpoints[endpoint].tools;

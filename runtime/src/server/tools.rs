@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use bytes::Bytes;
 use foldhash::HashMap;
@@ -45,7 +45,7 @@ struct SchemaIndex {
 }
 
 /// A schema, none, or why it does not compile.
-type Compiled = Result<Option<Schema>, String>;
+type Compiled = Result<Option<Arc<Schema>>, String>;
 
 struct List {
     /// Every scope that one of the endpoint's tools needs.
@@ -86,12 +86,12 @@ impl Tools {
         self.positions.get_or_init(names).get(name).copied()
     }
 
-    pub fn input(&self, tool: usize) -> Result<&Schema, String> {
+    pub fn input(&self, tool: usize) -> Result<&Arc<Schema>, String> {
         self.inputs.get(tool)?.ok_or_else(|| "the bundle has no input schema for the tool".into())
     }
 
     /// `None` for a tool that returns content blocks.
-    pub fn output(&self, tool: usize) -> Result<Option<&Schema>, String> {
+    pub fn output(&self, tool: usize) -> Result<Option<&Arc<Schema>>, String> {
         self.outputs.get(tool)
     }
 
@@ -182,7 +182,7 @@ impl Listing {
 
 impl Schemas {
     /// `None` for a line that is `null`, or that the bundle lacks.
-    fn get(&self, tool: usize) -> Result<Option<&Schema>, String> {
+    fn get(&self, tool: usize) -> Result<Option<&Arc<Schema>>, String> {
         let index = self.index.get_or_init(|| SchemaIndex::of(&self.text));
         let Some(&at) = index.of_tool.get(tool) else { return Ok(None) };
         let (span, compiled) = &index.distinct[at as usize];

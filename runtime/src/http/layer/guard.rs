@@ -58,7 +58,7 @@ impl Guard {
             (None, None) => return Ok(false),
         };
         self.check_scopes(&caller).await?;
-        self.read_arguments(head, &caller).map_err(error_response)?;
+        self.read_arguments(head, &caller).await.map_err(error_response)?;
         head.extensions.insert(Reserved(caller.clone()));
         head.extensions.insert(caller);
         Ok(true)
@@ -93,7 +93,7 @@ impl Guard {
         };
         let tool = self.route.tool();
         self.check_scopes(&caller).await?;
-        let arguments = self.read_arguments(head, &caller).map_err(error_response)?;
+        let arguments = self.read_arguments(head, &caller).await.map_err(error_response)?;
         let permit = self.route.admit(&caller, &arguments).await;
         let permit = permit.map_err(|refusal| self.refuse(&refusal, true))?;
         head.extensions.insert(caller);
@@ -102,13 +102,14 @@ impl Guard {
     }
 
     /// The request's arguments, or the error or notice that they earn.
-    fn read_arguments(&self, head: &mut Parts, caller: &Caller) -> Result<Map<String, Value>, Value> {
+    async fn read_arguments(&self, head: &mut Parts, caller: &Caller) -> Result<Map<String, Value>, Value> {
         let sent = (self.arguments)(head);
         let Some((server, tool)) = self.checked_by.as_ref().zip(self.route.position()) else {
             return Ok(sent);
         };
         let mut arguments = Value::from(sent);
         check_arguments(&server.core, tool, self.language(), caller, &mut arguments)
+            .await
             .map_err(CallResult::into_object)?;
         let checked = arguments.as_object().cloned().unwrap_or_default();
         head.extensions.insert(Arguments(arguments));

@@ -1,0 +1,118 @@
+//! Holds a value to a schema without holding up other calls: a check that takes long moves to a thread
+//! of its own, under a time limit.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+use toolcat_spec::validation::{GaveUp, TimeLimit};
+
+use super::{Schema, wording};
+use crate::InvalidArgument;
+use crate::memory::weight;
+use crate::server::Core;
+
+/// How long the patterns of one value may take.
+const PATTERN_TIME: Duration = Duration::from_secs(2);
+
+/// How long arguments wait for a thread.
+const QUEUE_TIME: Duration = Duration::from_secs(5);
+
+/// Up to this weight, a value is mended and its faults are found where the call runs.
+const LIGHT_BYTES: usize = 64 << 10;
+
+/// Arguments are checked before any limit applies, so their slow checks get only half of the cores.
+static THREADS: LazyLock<Semaphore> = LazyLock::new(|| {
+    Semaphore::new(std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2)))
+});
+
+/// What is checked, and so whether it is mended.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Check {
+    /// They are mended unless the catalog is strict. The faults are worded in this language.
+    Arguments { language: usize },
+    /// A handler's result is never mended.
+    Result,
+    /// A back end's answer is, as many write null for a field that they leave out.
+    #[cfg_attr(not(feature = "backend"), expect(dead_code))]
+    Answer,
+}
+
+pub(crate) enum Verdict {
+    Fits,
+    /// It fits now.
+    Mended,
+    /// The first faults, or that a pattern took too long. They quote the schema, never the value.
+    Breaks(Vec<InvalidArgument>),
+    /// Too many other values are being checked.
+    Busy,
+}
+
+impl Verdict {
+    /// What the log says of a result that cannot be sent.
+    pub fn fault_of_result(self) -> Option<String> {
+        match self {
+            Self::Fits | Self::Mended => None,
+            Self::Breaks(faults) => {
+                let faults = Vec::from_iter(faults.iter().map(ToString::to_string));
+                Some(format!("the result does not pass the output schema. {}", faults.join(" ")))
+            }
+            Self::Busy => Some("the result could not be checked".into()),
+        }
+    }
+}
+
+impl Schema {
+    pub async fn check(self: &Arc<Self>, value: &mut Value, check: Check, server: &Core) -> Verdict {
+        match TimeLimit::Brief.apply(|| self.accepts(value)) {
+            Ok(true) => Verdict::Fits,
+            // Boxed, so that every call does not carry its size.
+            brief => Box::pin(self.examine(value, check, server, brief.is_ok())).await,
+        }
+    }
+
+    async fn examine(
+        self: &Arc<Self>,
+        value: &mut Value,
+        check: Check,
+        server: &Core,
+        was_brief: bool,
+    ) -> Verdict {
+        let (language, mends) = match check {
+            Check::Arguments { language } => (language, !server.contract.strict_arguments),
+            Check::Result | Check::Answer => (0, check == Check::Answer),
+        };
+        let (schema, contract) = (self.clone(), server.contract.clone());
+        let max_values = mends.then_some(server.bounds.message_values);
+        let judge = move |limit: TimeLimit, mut value: Value| {
+            let locale = &contract.locales[language];
+            let verdict = limit.apply(|| schema.judge(&mut value, max_values, locale));
+            let unfinished =
+                |GaveUp { pattern }| vec![InvalidArgument::new("", wording::unfinished(locale, &pattern))];
+            (value, verdict.map_err(unfinished))
+        };
+        // It works on a copy, as a repair that runs out of time may have changed the wrong part.
+        if was_brief
+            && weight(value) <= LIGHT_BYTES
+            && let (mended, Ok(verdict)) = judge(TimeLimit::Brief, value.clone())
+        {
+            *value = mended;
+            return verdict;
+        }
+        let thread = match check {
+            Check::Arguments { .. } => match timeout(QUEUE_TIME, THREADS.acquire()).await {
+                Ok(thread) => thread.ok(),
+                Err(_) => return Verdict::Busy,
+            },
+            Check::Result | Check::Answer => None,
+        };
+        let taken = value.take();
+        let judged = spawn_blocking(move || (judge(TimeLimit::Of(PATTERN_TIME), taken), thread).0);
+        let Ok((mended, verdict)) = judged.await else { return Verdict::Busy };
+        *value = mended;
+        verdict.unwrap_or_else(Verdict::Breaks)
+    }
+}
