@@ -14,6 +14,9 @@ use crate::parallel;
 /// The name of each list.
 const LIST: &str = ".toolcat-files";
 
+/// How the name of a staged file starts and ends.
+const STAGED: (&str, &str) = (".toolcat-", ".tmp");
+
 const LIST_HEADER: &str = "# The files that toolcat wrote here. It replaces and removes no others.\n";
 
 /// How a folder differs from what is generated. Paths are relative to it.
@@ -56,12 +59,16 @@ fn at<T>(path: &Path, result: io::Result<T>) -> Result<T, Error> {
 
 /// What [`write()`] would change.
 pub fn stale(folder: &Path, files: &[File]) -> Result<Changes, Error> {
+    let _lock = lock(folder, fs::File::lock_shared);
     Ok(Plan::new(folder, files)?.changes())
 }
 
 /// Writes the files that changed, and removes those that toolcat wrote and no longer generates.
 /// Every file is staged before any is replaced, so a failure leaves the last output whole.
+/// Runs into one folder take turns.
 pub fn write(folder: &Path, files: &[File]) -> Result<Changes, Error> {
+    at(folder, fs::create_dir_all(folder))?;
+    let _lock = lock(folder, fs::File::lock);
     let plan = Plan::new(folder, files)?;
     if let Some(path) = &plan.foreign {
         let cause = "toolcat did not write the file that is there: move it away, or choose another folder";
@@ -88,6 +95,11 @@ pub fn write(folder: &Path, files: &[File]) -> Result<Changes, Error> {
     Ok(plan.changes())
 }
 
+/// Holds the folder until it is dropped. `None` where folders cannot be locked, as on Windows.
+fn lock(folder: &Path, how: fn(&fs::File) -> io::Result<()>) -> Option<fs::File> {
+    fs::File::open(folder).ok().filter(|folder| how(folder).is_ok())
+}
+
 struct Plan<'a> {
     current: BTreeSet<&'a str>,
     changed: Vec<&'a File>,
@@ -100,8 +112,12 @@ impl<'a> Plan<'a> {
     fn new(folder: &Path, files: &'a [File]) -> Result<Self, Error> {
         let listed = listed(folder)?;
         let current: BTreeSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
-        let removed: Vec<_> =
+        let mut removed: Vec<_> =
             listed.iter().filter(|path| !current.contains(path.as_str())).cloned().collect();
+        let paths = listed.iter().map(String::as_str).chain(current.iter().copied());
+        for top in paths.map(|path| top(path).0).chain([""]).collect::<BTreeSet<_>>() {
+            find_staged(folder, top, &mut removed);
+        }
         // Where the file system ignores letter case, a renamed file is still toolcat's own.
         let renamed: BTreeSet<_> = removed.iter().map(|path| path.to_lowercase()).collect();
         let (mut changed, mut foreign) = (Vec::new(), None);
@@ -162,6 +178,19 @@ fn listed(folder: &Path) -> Result<BTreeSet<String>, Error> {
     Ok(paths)
 }
 
+/// Adds the files that a run had staged when it was killed. In the output's root, it looks no deeper.
+fn find_staged(folder: &Path, within: &str, found: &mut Vec<String>) {
+    for child in fs::read_dir(folder.join(within)).into_iter().flatten().flatten() {
+        let name = child.file_name();
+        let name = name.to_string_lossy();
+        if name.starts_with(STAGED.0) && name.ends_with(STAGED.1) {
+            found.push(format!("{within}{name}"));
+        } else if !within.is_empty() && child.file_type().is_ok_and(|kind| kind.is_dir()) {
+            find_staged(folder, &format!("{within}{name}/"), found);
+        }
+    }
+}
+
 fn changed_lists(folder: &Path, paths: &BTreeSet<&str>) -> Vec<File> {
     let mut lists: Vec<(&str, String)> = Vec::new();
     for path in paths {
@@ -192,7 +221,7 @@ impl Staged {
         let mut staged = Self(Vec::with_capacity(files.len()));
         for (file, number) in files.iter().zip(first..) {
             let path = folder.join(&file.path);
-            staged.0.push((path.with_file_name(format!(".toolcat-{process}-{number}.tmp")), path));
+            staged.0.push((path.with_file_name(format!("{}{process}-{number}{}", STAGED.0, STAGED.1)), path));
         }
         staged.for_each(|number, temporary, path| {
             let write = || fs::write(temporary, &files[number].bytes);

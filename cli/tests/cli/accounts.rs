@@ -156,3 +156,23 @@ fn a_store_that_is_moved_to_redis_has_the_same_ledger() {
     run(&desk, &format!("store move --to {url}")).exits(0).says(totals);
     assert_eq!(desk.run(&format!("store export --store {url}")).exits(0).stdout, export);
 }
+
+#[test]
+fn a_backup_is_a_whole_store_and_overwrites_nothing() {
+    let (desk, export) = exported_desk();
+    run(&desk, "store backup copy.db").exits(0);
+    assert_eq!(desk.run("store export --store copy.db").exits(0).stdout, export);
+    run(&desk, "store backup copy.db").exits(1).says("copy.db");
+}
+
+#[test]
+fn a_renamed_catalog_is_told_how_to_keep_its_store() {
+    let (desk, export) = exported_desk();
+    desk.write("books/catalog.yaml", CATALOG.replace("library", "books"))
+        .write("books/tools/search.yaml", TOOL);
+    run(&desk, "serve books --mock --stdio").exits(1).says("toolcat store rename library books");
+    run(&desk, "store rename shop books").exits(1).says("belongs to the catalog `library`");
+    run(&desk, "store rename library books").exits(0);
+    run(&desk, "serve books --mock --stdio").exits(0);
+    assert_eq!(run(&desk, "store export").exits(0).stdout, export);
+}

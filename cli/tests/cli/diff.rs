@@ -426,3 +426,34 @@ fn settings_outside_the_schemas_count_too() {
         ],
     );
 }
+
+#[test]
+fn an_object_of_thousands_of_fields_is_compared_field_by_field() {
+    let version = |first: &str, optional: usize| {
+        let names = Vec::from_iter((1..5_000).map(|number| format!("p{number}")));
+        let (required, fields) = (names[optional..].join(", "), names.join(": {$ref: Name}, "));
+        let object =
+            format!("{{required: [{required}], properties: {{p0: {first}, {fields}: {{$ref: Name}}}}}}");
+        format!(
+            "types: {{Name: {{type: string}}}}\n---\ninput: {{properties: {{rows: {{type: array, items: {object}}}}}}}"
+        )
+    };
+    let (any, short) = ("{type: string}", "{type: string, maxLength: 5}");
+    check(
+        "@",
+        &[
+            [
+                &version(any, 0),
+                &version(short, 0),
+                "!argument-narrowed(rows[].p0)",
+                "argument-widened(rows[].p0)",
+            ],
+            [
+                &version(any, 0),
+                &version(any, 1),
+                "argument-optional(rows[].p1)",
+                "!argument-required(rows[].p1)",
+            ],
+        ],
+    );
+}

@@ -77,3 +77,31 @@ fn a_list_cannot_remove_files_outside_its_export() {
         ["outer", "inner"]
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn runs_into_one_folder_take_turns_and_leave_no_orphans() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    std::thread::scope(|scope| {
+        for run in 0..4 {
+            let pages = Vec::from_iter((0..50).map(|page| File::new(format!("docs/{run}/{page}.md"), "")));
+            scope.spawn(move || (0..5).for_each(|_| drop(write(folder, &pages).unwrap())));
+        }
+    });
+    write(folder, &files(&["docs/a.md"], "")).unwrap();
+    assert_eq!(fs::read_dir(folder.join("docs")).unwrap().count(), 2, "only the page and the list are left");
+}
+
+#[test]
+fn what_a_killed_run_has_staged_is_left_over_and_then_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, current) = (folder.path(), files(&["tools.json", "docs/en/a.md"], "one"));
+    write(folder, &current).unwrap();
+    let staged = [".toolcat-7-0.tmp", "docs/uk/.toolcat-7-1.tmp"];
+    fs::create_dir(folder.join("docs/uk")).unwrap();
+    staged.iter().for_each(|path| fs::write(folder.join(path), "half").unwrap());
+    assert_eq!(stale(folder, &current).unwrap().removed, staged);
+    write(folder, &current).unwrap();
+    assert!(stale(folder, &current).unwrap().is_empty() && !folder.join("docs/uk").exists());
+}
