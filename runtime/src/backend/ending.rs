@@ -14,7 +14,6 @@ pub(crate) enum Returned {
 }
 
 /// Why the handler step gave no result.
-#[cfg_attr(not(feature = "backend"), expect(dead_code))]
 pub(crate) enum Fault {
     Handler(Failure),
     Backend(Draft, Applied),

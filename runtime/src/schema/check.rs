@@ -37,7 +37,6 @@ pub(crate) enum Check {
     /// A handler's result is never mended.
     Result,
     /// A back end's answer is, as many write null for a field that they leave out.
-    #[cfg_attr(not(feature = "backend"), expect(dead_code))]
     Answer,
 }
 
