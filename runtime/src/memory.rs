@@ -11,7 +11,7 @@ use tokio::sync::Notify;
 use crate::outbox::Chunks;
 
 /// A message up to this weight is not counted, so that large ones cannot crowd out ordinary calls.
-const UNCOUNTED_BYTES: usize = 32 << 10;
+pub(crate) const UNCOUNTED_BYTES: usize = 32 << 10;
 
 /// About what a parsed JSON value takes beside its text.
 pub(crate) const VALUE_BYTES: usize = 100;

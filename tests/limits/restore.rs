@@ -121,3 +121,24 @@ async fn a_backup_that_is_copied_over_the_file_stops_the_server_and_is_left_as_i
     drop((server, store));
     assert!(fs::read(folder.path().join("store.db")).unwrap() == fs::read(backup).unwrap());
 }
+
+#[cfg(unix)]
+#[tokio::test(start_paused = true)]
+async fn a_later_backup_that_is_copied_over_a_restored_one_stops_the_server() {
+    let (site, earlier) = backed_up().await;
+    let later = site.folder.path().join("later.db");
+    site.store.back_up(&later).unwrap();
+    fs::rename(earlier, site.path()).unwrap();
+    let site = site.restart(observatory()).await;
+    succeed(&site.ada("institute"), "expose", 1).await;
+    assert!(Command::new("cp").arg(&later).arg(site.path()).status().unwrap().success());
+    assert_eq!(try_call(&site.ada("institute"), "expose").await, "UNAVAILABLE");
+}
+
+#[cfg(unix)]
+#[tokio::test(start_paused = true)]
+async fn nothing_is_confirmed_into_a_log_that_has_been_deleted() {
+    let (site, _) = backed_up().await;
+    fs::remove_file(site.folder.path().join("store.db-wal")).unwrap();
+    assert_eq!(try_call(&site.ada("institute"), "expose").await, "UNAVAILABLE");
+}

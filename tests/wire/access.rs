@@ -133,6 +133,7 @@ async fn only_a_trusted_proxy_says_who_an_anonymous_caller_is() {
             Ok("2001:db8:1::/64"),
         ),
         ("10.1.2.3", "x-forwarded-for: 192.0.2.7, 10.9.9.9|x-real-ip: 10.9.9.9", Ok("192.0.2.7")),
+        ("10.1.2.3", "x-forwarded-for: 192.0.2.7|forwarded: proto=https;host=a", Ok("192.0.2.7")),
         ("10.1.2.3", "x-forwarded-for: 10.5.5.5, 10.9.9.9", Ok("10.5.5.5")),
         ("10.1.2.3", "x-forwarded-for: 198.51.100.1|x-real-ip: 192.0.2.7", Err("different callers")),
         ("10.1.2.3", "x-forwarded-for: 198.51.100.1, unknown", Err("names no address")),

@@ -222,47 +222,50 @@ async fn each_issuers_access_tokens_pass_and_its_other_tokens_do_not() {
     let app = "6e74172b-be56-4843-9ff4-e66a39bb12e3";
     let endpoint = format!("{URL}/mcp");
     let cases = json!({
-        "Entra ID": {
-            "prefix": "api://library/",
-            "access": [
-                {"aud": app, "azp": "desk", "azpacr": "0", "scp": "read", "roles": ["staff"], "ver": "2.0"},
-                {"aud": app, "azp": app, "azpacr": "1", "roles": ["read"], "ver": "2.0"},
-                {"aud": endpoint, "appid": "desk", "appidacr": "2", "roles": ["read"], "ver": "1.0"},
-            ],
-            "other": [{"aud": app, "roles": ["read"], "ver": "2.0"}, {"aud": app, "nonce": "n", "c_hash": "h"}],
-        },
-        "Cognito": {
-            "prefix": "https://library.example/v1/",
-            "access": [
-                {"token_use": "access", "client_id": app, "scope": "staff other/staff https://library.example/v1/read"},
-                {"token_use": "access", "client_id": "desk", "aud": endpoint, "scope": "https://library.example/v1/read"},
-            ],
-            "other": [
-                {"token_use": "id", "aud": app, "cognito:username": "ann"},
-                {"token_use": "access", "client_id": "another app", "scope": "https://library.example/v1/read"},
-                {"token_use": "access", "client_id": app, "aud": "https://another.example"},
-            ],
-        },
-        "Auth0": {
-            "access": [{"aud": [endpoint, "https://id.example/userinfo"], "azp": "desk", "scope": "read"}],
-            "other": [{"aud": app, "sid": "s"}, {"aud": app, "events": {"http://schemas.openid.net/event/backchannel-logout": {}}}],
-        },
-        "Okta": {
-            "access": [{"aud": endpoint, "cid": "desk", "uid": "00u1", "scp": ["read"], "ver": 1}],
-            "other": [{"aud": app, "at_hash": "h", "amr": ["pwd"], "ver": 1}, {"aud": endpoint, "at_hash": "h", "scp": ["read"]}],
-        },
-        "Keycloak": {
-            "access": [{"typ": "Bearer", "aud": [app, "account"], "azp": app, "nonce": "n", "scope": "read"}],
-            "other": [
-                {"typ": "ID", "aud": [app, endpoint], "azp": app},
-                {"typ": "Logout", "aud": app},
-                {"typ": "Refresh", "aud": app, "azp": "desk", "scope": "read"},
-            ],
-        },
-    });
+           "Entra ID": {
+               "prefix": "api://library/",
+               "access": [
+                   {"aud": app, "azp": "desk", "azpacr": "0", "scp": "read", "roles": ["staff"], "ver": "2.0"},
+                   {"aud": app, "azp": app, "azpacr": "1", "roles": ["read"], "ver": "2.0"},
+                   {"aud": endpoint, "appid": "desk", "appidacr": "2", "roles": ["read"], "ver": "1.0"},
+               ],
+               "other": [{"aud": app, "roles": ["read"], "ver": "2.0"}, {"aud": app, "nonce": "n", "c_hash": "h"}],
+           },
+           "Cognito": {
+               "prefix": "https://library.example/v1/",
+               "access": [
+                   {"token_use": "access", "client_id": app, "scope": "staff other/staff https://library.example/v1/read"},
+                   {"token_use": "access", "client_id": "desk", "aud": endpoint, "scope": "https://library.example/v1/read"},
+               ],
+               "other": [
+                   {"token_use": "id", "aud": app, "cognito:username": "ann"},
+                   {"token_use": "access", "client_id": "another app", "scope": "https://library.example/v1/read"},
+                   {"token_use": "access", "client_id": app, "aud": "https://another.example"},
+               ],
+           },
+           "Auth0": {
+               "access": [{"aud": [endpoint, "https://id.example/userinfo"], "azp": "desk", "scope": "read"}],
+               "other": [{"aud": app, "sid": "s"}, {"aud": app, "azp": "android"}, {"aud": "https://app.example/id", "azp": "https://app.example/id"},
+    {"aud": app, "events": {"http://schemas.openid.net/event/backchannel-logout": {}}}],
+           },
+           "Okta": {
+               "access": [{"aud": endpoint, "cid": "desk", "uid": "00u1", "scp": ["read"], "ver": 1}],
+               "other": [{"aud": app, "at_hash": "h", "amr": ["pwd"], "ver": 1}, {"aud": endpoint, "at_hash": "h", "scp": ["read"]}],
+           },
+           "Keycloak": {
+               "access": [{"typ": "Bearer", "aud": [app, "account"], "azp": app, "nonce": "n", "scope": "read"}],
+               "other": [
+                   {"typ": "ID", "aud": [app, endpoint], "azp": app},
+                   {"typ": "Logout", "aud": app},
+                   {"typ": "Refresh", "aud": app, "azp": "desk", "scope": "read"},
+               ],
+           },
+       });
     for (issuer, case) in cases.as_object().unwrap() {
         let prefix = case["prefix"].as_str().unwrap_or_default();
-        let guarded = Guarded::new(|oauth| oauth.audience(app).scope_prefix(prefix)).await;
+        let guarded =
+            Guarded::new(|oauth| oauth.audience(app).audience("https://app.example/id").scope_prefix(prefix))
+                .await;
         let alone = |claims: &Value| {
             let mut own = json!({"aud": null, "client_id": null});
             own.as_object_mut().unwrap().extend(claims.as_object().unwrap().clone());

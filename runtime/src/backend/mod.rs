@@ -11,6 +11,7 @@ mod statuses;
 mod styles;
 mod trim;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
@@ -45,13 +46,15 @@ impl Backends {
             return Err(BuildError::new(format!("the catalog has no back end `{name}`")));
         }
         let mut connections = Vec::new();
+        let used = BTreeSet::from_iter(
+            (0..contract.tools.len()).filter_map(|tool| Some(binding(contract, tool)?.backend)),
+        );
         for (at, spec) in contract.backends.iter().enumerate() {
-            let uses_it = |tool: &toolcat_spec::Tool| matches!(&tool.binding, Binding::Http(http) if http.backend == at);
             let in_code =
                 given.iter().rposition(|(name, _)| *name == spec.name).map(|at| given.swap_remove(at).1);
-            let sockets = || open_files::allowance(bounds.calls).div_ceil(contract.backends.len());
-            let connection =
-                contract.tools.iter().any(uses_it).then(|| Connection::open(spec, in_code, sockets()));
+            let sockets =
+                || open_files::allowance(bounds.calls.saturating_mul(used.len())).div_ceil(used.len());
+            let connection = used.contains(&at).then(|| Connection::open(spec, in_code, sockets()));
             connections.push(connection.transpose().map_err(BuildError::new)?.map(Arc::new));
         }
         Ok(Self { connections, outputs: contract.tools.iter().map(|_| OnceLock::new()).collect() })

@@ -8,7 +8,7 @@ use tokio::time::timeout;
 use toolcat_spec::Effect;
 
 use super::exchange::{Exchange, Silence};
-use crate::memory::Share;
+use crate::memory::{Share, UNCOUNTED_BYTES};
 
 /// A body stands beside its parsed form, and is then written out both as text and as structured content.
 const COPIES: usize = 3;
@@ -36,20 +36,21 @@ impl Exchange<'_> {
         let mut received = Received { status, headers, body: None };
         match length {
             Some(length) if length > most => return Ok(received),
-            Some(length) => self.reserve(share, length.saturating_mul(COPIES)).await?,
+            Some(length) => self.reserve(share, weight(length)).await?,
             None => {}
         }
-        // A body of unknown length grows only while half of the room is free, and then waits for all that
-        // it may need. Otherwise, half-read bodies could fill the memory and wait for each other.
-        let (mut is_reserved, half) = (length.is_some(), self.server.bounds.read_memory() / 2);
+        // A body of unknown length grows only while it leaves room for a whole one, and then waits for that.
+        // Otherwise, half-read bodies could fill the memory and wait for each other.
+        let whole = most.saturating_mul(COPIES).min(self.room() / 2);
+        let mut is_reserved = length.is_some();
         let mut body = Vec::with_capacity(length.unwrap_or(0));
         while let Some(chunk) = response.chunk().await.map_err(Silence::Lost)? {
             let length = body.len() + chunk.len();
             if length > most {
                 return Ok(received);
             }
-            if !is_reserved && !share.try_resize(length * COPIES, half) {
-                self.reserve(share, most.saturating_mul(COPIES).min(half)).await?;
+            if !is_reserved && !share.try_resize(weight(length), self.room() - whole) {
+                self.reserve(share, whole).await?;
                 is_reserved = true;
             }
             body.extend_from_slice(&chunk);
@@ -58,17 +59,28 @@ impl Exchange<'_> {
         Ok(received)
     }
 
-    async fn reserve(&self, share: &mut Share, bytes: usize) -> Result<(), Silence> {
+    fn room(&self) -> usize {
         let bounds = &self.server.bounds;
-        if self.tool.effect != Effect::Read {
-            // It has been applied, so its answer is waited for until the time limit.
-            share.await_room(bytes, bounds.response_memory).await;
-        } else if !share.try_resize(bytes, bounds.read_memory()) {
-            let waited =
-                timeout(ROOM_TIME.min(self.time_left() / 2), share.await_room(bytes, bounds.read_memory()));
-            let cause = "large responses fill their share of `response_memory`";
-            waited.await.map_err(|_| Silence::Fault(self.silence(cause, true)))?;
-        }
-        Ok(())
+        if self.tool.effect == Effect::Read { bounds.read_memory() } else { bounds.response_memory }
     }
+
+    async fn reserve(&self, share: &mut Share, bytes: usize) -> Result<(), Silence> {
+        if share.try_resize(bytes, self.room()) {
+            return Ok(());
+        }
+        // A write has been applied, so its answer is waited for as long as can be.
+        let patience = match self.tool.effect {
+            Effect::Read => ROOM_TIME.min(self.time_left() / 2),
+            _ => self.time_left() * 9 / 10,
+        };
+        let cause = "large responses fill their share of `response_memory`";
+        timeout(patience, share.await_room(bytes, self.room()))
+            .await
+            .map_err(|_| Silence::Fault(self.silence(cause, true)))
+    }
+}
+
+/// What a body of this length counts for. A small one is never crowded out.
+fn weight(length: usize) -> usize {
+    if length <= UNCOUNTED_BYTES { 0 } else { length.saturating_mul(COPIES) }
 }

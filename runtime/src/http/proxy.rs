@@ -79,6 +79,10 @@ pub(super) fn caller_address(
     let (mut outsider, mut insider) = (None, None);
     for name in ADDRESS_HEADERS {
         for hop in hops(headers, name) {
+            // It may give only the protocol, or hide the address.
+            if hop.is_none() && name == "forwarded" {
+                break;
+            }
             let address = hop.ok_or_else(|| refuse(&format!("The `{name}` header names no address.")))?;
             if is_trusted(address) {
                 insider = Some(address);

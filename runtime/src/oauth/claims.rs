@@ -23,6 +23,7 @@ pub(super) struct Grant {
     pub audiences: Vec<String>,
     /// Whether it has something that no ID token has.
     pub is_surely_for_access: bool,
+    pub client: Option<String>,
     /// In seconds since 1970.
     not_before: f64,
     expires: f64,
@@ -59,6 +60,7 @@ impl Grant {
                 .map(normalized)
                 .collect(),
             is_surely_for_access: false,
+            client: client.map(normalized),
             not_before: claims.get("nbf").map_or(Some(0.0), Value::as_f64).ok_or_else(|| lacks("nbf"))?,
             expires: claims["exp"].as_f64().ok_or_else(|| lacks("exp"))?,
         })
@@ -79,7 +81,7 @@ pub(super) fn claim(claims: &Value, name: &str) -> Option<Arc<str>> {
     }
 }
 
-pub(super) fn client(claims: &Value) -> Option<&str> {
+fn client(claims: &Value) -> Option<&str> {
     CLIENT_CLAIMS.into_iter().find_map(|name| claims[name].as_str())
 }
 
@@ -107,7 +109,7 @@ pub(super) fn normalized(audience: &str) -> String {
 }
 
 /// One string, or those of a list.
-pub(super) fn strings(value: &Value) -> impl Iterator<Item = &str> {
+fn strings(value: &Value) -> impl Iterator<Item = &str> {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str)
 }
 

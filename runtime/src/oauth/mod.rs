@@ -135,11 +135,8 @@ impl OAuth {
                 self.resource(path)
             )));
         }
-        // An audience that is no URI may be a client's id, to which ID tokens are addressed too.
-        if !grant.is_surely_for_access && addressed.all(|audience| !audience.contains(':')) {
-            return Err(refuse(
-                "nothing tells it from an ID token: it has no scope, and names no other client",
-            ));
+        if !grant.is_surely_for_access && addressed.all(|audience| self.may_be_client(audience, &grant)) {
+            return Err(refuse("its audience may be a client's id, and nothing tells it from an ID token"));
         }
         Ok(grant.caller.clone())
     }
@@ -169,6 +166,13 @@ impl OAuth {
         let rest = audience.trim_end_matches('/').strip_prefix(&self.url);
         rest.is_some_and(|rest| rest.is_empty() || rest == path.trim_end_matches('/'))
             || self.audiences.iter().any(|known| known == audience)
+    }
+
+    /// ID tokens are addressed to a client's id, which is a word or, in MCP, a URL.
+    fn may_be_client(&self, audience: &str, grant: &Grant) -> bool {
+        let is_further_url = audience.starts_with("https:") && !audience.starts_with(&self.url);
+        !audience.contains(':')
+            || (is_further_url && grant.client.as_ref().is_none_or(|client| client == audience))
     }
 
     fn resource(&self, path: &str) -> String {

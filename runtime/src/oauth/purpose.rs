@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::claims::{client, is_entra_access_token, strings};
+use super::claims::is_entra_access_token;
 
 /// Refuses a token that is marked as something else, and says whether the rest is surely an access token.
 /// `media_type` is the header's `typ`.
@@ -27,7 +27,5 @@ pub(super) fn check(media_type: Option<&str>, claims: &Value) -> Result<bool, St
     if let Some((name, _)) = signs.into_iter().find(|(_, shows)| *shows) {
         return Err(format!("its `{name}` shows that it is no access token"));
     }
-    let is_for_another =
-        client(claims).is_some_and(|client| strings(&claims["aud"]).all(|aud| aud != client));
-    Ok(is_marked || has_scopes || is_entra_access_token(claims) || is_for_another)
+    Ok(is_marked || has_scopes || is_entra_access_token(claims))
 }

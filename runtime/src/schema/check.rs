@@ -21,6 +21,9 @@ const PATTERN_TIME: Duration = Duration::from_secs(2);
 /// How long arguments wait for a thread.
 const QUEUE_TIME: Duration = Duration::from_secs(5);
 
+/// Up to this many JSON values are checked where the call runs.
+const BRIEF_VALUES: usize = 10_000;
+
 /// Up to this weight, a value is mended and its faults are found where the call runs.
 const LIGHT_BYTES: usize = 64 << 10;
 
@@ -66,10 +69,11 @@ impl Verdict {
 
 impl Schema {
     pub async fn check(self: &Arc<Self>, value: &mut Value, check: Check, server: &Core) -> Verdict {
-        match TimeLimit::Brief.apply(|| self.accepts(value)) {
-            Ok(true) => Verdict::Fits,
+        let is_small = values_left(value, BRIEF_VALUES).is_some();
+        match is_small.then(|| TimeLimit::Brief.apply(|| self.accepts(value)).ok()).flatten() {
+            Some(true) => Verdict::Fits,
             // Boxed, so that every call does not carry its size.
-            brief => Box::pin(self.examine(value, check, server, brief.is_ok())).await,
+            brief => Box::pin(self.examine(value, check, server, brief.is_some())).await,
         }
     }
 
@@ -113,5 +117,15 @@ impl Schema {
         let Ok((mended, verdict)) = judged.await else { return Verdict::Busy };
         *value = mended;
         verdict.unwrap_or_else(Verdict::Breaks)
+    }
+}
+
+/// What is left of a number of JSON values after these, if anything.
+fn values_left(value: &Value, most: usize) -> Option<usize> {
+    let left = most.checked_sub(1)?;
+    match value {
+        Value::Array(items) => items.iter().try_fold(left, |left, item| values_left(item, left)),
+        Value::Object(members) => members.values().try_fold(left, |left, member| values_left(member, left)),
+        _ => Some(left),
     }
 }

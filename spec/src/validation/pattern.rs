@@ -16,8 +16,8 @@ use super::time_limit::{give_up, spend, spend_unbroken};
 /// The most times that a pattern with a backreference may backtrack on one string.
 pub(super) const BACKTRACKS: usize = 100_000;
 
-/// Each backtrack may read the whole string, so a string longer than this gets fewer.
-const BACKTRACKED_BYTES: usize = 16 << 10;
+/// The most bytes that they may read together. Each may read the whole string, and again for each lookaround.
+const BACKTRACKED_BYTES: usize = 1 << 29;
 
 /// Up to this length, a plain pattern cannot take long.
 const SHORT_BYTES: usize = 1024;
@@ -72,19 +72,16 @@ impl Pattern {
 
     fn backtrack(&self, text: &str) -> Option<bool> {
         spend_unbroken()?;
-        if text.len() <= BACKTRACKED_BYTES {
+        let scans: usize = ["(?=", "(?!", "(?<"].iter().map(|sign| self.source.matches(sign).count()).sum();
+        let backtracks = BACKTRACKED_BYTES / text.len().saturating_mul(scans + 1).max(1);
+        if backtracks >= BACKTRACKS {
             return match self.library.validate(&text.into()) {
                 Ok(()) => Some(true),
                 Err(error) => matches!(error.kind(), ValidationErrorKind::Pattern { .. }).then_some(false),
             };
         }
         let mut builder = RegexBuilder::new(&jsonschema_regex::to_rust_regex(&self.source).ok()?);
-        builder
-            .backtrack_limit(BACKTRACKS / text.len().div_ceil(BACKTRACKED_BYTES))
-            .build()
-            .ok()?
-            .is_match(text)
-            .ok()
+        builder.backtrack_limit(backtracks).build().ok()?.is_match(text).ok()
     }
 }
 

@@ -18,11 +18,11 @@ use crate::store::error::Result;
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(200);
 
-/// How often the settings are read again, as an operator or a failover may change them.
-const CHECK_INTERVAL: Duration = Duration::from_secs(5);
+/// How often the settings and the replicas of Redis are read. A new replica must be known before it can be promoted.
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
-/// The same while there are replicas, as one of them may be promoted.
-const REPLICA_CHECK_INTERVAL: Duration = Duration::from_secs(1);
+/// How long Redis must work before the log says that it is back.
+const RECOVERY_TIME: Duration = Duration::from_secs(5);
 
 const VERSION_PREFIX: &str = "catalog:";
 
@@ -83,8 +83,7 @@ impl Link {
         for serial in 1.. {
             let state = states.borrow_and_update().clone();
             if let State::Up(serial, mut connection) = state {
-                let interval = if self.has_replicas() { REPLICA_CHECK_INTERVAL } else { CHECK_INTERVAL };
-                if timeout(interval, states.changed()).await.is_err()
+                if timeout(CHECK_INTERVAL, states.changed()).await.is_err()
                     && self.within_time(self.check(&mut connection)).await.is_err()
                 {
                     self.give_up(serial);
@@ -194,7 +193,7 @@ impl Link {
                 tracing::error!(%error, "the store is failing; calls that need it are refused");
             }
             // Not at once, as one node of a cluster may fail while the others answer.
-            Ok(_) if failed_at.take_if(|at| at.elapsed() >= CHECK_INTERVAL).is_some() => {
+            Ok(_) if failed_at.take_if(|at| at.elapsed() >= RECOVERY_TIME).is_some() => {
                 tracing::info!("the store works again");
             }
             _ => {}

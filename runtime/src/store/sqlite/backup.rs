@@ -1,6 +1,7 @@
 //! Copies the store to a new file while servers use it.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use super::format;
@@ -40,5 +41,8 @@ fn copy(store: &Path, to: &Path) -> Result<()> {
     let file = File::create_new(to)?;
     file.set_permissions(fs::metadata(store)?.permissions())?;
     format::connect(store)?.execute("VACUUM INTO ?", [name])?;
+    // By a schema version of its own, a running server can tell that this file was copied over its store.
+    let version = RandomState::new().hash_one(name) % (1 << 30) + (1 << 20);
+    rusqlite::Connection::open(to)?.pragma_update(None, "schema_version", version)?;
     Ok(file.sync_all()?)
 }

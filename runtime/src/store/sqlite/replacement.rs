@@ -59,6 +59,9 @@ impl Location {
             }
             return Err(self.give_up("was moved, replaced or deleted while in use; restart the server"));
         }
+        if self.log.is_some() && id_at(&beside(&self.path, "-wal")) != self.log {
+            return Err(self.give_up("lost its -wal file while in use; restart the server"));
+        }
         self.replaced.get().cloned().map_or(Ok(()), Err)
     }
 
