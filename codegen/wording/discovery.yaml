@@ -16,10 +16,10 @@ discovery.search_tools:
     почніть звідси. Потім перегляньте аргументи інструмента через `describe_tool` і викличте його інструментом,
     указаним у `call_with`.
 discovery.describe_tool:
-  en: Gives a tool's whole description, with its price and limits, and the schemas of its arguments and result.
-  bg: Връща пълното описание на инструмент с цената и ограниченията му, както и схемите на аргументите и резултата.
-  es: Devuelve la descripción completa de una herramienta, con su precio y sus límites, y los esquemas de sus argumentos y su resultado.
-  uk: Повертає повний опис інструмента з ціною й обмеженнями, а також схеми його аргументів і результату.
+  en: Gives a tool's whole description, with its price and limits, and the schema of its arguments.
+  bg: Връща пълното описание на инструмент с цената и ограниченията му, както и схемата на аргументите.
+  es: Devuelve la descripción completa de una herramienta, con su precio y sus límites, y el esquema de sus argumentos.
+  uk: Повертає повний опис інструмента з ціною й обмеженнями, а також схему його аргументів.
 discovery.call_read_tool:
   en: Calls a tool that only reads data. That tool's own price and limits apply.
   bg: Извиква инструмент, който само чете данни. Важат цената и ограниченията на този инструмент.
@@ -46,6 +46,11 @@ discovery.argument.name:
   bg: Името на инструмента, както го е върнал `search_tools`.
   es: El nombre de la herramienta, tal como lo devolvió `search_tools`.
   uk: Назва інструмента, яку повернув `search_tools`.
+discovery.argument.output_schema:
+  en: Also give the schema of its result, which can be long.
+  bg: Да се върне и схемата на резултата, която може да е дълга.
+  es: Devuelve también el esquema de su resultado, que puede ser largo.
+  uk: Повернути також схему результату, яка може бути довгою.
 discovery.argument.arguments:
   en: The tool's arguments, by the `inputSchema` that `describe_tool` gives.
   bg: Аргументите на инструмента според `inputSchema` от `describe_tool`.

@@ -113,6 +113,11 @@ docs.connect.no_address:
   bg: "Добавете сървъра в своя MCP клиент като отдалечен сървър. Заменете `https://example.com` с неговия адрес:"
   es: "Añada el servidor a su cliente MCP como servidor remoto. Sustituya `https://example.com` por su dirección:"
   uk: "Додайте сервер до свого клієнта MCP як віддалений. Замініть `https://example.com` на його адресу:"
+docs.connect.credential:
+  en: Send your own credential for the service in the header {name} of each request.
+  bg: Изпращайте собствените си данни за достъп до услугата в заглавката {name} на всяка заявка.
+  es: Envíe su propia credencial del servicio en la cabecera {name} de cada solicitud.
+  uk: Надсилайте власні облікові дані для сервісу в заголовку {name} кожного запиту.
 docs.connect.oauth:
   en: To sign in with OAuth, give the client the address alone. It opens the login page in your browser.
   bg: За вход с OAuth дайте на клиента само адреса. Той ще отвори страницата за вход в браузъра ви.

@@ -76,6 +76,11 @@ sentence.queue.none:
   bg: Следващото извикване се отказва веднага.
   es: Una llamada adicional se rechaza de inmediato.
   uk: Наступний виклик одразу відхиляється.
+sentence.max_result:
+  en: A result of more than {size} bytes is cut.
+  bg: Резултат над {size} байта се съкращава.
+  es: Un resultado de más de {size} bytes se recorta.
+  uk: Результат понад {size} байтів скорочується.
 sentence.timeout:
   en: A call is stopped after {timeout}.
   bg: Извикването се прекратява след {timeout}.

@@ -230,8 +230,38 @@ invalid.refused.answer:
   es: La respuesta es demasiado grande. Pida menos datos.
   uk: Відповідь на них завелика. Запитайте менше.
 
+invalid.refused.payment:
+  en: The service refused the call because of a payment.
+  bg: Услугата отказа извикването заради плащане.
+  es: El servicio rechazó la llamada por un motivo de pago.
+  uk: Сервіс відхилив виклик через оплату.
+invalid.refused.reason:
+  en: "The service says: {reason}"
+  bg: "Услугата съобщава: {reason}"
+  es: "El servicio dice: {reason}"
+  uk: "Сервіс повідомляє: {reason}"
+invalid.refused.credential:
+  en: The service needs the user's own valid credential in the HTTP header {name}. Only the user can set that.
+  bg: Услугата изисква валидни собствени данни за достъп на потребителя в HTTP заглавката {name}. Само потребителят може да ги зададе.
+  es: El servicio necesita una credencial válida del propio usuario en la cabecera HTTP {name}. Solo el usuario puede configurarla.
+  uk: Сервісу потрібні чинні власні облікові дані користувача в HTTP-заголовку {name}. Задати їх може лише користувач.
 invalid.refused.rate:
   en: Too many calls. Try again in {wait}.
   bg: Твърде много извиквания. Опитайте отново след {wait}.
   es: Demasiadas llamadas. Vuelva a intentarlo dentro de {wait}.
   uk: Забагато викликів. Повторіть спробу через {wait:acc}.
+result.cut:
+  en: "The result is too long, and was cut: {parts}. Ask for less at a time to get the rest."
+  bg: "Резултатът е твърде дълъг и беше съкратен: {parts}. За останалото поискайте по-малко наведнъж."
+  es: "El resultado es demasiado largo y se ha recortado: {parts}. Pida menos cada vez para obtener el resto."
+  uk: "Результат задовгий, тому його скорочено: {parts}. Щоб отримати решту, запитуйте менше за раз."
+result.cut.part:
+  en: "{path} has {kept} of {all}"
+  bg: "{path} съдържа {kept} от {all}"
+  es: "{path} tiene {kept} de {all}"
+  uk: "{path} містить {kept} з {all}"
+result.unread:
+  en: The call succeeded, but the service's answer could not be read. Do not repeat the call.
+  bg: Извикването е успешно, но отговорът на услугата не можа да бъде прочетен. Не повтаряйте извикването.
+  es: La llamada se realizó correctamente, pero no se pudo leer la respuesta del servicio. No repita la llamada.
+  uk: Виклик успішний, але відповідь сервісу не вдалося прочитати. Не повторюйте виклик.

@@ -8,7 +8,6 @@ use std::time::Duration;
 use tokio::time::Instant;
 use toolcat_spec::Contract;
 
-use crate::observe::TraceParent;
 use crate::{Caller, MissingCapability, Progress};
 
 /// One call of a tool, as its handler sees it. `S` is the app's state. Clones are the same call.
@@ -26,8 +25,6 @@ pub(crate) struct Context {
     pub deadline: Instant,
     pub progress: Progress,
     pub capabilities: Vec<String>,
-    #[cfg_attr(not(feature = "backend"), expect(dead_code))]
-    pub trace_parent: Option<Box<TraceParent>>,
     pub work: AtomicU64,
 }
 

@@ -34,16 +34,21 @@ pub(crate) enum Resource {
     Binary { uri: String, mime_type: String, blob: String },
 }
 
+impl Block {
+    /// The bytes of its text or its file.
+    pub fn weight(&self) -> usize {
+        match self {
+            Self::Text { text } | Self::Resource { resource: Resource::Text { text, .. } } => text.len(),
+            Self::Image { data, .. } | Self::Audio { data, .. } => data.len(),
+            Self::Resource { resource: Resource::Binary { blob, .. } } => blob.len(),
+            Self::ResourceLink { uri, name } => uri.len() + name.len(),
+        }
+    }
+}
+
 impl Content {
-    /// The bytes of its texts and files.
     pub(crate) fn weight(&self) -> usize {
-        let weight = |block: &Block| match block {
-            Block::Text { text } | Block::Resource { resource: Resource::Text { text, .. } } => text.len(),
-            Block::Image { data, .. } | Block::Audio { data, .. } => data.len(),
-            Block::Resource { resource: Resource::Binary { blob, .. } } => blob.len(),
-            Block::ResourceLink { uri, name } => uri.len() + name.len(),
-        };
-        self.0.iter().map(weight).sum()
+        self.0.iter().map(Block::weight).sum()
     }
 
     /// A block of text.

@@ -20,6 +20,8 @@ pub(crate) struct Draft {
     placeholders: Vec<(&'static str, Placeholder)>,
     /// The phrase that stands in for a text with a placeholder that nothing fills.
     fallback: Option<&'static str>,
+    /// What follows the message.
+    pub remark: Option<String>,
 }
 
 enum Placeholder {
@@ -29,7 +31,7 @@ enum Placeholder {
 
 impl Draft {
     pub fn new(error: ErrorId) -> Self {
-        Self { error, details: Map::new(), placeholders: Vec::new(), fallback: None }
+        Self { error, details: Map::new(), placeholders: Vec::new(), fallback: None, remark: None }
     }
 
     pub fn invalid(faults: &[InvalidArgument]) -> Self {
@@ -102,7 +104,7 @@ impl Draft {
         draft.figure("wait", Arg::Duration(spoken))
     }
 
-    fn faults(self, faults: &[InvalidArgument]) -> Self {
+    pub fn faults(self, faults: &[InvalidArgument]) -> Self {
         let entries = faults.iter().map(|fault| json!({"path": fault.path, "message": fault.message}));
         let first: Vec<_> = faults.iter().take(PROBLEMS_IN_MESSAGE).map(ToString::to_string).collect();
         self.detail("validation_errors", Value::from_iter(entries)).text("problems", first.join(" "))
@@ -127,6 +129,9 @@ impl Draft {
         let occurrence = Occurrence { error, retry_safe, caution, details: self.details, args: &args };
         let mut object = occurrence.into_object(language, locale);
         object.extend(stand_ins.into_iter().flatten());
+        if let (Some(remark), Some(Value::String(message))) = (self.remark, object.get_mut("message")) {
+            *message = format!("{message} {remark}");
+        }
         object
     }
 }

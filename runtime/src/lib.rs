@@ -10,6 +10,7 @@ mod clock;
 #[doc(hidden)]
 pub mod codec;
 mod content;
+mod digits;
 mod discovery;
 mod error_object;
 mod handler;

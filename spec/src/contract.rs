@@ -19,6 +19,9 @@ pub struct Contract {
     pub locales: Vec<Locale>,
     /// Whether arguments are taken exactly as sent, with no repair of what hosts get wrong.
     pub strict_arguments: bool,
+    /// Further keys that a host adds to the arguments of every call.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub host_arguments: Vec<String>,
     /// The limits that span tools.
     pub policy: Policy,
     /// Which scopes include others.
@@ -68,6 +71,9 @@ pub struct Endpoint {
     /// Whether it lists the [built-in tools](crate::discovery) in place of these.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub discovery: bool,
+    /// Whether its list leaves out the tools' output schemas.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hides_outputs: bool,
 }
 
 /// A tool as the server sees it.

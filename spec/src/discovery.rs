@@ -56,7 +56,7 @@ impl Gateway {
         };
         let name = property("name", r#""type":"string""#);
         let (required, properties) = match self {
-            Self::Describe => ("name", vec![name]),
+            Self::Describe => ("name", vec![name, property("output_schema", r#""type":"boolean""#)]),
             Self::CallRead | Self::CallWrite => {
                 ("name", vec![name, property("arguments", r#""type":"object","additionalProperties":true"#)])
             }

@@ -43,6 +43,9 @@ pub const NOTICE_FIELDS: [Field; 4] = [
     field("url", "string", false),
 ];
 
+/// The field of a result that says what has been left out of it.
+pub const OMITTED_FIELD: &str = "_omitted";
+
 /// The details that every error has, which a catalog cannot declare again.
 pub const COMMON_DETAILS: [&str; 4] = ["error_code", "http_status", "retryable", "retry_safe"];
 

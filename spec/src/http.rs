@@ -17,12 +17,55 @@ pub struct BackendSpec {
     pub env: String,
     /// Where a request carries the credentials.
     pub auth: Auth,
+    /// The word that a header has before the token, such as `token`.
+    pub prefix: Option<String>,
+    /// Where the token comes from.
+    pub token: TokenSource,
+    /// The headers of every request, each with a [template](crate::variables) of its value.
+    pub headers: Vec<(String, String)>,
+    /// The query parameters of every request, likewise.
+    pub query: Vec<(String, String)>,
+    /// Whether its own words for a refusal reach the caller.
+    pub reasons: bool,
+    /// Whether a response must fit the output schema.
+    pub strict: bool,
     /// Whether requests say who is calling.
     pub identity: bool,
     /// Whether requests carry a reservation for the back end's limit layer.
     pub reservations: bool,
     /// The most bytes of a response.
     pub max_response: u64,
+}
+
+impl BackendSpec {
+    /// The names of the query parameters that the server fills.
+    pub fn own_query(&self) -> impl Iterator<Item = &str> {
+        let auth = if let Auth::Query(name) = &self.auth { Some(name) } else { None };
+        self.query.iter().map(|(name, _)| name).chain(auth).map(String::as_str)
+    }
+}
+
+/// Where the token for a back end comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TokenSource {
+    /// The environment. Every caller acts as one account.
+    Environment,
+    /// Each caller sends its own in the header of this name.
+    Header(String),
+    /// An OAuth issuer gives the server one for itself.
+    ClientCredentials(TokenRequest),
+    /// An OAuth issuer gives one in exchange for each caller's, as in RFC 8693.
+    TokenExchange(TokenRequest),
+}
+
+/// What a server asks an OAuth issuer for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TokenRequest {
+    /// Those of `scope`, `audience` and `resource` that are set.
+    pub parameters: Vec<(String, String)>,
+    /// Whether the client's id and secret go in the form, and not in `Authorization`.
+    pub secret_in_body: bool,
 }
 
 /// Where a request carries the back end's credentials.
@@ -81,14 +124,28 @@ pub const METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE",
 impl HttpBinding {
     /// Whether the binding itself gives this argument a place.
     pub fn places(&self, argument: &str) -> bool {
+        self.parameters().any(|parameter| parameter.takes(argument))
+            || self.body.as_ref().is_some_and(|body| body.argument.as_deref() == Some(argument))
+    }
+
+    /// The parameters of its path, query, headers and body.
+    pub fn parameters(&self) -> impl Iterator<Item = &Parameter> {
         let in_path = self.path.iter().filter_map(|piece| match piece {
             PathPiece::Text(_) => None,
             PathPiece::Placeholder(parameter) => Some(parameter),
         });
         let in_body = self.body.iter().flat_map(|body| &body.fields);
-        let mut parameters = in_path.chain(&self.query).chain(&self.headers).chain(in_body);
-        parameters.any(|parameter| parameter.takes(argument))
-            || self.body.as_ref().is_some_and(|body| body.argument.as_deref() == Some(argument))
+        in_path.chain(&self.query).chain(&self.headers).chain(in_body)
+    }
+
+    /// All its parameters, to change.
+    pub fn parameters_mut(&mut self) -> impl Iterator<Item = &mut Parameter> {
+        let in_path = self.path.iter_mut().filter_map(|piece| match piece {
+            PathPiece::Text(_) => None,
+            PathPiece::Placeholder(parameter) => Some(parameter),
+        });
+        let in_body = self.body.iter_mut().flat_map(|body| &mut body.fields);
+        in_path.chain(&mut self.query).chain(&mut self.headers).chain(in_body)
     }
 
     /// The body, if it takes the arguments that have no other place.
@@ -118,6 +175,9 @@ pub struct Parameter {
     pub style: Style,
     /// Whether each item of a list, or each member of an object, stands by itself.
     pub explode: bool,
+    /// Whether a query keeps characters such as `/` and `:` as they are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub allow_reserved: bool,
     /// The media type of a part of a multipart body.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub media_type: Option<String>,
@@ -130,14 +190,22 @@ impl Parameter {
     /// The parameter that an argument gives under its own name.
     pub fn of(argument: &str, style: Style) -> Self {
         let (name, source) = (argument.to_owned(), Source::Argument(argument.to_owned()));
-        Self { name, source, style, explode: style == Style::Form, media_type: None, filename: None }
+        Self {
+            name,
+            source,
+            style,
+            explode: style == Style::Form,
+            allow_reserved: false,
+            media_type: None,
+            filename: None,
+        }
     }
 
     /// The argument that holds its value.
     pub fn argument(&self) -> Option<&str> {
         match &self.source {
             Source::Argument(name) => Some(name),
-            Source::Value(_) => None,
+            Source::Value(_) | Source::Template(_) => None,
         }
     }
 
@@ -154,6 +222,8 @@ pub enum Source {
     Argument(String),
     /// The same for every call.
     Value(Value),
+    /// A text with [variables](crate::variables) of the environment in it.
+    Template(String),
 }
 
 /// How a value is written. The first seven are OpenAPI's styles.
@@ -242,6 +312,10 @@ pub struct ArgumentDefault {
 pub struct StatusRule {
     /// The lowest and the highest of them.
     pub statuses: (u16, u16),
+    /// What the response must also hold: at each JSON Pointer this value, or with none, anything but null,
+    /// false or an empty value.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub when: Vec<(String, Option<Value>)>,
     /// The error.
     pub error: ErrorId,
     /// Each of the error's details, and where it comes from.

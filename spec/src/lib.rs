@@ -15,6 +15,7 @@ pub mod pointer;
 mod scopes;
 pub mod text;
 pub mod validation;
+pub mod variables;
 pub mod wire;
 
 pub use bundle::Bundle;

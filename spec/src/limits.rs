@@ -184,6 +184,9 @@ pub struct ToolLimits {
     /// How its results are paged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paging: Option<Paging>,
+    /// The most bytes of a result. A larger one is cut.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_result: Option<u64>,
     /// Arguments whose absence has an answer of its own. They are tested before the schema.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub requires: Vec<Requirement>,

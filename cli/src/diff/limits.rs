@@ -15,6 +15,8 @@ pub fn of_tool<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>, tool: Pair<&'
     if timeout.differs() {
         log.add("timeout-changed", timeout.new < timeout.old).between(timeout.map(Value::Duration));
     }
+    let most = limits.map(|limits| limits.max_result);
+    log.setting("max_result", most, most.new.unwrap_or(u64::MAX) < most.old.unwrap_or(u64::MAX));
     refusal(log, catalogs, limits.map(|limits| limits.timeout_error));
     rates(log, "rate-changed", catalogs, limits.map(|limits| &*limits.rates));
 

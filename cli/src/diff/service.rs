@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use toolcat_codegen::model::public::{self, Public};
 use toolcat_codegen::model::{Catalog, RustOptions};
+use toolcat_spec::http::TokenSource;
 use toolcat_spec::{Endpoint, Period, Plan};
 
 use super::change::{Log, Pair, Subject, Value};
@@ -24,6 +25,16 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
     {
         let most = catalogs.zip(at).map(|(catalog, at)| Some(catalog.backends[at].max_response));
         log.about(Subject::Service, true).setting("max_response", most, most.new < most.old);
+        let backend = catalogs.zip(at).map(|(catalog, at)| &catalog.backends[at]);
+        let mode = backend.map(|backend| Some(if backend.strict { "strict" } else { "tolerant" }));
+        // One way, clients get results that they were never promised. The other way, they lose results.
+        log.about(Subject::Service, false).setting("responses", mode, true);
+        let header = backend.map(|backend| match &backend.token {
+            TokenSource::Header(name) => Some(name.to_ascii_lowercase()),
+            _ => None,
+        });
+        let is_needed = header.new.is_some();
+        log.setting("auth.from_header", header, is_needed);
     }
     log.about(Subject::Service, false);
 
@@ -161,6 +172,8 @@ fn endpoints(log: &mut Log<'_>, catalogs: Pair<&Catalog>) {
         log.about(Subject::Service, is_internal(catalogs.old, endpoint.old));
         let key = format!("endpoints.{}.discovery", endpoint.new.name);
         log.setting(&key, endpoint.map(|endpoint| Some(endpoint.discovery)), true);
+        let key = format!("endpoints.{}.output_schemas", endpoint.new.name);
+        log.setting(&key, endpoint.map(|endpoint| Some(!endpoint.hides_outputs)), endpoint.new.hides_outputs);
         let language =
             catalogs.zip(endpoint).map(|(catalog, endpoint)| &catalog.locales[endpoint.language].code);
         if language.differs() {

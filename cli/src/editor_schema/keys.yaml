@@ -70,6 +70,7 @@ manifest:
     tags: {$ref: strings, description: Labels that endpoints select by.}
     <<: &settings
       scopes: {$ref: strings, description: The scopes that a token needs to see and call the tool.}
+      max_result: {$ref: string, description: "The largest result, such as `20KB`. A larger one is cut, and says so. The default is `unlimited`."}
       concurrency:
         description: Calls at once per MCP session, `unlimited`, or `{max, per, lane, error}`. The default is `unlimited`.
         anyOf:
@@ -260,6 +261,7 @@ catalog:
           replaces: {$ref: builtin, description: The built-in code that this one stands in for everywhere.}
           extends: {$ref: builtin, description: "The built-in code that this one is a kind of, for one limit, quota or time limit to name."}
     code_case: {enum: [upper, lower], description: "`lower` writes the built-in codes in lower case."}
+    host_arguments: {$ref: strings, description: "Further keys that a host adds to every call. They are dropped, unless a tool declares them."}
     scopes:
       description: The scopes that include others, by name. A token with one also has all below it.
       type: [object, "null"]
@@ -295,6 +297,7 @@ catalog:
           tags: {$ref: strings, description: It serves the public tools with any of these tags.}
           effects: {oneOrMany: {$ref: effect}, description: It keeps only the tools with these effects.}
           exclude: {$ref: strings, description: It leaves out these tools.}
+          output_schemas: {type: boolean, description: Whether its list has the tools' output schemas. Results stay structured without them.}
           discovery:
             type: boolean
             description: It lists only built-in tools, with which a model searches its tools, reads them and calls them.
@@ -364,6 +367,8 @@ parameters:
           - properties:
               argument: {$ref: string, description: The argument that holds the value. The default is the one of the same name.}
               value: {description: "A fixed value, in place of an argument."}
+              env: {$ref: string, description: "A variable of the environment that holds the value, in place of an argument."}
+              allow_reserved: {type: boolean, description: "In a query or a form, whether `/`, `:` and the like are sent as they are."}
               style:
                 enum: [simple, label, matrix, form, space_delimited, pipe_delimited, deep_object, json, encoded_path, file, text_file]
                 description: How the value is written.
@@ -373,25 +378,51 @@ parameters:
 statuses:
   type: [object, "null"]
   additionalProperties:
+    oneOrMany:
+      anyOf:
+        - {$ref: code}
+        - required: [error]
+          properties:
+            error: {$ref: code, description: The error that the status stands for.}
+            when:
+              type: [string, object]
+              description: "What the response must also hold: `{ok: false}`, or the name of a field that only an error has."
+            details:
+              type: [object, "null"]
+              additionalProperties: {$ref: string}
+              description: "Where each detail comes from: an argument, or a JSON Pointer into the response such as `/error/message`."
+fixed_values:
+  type: [object, "null"]
+  additionalProperties:
     anyOf:
-      - {$ref: code}
-      - required: [error]
+      - {type: [string, number, boolean]}
+      - required: [env]
         properties:
-          error: {$ref: code, description: The error that the status stands for.}
-          details:
-            type: [object, "null"]
-            additionalProperties: {$ref: string}
-            description: "Where each detail comes from: an argument, or a JSON Pointer into the response such as `/error/message`."
+          env: {$ref: string, description: The variable of the environment that holds the value.}
 backend:
   properties:
     env: {$ref: string, description: "The start of its variables' names, before `_URL` and `_TOKEN`. The default is like `LIBRARY_BACKEND`."}
     auth:
-      description: Where a request carries the token. The default is `bearer`.
+      description: Where the token comes from, and where a request carries it. The default is `bearer`.
       anyOf:
         - {enum: [bearer, basic]}
         - properties:
             header: {$ref: string, description: The header that holds the token.}
             query: {$ref: string, description: The query parameter that holds the token.}
+            scheme: {enum: [bearer, basic], description: How `Authorization` holds the token.}
+            prefix: {$ref: string, description: "The word that `header` has before the token, such as `token`."}
+            from_header: {$ref: string, description: The header in which each caller sends a token of its own.}
+            oauth:
+              enum: [client_credentials, token_exchange]
+              description: "An OAuth issuer gives the token: one for the server, or one in exchange for each caller's."
+            scope: {$ref: strings, description: The scopes to ask the issuer for.}
+            audience: {$ref: string, description: The audience to ask the issuer for.}
+            resource: {$ref: string, description: The resource to ask the issuer for.}
+            client_auth: {enum: [basic, body], description: How the issuer takes the client's secret. The default is `basic`.}
+    headers: {$ref: fixed_values, description: "The headers of every request. `${NAME}` is a variable of the environment."}
+    query: {$ref: fixed_values, description: "The query parameters of every request. `${NAME}` is a variable of the environment."}
+    reasons: {type: boolean, description: Whether the API's own words for a refusal reach the model.}
+    responses: {enum: [tolerant, strict], description: "`strict` refuses a response that departs from its schema. The default is `tolerant`."}
     identity: {type: boolean, description: "Whether requests name the caller's account, plan and token id."}
     reservations: {type: boolean, description: "Whether the back end bills through toolcat's layer, and must not charge for a call again."}
     max_response: {$ref: string, description: The largest response. The default is `8MiB`.}

@@ -73,6 +73,7 @@ pub fn contract(catalog: &Catalog) -> Contract {
         instructions: catalog.instructions.as_ref().map(localized),
         locales: catalog.locales.iter().map(|locale| server_locale(catalog, locale)).collect(),
         strict_arguments: catalog.strict_arguments,
+        host_arguments: catalog.host_arguments.clone(),
         scopes: catalog.scopes.clone(),
         policy: catalog.policy.clone(),
         errors: Vec::from_iter(catalog.errors.iter().map(|error| ErrorSpec {
@@ -99,7 +100,11 @@ pub fn contract(catalog: &Catalog) -> Contract {
 
 fn server_locale(catalog: &Catalog, locale: &Locale) -> Locale {
     let discovers = catalog.endpoints.iter().any(|endpoint| endpoint.discovery);
-    let prefixes = || SERVER_PHRASES.into_iter().chain(discovers.then_some("discovery."));
+    let omits =
+        !catalog.backends.is_empty() || catalog.tools.iter().any(|tool| tool.limits.max_result.is_some());
+    let prefixes = || {
+        SERVER_PHRASES.into_iter().chain(discovers.then_some("discovery.")).chain(omits.then_some("result."))
+    };
     let needed = locale.phrases.iter().filter(|(id, _)| prefixes().any(|prefix| id.starts_with(prefix)));
     Locale {
         code: locale.code.clone(),

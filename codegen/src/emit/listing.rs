@@ -27,6 +27,15 @@ pub fn entry(catalog: &Catalog, tool: &Tool, language: usize) -> Json {
     entry
 }
 
+/// A tool's entry as an endpoint lists it.
+pub fn entry_on(catalog: &Catalog, endpoint: &Endpoint, tool: &Tool, language: usize) -> Json {
+    let mut entry = entry(catalog, tool, language);
+    if endpoint.hides_outputs {
+        entry.remove("outputSchema");
+    }
+    entry
+}
+
 /// A tool's entry in the source language, as it stands in an exported list.
 pub(super) fn indented_entry(catalog: &Catalog, tool: &Tool) -> String {
     indented(&entry(catalog, tool, 0))
@@ -57,6 +66,11 @@ pub(super) fn files(catalog: &Catalog, entries: &[Vec<u8>]) -> Vec<File> {
                 Vec::from_iter(discovery_list(catalog, endpoint, 0).items().iter().map(indented))
                     .join(",")
                     .into_bytes()
+            } else if endpoint.hides_outputs {
+                let tools =
+                    endpoint.tools.iter().map(|tool| &catalog.tools[*tool]).filter(|tool| !tool.internal);
+                let entries = tools.map(|tool| indented(&entry_on(catalog, endpoint, tool, 0)));
+                Vec::from_iter(entries).join(",").into_bytes()
             } else {
                 public.join(&b',')
             };

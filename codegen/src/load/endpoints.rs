@@ -13,7 +13,8 @@ use crate::report::Diagnostic;
 use crate::source::Span;
 use crate::yaml::{Entry, Node};
 
-const KEYS: &[&str] = &["path", "language", "tools", "groups", "tags", "effects", "exclude", "discovery"];
+const KEYS: &[&str] =
+    &["path", "language", "tools", "groups", "tags", "effects", "exclude", "discovery", "output_schemas"];
 
 /// The manifests must be sorted by name.
 pub(super) fn endpoints(reader: &mut Reader, node: Option<&Node>, manifests: &[Manifest]) -> Vec<Endpoint> {
@@ -34,6 +35,7 @@ pub(super) fn endpoints(reader: &mut Reader, node: Option<&Node>, manifests: &[M
             language: 0,
             tools: Vec::new(),
             discovery: false,
+            hides_outputs: false,
         };
         let selection = entries.get(at).map_or_else(Selection::default, |entry| {
             read_endpoint(reader, entry, &mut endpoint, &endpoints, manifests)
@@ -123,6 +125,7 @@ fn read_endpoint(
     });
     endpoint.language = language.unwrap_or(0);
     endpoint.discovery = reader.optional(&fields, "discovery", Reader::boolean).unwrap_or(false);
+    endpoint.hides_outputs = reader.optional(&fields, "output_schemas", Reader::boolean) == Some(false);
     read_selection(reader, &fields, manifests)
 }
 

@@ -74,7 +74,11 @@ impl Folder {
     pub fn read(&self, path: &str, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<FileId> {
         let bytes = self.bytes(path).map_err(|error| self.report(path, &error, sources, diagnostics)).ok()?;
         match String::from_utf8(bytes) {
-            Ok(text) => Some(sources.add(self.shown(path), text)),
+            Ok(text) => {
+                let file = sources.add(self.shown(path), text);
+                let fault = sources.find_utf16(file).map(|fault| diagnostics.push(fault));
+                fault.is_none().then_some(file)
+            }
             Err(error) => {
                 let file =
                     sources.add(self.shown(path), String::from_utf8_lossy(error.as_bytes()).into_owned());

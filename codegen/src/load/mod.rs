@@ -41,8 +41,14 @@ use crate::report::{Diagnostic, Report};
 use crate::source::Sources;
 
 /// The errors that could stem from a `catalog.yaml` that could not be read.
-const NEED_THE_CATALOG: [&str; 5] =
-    ["unknown-reference", "unlisted-language", "missing-language", "skipped-file", "no-effect"];
+const NEED_THE_CATALOG: [&str; 6] = [
+    "nobody-to-bill",
+    "unknown-reference",
+    "unlisted-language",
+    "missing-language",
+    "skipped-file",
+    "no-effect",
+];
 
 /// The files and folders that make up a catalog.
 pub const PARTS: &[&str] = &["catalog.yaml", "catalog.yml", "tools", "locales", "site"];

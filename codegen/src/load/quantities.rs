@@ -11,6 +11,8 @@ const DAY_MILLIS: f64 = 86_400_000.0;
 const MAX_MILLIS: f64 = 3_660.0 * DAY_MILLIS;
 const MAX_BYTES: u64 = 1 << 30;
 
+const UNGROUPED: &str = "write a whole number with no separator, or with `_`: `1000/day` or `1_000/day`";
+
 impl Reader {
     pub fn duration(&mut self, node: &Node) -> Option<Duration> {
         let text = node.text().unwrap_or_default();
@@ -53,7 +55,11 @@ impl Reader {
         one_or_many(node.filter(|node| !super::reader::is_word(node, "unlimited")))
             .iter()
             .filter_map(|item| {
-                item.text().and_then(parse_rate).or_else(|| self.expected(item, "a rate", help))
+                let text = item.text().unwrap_or_default();
+                let is_grouped =
+                    || parse_rate(&text.replace([',', '.', '\'', ' ', '\u{a0}', '\u{202f}'], "")).is_some();
+                parse_rate(text)
+                    .or_else(|| self.expected(item, "a rate", if is_grouped() { UNGROUPED } else { help }))
             })
             .map(|(calls, window)| RateLimit { calls, window, per, error })
             .collect()

@@ -36,6 +36,7 @@ const KEYS: &[&str] = &[
     "credits",
     "spends",
     "paging",
+    "max_result",
     "requires",
     "constants",
     "annotations",

@@ -23,7 +23,7 @@ const DEFAULT_QUEUE: Duration = Duration::from_secs(15);
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(super) const DEFAULTS_KEYS: &[&str] =
-    &["concurrency", "queue", "backoff", "timeout", "credits", "scopes"];
+    &["concurrency", "queue", "backoff", "timeout", "credits", "scopes", "max_result"];
 
 /// A `concurrency` key.
 #[derive(Clone)]
@@ -42,6 +42,7 @@ pub(super) struct Settings {
     backoff: Duration,
     timeout: Duration,
     cost: Cost,
+    max_result: Option<u64>,
     pub work_unit: Option<Text>,
     pub scopes: Vec<String>,
 }
@@ -57,6 +58,7 @@ impl Default for Settings {
             backoff: DEFAULT_BACKOFF,
             timeout: DEFAULT_TIMEOUT,
             cost: Cost::default(),
+            max_result: None,
             work_unit: None,
             scopes: Vec::new(),
         }
@@ -82,6 +84,9 @@ impl Settings {
         if let Some(price) = reader.optional(fields, "credits", price) {
             (self.cost, self.work_unit) = price;
         }
+        if let Some(node) = fields.get("max_result") {
+            self.max_result = (!is_word(node, "unlimited")).then(|| max_result(reader, node)).flatten();
+        }
         self.scopes = reader.optional(fields, "scopes", Reader::scopes).unwrap_or(self.scopes);
         self
     }
@@ -94,6 +99,13 @@ impl Settings {
             timeout: self.timeout,
             credits: self.cost.base,
         }
+    }
+}
+
+fn max_result(reader: &mut Reader, node: &Node) -> Option<u64> {
+    match reader.size(node)? {
+        ..2_000 => reader.expected(node, "at least `2KB`", "a result needs room to say what was cut"),
+        size => Some(size),
     }
 }
 
@@ -160,6 +172,7 @@ impl Loader {
             rates: self.reader.rates(fields.get("rate"), per, Builtin::RateLimited.id()),
             spends: self.spends(fields.get("spends"), input),
             paging: None,
+            max_result: settings.max_result,
             requires: one_or_many(fields.get("requires"))
                 .iter()
                 .filter_map(|node| self.requirement(node, input))

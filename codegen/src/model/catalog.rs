@@ -30,6 +30,8 @@ pub struct Catalog {
     pub languages_lacking_wording: Vec<usize>,
     /// Whether arguments are taken exactly as sent.
     pub strict_arguments: bool,
+    /// Further keys that a host adds to the arguments of every call.
+    pub host_arguments: Vec<String>,
     /// Which scopes include others.
     pub scopes: toolcat_spec::ScopeHierarchy,
     /// What holds for a tool that says nothing else.

@@ -120,6 +120,9 @@ impl Parser {
             "msgid" => Field::Source,
             "msgid_plural" => Field::Plural,
             _ if keyword == "msgstr" || keyword.starts_with("msgstr[") => Field::Translation,
+            _ if keyword.contains('\u{a0}') => {
+                return Err(("a no-break space follows this keyword", "type a plain space"));
+            }
             _ => return Err(("this is not a line of a PO file", "put each line of a text in double quotes")),
         };
         let text = unquote(quoted.trim_start())?;

@@ -101,6 +101,33 @@ impl<'a> Envelope<'a> {
         root
     }
 
+    /// Makes a published schema take any result, for a tool whose results may depart from it. Each field
+    /// keeps its schema as the first of two choices, so that readers still learn what to expect.
+    pub fn loosen(&self, published: &mut Json) {
+        let is_union = |part: &&Schema| part.get("anyOf").or(part.get("oneOf")).is_some();
+        let names_others = |part: &&Schema| part.required().any(|name| !self.declares(name));
+        // Trimming takes a back end's own `retryable` out, unless the output has room for it.
+        let has_room = self.is_open() || self.parts.iter().any(|part| is_union(part) || names_others(part));
+        let anything = || Json::Object(Vec::new());
+        if let Some(Json::Object(properties)) = published.get_mut("properties") {
+            for (_, schema) in properties.iter_mut().filter(|(name, _)| has_room || self.declares(name)) {
+                let Json::Object(keywords) = std::mem::replace(schema, anything()) else { continue };
+                let (notes, rules): (Vec<_>, Vec<_>) =
+                    keywords.into_iter().partition(|entry| is_annotation(&entry.0));
+                *schema = Json::Object(notes);
+                if !rules.is_empty() {
+                    schema.set("anyOf", Json::array([Json::Object(rules), anything()]));
+                }
+            }
+        }
+        published.remove("additionalProperties");
+        if let Some(Json::Array(answers)) =
+            published.get_mut("anyOf").filter(|all| !all.items().contains(&anything()))
+        {
+            answers.push(anything());
+        }
+    }
+
     /// Holds a success value to the types that the published root gives the envelope's keys.
     pub fn guard(&self, enforced: &mut Json) {
         if self.output.child("additionalProperties").is_some_and(|rule| rule.is_false) && !self.is_open() {

@@ -2,9 +2,11 @@
 
 mod envelope;
 mod flatten;
+mod portable;
 mod writer;
 
 use envelope::Envelope;
+use toolcat_spec::Binding;
 use writer::{Style, Writer};
 
 use crate::json::Json;
@@ -49,6 +51,7 @@ pub fn published_input(catalog: &Catalog, tool: &Tool, language: usize) -> Json 
     {
         json.remove("additionalProperties");
     }
+    portable::rewrite(&mut json);
     json
 }
 
@@ -56,5 +59,12 @@ pub fn published_input(catalog: &Catalog, tool: &Tool, language: usize) -> Json 
 pub fn published_output(catalog: &Catalog, tool: &Tool, language: usize) -> Option<Json> {
     let output = tool.output.as_ref()?;
     let style = Style { language: Some(language), closed: false, all_formats: true, identifiers: false };
-    Some(Envelope::new(catalog, tool, output).around(Writer::new(&catalog.types, style).inlined(output)))
+    let (envelope, success) =
+        (Envelope::new(catalog, tool, output), Writer::new(&catalog.types, style).inlined(output));
+    let is_tolerant = matches!(&tool.binding, Binding::Http(http) if !catalog.backends[http.backend].strict);
+    let mut json = envelope.around(success);
+    if is_tolerant || tool.limits.max_result.is_some() {
+        envelope.loosen(&mut json);
+    }
+    Some(json)
 }

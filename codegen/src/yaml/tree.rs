@@ -186,7 +186,7 @@ impl Builder<'_> {
     fn entries(&mut self, children: Vec<Node>) -> Arc<[Entry]> {
         let mut entries = Vec::with_capacity(children.len() / 2);
         let mut merges = Vec::new();
-        let mut children = children.into_iter();
+        let mut children = self.without_split_numbers(children).into_iter();
         while let (Some(key), Some(mut value)) = (children.next(), children.next()) {
             let Kind::Scalar(text, _) = key.kind else {
                 self.diagnostics
@@ -207,6 +207,32 @@ impl Builder<'_> {
         self.merge(&mut entries, merges);
         self.drop_duplicates(&mut entries);
         entries.into()
+    }
+
+    /// Reports `{searches: 2,500}`, which YAML reads as the value 2 and a key `500`, and leaves that key out.
+    fn without_split_numbers(&mut self, mut children: Vec<Node>) -> Vec<Node> {
+        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let mut at = 2;
+        while let Some([before, key, value]) = children.get(at - 1..at + 2) {
+            if value.is_null()
+                && key.span.start == before.span.end + 1
+                && before.text().is_some_and(is_digits)
+                && key.text().and_then(|text| text.get(..3)).is_some_and(is_digits)
+            {
+                (self.diagnostics.error(
+                    "invalid-value",
+                    Span { end: key.span.end, ..before.span },
+                    "this comma ends the value",
+                ))
+                .help("write a number with no separator, or with `_`: `2500` or `2_500`");
+                // The next group of a longer number starts after this one.
+                children[at - 1].span.end = key.span.end;
+                children.drain(at..at + 2);
+            } else {
+                at += 2;
+            }
+        }
+        children
     }
 
     /// Inserts the keys of each merged map that neither the map itself nor an earlier merge has.

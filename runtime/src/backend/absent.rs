@@ -9,6 +9,7 @@ use toolcat_spec::{Binding, Contract};
 pub(crate) use self::ending::{Applied, Fault, Returned};
 use crate::call::Context;
 use crate::memory::Share;
+use crate::pipeline::Forwarding;
 use crate::server::Core;
 use crate::{Bounds, BuildError, InvalidArgument};
 
@@ -36,6 +37,7 @@ impl Backends {
         _: usize,
         _: usize,
         _: &mut Value,
+        _: Forwarding,
     ) -> Result<Option<Request>, InvalidArgument> {
         Ok(None)
     }

@@ -1,11 +1,13 @@
 //! Turns a back end's success into a tool's result.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use reqwest::header::{CONTENT_TYPE, HeaderMap, LINK};
 use serde_json::{Map, Value};
 use toolcat_spec::Effect;
+use toolcat_spec::envelope::OMITTED_FIELD;
 use toolcat_spec::http::is_json;
 
 use super::exchange::Exchange;
@@ -15,18 +17,25 @@ use super::trim::trim;
 use super::{Fault, Returned};
 use crate::limits::reservation::WORK_HEADER;
 use crate::schema::{Check, Schema};
-use crate::{Content, Failure, InvalidArgument, Reply, json};
+use crate::{Content, Failure, InvalidArgument, Reply, digits, json, lock};
+
+/// Holds an answer that is no object, where the output should be one.
+const RESULT_FIELD: &str = "result";
+
+/// The most departures that are remembered, so that each is logged once.
+const MAX_LOGGED: usize = 10_000;
 
 impl Exchange<'_> {
     pub(super) async fn answer(&self, received: Received) -> Result<Returned, Fault> {
         let Received { status, headers, body } = received;
-        let body = body.ok_or_else(|| self.too_large())?;
         let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
         if self.tool.limits.cost.each > 0 {
             self.context.work.store(self.work(header(WORK_HEADER)), Ordering::Relaxed);
         }
         let media_type = header(CONTENT_TYPE.as_str()).unwrap_or_default();
-        match self.server.tools.output(self.context.tool).map_err(internal)? {
+        let schema = self.server.tools.output(self.context.tool).map_err(internal)?;
+        let Some(body) = body else { return self.unread(schema.is_some()) };
+        match schema {
             Some(schema) => match self.output(schema, body, media_type, &headers).await {
                 Ok(output) => Ok(Returned::Checked(output)),
                 Err(fault) if self.tool.effect == Effect::Read => Err(fault),
@@ -56,15 +65,27 @@ impl Exchange<'_> {
         })
     }
 
-    fn too_large(&self) -> Fault {
-        let most = self.request.connection.spec.max_response;
+    /// What comes of a success whose body is too large, or could not be read.
+    fn unread(&self, is_structured: bool) -> Result<Returned, Fault> {
+        let (most, locale) = (self.request.connection.spec.max_response, self.locale());
         let cause = format!("the back end's answer is larger than `max_response`, {most} bytes");
+        if self.keeps_unread_writes() {
+            tracing::warn!(
+                tool = self.tool.name,
+                "a write has succeeded, but its answer was cut short or {cause}"
+            );
+            let note = locale.phrase("result.unread");
+            return Ok(match is_structured {
+                true => Returned::Checked(Map::from_iter([(OMITTED_FIELD.into(), note.into())]).into()),
+                false => Returned::Unchecked(Reply::Content(note.into())),
+            });
+        }
         if self.tool.effect != Effect::Read {
-            return self.silence(&cause, true);
+            return Err(self.silence(&cause, true));
         }
         tracing::warn!(tool = self.tool.name, cause);
-        let locale = &self.server.contract.locales[self.context.language];
-        Failure::InvalidArgument(InvalidArgument::new("", locale.phrase("invalid.refused.answer"))).into()
+        Err(Failure::InvalidArgument(InvalidArgument::new("", locale.phrase("invalid.refused.answer")))
+            .into())
     }
 
     fn content(&self, body: Vec<u8>, media_type: &str) -> Content {
@@ -87,22 +108,25 @@ impl Exchange<'_> {
             && let Some(mut value) = self.parse(&text)
             && self.hide_secrets(&mut value)
         {
-            text = value.to_string();
+            digits::parse_marked(text.as_bytes())
+                .into_iter()
+                .for_each(|sent| digits::restore(&mut value, &sent));
+            text = digits::to_json(&value);
         }
-        self.request.connection.hide_secrets(&mut text);
+        self.request.credential.hide(&mut text);
         text
     }
 
     /// JSON can spell a secret with escapes, which only its parsed strings show.
     fn may_escape_secrets(&self, json: &str) -> bool {
-        self.request.connection.has_secrets() && json.contains('\\')
+        self.request.credential.has_secrets() && json.contains('\\')
     }
 
     fn hide_secrets(&self, value: &mut Value) -> bool {
-        rewrite_strings(value, &|text| self.request.connection.hide_secrets(text))
+        rewrite_strings(value, &|text| self.request.credential.hide(text))
     }
 
-    /// The success value, which fits the schema.
+    /// The success value. It fits the schema, or else the back end is tolerated and the log says where it does not.
     async fn output(
         &self,
         schema: &Arc<Schema>,
@@ -110,26 +134,13 @@ impl Exchange<'_> {
         media_type: &str,
         headers: &HeaderMap,
     ) -> Result<Value, Fault> {
-        let mut text =
-            String::from_utf8(body).map_err(|_| internal("the back end's answer is not UTF-8".into()))?;
-        self.request.connection.hide_secrets(&mut text);
-        let may_escape_secrets = self.may_escape_secrets(&text);
-        let mut output = match &self.binding.result {
-            Some(field) if text.trim().is_empty() && self.binding.more_field.is_some() => {
-                Map::from_iter([(field.clone(), Value::Array(Vec::new()))]).into()
-            }
-            _ if text.trim().is_empty() => Map::new().into(),
-            None => self.parse(&text).ok_or_else(|| {
-                internal("the back end's answer is not JSON, or is past the bounds of a message".into())
-            })?,
-            Some(field) => {
-                let is_plain = media_type.starts_with("text/") && !is_json(media_type);
-                let parsed =
-                    self.parse(&text).filter(|value| !is_plain || value.is_array() || value.is_object());
-                Map::from_iter([(field.clone(), parsed.unwrap_or_else(|| text.into()))]).into()
-            }
-        };
-        if may_escape_secrets {
+        let mut text = String::from_utf8(body).or_else(|error| {
+            let text = String::from_utf8_lossy(error.as_bytes()).into_owned();
+            self.depart("the answer is not UTF-8, and declares no other charset").map(|()| text)
+        })?;
+        self.request.credential.hide(&mut text);
+        let mut output = self.read_value(&text, media_type)?;
+        if self.may_escape_secrets(&text) {
             self.hide_secrets(&mut output);
         }
         if let Some((result, more)) = self.binding.result.as_ref().zip(self.binding.more_field.as_ref()) {
@@ -139,8 +150,64 @@ impl Exchange<'_> {
             let parsed = || serde_json::from_str(schema.source()).unwrap_or_default();
             trim(self.server.backends.outputs[self.context.tool].get_or_init(parsed), &mut output);
         }
-        let fault = schema.check(&mut output, Check::Answer, self.server).await.fault_of_result();
-        fault.map_or(Ok(output), |cause| Err(internal(cause)))
+        let check = if self.request.connection.spec.strict { Check::Answer } else { Check::Result };
+        if let Some(cause) = schema.check(&mut output, check, self.server).await.fault_of_result() {
+            self.depart(&cause)?;
+        }
+        let json = text.trim_start_matches('\u{feff}').as_bytes();
+        if let Some(sent) = digits::has_floats(&output).then(|| digits::parse_marked(json)).flatten() {
+            let place = self.binding.result.as_ref().and_then(|field| output.get_mut(field));
+            match place {
+                Some(place) => digits::restore(place, &sent),
+                None => digits::restore(&mut output, &sent),
+            }
+        }
+        Ok(if output.is_object() { output } else { Map::from_iter([(RESULT_FIELD.into(), output)]).into() })
+    }
+
+    fn read_value(&self, text: &str, media_type: &str) -> Result<Value, Fault> {
+        let under = |field: &String, value| Ok(Map::from_iter([(field.clone(), value)]).into());
+        match &self.binding.result {
+            Some(field) if text.trim().is_empty() && self.binding.more_field.is_some() => {
+                under(field, Value::Array(Vec::new()))
+            }
+            _ if text.trim().is_empty() => Ok(Map::new().into()),
+            None => match self.parse(text) {
+                Some(value) => Ok(value),
+                None => self
+                    .depart("the answer is not JSON, or is past the bounds of a message")
+                    .map(|()| text.into()),
+            },
+            Some(field) => {
+                let is_plain = media_type.starts_with("text/") && !is_json(media_type);
+                let parsed =
+                    self.parse(text).filter(|value| !is_plain || value.is_array() || value.is_object());
+                under(field, parsed.unwrap_or_else(|| text.into()))
+            }
+        }
+    }
+
+    /// Fails for a strict back end. For any other, it logs each kind of departure once.
+    fn depart(&self, cause: &str) -> Result<(), Fault> {
+        if self.request.connection.spec.strict {
+            return Err(internal(cause.to_owned()));
+        }
+        // The same fault in another row of a list is no news.
+        let mut hasher = DefaultHasher::new();
+        (self.context.tool, cause.replace(|character: char| character.is_ascii_digit(), ""))
+            .hash(&mut hasher);
+        let mut logged = lock(&self.server.backends.logged);
+        if logged.len() >= MAX_LOGGED {
+            logged.clear();
+        }
+        if logged.insert(hasher.finish()) {
+            tracing::warn!(
+                tool = self.tool.name,
+                cause,
+                "the back end's answer departs from the output schema, and is passed on"
+            );
+        }
+        Ok(())
     }
 
     /// What the `Link` header says, or else whether the page is full.

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
-use serde::Serializer;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 use toolcat_spec::http::{BodyFormat, HttpBinding, Parameter, Style};
 
 use super::request::{Field, Misfit, form, named, unplaced};
 use super::styles::text;
+use crate::digits::to_json;
 
 /// The media type and the bytes of a call's body, if it has one.
 pub(super) fn write(binding: &HttpBinding, arguments: &Value) -> Result<Option<(String, Vec<u8>)>, Misfit> {
@@ -34,9 +35,9 @@ pub(super) fn write(binding: &HttpBinding, arguments: &Value) -> Result<Option<(
         }
     };
     let bytes = match (body.format, whole) {
-        (BodyFormat::Json, Some(value)) => value.to_string().into_bytes(),
+        (BodyFormat::Json, Some(value)) => to_json(value).into_bytes(),
         (BodyFormat::Json, None) => json(&fields()?),
-        (BodyFormat::Form, _) => form(&fields()?, &body.fields, None)?.into_bytes(),
+        (BodyFormat::Form, _) => form(&fields()?, &body.fields, &[])?.into_bytes(),
         (BodyFormat::Multipart, _) => {
             let (boundary, bytes) = multipart(&fields()?, arguments)?;
             return Ok(Some((format!("{}; boundary={boundary}", body.media_type), bytes)));
@@ -53,10 +54,13 @@ pub(super) fn write(binding: &HttpBinding, arguments: &Value) -> Result<Option<(
 }
 
 fn json(fields: &[Field<'_>]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let members = fields.iter().map(|field| (&field.parameter.name, field.value));
-    serde_json::Serializer::new(&mut bytes).collect_map(members).expect("the keys are strings");
-    bytes
+    struct Members<'a>(&'a [Field<'a>]);
+    impl Serialize for Members<'_> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_map(self.0.iter().map(|field| (&field.parameter.name, field.value)))
+        }
+    }
+    to_json(&Members(fields)).into_bytes()
 }
 
 /// Appends base64 as programs write it: in either alphabet, in lines, and with or without padding.
@@ -119,7 +123,7 @@ fn part(
     bytes.extend_from_slice(b"\r\n\r\n");
     match usual {
         Some(BodyFormat::Binary) => decode(value, parameter.argument(), bytes)?,
-        Some(BodyFormat::Json) => serde_json::to_writer(bytes, value).expect("a value can be written"),
+        Some(BodyFormat::Json) => bytes.extend_from_slice(to_json(value).as_bytes()),
         _ => bytes.extend_from_slice(text(value).as_bytes()),
     }
     Ok(())

@@ -6,10 +6,11 @@ use bytes::Bytes;
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER};
 use reqwest::{Method, StatusCode};
 use serde_json::Value;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 use toolcat_spec::http::HttpBinding;
 use toolcat_spec::{Effect, Tool};
 
+use super::issuer::Unissued;
 use super::receive::Received;
 use super::statuses::internal;
 use super::styles::escape;
@@ -64,8 +65,19 @@ impl Exchange<'_> {
         let reads = self.tool.effect == Effect::Read;
         let mut backoffs = BACKOFFS.into_iter();
         let mut redirects = 0;
+        let mut may_renew = self.request.connection.issuer.is_some();
+        if may_renew {
+            Box::pin(self.sign_in(false)).await?;
+        }
         loop {
             let attempt = self.attempt(share).await;
+            // The token may have been revoked. A request that is answered 401 has had no effect.
+            let is_unauthorized =
+                attempt.as_ref().is_ok_and(|received| received.status == StatusCode::UNAUTHORIZED);
+            if is_unauthorized && !self.redirected && std::mem::take(&mut may_renew) {
+                Box::pin(self.sign_in(true)).await?;
+                continue;
+            }
             let may_repeat = match &attempt {
                 Ok(received) => {
                     let status = received.status.as_u16();
@@ -91,8 +103,10 @@ impl Exchange<'_> {
                         None => Err(self.unfollowed(received.status)),
                     }
                 }
-                Ok(received) if received.status.as_u16() < 400 => self.answer(received).await,
-                Ok(received) => Err(self.refusal(&received)),
+                Ok(received) => match self.refusal(&received) {
+                    Some(refusal) => Err(refusal),
+                    None => self.answer(received).await,
+                },
                 Err(Silence::Unreachable(error)) => Err(self.silence(&self.cause(error), self.redirected)),
                 Err(Silence::Lost(error)) => Err(self.silence(&self.cause(error), true)),
                 Err(Silence::Fault(fault)) => Err(fault),
@@ -100,8 +114,28 @@ impl Exchange<'_> {
         }
     }
 
+    /// Gives the request a token from the back end's issuer.
+    async fn sign_in(&mut self, renews: bool) -> Result<(), Fault> {
+        let Request { connection, credential, subject, .. } = &self.request;
+        let Some(issuer) = &connection.issuer else { return Ok(()) };
+        let issued = timeout(
+            self.time_left() / 2,
+            issuer.credential(connection, subject.as_deref(), renews.then_some(credential)),
+        );
+        self.request.credential = match issued.await {
+            Ok(Ok(credential)) => credential,
+            Ok(Err(Unissued::Subject)) => return Err(self.without_credential()),
+            Ok(Err(Unissued::Settings(cause))) => {
+                return Err(internal(format!("the back end has no token: {cause}")));
+            }
+            Ok(Err(Unissued::Unavailable(cause))) => return Err(self.silence(&cause, false)),
+            Err(_) => return Err(self.silence("its OAuth issuer is too slow", false)),
+        };
+        Ok(())
+    }
+
     async fn attempt(&self, share: &mut Share) -> Result<Received, Silence> {
-        let Request { connection, method, url, body, .. } = &self.request;
+        let Request { connection, credential, method, url, body, .. } = &self.request;
         let _socket = tokio::select! {
             biased;
             socket = connection.sockets.acquire() => socket,
@@ -112,13 +146,15 @@ impl Exchange<'_> {
             }
         };
         let mut request = reqwest::Request::new(method.clone(), url.clone());
-        if let Some(credentials) = &connection.query {
+        if !credential.query.is_empty() {
+            // A redirect may have repeated them.
+            let own = || credential.query.iter().map(String::as_str);
             let others = url
                 .query()
                 .unwrap_or_default()
                 .split('&')
-                .filter(|pair| !pair.is_empty() && pair != credentials);
-            request.url_mut().set_query(Some(&others.chain([&**credentials]).collect::<Vec<_>>().join("&")));
+                .filter(|pair| !pair.is_empty() && own().all(|own| own != *pair));
+            request.url_mut().set_query(Some(&others.chain(own()).collect::<Vec<_>>().join("&")));
         }
         *request.headers_mut() = self.headers();
         if connection.spec.reservations {
@@ -148,12 +184,15 @@ impl Exchange<'_> {
     }
 
     fn headers(&self) -> HeaderMap {
-        let Request { connection, headers, .. } = &self.request;
+        let Request { connection, credential, headers, trace_parent, .. } = &self.request;
         let mut headers = headers.clone();
+        credential
+            .headers
+            .iter()
+            .for_each(|(name, value)| _ = headers.entry(name).or_insert_with(|| value.clone()));
         headers.entry(ACCEPT).or_insert(HeaderValue::from_static("application/json, */*;q=0.8"));
-        headers.extend(connection.headers.clone());
         // Its own span is the parent, if this server traces. Otherwise the client's trace passes through.
-        if let Some(parent) = Trace::current().as_parent().as_ref().or(self.context.trace_parent.as_deref()) {
+        if let Some(parent) = Trace::current().as_parent().as_ref().or(trace_parent.as_ref()) {
             let values = parent.headers().filter_map(|(name, value)| Some((name, value.try_into().ok()?)));
             values.for_each(|(name, value)| drop(headers.insert(name, value)));
         }
@@ -193,7 +232,7 @@ impl Exchange<'_> {
 
     fn cause(&self, error: reqwest::Error) -> String {
         let mut cause = with_sources(&error.without_url());
-        self.request.connection.hide_secrets_and_address(&mut cause);
+        self.request.hide_secrets_and_address(&mut cause);
         cause
     }
 }

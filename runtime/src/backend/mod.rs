@@ -2,8 +2,11 @@
 
 mod answer;
 mod body;
+mod credential;
 mod ending;
 mod exchange;
+mod issuer;
+mod reasons;
 mod receive;
 mod request;
 mod settings;
@@ -11,11 +14,11 @@ mod statuses;
 mod styles;
 mod trim;
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::Value;
-use toolcat_spec::http::HttpBinding;
+use toolcat_spec::http::{HttpBinding, Source};
 use toolcat_spec::{Binding, Contract};
 
 pub(crate) use self::ending::{Applied, Fault, Returned};
@@ -23,6 +26,7 @@ pub(crate) use self::exchange::forward;
 pub(crate) use self::request::Request;
 pub use self::settings::Backend;
 use self::settings::Connection;
+use crate::pipeline::Forwarding;
 use crate::{Bounds, BuildError, InvalidArgument, open_files};
 
 /// The back ends that were given in code, by name.
@@ -35,6 +39,10 @@ pub(crate) struct Backends {
     connections: Vec<Option<Arc<Connection>>>,
     /// Each tool's output schema, once a result has been trimmed to it.
     outputs: Vec<OnceLock<Value>>,
+    /// The bindings that have variables, with those filled in, by their tool.
+    filled: BTreeMap<usize, HttpBinding>,
+    /// The hashes of the departures from a schema that have been logged.
+    logged: Mutex<HashSet<u64>>,
 }
 
 impl Backends {
@@ -49,15 +57,22 @@ impl Backends {
         let used = BTreeSet::from_iter(
             (0..contract.tools.len()).filter_map(|tool| Some(binding(contract, tool)?.backend)),
         );
+        let has_variables =
+            |binding: &&HttpBinding| binding.parameters().any(|it| matches!(it.source, Source::Template(_)));
+        let filled = (0..contract.tools.len())
+            .filter_map(|tool| Some((tool, binding(contract, tool).filter(has_variables)?.clone())));
+        let mut filled = BTreeMap::from_iter(filled);
         for (at, spec) in contract.backends.iter().enumerate() {
             let in_code =
                 given.iter().rposition(|(name, _)| *name == spec.name).map(|at| given.swap_remove(at).1);
+            let bindings = filled.values_mut().filter(|binding| binding.backend == at);
             let sockets =
                 || open_files::allowance(bounds.calls.saturating_mul(used.len())).div_ceil(used.len());
-            let connection = used.contains(&at).then(|| Connection::open(spec, in_code, sockets()));
+            let connection = used.contains(&at).then(|| Connection::open(spec, in_code, sockets(), bindings));
             connections.push(connection.transpose().map_err(BuildError::new)?.map(Arc::new));
         }
-        Ok(Self { connections, outputs: contract.tools.iter().map(|_| OnceLock::new()).collect() })
+        let outputs = contract.tools.iter().map(|_| OnceLock::new()).collect();
+        Ok(Self { connections, outputs, filled, logged: Mutex::default() })
     }
 
     /// The request of a call, if its tool is bound to a back end that this server forwards to.
@@ -67,11 +82,15 @@ impl Backends {
         tool: usize,
         language: usize,
         arguments: &mut Value,
+        forwarding: Forwarding,
     ) -> Result<Option<Request>, InvalidArgument> {
         let Some(binding) = binding(contract, tool) else { return Ok(None) };
         let Some(Some(connection)) = self.connections.get(binding.backend) else { return Ok(None) };
-        let request = Request::new(connection, binding, arguments);
-        request.map(Some).map_err(|fault| fault.in_words(&contract.locales[language]))
+        let request =
+            Request::new(connection, self.filled.get(&tool).unwrap_or(binding), arguments, forwarding);
+        request
+            .map(Some)
+            .map_err(|fault| fault.explain(&contract.tools[tool].name, &contract.locales[language]))
     }
 }
 

@@ -1,11 +1,15 @@
 //! Reads a back end's response, within the bounds on its size and on the memory of all responses.
 
+use std::io::Read;
 use std::time::Duration;
 
-use reqwest::header::HeaderMap;
+use encoding_rs::{Encoding, UTF_8};
+use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
+use reqwest::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderMap};
 use reqwest::{Response, StatusCode};
 use tokio::time::timeout;
 use toolcat_spec::Effect;
+use toolcat_spec::http::is_json;
 
 use super::exchange::{Exchange, Silence};
 use crate::memory::{Share, UNCOUNTED_BYTES};
@@ -20,7 +24,8 @@ const ROOM_TIME: Duration = Duration::from_secs(5);
 pub(super) struct Received {
     pub status: StatusCode,
     pub headers: HeaderMap,
-    /// `None` if it is larger than the back end may send.
+    /// Decompressed, and in UTF-8 if it is text. `None` if it is larger than the back end may send, or is
+    /// that of a write and could not be read.
     pub body: Option<Vec<u8>>,
 }
 
@@ -30,24 +35,42 @@ impl Exchange<'_> {
         mut response: Response,
         share: &mut Share,
     ) -> Result<Received, Silence> {
+        let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
+        let read = async {
+            let Some(body) = self.read(response, share).await? else { return Ok(None) };
+            Ok(self.decompress(body, &headers, share).await?.map(|body| to_utf8(body, &headers)))
+        };
+        match read.await {
+            Ok(body) => Ok(Received { status, headers, body }),
+            // The status alone says that a write has succeeded, or has been refused.
+            Err(_) if self.keeps_unread_writes() && (status.is_success() || status.is_client_error()) => {
+                Ok(Received { status, headers, body: None })
+            }
+            Err(silence) => Err(silence),
+        }
+    }
+
+    pub(super) fn keeps_unread_writes(&self) -> bool {
+        self.tool.effect != Effect::Read && !self.request.connection.spec.strict
+    }
+
+    async fn read(&self, mut response: Response, share: &mut Share) -> Result<Option<Vec<u8>>, Silence> {
         let most = self.request.connection.spec.max_response as usize;
         let length = response.content_length().map(|length| usize::try_from(length).unwrap_or(usize::MAX));
-        let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
-        let mut received = Received { status, headers, body: None };
         match length {
-            Some(length) if length > most => return Ok(received),
+            Some(length) if length > most => return Ok(None),
             Some(length) => self.reserve(share, weight(length)).await?,
             None => {}
         }
         // A body of unknown length grows only while it leaves room for a whole one, and then waits for that.
         // Otherwise, half-read bodies could fill the memory and wait for each other.
-        let whole = most.saturating_mul(COPIES).min(self.room() / 2);
+        let whole = self.whole_weight();
         let mut is_reserved = length.is_some();
         let mut body = Vec::with_capacity(length.unwrap_or(0));
         while let Some(chunk) = response.chunk().await.map_err(Silence::Lost)? {
             let length = body.len() + chunk.len();
             if length > most {
-                return Ok(received);
+                return Ok(None);
             }
             if !is_reserved && !share.try_resize(weight(length), self.room() - whole) {
                 self.reserve(share, whole).await?;
@@ -55,8 +78,43 @@ impl Exchange<'_> {
             }
             body.extend_from_slice(&chunk);
         }
-        received.body = Some(body);
-        Ok(received)
+        Ok(Some(body))
+    }
+
+    /// No compression is asked for, but some back ends always use it.
+    async fn decompress(
+        &self,
+        body: Vec<u8>,
+        headers: &HeaderMap,
+        share: &mut Share,
+    ) -> Result<Option<Vec<u8>>, Silence> {
+        let coding =
+            headers.get(CONTENT_ENCODING).map(|coding| coding.as_bytes().trim_ascii().to_ascii_lowercase());
+        let decoder: Box<dyn Read + Send> = match coding.as_deref().filter(|_| !body.is_empty()) {
+            Some(b"gzip" | b"x-gzip") => Box::new(MultiGzDecoder::new(&body[..])),
+            Some(b"deflate") => Box::new(ZlibDecoder::new(&body[..])),
+            Some(b"br" | b"zstd" | b"compress") => {
+                return Err(Silence::Fault(
+                    self.silence("its answer is compressed with neither gzip nor deflate", true),
+                ));
+            }
+            _ => return Ok(Some(body)),
+        };
+        let most = self.request.connection.spec.max_response;
+        share.resize(0);
+        self.reserve(share, self.whole_weight()).await?;
+        let mut plain = Vec::new();
+        let decoded = decoder.take(most + 1).read_to_end(&mut plain);
+        share.resize(weight(plain.len()));
+        decoded.map_err(|error| {
+            Silence::Fault(self.silence(&format!("its answer cannot be decompressed: {error}"), true))
+        })?;
+        Ok(Some(plain).filter(|plain| plain.len() as u64 <= most))
+    }
+
+    /// What is set aside for a body that may be as large as any.
+    fn whole_weight(&self) -> usize {
+        weight(self.request.connection.spec.max_response as usize).min(self.room() / 2)
     }
 
     fn room(&self) -> usize {
@@ -83,4 +141,26 @@ impl Exchange<'_> {
 /// What a body of this length counts for. A small one is never crowded out.
 fn weight(length: usize) -> usize {
     if length <= UNCOUNTED_BYTES { 0 } else { length.saturating_mul(COPIES) }
+}
+
+/// Text in the charset that it declares. Some servers declare one for any file.
+fn to_utf8(body: Vec<u8>, headers: &HeaderMap) -> Vec<u8> {
+    let media_type = headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let Some((essence, parameters)) = media_type.split_once(';') else { return body };
+    let mut pairs = parameters.split(';').filter_map(|pair| pair.split_once('='));
+    let label = pairs
+        .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))
+        .map(|pair| pair.1.trim_matches([' ', '"']));
+    let is_text = || {
+        let essence = essence.trim().to_ascii_lowercase();
+        essence.starts_with("text/")
+            || is_json(&essence)
+            || ["xml", "yaml", "csv", "ndjson"].iter().any(|end| essence.ends_with(end))
+    };
+    match label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes())) {
+        Some(encoding) if encoding != UTF_8 && is_text() => {
+            encoding.decode(&body).0.into_owned().into_bytes()
+        }
+        _ => body,
+    }
 }

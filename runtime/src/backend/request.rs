@@ -10,39 +10,78 @@ use percent_encoding::percent_decode_str;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Method, Url};
 use serde_json::Value;
-use toolcat_spec::http::{Auth, HttpBinding, Parameter, PathPiece, Source, Style};
+use toolcat_spec::http::{BackendSpec, HttpBinding, Parameter, PathPiece, Source, Style, TokenSource};
+use toolcat_spec::locale::Arg;
 use toolcat_spec::{Locale, pointer};
 
+use super::credential::Credential;
 use super::settings::Connection;
 use super::{body, styles};
-use crate::InvalidArgument;
+use crate::observe::TraceParent;
+use crate::pipeline::Forwarding;
+use crate::{InvalidArgument, digits};
 
 /// The longest URL that the HTTP client sends.
 const MAX_URL_BYTES: usize = 65_534;
 
-/// A request that is ready to be sent, but for the credentials and the caller.
+/// A request that is ready to be sent, but for an issuer's token and the caller's name.
 pub(crate) struct Request {
     pub(super) connection: Arc<Connection>,
+    pub(super) credential: Arc<Credential>,
+    /// The caller's token, if an issuer is to exchange it.
+    pub(super) subject: Option<String>,
+    /// Whether the credential is the caller's own.
+    pub(super) is_callers: bool,
+    pub(super) trace_parent: Option<TraceParent>,
     pub(super) method: Method,
     pub(super) url: Url,
     pub(super) headers: HeaderMap,
     pub(super) body: Bytes,
 }
 
-/// An argument that fits its schema, but not its place in the request.
-pub(super) struct Misfit {
-    argument: Option<String>,
-    phrase: &'static str,
+/// Why a call that fits its schema cannot be sent.
+pub(super) enum Misfit {
+    /// An argument does not fit its place in the request, for the reason of this phrase.
+    Argument(Option<String>, &'static str),
+    /// This parameter of the path would take its value if it had another style.
+    Slash(Parameter),
+    /// The caller has sent no usable credential in this header.
+    Credential(String),
 }
 
 impl Misfit {
     pub fn new(argument: Option<&str>, phrase: &'static str) -> Self {
-        Self { argument: argument.map(str::to_owned), phrase }
+        Self::Argument(argument.map(str::to_owned), phrase)
     }
 
-    pub fn in_words(self, locale: &Locale) -> InvalidArgument {
-        let path = self.argument.map(|name| format!("/{}", pointer::escape(&name))).unwrap_or_default();
-        InvalidArgument::new(path, locale.phrase(self.phrase))
+    pub fn credential(spec: &BackendSpec) -> Self {
+        Self::Credential(if let TokenSource::Header(name) = &spec.token {
+            name.clone()
+        } else {
+            "Authorization".into()
+        })
+    }
+
+    pub fn explain(self, tool: &str, locale: &Locale) -> InvalidArgument {
+        match self {
+            Self::Argument(argument, phrase) => {
+                let path = argument.map(|name| format!("/{}", pointer::escape(&name))).unwrap_or_default();
+                InvalidArgument::new(path, locale.phrase(phrase))
+            }
+            Self::Slash(parameter) => {
+                let setting = format!("path: {{{}: {{style: encoded_path}}}}", parameter.name);
+                tracing::warn!(
+                    tool,
+                    setting,
+                    "a slash in a path's argument is refused; if the API takes it as %2F, add this setting to `http`"
+                );
+                Self::new(parameter.argument(), "invalid.segment").explain(tool, locale)
+            }
+            Self::Credential(header) => InvalidArgument::new(
+                "",
+                locale.say("invalid.refused.credential", &[("name", Arg::Text(&header))]),
+            ),
+        }
     }
 }
 
@@ -85,6 +124,8 @@ fn value_of<'a>(parameter: &'a Parameter, arguments: &'a Value) -> Option<&'a Va
     match &parameter.source {
         Source::Argument(name) => arguments.get(name),
         Source::Value(value) => Some(value),
+        // They are filled in when the server starts.
+        Source::Template(_) => None,
     }
 }
 
@@ -94,19 +135,30 @@ impl Request {
         connection: &Arc<Connection>,
         binding: &HttpBinding,
         arguments: &mut Value,
+        Forwarding { trace_parent, exact_arguments, presented }: Forwarding,
     ) -> Result<Self, Misfit> {
         binding.defaults.iter().for_each(|default| fill(arguments, &default.path, &default.value));
+        let exact = exact_arguments.map(|sent| {
+            let mut exact = arguments.clone();
+            digits::restore(&mut exact, &sent);
+            drop_zero_fractions(&mut exact);
+            exact
+        });
         drop_zero_fractions(arguments);
-        let arguments = &*arguments;
+        let arguments = exact.as_ref().unwrap_or(arguments);
+        let sent = presented.as_ref().map(|tokens| tokens[binding.backend].as_deref());
+        let (credential, subject) =
+            credential(connection, sent).ok_or_else(|| Misfit::credential(&connection.spec))?;
 
         let mut in_query: Vec<_> = named(&binding.query, arguments).collect();
         if binding.body_of_fields().is_none() {
             in_query.extend(unplaced(arguments, |name| !binding.places(name)));
         }
-        let credential = if let Auth::Query(name) = &connection.spec.auth { Some(&**name) } else { None };
-        let query = form(&in_query, &binding.query, credential)?;
+        let query = form(&in_query, &binding.query, &Vec::from_iter(connection.spec.own_query()))?;
         let url = connection.url(&path(&binding.path, arguments)?, &query);
-        if url.as_str().len() + connection.query.as_ref().map_or(0, |pair| pair.len() + 1) > MAX_URL_BYTES {
+        if url.as_str().len() + credential.query.iter().map(|pair| pair.len() + 1).sum::<usize>()
+            > MAX_URL_BYTES
+        {
             return Err(Misfit::new(None, "invalid.refused.large"));
         }
 
@@ -117,8 +169,44 @@ impl Request {
             content = bytes.into();
         }
         let method = binding.method.parse().map_err(|_| Misfit::new(None, "invalid.other"))?;
-        Ok(Self { connection: connection.clone(), method, url, headers, body: content })
+        let is_callers = sent.flatten().is_some();
+        Ok(Self {
+            connection: connection.clone(),
+            credential,
+            subject,
+            is_callers,
+            trace_parent,
+            method,
+            url,
+            headers,
+            body: content,
+        })
     }
+
+    /// Takes the secrets and the address out of a text about a failure, and says whether it had any.
+    pub(super) fn hide_secrets_and_address(&self, text: &mut String) -> bool {
+        self.credential.hide(text) | self.connection.hide_address(text)
+    }
+}
+
+/// The credential, and the token to exchange. `sent` is what came in the caller's header, and `None` where
+/// there are no headers, as on stdio. Only there does the environment's token stand in for the caller's.
+fn credential(
+    connection: &Connection,
+    sent: Option<Option<&str>>,
+) -> Option<(Arc<Credential>, Option<String>)> {
+    let standing = connection.standing.clone();
+    Some(match (&connection.spec.token, sent) {
+        (TokenSource::Header(_), Some(token)) => {
+            (connection.fixed.with_token(&connection.spec, token?)?.into(), None)
+        }
+        // The store's own tokens mean nothing to an issuer, and must not reach one.
+        (TokenSource::TokenExchange(_), Some(token)) => {
+            (standing, Some(token.filter(|token| !token.starts_with("tc_"))?.into()))
+        }
+        (TokenSource::TokenExchange(_), None) => (standing, Some(connection.subject.clone()?)),
+        _ => (standing, None),
+    })
 }
 
 fn fill(value: &mut Value, path: &[Option<String>], default: &Value) {
@@ -173,7 +261,12 @@ fn path(pieces: &[PathPiece], arguments: &Value) -> Result<String, Misfit> {
         let start = path[..at].rfind('/').map_or(0, |slash| slash + 1);
         let segment = path[start..].split('/').next().unwrap_or_default();
         if is_empty || !stays_in_place(segment, parameter.style == Style::EncodedPath) {
-            return Err(Misfit::new(parameter.argument(), "invalid.segment"));
+            let has_slash = !is_empty && stays_in_place(segment, true);
+            return Err(if has_slash {
+                Misfit::Slash(parameter.clone())
+            } else {
+                Misfit::new(parameter.argument(), "invalid.segment")
+            });
         }
     }
     Ok(path)
@@ -195,9 +288,11 @@ fn stays_in_place(segment: &str, may_have_slashes: bool) -> bool {
 pub(super) fn form(
     fields: &[Field<'_>],
     parameters: &[Parameter],
-    reserved: Option<&str>,
+    reserved: &[&str],
 ) -> Result<String, Misfit> {
-    let listed = LazyCell::new(|| Names::of(parameters.iter().map(|other| &*other.name).chain(reserved)));
+    let listed = LazyCell::new(|| {
+        Names::of(parameters.iter().map(|other| &*other.name).chain(reserved.iter().copied()))
+    });
     let given = LazyCell::new(|| Names::of(fields.iter().map(|other| &*other.parameter.name)));
     let mut pairs = Vec::new();
     for Field { parameter, value, is_unplaced } in fields {
@@ -206,6 +301,7 @@ pub(super) fn form(
             if ((is_member || *is_unplaced) && listed.has(&name)) || (is_member && given.has(&name)) {
                 return Err(Misfit::new(parameter.argument(), "invalid.reserved"));
             }
+            let value = if parameter.allow_reserved { styles::with_reserved(&value) } else { value };
             pairs.push(format!("{}={value}", styles::escape(&name)));
         }
     }
@@ -235,7 +331,7 @@ fn headers(parameters: &[Parameter], arguments: &Value) -> Result<HeaderMap, Mis
     for Field { parameter, value, .. } in named(parameters, arguments).filter(|field| !field.value.is_null())
     {
         let text = match parameter.style {
-            Style::Json => value.to_string(),
+            Style::Json => digits::to_json(value),
             _ => styles::joined(value, ",", parameter.explode, |text| text.into()),
         };
         let value = HeaderValue::try_from(&text).ok().filter(|_| !text.contains(char::is_control));

@@ -1,35 +1,31 @@
 //! A back end's address and credentials, which no message of this module repeats.
 
+use std::collections::HashMap;
 use std::env::{self, VarError};
 use std::fmt;
+use std::sync::Arc;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, Url};
 use tokio::sync::Semaphore;
-use toolcat_spec::http::{Auth, BackendSpec};
+use toolcat_spec::http::{BackendSpec, HttpBinding, Source, TokenSource};
+use toolcat_spec::variables::expand;
 
-use super::styles::escape;
+use super::credential::{Credential, replace};
+use super::issuer::Issuer;
 use crate::http_client::{http_client, is_plain};
-
-/// A shorter token could be an ordinary word of an answer.
-const SHORTEST_SECRET: usize = 8;
-
-/// The shortest user name that is taken for a key, although a password comes with it.
-const SHORTEST_KEY: usize = 16;
 
 /// A back end's address and credentials, given in code in place of the environment's.
 #[derive(Clone)]
 pub struct Backend {
     url: String,
     token: Option<String>,
+    variables: HashMap<String, String>,
 }
 
 impl Backend {
     /// The back end at this address, such as `https://api.example.com/v2`.
     pub fn new(url: impl Into<String>) -> Self {
-        Self { url: url.into(), token: None }
+        Self { url: url.into(), token: None, variables: HashMap::new() }
     }
 
     /// The same back end with these credentials. `auth` in `catalog.yaml` says where they go.
@@ -38,20 +34,43 @@ impl Backend {
         Self { token: Some(token.into()), ..self }
     }
 
+    /// The same back end with a value for any other variable that it would read from the environment.
+    #[must_use]
+    pub fn variable(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.variables.insert(name.into(), value.into());
+        self
+    }
+
     fn from_env(prefix: &str) -> Result<Self, String> {
-        let read = |suffix: &str| match env::var(format!("{prefix}_{suffix}")) {
-            Ok(value) => Ok(Some(value).filter(|value| !value.trim().is_empty())),
-            Err(VarError::NotPresent) => Ok(None),
-            Err(VarError::NotUnicode(_)) => Err(format!("{prefix}_{suffix} is not UTF-8")),
-        };
-        let url = read("URL")?.ok_or_else(|| {
+        let url = read_env(&format!("{prefix}_URL"))?.ok_or_else(|| {
             format!(
                 "tools are bound to a back end with `http:`: set {prefix}_URL to its address, and {prefix}_TOKEN if it \
                  needs credentials"
             )
         })?;
-        Ok(Self { url, token: read("TOKEN")? })
+        Ok(Self { token: read_env(&format!("{prefix}_TOKEN"))?, ..Self::new(url) })
     }
+
+    pub(super) fn read(&self, name: &str) -> Result<String, String> {
+        let value =
+            self.variables.get(name).cloned().map_or_else(|| read_env(name), |value| Ok(Some(value)))?;
+        value
+            .map(|value| value.trim().to_owned())
+            .ok_or_else(|| format!("a back end needs the variable {name}: set it"))
+    }
+}
+
+fn read_env(name: &str) -> Result<Option<String>, String> {
+    match env::var(name) {
+        Ok(value) => Ok(Some(value).filter(|value| !value.trim().is_empty())),
+        Err(VarError::NotPresent) => Ok(None),
+        Err(VarError::NotUnicode(_)) => Err(format!("{name} is not UTF-8")),
+    }
+}
+
+pub(super) fn web_address(text: &str, what: &str) -> Result<Url, String> {
+    let url = Url::parse(text.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    url.ok_or_else(|| format!("{what} is no web address such as https://api.example.com/v2"))
 }
 
 impl fmt::Debug for Backend {
@@ -67,24 +86,29 @@ pub(super) struct Connection {
     /// One for each request that may be under way.
     pub sockets: Semaphore,
     base: Url,
-    /// The credentials, if they go in a header.
-    pub headers: HeaderMap,
-    /// The credentials as `name=value`, if they go in the query.
-    pub query: Option<String>,
-    /// The credentials in each form that a back end could echo.
-    secrets: Vec<String>,
+    /// What every request carries beside its token.
+    pub fixed: Credential,
+    /// The same with the token of the environment, if there is one.
+    pub standing: Arc<Credential>,
+    pub issuer: Option<Issuer>,
+    /// The token of the environment, where it is one to exchange.
+    pub subject: Option<String>,
 }
 
 impl Connection {
-    pub fn open(spec: &BackendSpec, in_code: Option<Backend>, sockets: usize) -> Result<Self, String> {
+    /// It also fills in the variables of its tools' bindings.
+    pub fn open<'b>(
+        spec: &BackendSpec,
+        in_code: Option<Backend>,
+        sockets: usize,
+        bindings: impl Iterator<Item = &'b mut HttpBinding>,
+    ) -> Result<Self, String> {
         let (address, credentials) = match in_code {
             Some(_) => ("the back end's address".to_owned(), "the back end's token".to_owned()),
             None => (format!("{}_URL", spec.env), format!("{}_TOKEN", spec.env)),
         };
-        let Backend { url, token } = in_code.map_or_else(|| Backend::from_env(&spec.env), Ok)?;
-        let base = Url::parse(url.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-        let base =
-            base.ok_or_else(|| format!("{address} is no web address such as https://api.example.com/v2"))?;
+        let backend = in_code.map_or_else(|| Backend::from_env(&spec.env), Ok)?;
+        let base = web_address(&backend.url, &address)?;
         if !is_plain(&base) {
             return Err(format!(
                 "{address} must end with its path and name no user: credentials go in {credentials}"
@@ -92,45 +116,21 @@ impl Connection {
         }
         let client =
             http_client(&base).map_err(|error| format!("cannot set up HTTPS for {address}: {error}"))?;
-        let (headers, query, secrets) = Default::default();
-        let sockets = Semaphore::new(sockets.min(Semaphore::MAX_PERMITS));
-        let mut connection = Self { spec: spec.clone(), client, sockets, base, headers, query, secrets };
-        if let Some(token) = token {
-            connection
-                .authorize(token.trim())
-                .ok_or_else(|| format!("{credentials} cannot be sent in a header"))?;
-        }
-        Ok(connection)
-    }
-
-    fn authorize(&mut self, token: &str) -> Option<()> {
-        let basic = STANDARD.encode(token);
-        let (user, password) = token.split_once(':').unwrap_or(("", token));
-        // Many APIs take their key as the user, with no password or a fixed one: `KEY:`, `KEY:api_token`.
-        let is_key = password.len() <= 1 || (user.len() >= SHORTEST_KEY && !user.contains('@'));
-        let key = if is_key { user } else { "" };
-        let bare = token.strip_prefix("Bearer ").unwrap_or(token);
-        // What follows any other scheme, as in `Token KEY`.
-        let last_word = token.rsplit(' ').next().unwrap_or(token);
-        for form in [token, &escape(token), &basic, last_word, password, key, &escape(key)] {
-            if form.len().min(token.len()) >= SHORTEST_SECRET && self.secrets.iter().all(|kept| kept != form)
-            {
-                self.secrets.push(form.to_owned());
+        let fixed = fixed_values(spec, &backend, bindings)?;
+        let (issuer, token, subject) = match (&spec.token, backend.token.clone()) {
+            (TokenSource::TokenExchange(request), token) => {
+                (Some(Issuer::new(spec, request, &backend)?), None, token)
             }
-        }
-        let (name, value) = match &self.spec.auth {
-            Auth::Bearer => (AUTHORIZATION, format!("Bearer {bare}")),
-            Auth::Basic => (AUTHORIZATION, format!("Basic {basic}")),
-            Auth::Header(name) => (HeaderName::try_from(name).ok()?, token.to_owned()),
-            Auth::Query(name) => {
-                self.query = Some(format!("{}={}", escape(name), escape(token)));
-                return Some(());
+            // A token that is at hand stands in for the issuer, as in a first try.
+            (TokenSource::ClientCredentials(request), None) => {
+                (Some(Issuer::new(spec, request, &backend)?), None, None)
             }
+            (_, token) => (None, token, None),
         };
-        let mut value = HeaderValue::try_from(value).ok()?;
-        value.set_sensitive(true);
-        self.headers.insert(name, value);
-        Some(())
+        let standing = token.map_or(Some(fixed.clone()), |token| fixed.with_token(spec, &token));
+        let standing = standing.ok_or_else(|| format!("{credentials} cannot be sent in a header"))?.into();
+        let sockets = Semaphore::new(sockets.min(Semaphore::MAX_PERMITS));
+        Ok(Self { spec: spec.clone(), client, sockets, base, fixed, standing, issuer, subject })
     }
 
     /// The address of a path. Only the path and the query can differ from the back end's own.
@@ -153,28 +153,39 @@ impl Connection {
         self.base.path().trim_end_matches('/')
     }
 
-    pub fn has_secrets(&self) -> bool {
-        !self.secrets.is_empty()
-    }
-
-    /// Takes the credentials out of a text of the back end's, and says whether it had any.
-    pub fn hide_secrets(&self, text: &mut String) -> bool {
-        self.secrets.iter().fold(false, |found, secret| replace(text, secret, "[hidden]") | found)
-    }
-
-    /// Takes the credentials and the address out of a text about a failure, and says whether it had any.
-    pub fn hide_secrets_and_address(&self, text: &mut String) -> bool {
+    /// Takes the address out of a text about a failure, and says whether it had it.
+    pub fn hide_address(&self, text: &mut String) -> bool {
         // A bare name, such as `api`, is also a word.
         let host = self.base.host_str().filter(|host| host.contains(['.', ':']));
         let names = [self.base.authority()].into_iter().chain(host);
-        names.fold(self.hide_secrets(text), |found, name| replace(text, name, "[back end]") | found)
+        names.fold(false, |found, name| replace(text, name, "[back end]") | found)
     }
 }
 
-fn replace(text: &mut String, part: &str, mark: &str) -> bool {
-    let found = text.contains(part);
-    if found {
-        *text = text.replace(part, mark);
+/// The headers and the query of every request. Whatever comes from a variable is a secret.
+fn fixed_values<'b>(
+    spec: &BackendSpec,
+    backend: &Backend,
+    bindings: impl Iterator<Item = &'b mut HttpBinding>,
+) -> Result<Credential, String> {
+    let mut fixed = Credential::default();
+    let fill = |fixed: &mut Credential, template: &str| {
+        expand(template, |name| backend.read(name).inspect(|value| fixed.keep_secret(value)))
+    };
+    for (name, template) in &spec.headers {
+        let value = fill(&mut fixed, template)?;
+        fixed
+            .add_header(name, &value)
+            .ok_or_else(|| format!("the value of `{name}` cannot be sent in a header"))?;
     }
-    found
+    for (name, template) in &spec.query {
+        let value = fill(&mut fixed, template)?;
+        fixed.add_to_query(name, &value);
+    }
+    for parameter in bindings.flat_map(HttpBinding::parameters_mut) {
+        if let Source::Template(template) = &parameter.source {
+            parameter.source = Source::Value(fill(&mut fixed, template)?.into());
+        }
+    }
+    Ok(fixed)
 }

@@ -1,20 +1,21 @@
 //! Turns a back end's refusal, or its silence, into one of the catalog's errors. Its own words reach
-//! the client only as a detail that the catalog asks for.
+//! the client only where the catalog asks for them, by `reasons` or as a detail.
 
 use std::cell::LazyCell;
 use std::time::{Duration, SystemTime};
 
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
-use serde_json::Value;
+use serde_json::{Value, json};
 use toolcat_spec::http::{DetailSource, StatusRule};
 use toolcat_spec::locale::Arg;
-use toolcat_spec::{Builtin, Effect, ErrorId};
+use toolcat_spec::{Builtin, Effect, ErrorId, Locale};
 
 use super::answer::rewrite_strings;
 use super::exchange::Exchange;
 use super::receive::Received;
-use super::{Applied, Fault};
+use super::request::Misfit;
+use super::{Applied, Fault, reasons};
 use crate::error_object::Draft;
 use crate::{Failure, InvalidArgument};
 
@@ -24,9 +25,40 @@ const LONGEST_WAIT: Duration = Duration::from_secs(366 * 24 * 3600);
 const MAX_DETAIL_BYTES: usize = 2_000;
 
 impl Exchange<'_> {
-    /// The error for a status of 400 or more.
-    pub(super) fn refusal(&self, received: &Received) -> Fault {
+    /// The error that a response stands for. `None` is a success.
+    pub(super) fn refusal(&self, received: &Received) -> Option<Fault> {
         let status = received.status.as_u16();
+        let body = LazyCell::new(|| self.error_body(received));
+        let holds = |(pointer, wanted): &(String, Option<Value>)| match (body.pointer(pointer), wanted) {
+            (Some(found), Some(wanted)) => found == wanted,
+            (Some(found), None) => {
+                ![json!(null), json!(false), json!(""), json!([]), json!({})].contains(found)
+            }
+            (None, _) => false,
+        };
+        let matches = |rule: &&StatusRule| {
+            (rule.statuses.0..=rule.statuses.1).contains(&status) && rule.when.iter().all(holds)
+        };
+        let rule = self.binding.errors.iter().find(matches);
+        (status >= 400 || rule.is_some()).then(|| self.error(received, rule, &body))
+    }
+
+    /// The body as JSON, or else as text, with no secret and no address in it.
+    fn error_body(&self, received: &Received) -> Value {
+        let mut text = String::from_utf8_lossy(received.body.as_deref().unwrap_or_default()).into_owned();
+        // Before it is parsed too, as a secret of digits may stand there as a number.
+        self.request.credential.hide(&mut text);
+        let mut body = self.parse(&text).unwrap_or_else(|| text.into());
+        rewrite_strings(&mut body, &|text| self.request.hide_secrets_and_address(text));
+        body
+    }
+
+    fn error(&self, received: &Received, rule: Option<&StatusRule>, body: &Value) -> Fault {
+        let status = received.status.as_u16();
+        // What a 401 or a 5xx says is about the server's own credentials, or the back end's insides.
+        let tells = self.request.connection.spec.reasons && status < 500 && ![401, 407].contains(&status);
+        let reasons = if tells { reasons::read(body, self.binding, &self.arguments) } else { Vec::new() };
+        let draft = |error, wait| self.draft(error, status, wait, &reasons);
         let wait = retry_after(&received.headers).or([408, 429, 503].contains(&status).then_some(USUAL_WAIT));
         let writes = self.tool.effect != Effect::Read;
         let applied = match status {
@@ -37,40 +69,44 @@ impl Exchange<'_> {
             408 | 429 => Applied::No,
             _ => Applied::AsHandler,
         };
-        let matches = |rule: &&StatusRule| (rule.statuses.0..=rule.statuses.1).contains(&status);
         // A range such as `5XX` must not hide that a write may have been applied, nor `4XX` a rate limit.
         let is_special = applied == Applied::Unknown || status == 429;
-        let rule = self
-            .binding
-            .errors
-            .iter()
-            .find(matches)
-            .filter(|rule| !is_special || rule.statuses.0 == rule.statuses.1);
+        let rule = rule.filter(|rule| !is_special || rule.statuses.0 == rule.statuses.1);
         if let Some(rule) = rule {
-            let mut draft = self.draft(rule.error, status, wait);
-            draft.details.extend(self.details(rule, received));
+            let mut draft = draft(rule.error, wait);
+            draft.details.extend(self.details(rule, body));
             return Fault::Backend(draft, applied);
         }
         let cause = format!("the back end answered {status}");
         match status {
             _ if applied == Applied::Unknown => self.silence(&cause, true),
+            401 if self.request.is_callers => self.without_credential(),
             401 | 407 => {
                 let env = &self.request.connection.spec.env;
                 internal(format!(
                     "{cause}: it did not take the credentials ({env}_TOKEN, and `auth` in catalog.yaml)"
                 ))
             }
-            429 => Fault::Backend(self.draft(Builtin::RateLimited.id(), status, wait), applied),
+            429 => Fault::Backend(draft(Builtin::RateLimited.id(), wait), applied),
             408 | 502..=504 => {
                 tracing::warn!(tool = self.tool.name, cause, "the back end is unavailable");
-                Fault::Backend(
-                    self.draft(Builtin::Unavailable.id(), status, wait.or(Some(USUAL_WAIT))),
-                    applied,
-                )
+                Fault::Backend(draft(Builtin::Unavailable.id(), wait.or(Some(USUAL_WAIT))), applied)
             }
-            402 | 405 | 406 | 411 | 415 | 500.. => internal(cause),
-            _ => Fault::Backend(self.draft(Builtin::InvalidArguments.id(), status, wait), Applied::No),
+            405 | 406 | 411 | 415 | 500.. => internal(cause),
+            _ => Fault::Backend(draft(Builtin::InvalidArguments.id(), wait), Applied::No),
         }
+    }
+
+    /// The error for a caller whose own credential is not taken.
+    pub(super) fn without_credential(&self) -> Fault {
+        Failure::InvalidArgument(
+            Misfit::credential(&self.request.connection.spec).explain(&self.tool.name, self.locale()),
+        )
+        .into()
+    }
+
+    pub(super) fn locale(&self) -> &Locale {
+        &self.server.contract.locales[self.context.language]
     }
 
     /// The error for a request that got no usable response. It was `sent` if the back end may have it.
@@ -94,20 +130,42 @@ impl Exchange<'_> {
     }
 
     /// Fills every placeholder that a back end's answer can, whichever of them the error's texts use.
-    fn draft(&self, error: ErrorId, status: u16, wait: Option<Duration>) -> Draft {
-        let contract = &self.server.contract;
-        let locale = &contract.locales[self.context.language];
+    fn draft(
+        &self,
+        error: ErrorId,
+        status: u16,
+        wait: Option<Duration>,
+        reasons: &[InvalidArgument],
+    ) -> Draft {
+        let locale = self.locale();
         let problem = locale.phrase(match status {
+            402 => "invalid.refused.payment",
             403 | 451 => "invalid.refused.forbidden",
             404 | 410 => "invalid.refused.missing",
             409 | 412 | 423 | 428 => "invalid.refused.conflict",
             413 | 414 | 431 => "invalid.refused.large",
             _ => "invalid.refused",
         });
+        let says = |text: &str| locale.say("invalid.refused.reason", &[("reason", Arg::Text(text))]);
         let draft = if error == Builtin::InvalidArguments.id() {
-            Draft::invalid(&[InvalidArgument::new("", problem)])
-        } else {
+            let fault = |reason: &InvalidArgument| match &*reason.path {
+                "" => InvalidArgument::new("", says(&reason.message)),
+                _ => reason.clone(),
+            };
+            let kind = (reasons.is_empty() || ![200, 400, 422].contains(&status))
+                .then(|| InvalidArgument::new("", problem));
+            Draft::invalid(&Vec::from_iter(kind.into_iter().chain(reasons.iter().map(fault))))
+        } else if reasons.is_empty() {
             Draft::new(error).text("problems", problem.to_owned())
+        } else {
+            let mut draft = Draft::new(error).text("problems", problem.to_owned());
+            let reason = Vec::from_iter(reasons.iter().take(3).map(ToString::to_string)).join(" ");
+            if reasons.iter().any(|reason| !reason.path.is_empty()) {
+                draft = draft.faults(reasons);
+            }
+            draft.remark = Some(says(&reason));
+            draft.details.insert("reason".into(), reason.into());
+            draft
         };
         let draft = match wait {
             Some(wait) => draft.wait(wait),
@@ -117,21 +175,10 @@ impl Exchange<'_> {
         draft.figure("timeout", Arg::Duration(self.elapsed())).or_else("invalid.refused.rate")
     }
 
-    fn details(&self, rule: &StatusRule, received: &Received) -> Vec<(String, Value)> {
-        let hide = |text: &mut String| self.request.connection.hide_secrets_and_address(text);
-        let body = LazyCell::new(|| {
-            let mut text = String::from_utf8_lossy(received.body.as_deref().unwrap_or_default()).into_owned();
-            // Before it is parsed too, as a secret of digits may stand there as a number.
-            self.request.connection.hide_secrets(&mut text);
-            self.parse(&text).unwrap_or_default()
-        });
+    fn details(&self, rule: &StatusRule, body: &Value) -> Vec<(String, Value)> {
         let value = |source: &DetailSource| match source {
             DetailSource::Argument(name) => self.arguments.get(name).filter(|value| is_short(value)).cloned(),
-            DetailSource::Response(pointer) => {
-                let mut value = body.pointer(pointer)?.clone();
-                rewrite_strings(&mut value, &hide);
-                Some(value).filter(is_short)
-            }
+            DetailSource::Response(pointer) => body.pointer(pointer).filter(|value| is_short(value)).cloned(),
         };
         let detail = |(name, source): &(String, DetailSource)| {
             (name.clone(), value(source).unwrap_or_else(|| "".into()))

@@ -6,6 +6,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use toolcat_spec::http::Style;
 
+use crate::digits::{digits_of, to_json};
+
 /// All but the characters that mean nothing anywhere in a URL.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
@@ -13,9 +15,17 @@ pub(super) fn escape(text: &str) -> Cow<'_, str> {
     utf8_percent_encode(text, RESERVED).into()
 }
 
+/// An escaped value with its reserved characters as they are, but for those that would end it or change it.
+pub(super) fn with_reserved(escaped: &str) -> String {
+    let unescape = |text: String, character: char| {
+        text.replace(&*escape(&character.to_string()), &character.to_string())
+    };
+    ":/?@!$'()*,[]".chars().fold(escaped.to_owned(), unescape)
+}
+
 /// A string as it is, and anything else as JSON.
 pub(super) fn text(value: &Value) -> Cow<'_, str> {
-    value.as_str().map_or_else(|| value.to_string().into(), Cow::Borrowed)
+    value.as_str().map_or_else(|| to_json(value).into(), |text| digits_of(text).unwrap_or(text).into())
 }
 
 /// The items of a list or the members of an object, each written by `write`, between separators. An
@@ -49,7 +59,7 @@ pub(super) fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> 
 /// What stands for a placeholder of a path.
 pub(super) fn in_path(name: &str, value: &Value, style: Style, explode: bool) -> String {
     match style {
-        Style::Json => escape(&value.to_string()).into_owned(),
+        Style::Json => escape(&to_json(value)).into_owned(),
         Style::Label => format!(".{}", joined(value, if explode { "." } else { "," }, explode, escape)),
         Style::Matrix => {
             let pairs = pairs(name, value, Style::Form, explode);
@@ -64,7 +74,7 @@ pub(super) fn pairs(name: &str, value: &Value, style: Style, explode: bool) -> V
     let pair = |name: &str, value: &Value| (name.to_owned(), escape(&text(value)).into_owned());
     match (style, value) {
         (_, Value::Null) => Vec::new(),
-        (Style::Json, _) => vec![pair(name, &value.to_string().into())],
+        (Style::Json, _) => vec![pair(name, &to_json(value).into())],
         (Style::DeepObject, Value::Object(_)) => members(value)
             .flat_map(|(key, value)| pairs(&format!("{name}[{key}]"), value, style, explode))
             .collect(),

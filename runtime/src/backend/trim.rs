@@ -36,7 +36,24 @@ impl<'a> Parts<'a> {
         match value {
             Value::Array(items) if self.under("prefixItems").next().is_none() => {
                 let parts = Self::of(self.root, self.under("items").collect());
-                items.iter_mut().for_each(|item| parts.trim(item));
+                // A list that stands where one object should is trimmed as several of it.
+                let is_misplaced = parts.all.is_empty() && self.is_only("object");
+                items
+                    .iter_mut()
+                    .for_each(|item| if is_misplaced { self.trim(item) } else { parts.trim(item) });
+            }
+            // An object that stands where a list should is one item of it, or else wraps the list.
+            Value::Object(members) if self.is_only("array") => {
+                let item = Self::of(self.root, self.under("items").collect());
+                if item
+                    .under("properties")
+                    .any(|listed| members.keys().any(|name| listed.get(name).is_some()))
+                    && !members.values().any(|member| member.get(0).is_some_and(Value::is_object))
+                {
+                    item.trim(value);
+                } else {
+                    members.values_mut().for_each(|member| self.trim(member));
+                }
             }
             Value::Object(members) if self.under("patternProperties").next().is_none() => {
                 let rules = || self.under("additionalProperties").chain(self.under("unevaluatedProperties"));
@@ -64,6 +81,10 @@ impl<'a> Parts<'a> {
             }
             _ => {}
         }
+    }
+
+    fn is_only(&self, json_type: &str) -> bool {
+        self.under("type").next().is_some() && self.under("type").all(|name| name == json_type)
     }
 
     /// Whether one branch of a union is any object at all.

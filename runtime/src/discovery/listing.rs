@@ -27,7 +27,8 @@ impl Listing {
     /// The name, the description and the allowed values of each argument.
     pub fn argument_texts(&self) -> impl Iterator<Item = &str> {
         self.input_schema.properties.iter().flat_map(|(name, schema)| {
-            let values = schema["enum"].as_array().into_iter().flatten();
+            let branches = schema["anyOf"].as_array().into_iter().flatten().chain([schema]);
+            let values = branches.filter_map(|branch| branch["enum"].as_array()).flatten();
             values.chain([&schema["description"]]).filter_map(Value::as_str).chain([name.as_str()])
         })
     }

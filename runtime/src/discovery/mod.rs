@@ -7,7 +7,7 @@ mod words;
 use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use toolcat_spec::discovery::{self, DEFAULT_RESULTS, Gateway};
 use toolcat_spec::{Contract, Effect, Locale};
 
@@ -85,6 +85,7 @@ impl<'a> Visit<'a> {
         let schema = self.prepared().inputs[gateway as usize].get_or_init(|| {
             Schema::compile(&gateway.input_schema(self.locale())).expect("the built-in schemas compile")
         });
+        schema.drop_host_keys(arguments, &self.server.contract);
         // These schemas have no pattern, and leave the target's arguments to its own.
         let max_values =
             (!self.server.contract.strict_arguments).then_some(self.server.bounds.message_values);
@@ -124,8 +125,9 @@ impl<'a> Visit<'a> {
 
     fn describe(&self, arguments: &Value) -> Result<CallResult, Vec<InvalidArgument>> {
         let tool = self.visible_tool(target(arguments)).ok_or_else(|| self.wrong_name("unknown", ""))?;
-        let entry: Value =
+        let mut entry: Map<String, Value> =
             serde_json::from_str(self.server.tools.listing(tool, self.language)).unwrap_or_default();
+        entry.retain(|key, _| key != "outputSchema" || arguments["output_schema"] == true);
         let call_with = Gateway::calling(self.server.contract.tools[tool].effect).name();
         Ok(CallResult::Structured(json!({"call_with": call_with, "tool": entry})))
     }

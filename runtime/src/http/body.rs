@@ -15,6 +15,7 @@ use crate::Bounds;
 use crate::mcp::{Incoming, too_long};
 use crate::memory::{Memory, VALUE_BYTES};
 use crate::pipeline::Held;
+use crate::server::Core;
 
 /// The request's message, and its share of `memory`, which its calls keep until they end. The share
 /// grows as the body arrives, so a mere `Content-Length` takes none.
@@ -22,8 +23,9 @@ pub(super) async fn read(
     memory: &Memory,
     headers: &HeaderMap,
     body: impl Body,
-    bounds: &Bounds,
+    server: &Core,
 ) -> Result<(Incoming, Held), Rejection> {
+    let bounds = &server.bounds;
     // A web page can send any other type without asking first.
     if !header(headers, CONTENT_TYPE).is_some_and(|sent| media_type(sent).eq_ignore_ascii_case(JSON)) {
         let message = "Send `Content-Type: application/json`.";
@@ -44,8 +46,9 @@ pub(super) async fn read(
         }
     };
     let mut values_left = bounds.message_values;
-    let incoming = Incoming::parse(&text, bounds, &mut values_left)?;
+    let mut incoming = Incoming::parse(&text, bounds, &mut values_left)?;
     weigh(text.len() + (bounds.message_values - values_left) * VALUE_BYTES)?;
+    incoming.keep_digits(server, &text);
     Ok((incoming, (!share.is_empty()).then(|| Arc::new(share) as _)))
 }
 

@@ -2,23 +2,25 @@
 
 use std::future::poll_fn;
 
-use http::header::{ACCEPT, RETRY_AFTER, WWW_AUTHENTICATE};
+use http::header::{ACCEPT, AUTHORIZATION, RETRY_AFTER, WWW_AUTHENTICATE};
 use http::request::Parts;
 use http::{HeaderMap, HeaderName, HeaderValue, Response, StatusCode};
 use http_body::Body;
 use serde_json::Value;
 use tokio::time::sleep;
+use toolcat_spec::Contract;
+use toolcat_spec::http::{BackendSpec, TokenSource};
 
-use super::access::{Denial, Resource};
+use super::access::{Denial, Resource, bearer_token};
 use super::mirror::PROTOCOL_VERSION;
 use super::response::{self, EVENT_STREAM, Form, JSON, RETRY_SECONDS, Rejection, ResponseBody};
 use super::running::{Event, QUIET_TIME, Running};
 use super::sessions::{Claimant, new_session};
-use super::{Transport, body, header, media_type, query};
+use super::{Transport, UNREADABLE, body, header, media_type, query};
 use crate::Caller;
 use crate::mcp::{self, Answer, Incoming, Message, Peer, Revision, Status, Step};
 use crate::outbox::outbox;
-use crate::pipeline::Detach;
+use crate::pipeline::{Detach, Presented};
 
 const SESSION_ID: HeaderName = HeaderName::from_static("mcp-session-id");
 
@@ -67,7 +69,7 @@ impl Transport {
         let (server, headers) = (&self.server.core, &head.headers);
         let narrowing = query::narrowing(server, endpoint, head.uri.query())?;
         let accepts = Accepts::read(headers)?;
-        let (incoming, held) = body::read(&self.requests, headers, body, &server.bounds).await?;
+        let (incoming, held) = body::read(&self.requests, headers, body, server).await?;
         if server.lifecycle.is_stopped() {
             return Err(Rejection::unavailable("The server is shutting down."));
         }
@@ -76,6 +78,7 @@ impl Transport {
             endpoint,
             narrowing,
             held,
+            presented: presented(&server.contract, headers),
             caller,
             session: None,
             outbox: events.as_ref().map(|(outbox, _)| outbox.clone()),
@@ -159,9 +162,14 @@ impl Transport {
 
     /// Puts a peer in the session that it names, and gives the revision that was agreed.
     async fn resume(&self, headers: &HeaderMap, peer: &mut Peer, id: &Value) -> Result<Revision, Rejection> {
+        // Some clients never repeat the id. They are served and counted as stateless ones are.
+        let Some(name) = header(headers, SESSION_ID) else {
+            return Ok(header(headers, PROTOCOL_VERSION)
+                .and_then(Revision::with_handshake)
+                .unwrap_or_default());
+        };
         let claim = self.claim(&peer.caller, peer.endpoint);
-        let session =
-            self.sessions.find(session_name(headers, id)?, &claim).await?.ok_or_else(|| has_ended(id))?;
+        let session = self.sessions.find(name, &claim).await?.ok_or_else(|| has_ended(id))?;
         Ok(peer.session.insert(session).revision())
     }
 
@@ -172,7 +180,7 @@ impl Transport {
             return Err(Rejection::method_not_allowed());
         }
         let claim = self.claim(caller, endpoint);
-        if !self.sessions.close(session_name(headers, &Value::Null)?, &claim).await? {
+        if !self.sessions.close(session_name(headers)?, &claim).await? {
             return Err(has_ended(&Value::Null));
         }
         Ok(response::empty(StatusCode::NO_CONTENT))
@@ -211,9 +219,22 @@ impl Transport {
     }
 }
 
-fn session_name<'a>(headers: &'a HeaderMap, id: &Value) -> Result<&'a str, Rejection> {
-    let message = "Send the `Mcp-Session-Id` header that `initialize` returned, or a stateless request.";
-    header(headers, SESSION_ID).ok_or_else(|| Rejection::of_request(id, StatusCode::BAD_REQUEST, message))
+/// For each back end, the caller's own token, if the back end takes one.
+fn presented(contract: &Contract, headers: &HeaderMap) -> Presented {
+    let sent = |backend: &BackendSpec| match &backend.token {
+        TokenSource::Header(name) => {
+            Some(header(headers, name).filter(|token| !["", UNREADABLE].contains(token)))
+        }
+        TokenSource::TokenExchange(_) => Some(header(headers, AUTHORIZATION).and_then(bearer_token)),
+        TokenSource::Environment | TokenSource::ClientCredentials(_) => None,
+    };
+    let backends = || contract.backends.iter().map(sent);
+    backends().any(|sent| sent.is_some()).then(|| backends().map(|sent| Some(sent??.to_owned())).collect())
+}
+
+fn session_name(headers: &HeaderMap) -> Result<&str, Rejection> {
+    let message = "Send the `Mcp-Session-Id` header that `initialize` returned.";
+    header(headers, SESSION_ID).ok_or_else(|| Rejection::new(StatusCode::BAD_REQUEST, message))
 }
 
 fn has_ended(id: &Value) -> Rejection {

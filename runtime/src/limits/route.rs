@@ -64,6 +64,7 @@ impl Limiter {
             rates: Vec::new(),
             spends: spends.iter().map(spend).collect::<Result<_, _>>()?,
             paging: None,
+            max_result: None,
             requires: Vec::new(),
         };
         Ok(Route { limiter: self.clone(), terms: Terms::Own(Arc::new((Subject::new(name, &[]), limits))) })

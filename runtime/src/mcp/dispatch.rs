@@ -14,7 +14,7 @@ use super::{Answer, Incoming, Message, Peer, ProtocolError, Revision, Status, co
 use crate::discovery::{Resolved, Visit};
 use crate::memory::NO_ROOM;
 use crate::observe::{TraceParent, trace};
-use crate::pipeline::{Started, ToolCall};
+use crate::pipeline::{Forwarding, Started, ToolCall};
 use crate::server::Core;
 use crate::text::shorten;
 use crate::{BoxFuture, Progress};
@@ -44,7 +44,9 @@ impl From<Answer> for Step {
 /// Takes a message from a transport that has no headers.
 pub(crate) fn receive(server: &Arc<Core>, peer: Peer, bytes: &[u8]) -> Step {
     let agreed = peer.session.as_ref().map(|session| session.revision()).unwrap_or_default();
-    match Incoming::parse(bytes, &server.bounds, &mut server.bounds.message_values.clone()) {
+    let mut incoming = Incoming::parse(bytes, &server.bounds, &mut server.bounds.message_values.clone());
+    incoming.iter_mut().for_each(|incoming| incoming.keep_digits(server, bytes));
+    match incoming {
         Ok(Incoming::Single(message)) if message.is_request() && message.is_stateless() => {
             match message.stated_version().and_then(|version| message.stateless_revision(version)) {
                 Ok(revision) => dispatch(server, peer, message, revision),
@@ -107,14 +109,18 @@ fn invalid_params(id: &Value, message: String) -> Answer {
 
 fn call(server: &Arc<Core>, peer: Peer, mut message: Message, revision: Revision) -> Result<Step, Answer> {
     let (tool, arguments) = target(server, &peer, &mut message, revision)?;
-    let listener = message.progress_token().zip(peer.outbox);
     let capabilities = match &peer.session {
         Some(session) if !revision.is_stateless() => session.capabilities(),
         _ => capability_names(&message.params.meta.capabilities),
     };
     let cancellation = peer.session.as_ref().map(|session| session.cancellation(&message.id));
     let is_forwarded = matches!(server.contract.tools[tool].binding, Binding::Http(_));
-    let trace_parent = is_forwarded.then(|| TraceParent::read(&message.params.meta.other)).flatten();
+    let forwarding = is_forwarded.then(|| Forwarding {
+        trace_parent: TraceParent::read(&message.params.meta.other),
+        exact_arguments: message.params.exact_arguments.take(),
+        presented: peer.presented,
+    });
+    let listener = message.progress_token().zip(peer.outbox);
     let started = Started::new(
         server,
         ToolCall {
@@ -127,7 +133,7 @@ fn call(server: &Arc<Core>, peer: Peer, mut message: Message, revision: Revision
                 .map(|(token, outbox)| Progress::new(token.clone(), outbox))
                 .unwrap_or_default(),
             capabilities,
-            trace_parent: trace_parent.map(Box::new),
+            forwarding: forwarding.map(Box::new),
             held: peer.held,
         },
     );
@@ -165,12 +171,16 @@ fn target(
         return Err(invalid_params(id, "`name` must be a string.".into()));
     };
     let (index, arguments) = match Visit::of(server, peer).zip(Gateway::named(name)) {
-        Some((visit, gateway)) => match visit.resolve(gateway, arguments) {
-            Resolved::Call(tool, arguments) => (tool, arguments),
-            Resolved::Answered(result) => {
-                return Err(server.results.call(id, revision, result.into()));
+        Some((visit, gateway)) => {
+            // Arguments that come as a string have their digits there.
+            let as_text = arguments.get("arguments").filter(|inner| inner.is_string()).cloned();
+            let exact = params.exact_arguments.as_mut().and_then(|exact| exact.get_mut("arguments"));
+            params.exact_arguments = exact.map(Value::take).or(as_text);
+            match visit.resolve(gateway, arguments) {
+                Resolved::Call(tool, arguments) => (tool, arguments),
+                Resolved::Answered(result) => return Err(server.results.call(id, revision, result.into())),
             }
-        },
+        }
         None => match peer.offered_tool(server, name) {
             Some(tool) => (tool, arguments),
             None => return Err(invalid_params(id, format!("There is no tool `{}`.", shorten(name)))),

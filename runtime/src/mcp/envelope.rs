@@ -23,6 +23,8 @@ pub(super) struct Envelope {
 pub(crate) struct Params {
     pub name: Value,
     pub arguments: Value,
+    /// The same with [marked](crate::digits) numbers, where that differs and a back end may need it.
+    pub exact_arguments: Option<Value>,
     pub meta: Meta,
     /// An object of the other members.
     pub other: Value,

@@ -5,7 +5,9 @@ use serde_json::{Map, Value, json};
 use super::envelope::{Envelope, META_CAPABILITIES, META_VERSION, Meta, Params};
 use super::{Answer, ProtocolError, Revision, Status, code};
 use crate::Bounds;
+use crate::digits;
 use crate::json::{self, Expected, MAX_DEPTH, Unreadable};
+use crate::server::Core;
 use crate::text::shorten;
 
 /// The most capabilities of one client that are kept.
@@ -49,6 +51,30 @@ impl Incoming {
                 Err(too_large(&format!("A message holds at most {} JSON values.", bounds.message_values)))
             }
         }
+    }
+
+    /// Reads the same bytes again for the digits of the arguments, if a back end could miss any.
+    pub fn keep_digits(&mut self, server: &Core, bytes: &[u8]) {
+        let has_floats = |message: &Message| digits::has_floats(&message.params.arguments);
+        if server.contract.backends.is_empty() || !self.messages_mut().any(|message| has_floats(message)) {
+            return;
+        }
+        let exact = digits::mark(bytes)
+            .and_then(|marked| Self::parse(&marked, &server.bounds, &mut usize::MAX.clone()).ok());
+        let Some(mut exact) = exact else { return };
+        for (message, exact) in
+            self.messages_mut().zip(exact.messages_mut()).filter(|pair| pair.0.id == pair.1.id)
+        {
+            message.params.exact_arguments = Some(exact.params.arguments.take());
+        }
+    }
+
+    fn messages_mut(&mut self) -> impl Iterator<Item = &mut Message> {
+        let (single, batch) = match self {
+            Self::Single(message) => (Some(message), &mut [][..]),
+            Self::Batch(messages) => (None, &mut messages[..]),
+        };
+        single.into_iter().chain(batch.iter_mut().flatten())
     }
 
     #[cfg(feature = "http")]

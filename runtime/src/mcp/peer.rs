@@ -10,7 +10,7 @@ use super::Session;
 use crate::Caller;
 use crate::discovery::Visit;
 use crate::outbox::Outbox;
-use crate::pipeline::Held;
+use crate::pipeline::{Held, Presented};
 use crate::server::Core;
 
 /// What a transport knows of a message's sender.
@@ -23,6 +23,7 @@ pub(crate) struct Peer {
     /// Where progress goes, if the transport can carry it.
     pub outbox: Option<Outbox>,
     pub held: Held,
+    pub presented: Presented,
 }
 
 /// The part of an endpoint that a caller has asked for.
@@ -71,6 +72,7 @@ impl Peer {
             outbox: None,
             narrowing: None,
             held: None,
+            presented: None,
         }
     }
 
@@ -95,7 +97,7 @@ impl Peer {
         match Visit::of(server, self) {
             Some(visit) => visit.list(),
             None if self.narrowing.is_some() => {
-                tools.list_of(self.visible_tools(contract), contract.endpoints[self.endpoint].language)
+                tools.list_of(self.visible_tools(contract), &contract.endpoints[self.endpoint])
             }
             None => tools.list(contract, self.endpoint, &self.caller),
         }

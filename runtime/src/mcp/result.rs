@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use toolcat_spec::Contract;
 
 use super::{Answer, ProtocolError, Revision, Status, code};
-use crate::content::Block;
+use crate::content::{Block, Resource};
+use crate::digits;
 use crate::limits::Receipt;
 use crate::outbox::Chunks;
 use crate::pipeline::{CallResult, Ending};
@@ -64,7 +65,7 @@ impl Open {
 
     /// An object as structured content, and a text block that is its JSON unless `text` is given.
     fn structured(&mut self, object: Value, text: Option<&str>) -> &mut Self {
-        let json = serde_json::to_string(&object).expect("a JSON value can be written to memory");
+        let json = digits::to_json(&object);
         drop(object);
         let is_large = json.len() > LARGE_BYTES;
         self.text.reserve(json.len() * if is_large { 5 } else { 9 } / 4 + 128);
@@ -149,9 +150,7 @@ impl ResultWriter {
             CallResult::Notice { text, object } => open.structured(object.into(), Some(&text)),
             CallResult::Error(object) => open.structured(object.into(), None).key("isError").raw("true"),
             CallResult::Content(mut content) => {
-                if revision == Revision::March2025 {
-                    content.0.iter_mut().for_each(link_to_text);
-                }
+                content.0.iter_mut().for_each(|block| adapt(block, revision));
                 open.key("content").value(&content.0)
             }
             CallResult::MissingCapability(missing) => {
@@ -166,8 +165,18 @@ impl ResultWriter {
     }
 }
 
-fn link_to_text(block: &mut Block) {
-    if let Block::ResourceLink { uri, name } = block {
-        *block = Block::Text { text: format!("{name}: {uri}") };
+/// Replaces a kind of block that a revision lacks.
+fn adapt(block: &mut Block, revision: Revision) {
+    match (&mut *block, revision) {
+        (Block::ResourceLink { uri, name }, Revision::November2024 | Revision::March2025) => {
+            *block = Block::Text { text: format!("{name}: {uri}") };
+        }
+        (Block::Audio { data, mime_type }, Revision::November2024) => {
+            let (blob, mime_type) = (std::mem::take(data), std::mem::take(mime_type));
+            *block = Block::Resource {
+                resource: Resource::Binary { uri: "toolcat:audio".into(), mime_type, blob },
+            };
+        }
+        _ => {}
     }
 }

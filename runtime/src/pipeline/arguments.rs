@@ -10,24 +10,28 @@ use crate::error_object::{Draft, page_size_fault};
 use crate::schema::{Check, Verdict};
 use crate::server::Core;
 
-/// Leaves arguments that fit the tool's schema, or gives the answer to those that do not.
+/// Leaves arguments that fit the tool's schema, or gives the answer to those that do not. If they had to
+/// be mended, it gives them as they were sent.
 pub(crate) async fn check(
     server: &Core,
     tool: usize,
     language: usize,
     caller: &Caller,
     arguments: &mut Value,
-) -> Result<(), CallResult> {
+) -> Result<Option<Value>, CallResult> {
     check_requirements(server, tool, language, arguments)?;
     let contract = &server.contract;
     let refuse =
         |arguments: &Value, draft| Errors::of(server, tool, language, arguments).refused(server, draft);
     let schema = (server.tools.input(tool))
         .map_err(|cause| refuse(arguments, internal_error(&contract.tools[tool].name, &cause)))?;
+    schema.drop_host_keys(arguments, contract);
     let mut faults = match schema.check(arguments, Check::Arguments { language }, server).await {
-        Verdict::Fits => return Ok(()),
+        Verdict::Fits => return Ok(None),
         // The text `[]` has become an empty list, which meets no requirement.
-        Verdict::Mended => return check_requirements(server, tool, language, arguments),
+        Verdict::Mended(sent) => {
+            return check_requirements(server, tool, language, arguments).map(|()| Some(sent));
+        }
         Verdict::Breaks(faults) => faults,
         Verdict::Busy => return Err(refuse(arguments, unavailable())),
     };

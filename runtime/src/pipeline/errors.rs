@@ -91,7 +91,9 @@ pub(super) fn internal_error(tool: &str, cause: &dyn std::fmt::Display) -> Draft
 
 /// The ids that were sent and are short enough to repeat, each with its position in the tool's list.
 fn ids(tool: &Tool, arguments: &Value) -> Vec<(usize, Value)> {
-    let is_id = |id: &Value| id.is_number() || id.as_str().is_some_and(|id| id.len() <= MAX_ID_BYTES);
+    // A larger float has lost digits.
+    let is_exact = |id: &Value| id.as_f64().is_some_and(|number| !id.is_f64() || number.abs() < 1e15);
+    let is_id = |id: &Value| is_exact(id) || id.as_str().is_some_and(|id| id.len() <= MAX_ID_BYTES);
     let are_ids =
         |ids: &Value| ids.as_array().is_some_and(|ids| ids.len() <= MAX_IDS && ids.iter().all(is_id));
     let sent = tool.id_arguments.iter().enumerate().filter_map(|(at, name)| Some((at, arguments.get(name)?)));

@@ -1,6 +1,7 @@
 //! One call of a tool, whatever the transport: validate, admit, run the handler, settle.
 
 mod arguments;
+mod cap;
 mod detach;
 mod errors;
 mod run;
@@ -33,10 +34,23 @@ pub(crate) struct ToolCall {
     pub arguments: Value,
     pub progress: Progress,
     pub capabilities: Vec<String>,
-    /// The client's span, if the tool has a back end to pass it to.
-    pub trace_parent: Option<Box<TraceParent>>,
+    pub forwarding: Option<Box<Forwarding>>,
     pub held: Held,
 }
+
+/// What only an HTTP-bound tool needs of a request.
+#[cfg_attr(not(feature = "backend"), expect(dead_code))]
+pub(crate) struct Forwarding {
+    /// The client's span.
+    pub trace_parent: Option<TraceParent>,
+    /// The arguments as they were sent, if [digits](crate::digits) may have been lost since.
+    pub exact_arguments: Option<Value>,
+    pub presented: Presented,
+}
+
+/// For each back end, the token of its own that the caller has sent. `None` if the transport has no
+/// headers, or no back end takes one.
+pub(crate) type Presented = Option<Arc<[Option<String>]>>;
 
 /// What a transport sets aside for a request, which its calls keep until they end.
 pub(crate) type Held = Option<Arc<dyn Send + Sync>>;
@@ -132,11 +146,14 @@ async fn admit(
         tracing::warn!("a write is refused, as large responses fill `response_memory`");
         return Err(errors(&call).refused(&server, unavailable()));
     }
-    arguments::check(&server, call.tool, call.language, &call.caller, &mut call.arguments).await?;
+    let sent = arguments::check(&server, call.tool, call.language, &call.caller, &mut call.arguments).await?;
     let errors = errors(&call);
+    let forwarded = call.forwarding.take().map(|mut forwarding| {
+        forwarding.exact_arguments = forwarding.exact_arguments.or(sent);
+        server.backends.prepare(&server.contract, call.tool, call.language, &mut call.arguments, *forwarding)
+    });
     let forwarded =
-        (server.backends.prepare(&server.contract, call.tool, call.language, &mut call.arguments))
-            .map_err(|fault| errors.refused(&server, Draft::invalid(&[fault])))?;
+        forwarded.transpose().map_err(|fault| errors.refused(&server, Draft::invalid(&[fault])))?.flatten();
     let no_arguments = Map::new();
     let request = Request {
         caller: &call.caller,

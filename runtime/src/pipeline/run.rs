@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep_until};
 use toolcat_spec::{Binding, Builtin, Effect, Tool};
 
 use super::errors::{Errors, unavailable};
-use super::{CallResult, Ending, Held, ToolCall};
+use super::{CallResult, Ending, Held, ToolCall, cap};
 use crate::backend::{self, Applied, Fault, Request, Returned};
 use crate::call::Context;
 use crate::error_object::Draft;
@@ -60,7 +60,6 @@ impl Run {
             deadline: Instant::now() + timeout.min(LONGEST_TIMEOUT),
             progress: call.progress,
             capabilities: call.capabilities,
-            trace_parent: call.trace_parent,
             work: AtomicU64::new(0),
         });
         let ToolCall { session, arguments, held, .. } = call;
@@ -146,10 +145,13 @@ impl Run {
             }
             None => Returned::Unchecked(self.handle(arguments).await?),
         };
-        let result = match returned {
+        let mut result = match returned {
             Returned::Unchecked(reply) => self.check(reply).await?,
             Returned::Checked(value) => CallResult::Structured(value),
         };
+        if let Some(most) = self.tool().limits.max_result {
+            cap::apply(&mut result, most as usize, &self.server.contract.locales[self.context.language]);
+        }
         // A back end's answer has waited for its room, and a write's result is never dropped.
         let is_kept = is_forwarded || self.tool().effect != Effect::Read;
         if !share

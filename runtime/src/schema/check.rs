@@ -45,8 +45,8 @@ pub(crate) enum Check {
 
 pub(crate) enum Verdict {
     Fits,
-    /// It fits now.
-    Mended,
+    /// It fits now, and this is what it was.
+    Mended(Value),
     /// The first faults, or that a pattern took too long. They quote the schema, never the value.
     Breaks(Vec<InvalidArgument>),
     /// Too many other values are being checked.
@@ -57,7 +57,7 @@ impl Verdict {
     /// What the log says of a result that cannot be sent.
     pub fn fault_of_result(self) -> Option<String> {
         match self {
-            Self::Fits | Self::Mended => None,
+            Self::Fits | Self::Mended(_) => None,
             Self::Breaks(faults) => {
                 let faults = Vec::from_iter(faults.iter().map(ToString::to_string));
                 Some(format!("the result does not pass the output schema. {}", faults.join(" ")))

@@ -7,6 +7,7 @@
 
 mod check;
 mod explain;
+mod host_keys;
 mod part;
 mod repair;
 mod shape;
@@ -58,8 +59,11 @@ impl Schema {
         let Some(root) = self.root().filter(|_| self.names.finish_on(value)) else {
             return Verdict::Breaks(vec![InvalidArgument::new("", locale.phrase("invalid.other"))]);
         };
-        if max_values.is_some_and(|max_values| repair::repair(&root, value, max_values)) {
-            return Verdict::Mended;
+        if let Some(max_values) = max_values {
+            let sent = value.clone();
+            if repair::repair(&root, value, max_values) {
+                return Verdict::Mended(sent);
+            }
         }
         Verdict::Breaks(explain::explain(&root, value, locale))
     }

@@ -1,5 +1,5 @@
-//! Mends the two faults that hosts put into arguments: a JSON value sent as a string, and null sent
-//! for an optional argument.
+//! Mends the faults that hosts put into arguments: a JSON value sent as a string, a string sent as a number
+//! or a boolean, and null or a blank sent for an optional argument.
 
 use serde_json::Value;
 
@@ -59,13 +59,15 @@ impl Repair {
     }
 
     fn mend(&mut self, part: &Part<'_>, value: &mut Value, depth: usize, unions_left: usize) {
-        let can_change = value.is_string() || value.is_array() || value.is_object();
-        if !can_change || self.is_spent() || part.accepts(value) {
+        if value.is_null() || self.is_spent() || part.accepts(value) {
             return;
         }
         self.effort += weight_of(value);
         if value.is_string() {
             return self.unquote(part, value, depth);
+        }
+        if value.is_number() || value.is_boolean() {
+            return self.quote(part, value);
         }
         let shape = Shape::of(part, value);
         match value {
@@ -76,7 +78,8 @@ impl Repair {
             }
             Value::Object(members) => members.retain(|name, member| {
                 let parts = shape.member(name);
-                if member.is_null() && parts.iter().any(|part| !part.accepts(member)) {
+                let is_blank = member.is_null() || member.as_str().is_some_and(|text| text.trim().is_empty());
+                if is_blank && parts.iter().any(|part| !part.accepts(member)) {
                     // An unknown name stays, to be refused: it may be a misspelt one.
                     let optional = shape.property(name).is_some() && shape.required().all(|key| key != name);
                     self.changed |= optional;
@@ -94,8 +97,21 @@ impl Repair {
         }
     }
 
+    /// Only where no digit can have been lost on the way: a fraction may have had a last zero, and
+    /// JavaScript rounds an integer of more than 53 bits.
+    fn quote(&mut self, part: &Part<'_>, value: &mut Value) {
+        let is_exact =
+            value.is_boolean() || value.as_i64().is_some_and(|number| number.unsigned_abs() < 1 << 53);
+        let (text, types) = (Value::from(value.to_string()), Types::allowed_by(part));
+        if is_exact && !types.admit(value) && types.admit(&text) {
+            (*value, self.changed) = (text, true);
+        }
+    }
+
     fn unquote(&mut self, part: &Part<'_>, value: &mut Value, depth: usize) {
         let text = value.as_str().unwrap_or_default();
+        // Python writes `True`.
+        let text = ["true", "false"].into_iter().find(|word| word.eq_ignore_ascii_case(text)).unwrap_or(text);
         let Ok(mut inner) = json::parse::<Value>(text.as_bytes(), depth, &mut self.values) else { return };
         if inner.is_string() {
             return;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use bytes::Bytes;
 use foldhash::HashMap;
 use serde_json::value::RawValue;
-use toolcat_spec::{Bundle, Contract};
+use toolcat_spec::{Bundle, Contract, Endpoint};
 
 use crate::schema::Schema;
 use crate::{Caller, lock};
@@ -112,15 +112,19 @@ impl Tools {
         list.first_scopes.get_or_init(|| contract.scopes.narrowest(&list.scopes))
     }
 
-    /// The JSON array of these tools.
-    pub fn list_of(&self, tools: impl Iterator<Item = usize>, language: usize) -> Bytes {
-        let (listing, tools) = (&self.listings[language], Vec::from_iter(tools));
-        let length = tools.iter().map(|&tool| listing.span(tool).len() + 1).sum::<usize>();
-        let mut json = Vec::with_capacity(length + 2);
+    /// The JSON array of these tools, as an endpoint lists them.
+    pub fn list_of(&self, tools: impl Iterator<Item = usize>, endpoint: &Endpoint) -> Bytes {
+        let listing = &self.listings[endpoint.language];
+        let pieces = |tool| {
+            if endpoint.hides_outputs { listing.without_output(tool) } else { [listing.span(tool), 0..0] }
+        };
+        let entries = Vec::from_iter(tools.map(pieces));
+        let mut json =
+            Vec::with_capacity(entries.iter().map(|[a, b]| a.len() + b.len() + 1).sum::<usize>() + 2);
         json.push(b'[');
-        for (at, &tool) in tools.iter().enumerate() {
+        for (at, pieces) in entries.into_iter().enumerate() {
             json.extend((at > 0).then_some(b','));
-            json.extend_from_slice(&listing.json[listing.span(tool)]);
+            pieces.into_iter().for_each(|piece| json.extend_from_slice(&listing.json[piece]));
         }
         json.push(b']');
         json.into()
@@ -133,12 +137,12 @@ impl Tools {
         let prepare = || {
             let visible =
                 endpoint.tools.iter().filter(|&&tool| caller.sees(&contract.tools[tool], &contract.scopes));
-            self.list_of(visible.copied(), endpoint.language)
+            self.list_of(visible.copied(), endpoint)
         };
         let held: Vec<_> =
             list.scopes.iter().map(|scope| caller.sees_scope(scope, &contract.scopes)).collect();
         if !held.contains(&false) {
-            return match endpoint.tools.len() == contract.tools.len() {
+            return match endpoint.tools.len() == contract.tools.len() && !endpoint.hides_outputs {
                 true => self.listings[endpoint.language].json.clone(),
                 false => list.whole.get_or_init(prepare).clone(),
             };
@@ -173,6 +177,16 @@ impl Listing {
             entries.iter().map(|entry| span_in(&self.json, entry.get())).collect()
         });
         entries.get(tool).cloned().unwrap_or_default()
+    }
+
+    /// What stands before and after a tool's `outputSchema`.
+    fn without_output(&self, tool: usize) -> [Range<usize>; 2] {
+        let entry = self.span(tool);
+        let members: HashMap<&str, &RawValue> = serde_json::from_str(self.entry(tool)).unwrap_or_default();
+        let Some(output) = members.get("outputSchema").map(|schema| span_in(&self.json, schema.get())) else {
+            return [entry, 0..0];
+        };
+        [entry.start..output.start - r#","outputSchema":"#.len(), output.end..entry.end]
     }
 
     fn entry(&self, tool: usize) -> &str {

@@ -16,6 +16,8 @@ defaults:
   timeout: 90s
   credits: {base: 1, each: 2, per: page, max: 1_000}
   scopes: books:read
+  max_result: unlimited
+host_arguments: [run_id]
 scopes:
   books:write: {includes: [books:read]}
 limits:
@@ -57,7 +59,7 @@ groups:
   books: {title: Books, description: What is on the shelves.}
 endpoints:
   mcp:
-  reading: {path: /read, language: bg, tools: "*", groups: books, tags: [shelf], effects: read, exclude: [account], discovery: true}
+  reading: {path: /read, language: bg, tools: "*", groups: books, tags: [shelf], effects: read, exclude: [account], discovery: true, output_schemas: false}
 rust:
   formats: {uuid: uuid::Uuid}
   integer: i64
@@ -78,10 +80,15 @@ lint:
 x-anchors: anything
 backend:
   env: LIBRARY_API
-  auth: {header: X-Api-Key}
+  auth: {header: X-Api-Key, prefix: Key, from_header: X-Library-Key}
+  headers: {X-App: {env: LIBRARY_APP}}
+  query: {v: 2}
+  reasons: true
+  responses: strict
   identity: true
   reservations: true
   max_response: 1MiB
   errors: {403: CLOSED}
 backends:
   scans: {auth: {query: key}}
+  loans: {auth: {scheme: bearer, oauth: token_exchange, scope: [a], audience: b, resource: c, client_auth: body}}

@@ -57,6 +57,9 @@ pub fn limits(words: Words<'_>, tool: &Tool, extent: Extent) -> Vec<Sentence> {
     if extent == Extent::Everything || limits.timeout != words.catalog.defaults.timeout {
         sentences.push(words.say("sentence.timeout", &[("timeout", Arg::Duration(limits.timeout))]).into());
     }
+    if let Some(size) = limits.max_result.filter(|_| extent == Extent::Everything) {
+        sentences.push(words.say("sentence.max_result", &[("size", Arg::Number(size))]).into());
+    }
     sentences.extend(rates(words, "sentence.rates", &limits.rates).into_iter().map(Sentence::from));
     for spend in &limits.spends {
         let quota = &words.catalog.policy.quotas[spend.quota];

@@ -1,14 +1,26 @@
 //! `backend` and `backends` in `catalog.yaml`.
 
 use heck::ToShoutySnakeCase;
-use toolcat_spec::http::{Auth, BackendSpec, DEFAULT_BACKEND, is_header_name};
+use toolcat_spec::http::{Auth, BackendSpec, DEFAULT_BACKEND, is_header_name, is_reserved_header};
+use toolcat_spec::variables;
 
 use super::statuses::Mapping;
 use crate::load::errors::Errors;
 use crate::load::reader::{Fields, Reader};
 use crate::yaml::Node;
 
-const KEYS: &[&str] = &["env", "auth", "identity", "reservations", "max_response", "errors"];
+const KEYS: &[&str] = &[
+    "env",
+    "auth",
+    "identity",
+    "reservations",
+    "max_response",
+    "errors",
+    "headers",
+    "query",
+    "reasons",
+    "responses",
+];
 
 const DEFAULT_MAX_RESPONSE: u64 = 8 << 20;
 
@@ -48,14 +60,25 @@ fn backend(
     node: Option<&Node>,
 ) -> Backend {
     let fields = node.and_then(|node| reader.fields(node, "a back end", KEYS)).unwrap_or_default();
-    let spec = BackendSpec {
+    let responses = [("tolerant", false), ("strict", true)];
+    let (auth, prefix, token) = super::auth::read(reader, fields.get("auth"));
+    let mut spec = BackendSpec {
         name: name.to_owned(),
         env: reader.optional(&fields, "env", env).unwrap_or_else(|| default_env(catalog, name)),
-        auth: reader.optional(&fields, "auth", auth).unwrap_or(Auth::Bearer),
+        auth,
+        prefix,
+        token,
+        headers: Vec::new(),
+        query: Vec::new(),
+        reasons: reader.optional(&fields, "reasons", Reader::boolean).unwrap_or(false),
+        strict: reader.optional(&fields, "responses", |reader, node| reader.choice(node, &responses))
+            == Some(true),
         identity: reader.optional(&fields, "identity", Reader::boolean).unwrap_or(false),
         reservations: reader.optional(&fields, "reservations", Reader::boolean).unwrap_or(false),
         max_response: reader.optional(&fields, "max_response", Reader::size).unwrap_or(DEFAULT_MAX_RESPONSE),
     };
+    spec.headers = fixed_values(reader, fields.get("headers"), &spec, false);
+    spec.query = fixed_values(reader, fields.get("query"), &spec, true);
     Backend { spec, errors: Mapping::read_all(reader, errors, fields.get("errors")) }
 }
 
@@ -70,20 +93,54 @@ fn env(reader: &mut Reader, node: &Node) -> Option<String> {
     valid.then(|| name.trim_end_matches('_').to_owned())
 }
 
-/// What is written is never repeated, as it may be the secret itself.
-fn auth(reader: &mut Reader, node: &Node) -> Option<Auth> {
-    let place =
-        |key| node.get(key).and_then(Node::text).filter(|_| node.entries().is_some_and(|all| all.len() == 1));
-    let auth = match node.text().map(str::to_ascii_lowercase).as_deref() {
-        Some("bearer") => Some(Auth::Bearer),
-        Some("basic") => Some(Auth::Basic),
-        _ => (place("header").filter(|name| is_header_name(name)).map(|name| Auth::Header(name.into())))
-            .or_else(|| place("query").map(|name| Auth::Query(name.into()))),
-    };
-    if auth.is_none() {
-        reader.error("invalid-value", node.span, "`auth` says only where the credentials go").help(
-            "write `bearer`, `basic`, `{header: X-Api-Key}` or `{query: key}`; the secret comes from the environment",
-        );
+/// The headers or the query parameters of every request.
+fn fixed_values(
+    reader: &mut Reader,
+    node: Option<&Node>,
+    spec: &BackendSpec,
+    in_query: bool,
+) -> Vec<(String, String)> {
+    let mut values: Vec<(String, String)> = Vec::new();
+    for entry in reader.map(node, "names and their values") {
+        let is = |name: &str| name.eq_ignore_ascii_case(&entry.key);
+        let carries_token = match &spec.auth {
+            Auth::Query(name) => in_query && is(name),
+            Auth::Header(name) => !in_query && is(name),
+            Auth::Bearer | Auth::Basic => !in_query && is("authorization"),
+        };
+        let is_allowed = is("authorization") || is("cookie") || !is_reserved_header(&entry.key);
+        if carries_token || values.iter().any(|(name, _)| is(name)) {
+            (reader.error("conflict", entry.key_span, format!("`{}` has a value already", entry.key))).help(
+                "remove it here: `auth` says where the token goes, and letter case tells no names apart",
+            );
+        } else if !(in_query || is_header_name(&entry.key) && is_allowed) {
+            (reader.error(
+                "invalid-header",
+                entry.key_span,
+                format!("a request cannot be given the header `{}`", entry.key),
+            ))
+            .help(
+                "use ASCII letters, digits and `-`, and leave out the headers that frame or route a request",
+            );
+        }
+        let value = match entry.value.entries() {
+            None => reader.string(&entry.value),
+            Some(_) => (reader.fields(&entry.value, "a value", &["env"]))
+                .and_then(|fields| reader.required(&fields, "env", "APP_KEY"))
+                .and_then(|node| variable(reader, node)),
+        };
+        values.extend(value.map(|value| (entry.key.to_string(), value)));
     }
-    auth
+    values
+}
+
+/// The template of the variable that a node names.
+pub(super) fn variable(reader: &mut Reader, node: &Node) -> Option<String> {
+    let template = node.text().filter(|name| variables::is_name(name)).map(|name| format!("${{{name}}}"));
+    if template.is_none() {
+        // What is written is never repeated, as it may be the secret itself.
+        (reader.error("invalid-value", node.span, "`env` takes the name of a variable, and not its value"))
+            .help("use capitals, digits and `_`, as in `APP_KEY`");
+    }
+    template
 }

@@ -1,12 +1,13 @@
 //! `http`: the request that a tool makes of a REST back end.
 
+mod auth;
 mod backends;
 mod defaults;
 mod parameters;
 mod request_line;
 mod statuses;
 
-use toolcat_spec::http::{ArgumentDefault, Auth, Body, BodyFormat, HttpBinding};
+use toolcat_spec::http::{ArgumentDefault, BackendSpec, Body, BodyFormat, HttpBinding};
 use toolcat_spec::{Binding, Builtin, PagingBy};
 
 pub use self::backends::default_env;
@@ -52,7 +53,7 @@ impl Loader {
         *faulty |= self.reader.diagnostics.count() > findings;
         let Some(binding) = binding else { return };
         let mut errors: Vec<_> = binding.errors.iter().map(|rule| rule.error).collect();
-        if !binding.errors.iter().any(|rule| rule.statuses == (429, 429)) {
+        if !binding.errors.iter().any(|rule| rule.statuses == (429, 429) && rule.when.is_empty()) {
             errors.push(Builtin::RateLimited.id());
         }
         for error in errors {
@@ -78,17 +79,18 @@ impl Binder<'_> {
         let backend =
             reader.optional(&fields, "backend", |reader, node| reader.lookup(node, "backend", names));
         let backend = backend.unwrap_or(0);
-        let auth = backends[backend].spec.auth.clone();
+        let spec = backends[backend].spec.clone();
 
         let errors = self.loader.reader.diagnostics.count();
         let request = line.and_then(|line| self.request_line(line, fields.get("path")));
-        let (method, path) = request.unwrap_or_default();
+        let (method, path, mut query) = request.unwrap_or_default();
+        query.extend(self.query(fields.get("query"), &spec));
         let mut binding = HttpBinding {
             backend,
             method,
             path,
-            query: self.query(fields.get("query"), &auth),
-            headers: self.headers(fields.get("headers"), &auth),
+            query,
+            headers: self.headers(fields.get("headers"), &spec),
             trims: tool.output.as_ref().is_some_and(|output| !output.exact),
             errors: self.status_rules(fields.get("errors"), declared, backend),
             ..HttpBinding::default()
@@ -99,7 +101,7 @@ impl Binder<'_> {
         binding.more_field =
             by_page.filter(|_| binding.result.is_some()).map(|paging| paging.more_field.clone());
         if self.loader.reader.diagnostics.count() == errors {
-            self.check_unplaced(&binding, &auth, line?.span);
+            self.check_unplaced(&binding, &spec, line?.span);
         }
         self.defaults.retain(|default| {
             body_has_defaults || !default.path[0].as_deref().is_some_and(|name| is_in_body(&binding, name))
@@ -208,11 +210,11 @@ impl Binder<'_> {
     }
 
     /// An argument that goes by its own name must not meet a parameter of that name.
-    fn check_unplaced(&mut self, binding: &HttpBinding, auth: &Auth, span: Span) {
+    fn check_unplaced(&mut self, binding: &HttpBinding, backend: &BackendSpec, span: Span) {
         let body = binding.body_of_fields();
         let named = body.map_or(&binding.query, |body| &body.fields);
         for name in self.arguments.iter().filter(|name| !binding.places(name)) {
-            let is_credential = body.is_none() && matches!(auth, Auth::Query(own) if own == name);
+            let is_credential = body.is_none() && backend.own_query().any(|own| own == name);
             if is_credential || named.iter().any(|parameter| parameter.name == *name) {
                 self.loader
                     .reader

@@ -1,13 +1,14 @@
 //! The named values of a request: in its path, its query, its headers and its body.
 
-use toolcat_spec::http::{Auth, Parameter, Source, Style, is_header_name, is_reserved_header};
+use toolcat_spec::http::{Auth, BackendSpec, Parameter, Source, Style, is_header_name, is_reserved_header};
 
 use super::Binder;
+use super::backends::variable;
 use crate::load::reader::{Reader, one_or_many, shortened};
 use crate::source::Span;
 use crate::yaml::Node;
 
-const KEYS: &[&str] = &["argument", "value", "style", "explode", "type", "filename"];
+const KEYS: &[&str] = &["argument", "value", "env", "style", "explode", "allow_reserved", "type", "filename"];
 
 /// Where in a request a parameter stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,9 +52,10 @@ impl Place {
 
     fn has_no_use_for(self) -> &'static [&'static str] {
         match self {
-            Self::Json => &["explode", "type", "filename"],
-            Self::Multipart => &["explode"],
-            _ => &["type", "filename"],
+            Self::Json => &["explode", "allow_reserved", "type", "filename"],
+            Self::Multipart => &["explode", "allow_reserved"],
+            Self::Path | Self::Header => &["allow_reserved", "type", "filename"],
+            Self::Query | Self::Form => &["type", "filename"],
         }
     }
 }
@@ -85,21 +87,28 @@ impl Binder<'_> {
         for entry in place.has_no_use_for().iter().filter_map(|key| fields.entry(key)) {
             reader
                 .error("conflict", entry.key_span, format!("`{}` has no effect here", entry.key))
-                .help("remove it: `type` and `filename` are for a multipart body, and `explode` for a URL, a header or a form");
+                .help("remove it: `type` and `filename` are for a multipart body, `allow_reserved` for a query or a form, and `explode` for a URL, a header or a form");
         }
         if let Some(style) = reader.optional(&fields, "style", |reader, node| style(reader, node, place)) {
             *parameter = Parameter::of(&parameter.name, style);
         }
         parameter.explode = reader.optional(&fields, "explode", Reader::boolean).unwrap_or(parameter.explode);
+        parameter.allow_reserved = reader.optional(&fields, "allow_reserved", Reader::boolean) == Some(true);
         parameter.media_type = reader.optional(&fields, "type", media_type);
         parameter.filename = fields.get("filename").and_then(|node| self.argument(node));
-        parameter.source = match (fields.get("argument"), fields.get("value")) {
+        parameter.source = match (fields.get("argument"), fields.get("value").or(fields.get("env"))) {
             (Some(_), Some(value)) => {
                 self.loader
                     .reader
                     .error("conflict", value.span, "a parameter has either an `argument` or a `value`")
                     .help("remove one; a `default` in the schema serves calls that leave the argument out");
                 return None;
+            }
+            (None, Some(name)) if fields.get("value").is_none() => {
+                Source::Template(variable(&mut self.loader.reader, name)?)
+            }
+            (None, Some(value)) if value.text().is_some_and(|text| text.contains("${")) => {
+                Source::Template(value.text()?.into())
             }
             // As it is written, so that a version such as `1.10` keeps its zero.
             (None, Some(value)) => Source::Value(match value.text().filter(|_| place != Place::Json) {
@@ -112,17 +121,17 @@ impl Binder<'_> {
         Some(())
     }
 
-    pub(super) fn query(&mut self, node: Option<&Node>, auth: &Auth) -> Vec<Parameter> {
+    pub(super) fn query(&mut self, node: Option<&Node>, backend: &BackendSpec) -> Vec<Parameter> {
         let (parameters, spans): (Vec<_>, Vec<_>) = self.parameters(node, Place::Query).into_iter().unzip();
         for (parameter, span) in parameters.iter().zip(spans) {
-            if matches!(auth, Auth::Query(name) if *name == parameter.name) {
+            if backend.own_query().any(|own| own == parameter.name) {
                 self.holds_credentials(&parameter.name, span);
             }
         }
         parameters
     }
 
-    pub(super) fn headers(&mut self, node: Option<&Node>, auth: &Auth) -> Vec<Parameter> {
+    pub(super) fn headers(&mut self, node: Option<&Node>, backend: &BackendSpec) -> Vec<Parameter> {
         let (parameters, spans): (Vec<_>, Vec<_>) = self.parameters(node, Place::Header).into_iter().unzip();
         for (at, (Parameter { name, source, .. }, span)) in parameters.iter().zip(spans).enumerate() {
             let (id, problem, help) = if !is_header_name(name) {
@@ -136,7 +145,11 @@ impl Binder<'_> {
             {
                 ("invalid-header", "has a value that no header can hold", "write it on one line")
             } else {
-                if matches!(auth, Auth::Header(own) if own.eq_ignore_ascii_case(name)) {
+                // A tool may set another value than its back end, but a caller may not.
+                let is_shared = backend.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
+                if matches!(&backend.auth, Auth::Header(own) if own.eq_ignore_ascii_case(name))
+                    || (is_shared && matches!(source, Source::Argument(_)))
+                {
                     self.holds_credentials(name, span);
                 }
                 continue;

@@ -1,7 +1,7 @@
 //! `GET /books/{id}`.
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use toolcat_spec::http::{METHODS, Parameter, PathPiece, Style};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use toolcat_spec::http::{METHODS, Parameter, PathPiece, Source, Style};
 
 use super::Binder;
 use super::parameters::Place;
@@ -13,12 +13,12 @@ use crate::yaml::Node;
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'^').add(b'|');
 
 impl Binder<'_> {
-    /// The method and the path. `described` is the binding's `path` key.
+    /// The method, the path and the query. `described` is the binding's `path` key.
     pub(super) fn request_line(
         &mut self,
         node: &Node,
         described: Option<&Node>,
-    ) -> Option<(String, Vec<PathPiece>)> {
+    ) -> Option<(String, Vec<PathPiece>, Vec<Parameter>)> {
         let errors = self.loader.reader.diagnostics.count();
         let described = self.parameters(described, Place::Path);
         let reader = &mut self.loader.reader;
@@ -33,7 +33,7 @@ impl Binder<'_> {
                 .error("invalid-value", node.span, format!("`{}` is not a method", shortened(written)))
                 .suggest(&method, METHODS, format!("the methods are {}", listed(&METHODS)));
         }
-        let path = path.trim_start();
+        let (path, query) = path.trim_start().split_once('?').unwrap_or((path.trim_start(), ""));
         if let Some((problem, help)) = fault(path) {
             reader.error("invalid-path", node.span, problem).help(help);
             return None;
@@ -64,7 +64,28 @@ impl Binder<'_> {
                     .suggest(name, placeholders(), "add it to the path, or remove this entry");
             }
         }
-        Some((method, pieces))
+        let query = query.split('&').filter(|pair| !pair.is_empty());
+        Some((method, pieces, query.filter_map(|pair| self.query_pair(pair, node.span)).collect()))
+    }
+
+    /// `beta=true`, or `q={query}`.
+    fn query_pair(&mut self, pair: &str, span: Span) -> Option<Parameter> {
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
+        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+        let source = match value.strip_prefix('{').and_then(|value| value.strip_suffix('}')) {
+            Some(argument) => Source::Argument(self.argument_named(argument, span)?),
+            None if pair.contains(['{', '}', '#']) => {
+                (self.loader.reader.error(
+                    "invalid-path",
+                    span,
+                    "in a query, a placeholder is a whole value",
+                ))
+                .help("write it as `?name={argument}`, and any other brace or `#` with `%`");
+                return None;
+            }
+            None => Source::Value(decoded(value).into()),
+        };
+        Some(Parameter { source, ..Parameter::of(&decoded(name), Style::Form) })
     }
 
     fn check_always_given(&mut self, argument: &str, span: Span) {
@@ -92,11 +113,6 @@ fn fault(path: &str) -> Option<(&'static str, &'static str)> {
         )
     } else if !path.starts_with('/') {
         ("a path starts with `/`", "write one such as `GET /books/{id}`")
-    } else if path.contains('?') {
-        (
-            "a path has no query",
-            "arguments go to the query by themselves; for a fixed one, write `query: {name: {value: 1}}`",
-        )
     } else if braces.chunks(2).any(|pair| pair != ["{", "}"]) || path.contains("{}") {
         ("the braces of this path do not each hold a name", "write a placeholder as `{id}`")
     } else if path.contains(['#', '\\']) || path.split('/').any(is_dots) {

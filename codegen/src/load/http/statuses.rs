@@ -1,5 +1,6 @@
 //! Which of a back end's statuses stand for which errors.
 
+use serde_json::Value;
 use toolcat_spec::ErrorId;
 use toolcat_spec::http::{DetailSource, StatusRule};
 use toolcat_spec::pointer::escape;
@@ -13,6 +14,7 @@ use crate::yaml::{Entry, Node};
 #[derive(Clone)]
 pub(super) struct Mapping {
     statuses: (u16, u16),
+    when: Vec<(String, Option<Value>)>,
     error: ErrorId,
     details: Vec<Entry>,
 }
@@ -20,29 +22,41 @@ pub(super) struct Mapping {
 impl Mapping {
     pub fn read_all(reader: &mut Reader, errors: &mut Errors, node: Option<&Node>) -> Vec<Self> {
         let entries = reader.map(node, "statuses and their errors");
-        entries.iter().filter_map(|entry| Self::read(reader, errors, entry)).collect()
+        let mut mappings = Vec::new();
+        for entry in entries {
+            let nodes = entry.value.items().unwrap_or(std::slice::from_ref(&entry.value));
+            mappings.extend(nodes.iter().filter_map(|node| Self::read(reader, errors, entry, node)));
+        }
+        mappings
     }
 
-    fn read(reader: &mut Reader, errors: &mut Errors, entry: &Entry) -> Option<Self> {
+    fn read(reader: &mut Reader, errors: &mut Errors, entry: &Entry, node: &Node) -> Option<Self> {
         let statuses = match &*entry.key.to_ascii_lowercase() {
+            "2xx" => Some((200, 299)),
             "4xx" => Some((400, 499)),
             "5xx" => Some((500, 599)),
-            key => {
-                key.parse().ok().filter(|status| (400..600).contains(status)).map(|status| (status, status))
-            }
+            key => key
+                .parse()
+                .ok()
+                .filter(|status| matches!(status, 200..300 | 400..600))
+                .map(|status| (status, status)),
         };
-        if statuses.is_none() {
+        if statuses.is_none_or(|(lowest, _)| lowest < 400 && node.get("when").is_none_or(Node::is_null)) {
             let message = format!("`{}` is not the status of an error", shortened(&entry.key));
-            reader.error("invalid-value", entry.key_span, message).help("write 400 to 599, `4XX` or `5XX`");
+            (reader.error("invalid-value", entry.key_span, message)).help(
+                "write 400 to 599, `4XX` or `5XX`; a success needs `{error: REFUSED, when: {ok: false}}`",
+            );
             return None;
         }
-        let (code, details) = match entry.value.entries() {
-            None => (&entry.value, &[][..]),
+        let (code, details, when) = match node.entries() {
+            None => (node, &[][..], Vec::new()),
             Some(_) => {
-                let fields = reader.fields(&entry.value, "a status", &["error", "details"])?;
+                let fields = reader.fields(node, "a status", &["error", "details", "when"])?;
+                let when = reader.optional(&fields, "when", condition).unwrap_or_default();
                 (
                     reader.required(&fields, "error", "NOT_FOUND")?,
                     reader.map(fields.get("details"), "details"),
+                    when,
                 )
             }
         };
@@ -58,7 +72,27 @@ impl Mapping {
                     .suggest(&detail.key, errors.details(error), "declare it under the error's `details`");
             }
         }
-        Some(Self { statuses: statuses?, error, details: details.to_vec() })
+        Some(Self { statuses: statuses?, when, error, details: details.to_vec() })
+    }
+}
+
+/// `{ok: false}`, or the name of a field that only an error has. A JSON Pointer reaches a nested field.
+fn condition(reader: &mut Reader, node: &Node) -> Option<Vec<(String, Option<Value>)>> {
+    let pointer =
+        |name: &str| if name.starts_with('/') { name.to_owned() } else { format!("/{}", escape(name)) };
+    match (node.entries(), node.text()) {
+        (Some(entries @ [_, ..]), _) => Some(
+            entries
+                .iter()
+                .map(|entry| (pointer(&entry.key), Some(entry.value.to_json().to_value())))
+                .collect(),
+        ),
+        (_, Some(name)) => Some(vec![(pointer(name), None)]),
+        _ => reader.expected(
+            node,
+            "a condition",
+            "write fields with their values, as in `{ok: false}`, or one field's name",
+        ),
     }
 }
 
@@ -79,7 +113,8 @@ impl Binder<'_> {
                 continue;
             }
             let status = loader.errors.http_status(error);
-            if mappings.iter().any(|mapping| mapping.statuses == (status, status)) {
+            if mappings.iter().any(|mapping| mapping.statuses == (status, status) && mapping.when.is_empty())
+            {
                 loader
                     .reader
                     .error(
@@ -89,12 +124,19 @@ impl Binder<'_> {
                     )
                     .help("give this one another status under `errors` in `http`, or remove it");
             }
-            mappings.push(Mapping { statuses: (status, status), error, details: Vec::new() });
+            mappings.push(Mapping {
+                statuses: (status, status),
+                when: Vec::new(),
+                error,
+                details: Vec::new(),
+            });
         }
         mappings.extend(inherited.iter().cloned());
-        // A single status goes before a range, and else the tool's own rule before its back end's.
-        mappings.sort_by_key(|mapping| (mapping.statuses.0 != mapping.statuses.1, mapping.statuses));
-        mappings.dedup_by_key(|mapping| mapping.statuses);
+        // A condition goes first, a single status before a range, and else the tool's own rule before its back end's.
+        mappings.sort_by_key(|Mapping { statuses, when, .. }| {
+            (when.is_empty(), statuses.0 != statuses.1, *statuses)
+        });
+        mappings.dedup_by(|a, b| (a.statuses, &a.when) == (b.statuses, &b.when));
         mappings.iter().map(|mapping| self.status_rule(mapping)).collect()
     }
 
@@ -108,7 +150,12 @@ impl Binder<'_> {
             };
             Some((name, source))
         });
-        StatusRule { statuses: mapping.statuses, error: mapping.error, details: details.collect() }
+        StatusRule {
+            statuses: mapping.statuses,
+            when: mapping.when.clone(),
+            error: mapping.error,
+            details: details.collect(),
+        }
     }
 
     fn detail_source(&mut self, node: &Node) -> Option<DetailSource> {

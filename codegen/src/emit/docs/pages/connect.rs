@@ -1,6 +1,9 @@
 //! How to connect: the address, the ways to sign in, and settings for the common hosts.
 
+use std::collections::BTreeSet;
+
 use toolcat_spec::Endpoint;
+use toolcat_spec::http::TokenSource;
 use toolcat_spec::locale::Arg;
 
 use super::{ERRORS_AND_LIMITS, address, code, table};
@@ -34,13 +37,24 @@ pub fn section(words: Words<'_>, blocks: &mut Vec<Block>) {
         }
         main.push(Block::Paragraph(text));
     }
+    let credentials = catalog.backends.iter().filter_map(|backend| match &backend.token {
+        TokenSource::Header(name) => Some(name.as_str()),
+        _ => None,
+    });
+    let mut headers = Vec::from_iter(site.tokens.then_some(("Authorization", "Bearer TOKEN")));
+    for name in BTreeSet::from_iter(credentials) {
+        main.push(Block::Paragraph(
+            words.line("docs.connect.credential", &[("name", Arg::Text(&words::code(name)))]),
+        ));
+        headers.push((name, "CREDENTIAL"));
+    }
     main.push(Block::Paragraph(if site.tokens || site.oauth {
         words.label("docs.connect.trouble").linked(ERRORS_AND_LIMITS, "cannot-connect")
     } else {
         words.label("docs.connect.open")
     }));
     blocks.push(words.section(2, "connect"));
-    blocks.push(Block::Split { main, aside: vec![Block::Tabs(hosts(&catalog.name, &url, site.tokens))] });
+    blocks.push(Block::Split { main, aside: vec![Block::Tabs(hosts(&catalog.name, &url, &headers))] });
 
     if endpoints.len() > 1 {
         let row = |endpoint: &&Endpoint| {
@@ -61,18 +75,24 @@ pub fn section(words: Words<'_>, blocks: &mut Vec<Block>) {
     }
 }
 
-fn hosts(name: &str, url: &str, token: bool) -> Vec<Code> {
+fn hosts(name: &str, url: &str, headers: &[(&str, &str)]) -> Vec<Code> {
     let config = |caption: &str, list: &str, mut server: Vec<(&str, Json)>| {
-        if token {
-            server.push(("headers", Json::object([("Authorization", "Bearer TOKEN".into())])));
+        if !headers.is_empty() {
+            server.push((
+                "headers",
+                Json::object(headers.iter().map(|(name, value)| (*name, (*value).into()))),
+            ));
         }
         let config = Json::object([(list, Json::object([(name, Json::object(server))]))]);
         code(Inline::text(caption), "json", format!("{config:#}"))
     };
-    let header = if token { " \\\n  --header 'Authorization: Bearer TOKEN'" } else { "" };
+    let header: String =
+        headers.iter().map(|(name, value)| format!(" \\\n  --header '{name}: {value}'")).collect();
     let command =
         format!("claude mcp add --transport http {name} \\\n  '{}'{header}", url.replace('\'', "%27"));
-    let headers = if token { "\nhttp_headers = { Authorization = \"Bearer TOKEN\" }" } else { "" };
+    let pairs =
+        Vec::from_iter(headers.iter().map(|(name, value)| format!("{name} = \"{value}\""))).join(", ");
+    let headers = if pairs.is_empty() { pairs } else { format!("\nhttp_headers = {{ {pairs} }}") };
     let toml = format!("[mcp_servers.{name}]\nurl = {}{headers}", Json::from(url));
     vec![
         code(Inline::text("Claude Code"), "sh", command),

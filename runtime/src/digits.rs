@@ -1,0 +1,110 @@
+//! Carries the digits of numbers between a client and a back end.
+//!
+//! A JSON value holds a fraction, or an integer past 64 bits, as an `f64`. serde_json could keep the text,
+//! but only for a user's whole program. So a number that would not be written as it was read is *marked*:
+//! it travels as a string with a random prefix, which is taken off when JSON is written. Schemas are
+//! checked against the rounded value.
+
+use std::sync::OnceLock;
+
+use serde_json::Value;
+
+use crate::json;
+
+static PREFIX: OnceLock<String> = OnceLock::new();
+
+fn prefix() -> &'static str {
+    PREFIX.get_or_init(|| {
+        let random = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0);
+        format!("n{:016x}{:016x}n", random(), random())
+    })
+}
+
+fn is_in_number(byte: u8) -> bool {
+    byte.is_ascii_digit() || b"+-.eE".contains(&byte)
+}
+
+/// Whether a value has a number that may have lost digits.
+pub(crate) fn has_floats(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => number.is_f64(),
+        Value::Array(items) => items.iter().any(has_floats),
+        Value::Object(members) => members.values().any(has_floats),
+        _ => false,
+    }
+}
+
+/// Valid JSON with its inexact numbers marked. `None` if it has none.
+pub(crate) fn mark(json: &[u8]) -> Option<Vec<u8>> {
+    let (mut marked, mut copied, mut at) = (Vec::new(), 0, 0);
+    while let Some(&byte) = json.get(at) {
+        let start = at;
+        at += 1;
+        if byte == b'"' {
+            while *json.get(at)? != b'"' {
+                at += if json[at] == b'\\' { 2 } else { 1 };
+            }
+            at += 1;
+        } else if byte == b'-' || byte.is_ascii_digit() {
+            at += json[at..].iter().take_while(|byte| is_in_number(**byte)).count();
+            if !survives(&json[start..at]) {
+                marked.extend(
+                    [&json[copied..start], b"\"", prefix().as_bytes(), &json[start..at], b"\""].concat(),
+                );
+                copied = at;
+            }
+        }
+    }
+    (copied > 0).then(|| [&marked, &json[copied..]].concat())
+}
+
+/// Whether a number is written again as it is read.
+fn survives(digits: &[u8]) -> bool {
+    let Ok(number) = serde_json::from_slice::<serde_json::Number>(digits) else { return true };
+    !number.is_f64() || number.to_string().as_bytes() == digits
+}
+
+/// The value of valid JSON with its inexact numbers marked, if it has any.
+pub(crate) fn parse_marked(json: &[u8]) -> Option<Value> {
+    json::parse(&mark(json)?, 0, &mut usize::MAX.clone()).ok()
+}
+
+/// Puts the marked numbers of `sent` in their places in `value`, which is `sent` rounded, mended and trimmed.
+#[cfg_attr(not(feature = "backend"), expect(dead_code))]
+pub(crate) fn restore(value: &mut Value, sent: &Value) {
+    match (&mut *value, sent) {
+        (Value::Number(_), Value::String(text)) if digits_of(text).is_some() => *value = sent.clone(),
+        // A repair has read the value out of a string.
+        (Value::Number(_) | Value::Array(_) | Value::Object(_), Value::String(text)) => {
+            parse_marked(text.as_bytes()).into_iter().for_each(|inner| restore(value, &inner));
+        }
+        (Value::Array(items), Value::Array(sent)) => {
+            items.iter_mut().zip(sent).for_each(|(item, sent)| restore(item, sent))
+        }
+        (Value::Object(members), Value::Object(sent)) => {
+            members
+                .iter_mut()
+                .for_each(|(name, member)| sent.get(name).into_iter().for_each(|sent| restore(member, sent)));
+        }
+        _ => {}
+    }
+}
+
+/// The digits that a string stands for, if it is a marked number.
+pub(crate) fn digits_of(text: &str) -> Option<&str> {
+    text.strip_prefix(PREFIX.get()?.as_str())
+}
+
+/// A value as JSON, with each marked number as its digits.
+pub(crate) fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
+    let json = serde_json::to_string(value).expect("a JSON value can be written to memory");
+    let Some(prefix) = PREFIX.get().filter(|prefix| json.contains(prefix.as_str())) else { return json };
+    let opening = format!("\"{prefix}");
+    let mut parts = json.split(&opening);
+    let mut written = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (digits, rest) = part.split_at(part.bytes().take_while(|byte| is_in_number(*byte)).count());
+        written.extend([digits, rest.strip_prefix('"').unwrap_or(rest)]);
+    }
+    written
+}
