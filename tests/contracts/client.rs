@@ -246,8 +246,11 @@ pub fn initialize_params() -> Value {
     json!({"protocolVersion": WITH_SESSIONS, "capabilities": {}, "clientInfo": {"name": "tests", "version": "1"}})
 }
 
+/// The message in a body. That of a slow call ends a stream of keep-alives.
 pub fn json_of(response: &Response<Bytes>) -> Value {
-    serde_json::from_slice(response.body()).unwrap_or_else(|_| panic!("not JSON: {response:?}"))
+    let event = response.body().split(|byte| *byte == b'\n').find_map(|line| line.strip_prefix(b"data: "));
+    serde_json::from_slice(event.unwrap_or(response.body()))
+        .unwrap_or_else(|_| panic!("not JSON: {response:?}"))
 }
 
 /// The value of a file argument.
