@@ -5,6 +5,7 @@ use std::time::Duration;
 use toolcat_spec::{ErrorId, RateLimit, Scope};
 
 use super::reader::{Reader, one_or_many, whole_number};
+use crate::source::Span;
 use crate::yaml::Node;
 
 const DAY_MILLIS: f64 = 86_400_000.0;
@@ -52,7 +53,17 @@ impl Reader {
     /// One rate, a list of them, or `unlimited`.
     pub fn rates(&mut self, node: Option<&Node>, per: Scope, error: ErrorId) -> Vec<RateLimit> {
         let help = "write one such as `5/second`, `30/min` or `50/15m`; a limit per month is a quota";
-        one_or_many(node.filter(|node| !super::reader::is_word(node, "unlimited")))
+        let items = one_or_many(node.filter(|node| !super::reader::is_word(node, "unlimited")));
+        // In a list, YAML reads `1,000/day` as two items.
+        let is_split = |pair: &&[Node]| {
+            pair[0].text().and_then(whole_number).is_some() && pair[1].span.start == pair[0].span.end + 1
+        };
+        if let Some([first, rest]) = items.windows(2).find(is_split) {
+            let span = Span { end: rest.span.end, ..first.span };
+            self.error("invalid-value", span, "this comma ends the value").help(UNGROUPED);
+            return Vec::new();
+        }
+        items
             .iter()
             .filter_map(|item| {
                 let text = item.text().unwrap_or_default();

@@ -212,25 +212,30 @@ impl Builder<'_> {
     /// Reports `{searches: 2,500}`, which YAML reads as the value 2 and a key `500`, and leaves that key out.
     fn without_split_numbers(&mut self, mut children: Vec<Node>) -> Vec<Node> {
         let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-        let mut at = 2;
+        let (mut at, mut numbers) = (2, Vec::<Span>::new());
         while let Some([before, key, value]) = children.get(at - 1..at + 2) {
+            // In minified JSON, `"a":1,"404":null` is what it seems.
+            let is_bare = |text: &&str| text.len() == key.span.end - key.span.start;
             if value.is_null()
                 && key.span.start == before.span.end + 1
                 && before.text().is_some_and(is_digits)
-                && key.text().and_then(|text| text.get(..3)).is_some_and(is_digits)
+                && key.text().filter(is_bare).and_then(|text| text.get(..3)).is_some_and(is_digits)
             {
-                (self.diagnostics.error(
-                    "invalid-value",
-                    Span { end: key.span.end, ..before.span },
-                    "this comma ends the value",
-                ))
-                .help("write a number with no separator, or with `_`: `2500` or `2_500`");
-                // The next group of a longer number starts after this one.
-                children[at - 1].span.end = key.span.end;
+                // The value is read whole, so that it causes no second error, and a further group follows it.
+                let whole = [before, key].map(|part| part.text().unwrap_or_default()).concat();
+                let span = Span { end: key.span.end, ..before.span };
+                let scalar = scalar::resolve(&whole).unwrap_or(Scalar::String);
+                children[at - 1] = Node { span, kind: Kind::Scalar(whole.into(), scalar) };
                 children.drain(at..at + 2);
+                numbers.pop_if(|last| last.start == span.start);
+                numbers.push(span);
             } else {
                 at += 2;
             }
+        }
+        for span in numbers {
+            (self.diagnostics.error("invalid-value", span, "this comma ends the value"))
+                .help("write a number with no separator, or with `_`: `2500` or `2_500`");
         }
         children
     }

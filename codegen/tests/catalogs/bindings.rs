@@ -14,7 +14,7 @@ fn faults_in_a_request_line() {
         ("DELTE /books", "invalid-value", "did you mean `DELETE`?"),
         ("GET books", "invalid-path", "`GET /books/{id}`"),
         ("GET https://example.com/books", "invalid-path", "environment"),
-        ("GET /books?all=1", "invalid-path", "`query: "),
+        ("GET /books?all=x{id}", "invalid-path", "`?name={argument}`"),
         ("GET /books/{id", "invalid-path", "`{id}`"),
         ("GET /books/%2e./x", "invalid-path", "serves"),
         ("GET /books/:id", "invalid-path", "`{name}`"),

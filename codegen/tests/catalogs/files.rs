@@ -68,10 +68,12 @@ fn ordinary_variants_give_the_clean_result() {
 #[test]
 fn what_cannot_be_read_names_its_cause() {
     let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let appended = Vec::from_iter(CLEAN.bytes().chain("credits: 1\r\n".bytes().flat_map(|byte| [byte, 0])));
     for (bytes, cause) in [
         (&b""[..], "this file is empty"),
         (b"# Only a comment\n", "this file is empty"),
         (&utf16, "not UTF-8"),
+        (&appended, "from here on, this file is UTF-16"),
         (b"name: search\ndescription: caf\xe9\n", "search.yaml:2:17"),
         (CLEAN.replace("\n  ", "\n\t").as_bytes(), "no tabs"),
         (format!("{CLEAN}---\n{CLEAN}").as_bytes(), "a second YAML document"),
@@ -131,4 +133,9 @@ fn past_a_limit_a_catalog_is_refused() {
 fn a_misnamed_manifest_is_pointed_out() {
     let files = [("catalog.yaml", HEAD), ("tools/search.yaml.txt", CLEAN)];
     assert_one(load_texts(&files), "skipped-file", "", "`.yaml`");
+}
+
+#[test]
+fn minified_json_with_a_key_of_digits_is_no_split_number() {
+    load_one("", r#"x-counts: {"all":1,"404":null}"#).unwrap();
 }

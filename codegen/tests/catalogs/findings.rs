@@ -248,3 +248,26 @@ fn a_file_that_cannot_be_read_causes_no_errors_elsewhere() {
     let report = load_texts(&[("catalog.yaml", &*catalog), ("tools/a.yaml", "name: [a")]).unwrap_err();
     assert_eq!(report.errors(), 1, "{report}");
 }
+
+#[test]
+fn a_number_with_a_thousands_separator_is_named_as_the_cause() {
+    for number in ["2,500", "1,250,000"] {
+        let catalog =
+            format!("quotas: {{loans: {{resets: daily}}}}\nplans: {{free: {{quotas: {{loans: {number}}}}}}}");
+        assert_one(load_one(&catalog, "spends: [loans]"), "invalid-value", number, "`2_500`");
+    }
+    assert_one(load_one("", "rate: 1,000/day"), "invalid-value", "1,000/day", "no separator");
+    assert_one(
+        load_one("plans: {free: {rate: 1,000/day}}", ""),
+        "invalid-value",
+        "1,000/day",
+        "no separator",
+    );
+    assert_one(load_one("", "rate: [5/second, 1,000/day]"), "invalid-value", "1,000/day", "no separator");
+}
+
+#[test]
+fn plans_that_a_syntax_error_hides_are_not_missed() {
+    let report = load_one("plans: {free: {credits: {starting: 9}}", "credits: 2").unwrap_err();
+    assert_eq!(findings(&report).len(), 1, "{report}");
+}

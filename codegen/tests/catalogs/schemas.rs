@@ -125,9 +125,10 @@ fn a_rule_at_the_root_is_enforced_but_published_flat() {
     let branch =
         |kind| format!("{{required: [kind, {kind}], properties: {{kind: {{const: {kind}}}, {kind}: {{}}}}}}");
     let tool = schemas("", &format!("input: {{oneOf: [{}, {}]}}", branch("a"), branch("b")));
+    let kinds = ["a", "b"].map(|kind| json!({"type": "string", "enum": [kind]}));
     let flat = json!({
         "type": "object",
-        "properties": {"kind": {"anyOf": [{"const": "a"}, {"const": "b"}]}, "a": {}, "b": {}},
+        "properties": {"kind": {"anyOf": kinds}, "a": {}, "b": {}},
         "required": ["kind"],
         "additionalProperties": false,
     });

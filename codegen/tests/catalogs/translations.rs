@@ -112,3 +112,13 @@ fn a_fifth_language_needs_only_a_file() {
         [("untranslated", "strict", "run `toolcat translations update`, and fill in locales/cs.po")]
     );
 }
+
+#[test]
+fn a_no_break_space_after_a_keyword_is_named() {
+    for keyword in ["msgctxt", "msgid", "msgstr"] {
+        let po = entry(QUERY, "What to find.", "Qué buscar.")
+            .replace(&format!("{keyword} "), &format!("{keyword}\u{a0}"));
+        let report = load("", &po).unwrap_err();
+        assert!(report.errors() == 1 && report.to_string().contains("no-break space"), "{report}");
+    }
+}
