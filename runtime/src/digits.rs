@@ -9,8 +9,6 @@ use std::sync::OnceLock;
 
 use serde_json::Value;
 
-use crate::json;
-
 static PREFIX: OnceLock<String> = OnceLock::new();
 
 fn prefix() -> &'static str {
@@ -65,12 +63,13 @@ fn survives(digits: &[u8]) -> bool {
 }
 
 /// The value of valid JSON with its inexact numbers marked, if it has any.
+#[cfg(feature = "backend")]
 pub(crate) fn parse_marked(json: &[u8]) -> Option<Value> {
-    json::parse(&mark(json)?, 0, &mut usize::MAX.clone()).ok()
+    crate::json::parse(&mark(json)?, 0, &mut usize::MAX.clone()).ok()
 }
 
 /// Puts the marked numbers of `sent` in their places in `value`, which is `sent` rounded, mended and trimmed.
-#[cfg_attr(not(feature = "backend"), expect(dead_code))]
+#[cfg(feature = "backend")]
 pub(crate) fn restore(value: &mut Value, sent: &Value) {
     match (&mut *value, sent) {
         (Value::Number(_), Value::String(text)) if digits_of(text).is_some() => *value = sent.clone(),

@@ -95,8 +95,10 @@ async fn a_read_is_repeated_and_a_write_has_an_unknown_outcome() {
     }
     for first in [HANG_UP, cut_short, STALL] {
         let mock = Mock::start(&[first, &response(200, &[], "")]).await;
-        let catalog = "plans: {free: {credits: {starting: 9}}}";
-        let server = mock.serve(catalog, &format!("credits: 2\ntimeout: 1s\n{WRITE}"));
+        // Unless the back end is strict, the status alone makes a write a success.
+        let backend = if first == cut_short { STRICT } else { "" };
+        let catalog = format!("{backend}\nplans: {{free: {{credits: {{starting: 9}}}}}}");
+        let server = mock.serve(&catalog, &format!("credits: 2\ntimeout: 1s\n{WRITE}"));
         let result = call(&server, json!({})).await;
         assert_eq!((result.error_code(), result.balance), (Some("WRITE_OUTCOME_UNKNOWN"), Some(9)));
         assert_eq!((&result.structured["details"]["retry_safe"], mock.take().len()), (&json!(false), 1));

@@ -2,7 +2,11 @@
 
 mod billing;
 mod bounds;
+mod credentials;
+mod digits;
 mod failures;
 mod mock;
+mod reasons;
 mod requests;
 mod results;
+mod tolerance;

@@ -2,13 +2,19 @@
 
 use std::sync::{Arc, Mutex, Once};
 
+use axum::body::{Body, to_bytes};
+use axum::http::Request;
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
+use toolcat::http::HttpService;
 use toolcat::spec::Bundle;
 use toolcat::{Backend, Server, ServerBuilder, Store, ToolResult};
+use tower_service::Service;
 
 pub const TOKEN: &str = "sk-back-end-0123";
+
+pub const STRICT: &str = "backend: {responses: strict}";
 
 /// In a script: close the connection with no answer, or keep it open with none.
 pub const HANG_UP: &str = "";
@@ -48,7 +54,7 @@ pub fn response(status: u16, headers: &[&str], body: &str) -> String {
 
 impl Mock {
     /// The last answer of the script serves all further requests.
-    pub async fn start(script: &[impl AsRef<str>]) -> Self {
+    pub async fn start(script: &[impl AsRef<[u8]>]) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let mock = Self { url: format!("http://{}", listener.local_addr().unwrap()), seen: Arc::default() };
         let (seen, script) =
@@ -59,11 +65,11 @@ impl Mock {
                 let mut stream = BufReader::new(listener.accept().await.unwrap().0);
                 let request = read(&mut stream).await;
                 seen.lock().unwrap().push(request);
-                if answer == STALL {
+                if answer == STALL.as_bytes() {
                     stalled.push(stream);
                 } else {
                     // The client may have seen enough.
-                    let _ = stream.write_all(answer.as_bytes()).await;
+                    let _ = stream.write_all(answer).await;
                 }
             }
         });
@@ -116,6 +122,26 @@ pub fn builder(bundle: Bundle, url: &str) -> ServerBuilder {
 
 pub async fn call(server: &Server, arguments: Value) -> ToolResult {
     server.client().call("t", arguments).await.unwrap()
+}
+
+/// Calls over HTTP with these headers and arguments, and gives the response's text.
+pub async fn post(service: &HttpService, headers: &[(&str, &str)], arguments: &str) -> String {
+    let message = format!(
+        r#"{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{{"name":"t","arguments":{arguments}}}}}"#
+    );
+    let request = Request::post("/mcp").header("content-type", "application/json");
+    let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+    let response = service.clone().call(request.body(Body::from(message)).unwrap()).await.unwrap();
+    String::from_utf8(to_bytes(Body::new(response.into_body()), usize::MAX).await.unwrap().into()).unwrap()
+}
+
+/// Calls, and checks the result as a client does: against the output schema that is listed.
+pub async fn checked_call(server: &Server, arguments: Value) -> ToolResult {
+    let schema = server.client().list_tools().await.unwrap()[0]["outputSchema"].take();
+    let validator = jsonschema::options().should_validate_formats(true).build(&schema).unwrap();
+    let result = call(server, arguments).await;
+    assert!(validator.is_valid(&result.structured), "{} does not fit {schema}", result.structured);
+    result
 }
 
 /// The one request that a call of a tool sends.

@@ -229,3 +229,12 @@ async fn a_form_of_very_many_members_is_sent_unless_two_of_them_clash() {
     members["last"] = json!({"A19999[]": 1});
     assert_eq!(call(&server, members).await.error_code(), Some("INVALID_ARGUMENTS"));
 }
+
+#[tokio::test]
+async fn a_key_that_a_host_adds_is_not_forwarded() {
+    for input in ["{properties: {q: {}}}", "{properties: {q: {}}, additionalProperties: true}"] {
+        let seen =
+            sent(&format!("http: GET /x\ninput: {input}"), json!({"q": "a", "toolCallId": "c1"})).await;
+        assert_eq!(seen.line, "GET /api/x?q=a");
+    }
+}

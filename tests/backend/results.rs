@@ -10,7 +10,10 @@ async fn result(tool: &str, answer: String) -> ToolResult {
 }
 
 #[tokio::test]
-async fn the_output_has_only_the_fields_that_it_lists() {
+async fn a_strict_output_has_only_the_fields_that_it_lists() {
+    let result = async |tool, answer| {
+        call(&Mock::start(&[answer]).await.serve(STRICT, &format!("effect: read\n{tool}")), json!({})).await
+    };
     let tool = "http: GET /x\noutput: {required: [id], properties: {id: {type: integer}, note: {type: string}, \
         free: {type: object}, open: {properties: {}, additionalProperties: true}, \
         list: {items: {anyOf: [{properties: {a: {}}}, {type: 'null'}]}}}}";
@@ -60,8 +63,10 @@ async fn a_response_past_the_cap_is_not_read() {
     for answer in [response(200, &[], &body), format!("HTTP/1.1 200 OK\r\n\r\n{body}")] {
         let mock = Mock::start(&[answer]).await;
         for (effect, code) in [("read", "INVALID_ARGUMENTS"), ("write", "WRITE_OUTCOME_UNKNOWN")] {
-            let server =
-                mock.serve("backend: {max_response: 1KB}", &format!("effect: {effect}\nhttp: GET /x"));
+            let server = mock.serve(
+                "backend: {max_response: 1KB, responses: strict}",
+                &format!("effect: {effect}\nhttp: GET /x"),
+            );
             assert_eq!(call(&server, json!({})).await.error_code(), Some(code));
         }
         let server = mock.serve("backend: {max_response: 1KiB}", "http: GET /x");
@@ -105,11 +110,11 @@ async fn an_empty_answer_is_an_empty_last_page() {
 }
 
 #[tokio::test]
-async fn a_write_whose_answer_does_not_fit_has_an_unknown_outcome() {
+async fn a_write_whose_strict_answer_does_not_fit_has_an_unknown_outcome() {
     for body in [r#"{"ok": 5}"#, "oops"] {
         let mock = Mock::start(&[response(200, &[], body)]).await;
         let server =
-            mock.serve("", "effect: write\nhttp: POST /x\noutput: {properties: {ok: {type: boolean}}}");
+            mock.serve(STRICT, "effect: write\nhttp: POST /x\noutput: {properties: {ok: {type: boolean}}}");
         assert_eq!(call(&server, json!({})).await.error_code(), Some("WRITE_OUTCOME_UNKNOWN"), "{body}");
     }
 }

@@ -181,8 +181,8 @@ async fn each_kind_of_fault_says_what_was_expected() {
         ),
         (
             "{type: array, items: {properties: {'a/b': {type: string}}}}",
-            json!([{}, {"a/b": 1}]),
-            "/v/1/a~1b Expected type string, but got integer.",
+            json!([{}, {"a/b": 1.5}]),
+            "/v/1/a~1b Expected type string, but got number.",
         ),
         (
             "{properties: {dry_run: {}}}",
@@ -221,8 +221,8 @@ async fn each_kind_of_fault_says_what_was_expected() {
         ),
         (
             "{anyOf: [{type: string}, {type: array}]}",
-            json!(1),
-            "/v Expected type string | array, but got integer.",
+            json!(1.5),
+            "/v Expected type string | array, but got number.",
         ),
         (
             "{anyOf: [{type: integer, maximum: 5}, {type: 'null'}]}",
@@ -282,7 +282,7 @@ async fn the_answer_to_huge_arguments_is_small_and_repeats_no_value() {
           list: {anyOf: [{type: array, items: {type: string}}, {type: 'null'}]}}}",
     );
     let secret = "hunter2".repeat(100_000);
-    let mut arguments = json!({"text": secret, "item_id": secret, "list": vec![1; 100_000]});
+    let mut arguments = json!({"text": secret, "item_id": secret, "list": vec![1.5; 100_000]});
     arguments["a".repeat(1_000_000)] = 1.into();
     let result = client.call("t", arguments).await.unwrap();
     assert_eq!(faults_of(&result).len(), 20);

@@ -17,7 +17,7 @@ async fn ping(session: &Http) -> u16 {
 #[tokio::test]
 async fn a_supported_version_is_echoed_and_any_other_gets_the_newest() {
     let http = Http::local(&Lab::new().server);
-    let others = [(STATELESS, "2025-11-25"), ("2024-11-05", "2025-11-25")];
+    let others = [(STATELESS, "2025-11-25"), ("2024-10-07", "2025-11-25"), ("2024-11-05", "2024-11-05")];
     for (wanted, agreed) in HANDSHAKE.map(|version| (version, version)).into_iter().chain(others) {
         let answer = http.header("mcp-protocol-version", wanted).json(initialize(wanted)).send().await;
         let expected = json!({
@@ -47,7 +47,8 @@ async fn a_session_serves_requests_until_it_is_deleted() {
 
         assert_eq!(ping(&session.without("mcp-protocol-version")).await, 200);
         assert_eq!(ping(&session.header("mcp-protocol-version", "1999-01-01")).await, 400);
-        assert_eq!(ping(&session.without("mcp-session-id")).await, 400);
+        assert_eq!(ping(&session.without("mcp-session-id")).await, 200);
+        assert_eq!(session.without("mcp-session-id").method("DELETE").send().await.status, 400);
         assert_eq!(ping(&session.header("mcp-session-id", "guess")).await, 404);
         assert_eq!(ping(&session.at("/es/mcp")).await, 404);
         assert_eq!(session.method("GET").send().await.status, 405);

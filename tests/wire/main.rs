@@ -8,6 +8,7 @@ mod discovery;
 mod endings;
 mod errors;
 mod handshake;
+mod hosts;
 mod issuer;
 mod lab;
 mod manual;

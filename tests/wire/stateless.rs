@@ -32,7 +32,10 @@ async fn a_call_needs_no_handshake_and_ignores_a_session_id() {
 #[tokio::test]
 async fn discovery_names_every_revision() {
     let result = http().at("/es/mcp").stateless(request("server/discover", json!({}))).send().await.result();
-    assert_eq!(result["supportedVersions"], json!(["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26"]));
+    assert_eq!(
+        result["supportedVersions"],
+        json!(["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"])
+    );
     assert_eq!(
         (&result["capabilities"], &result["instructions"]),
         (&json!({"tools": {}}), &json!("Sea breve."))
@@ -97,7 +100,7 @@ async fn faults_are_found_in_order_and_each_echoes_the_id() {
     let unsupported = future.header("mcp-protocol-version", "2099-01-01").send().await.json();
     assert_eq!(
         unsupported["error"]["data"],
-        json!({"supported": [STATELESS, "2025-11-25", "2025-06-18", "2025-03-26"], "requested": "2099-01-01"})
+        json!({"supported": [STATELESS, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"], "requested": "2099-01-01"})
     );
     for name in [" read ", "=?base64?cmVhZA==?="] {
         good.header("mcp-name", name).send().await.result();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use reqwest::header::{CONTENT_TYPE, HeaderMap, LINK};
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 use toolcat_spec::Effect;
 use toolcat_spec::envelope::OMITTED_FIELD;
@@ -14,7 +15,7 @@ use super::exchange::Exchange;
 use super::receive::Received;
 use super::statuses::internal;
 use super::trim::trim;
-use super::{Fault, Returned};
+use super::{Fault, Returned, almost_json};
 use crate::limits::reservation::WORK_HEADER;
 use crate::schema::{Check, Schema};
 use crate::{Content, Failure, InvalidArgument, Reply, digits, json, lock};
@@ -37,7 +38,8 @@ impl Exchange<'_> {
         let Some(body) = body else { return self.unread(schema.is_some()) };
         match schema {
             Some(schema) => match self.output(schema, body, media_type, &headers).await {
-                Ok(output) => Ok(Returned::Checked(output)),
+                Ok(Some(output)) => Ok(Returned::Checked(output)),
+                Ok(None) => self.unread(true),
                 Err(fault) if self.tool.effect == Effect::Read => Err(fault),
                 // The back end took the write, so the caller must not be told that it failed.
                 Err(_) => Err(self.silence("the back end's answer does not fit the output schema", true)),
@@ -68,7 +70,9 @@ impl Exchange<'_> {
     /// What comes of a success whose body is too large, or could not be read.
     fn unread(&self, is_structured: bool) -> Result<Returned, Fault> {
         let (most, locale) = (self.request.connection.spec.max_response, self.locale());
-        let cause = format!("the back end's answer is larger than `max_response`, {most} bytes");
+        let cause = format!(
+            "the back end's answer is larger than `max_response`, {most} bytes, or past the bounds of a message"
+        );
         if self.keeps_unread_writes() {
             tracing::warn!(
                 tool = self.tool.name,
@@ -127,19 +131,34 @@ impl Exchange<'_> {
     }
 
     /// The success value. It fits the schema, or else the back end is tolerated and the log says where it does not.
+    /// `None` if it is JSON that is too large to trim.
     async fn output(
         &self,
         schema: &Arc<Schema>,
         body: Vec<u8>,
         media_type: &str,
         headers: &HeaderMap,
-    ) -> Result<Value, Fault> {
+    ) -> Result<Option<Value>, Fault> {
         let mut text = String::from_utf8(body).or_else(|error| {
             let text = String::from_utf8_lossy(error.as_bytes()).into_owned();
             self.depart("the answer is not UTF-8, and declares no other charset").map(|()| text)
         })?;
         self.request.credential.hide(&mut text);
-        let mut output = self.read_value(&text, media_type)?;
+        let mut parsed = self.parse(&text);
+        // As a text, it would show the fields that the output does not list.
+        if parsed.is_none()
+            && !self.request.connection.spec.strict
+            && let Some(mended) = almost_json::mend(&text)
+        {
+            parsed = self.parse(&mended);
+            if parsed.is_some() {
+                self.depart("the answer has what JSON does not allow, such as NaN")?;
+                text = mended;
+            } else if self.binding.trims && serde_json::from_str::<IgnoredAny>(&mended).is_ok() {
+                return Ok(None);
+            }
+        }
+        let mut output = self.read_value(&text, parsed, media_type)?;
         if self.may_escape_secrets(&text) {
             self.hide_secrets(&mut output);
         }
@@ -162,17 +181,21 @@ impl Exchange<'_> {
                 None => digits::restore(&mut output, &sent),
             }
         }
-        Ok(if output.is_object() { output } else { Map::from_iter([(RESULT_FIELD.into(), output)]).into() })
+        Ok(Some(if output.is_object() {
+            output
+        } else {
+            Map::from_iter([(RESULT_FIELD.into(), output)]).into()
+        }))
     }
 
-    fn read_value(&self, text: &str, media_type: &str) -> Result<Value, Fault> {
+    fn read_value(&self, text: &str, parsed: Option<Value>, media_type: &str) -> Result<Value, Fault> {
         let under = |field: &String, value| Ok(Map::from_iter([(field.clone(), value)]).into());
         match &self.binding.result {
             Some(field) if text.trim().is_empty() && self.binding.more_field.is_some() => {
                 under(field, Value::Array(Vec::new()))
             }
             _ if text.trim().is_empty() => Ok(Map::new().into()),
-            None => match self.parse(text) {
+            None => match parsed {
                 Some(value) => Ok(value),
                 None => self
                     .depart("the answer is not JSON, or is past the bounds of a message")
@@ -180,8 +203,7 @@ impl Exchange<'_> {
             },
             Some(field) => {
                 let is_plain = media_type.starts_with("text/") && !is_json(media_type);
-                let parsed =
-                    self.parse(text).filter(|value| !is_plain || value.is_array() || value.is_object());
+                let parsed = parsed.filter(|value| !is_plain || value.is_array() || value.is_object());
                 under(field, parsed.unwrap_or_else(|| text.into()))
             }
         }

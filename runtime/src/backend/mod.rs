@@ -1,5 +1,6 @@
 //! Tools that forward to a REST back end. They differ from others only in the handler step.
 
+mod almost_json;
 mod answer;
 mod body;
 mod credential;
