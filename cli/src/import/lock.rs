@@ -17,6 +17,8 @@ pub struct Record {
     /// The title of an OpenAPI document. A list of tools has none.
     title: Option<String>,
     prefix: Option<String>,
+    /// The options of each import that selected its operations.
+    pub options: Vec<Json>,
     pub tools: BTreeMap<String, Json>,
     pub types: BTreeMap<String, Json>,
 }
@@ -79,6 +81,19 @@ impl Lock {
         Ok(Self { records, own, text })
     }
 
+    /// The prefix that this document was imported with, if it never was without one.
+    pub fn former_prefix(&self, lines: &[String]) -> Option<&str> {
+        let lines = HashSet::<&str>::from_iter(lines.iter().map(String::as_str));
+        let is_same_api = |record: &&Record| {
+            let shared = record.tools.values().filter_map(request_line).filter(|line| lines.contains(line));
+            record.title == self.own().title && 2 * shared.count() > record.tools.len()
+        };
+        match Vec::from_iter(self.records.iter().filter(is_same_api))[..] {
+            [only] if self.own().tools.is_empty() => only.prefix.as_deref(),
+            _ => None,
+        }
+    }
+
     pub fn own(&self) -> &Record {
         &self.records[self.own]
     }
@@ -115,8 +130,12 @@ impl Lock {
             let [title, prefix] =
                 [&record.title, &record.prefix].map(|text| text.as_deref().map_or(Json::Null, Json::from));
             let (tools, types) = (lines(&record.tools), lines(&record.types));
+            let options = match &record.options[..] {
+                [] => String::new(),
+                options => format!("\"options\": {}, ", Json::Array(options.to_vec())),
+            };
             format!(
-                "{{\"title\": {title}, \"prefix\": {prefix}, \"tools\": {{{tools}\n}}, \"types\": {{{types}\n}}}}"
+                "{{\"title\": {title}, \"prefix\": {prefix}, {options}\"tools\": {{{tools}\n}}, \"types\": {{{types}\n}}}}"
             )
         };
         let text = format!("[{}]\n", self.records.iter().map(record).collect::<Vec<_>>().join(",\n"));
@@ -134,6 +153,13 @@ impl Record {
     fn read(record: &Json) -> Self {
         let text = |key| record.get(key).and_then(Json::as_str).map(str::to_owned);
         let map = |key| record.get(key).map_or(&[][..], Json::entries).iter().cloned().collect();
-        Self { title: text("title"), prefix: text("prefix"), tools: map("tools"), types: map("types") }
+        let options = record.get("options").map_or(&[][..], Json::items).to_vec();
+        Self {
+            title: text("title"),
+            prefix: text("prefix"),
+            options,
+            tools: map("tools"),
+            types: map("types"),
+        }
     }
 }

@@ -35,6 +35,9 @@ impl Manifest {
             repairs.note(Repair::MissingDescription, &name);
             tool.title.clone().unwrap_or(tool.name)
         });
+        if tool.effect.is_none() {
+            repairs.note(Repair::GuessedEffect, &name);
+        }
         let effect = tool.effect.map(|effect| match effect {
             Effect::Read => "read",
             Effect::Write => "write",

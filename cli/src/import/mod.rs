@@ -30,6 +30,7 @@ use toolcat_codegen::json::Json;
 use self::lock::Lock;
 use self::renames::Renames;
 use self::repairs::{Repair, Repairs};
+pub use self::schema::children;
 use self::source_file::SourceFile;
 use self::target::Target;
 use self::update::{Changes, Import, Update};
@@ -51,7 +52,7 @@ const LONGEST_PREFIX: usize = 32;
 #[derive(Parser)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// An OpenAPI 3 document, a saved `tools/list` answer, or the URL of an MCP server. With `--stdio`, a
+    /// An OpenAPI 3 or Swagger 2.0 document, a saved `tools/list` answer, or the URL of an MCP server. With `--stdio`, a
     /// command and its arguments
     #[arg(required = true)]
     source: Vec<OsString>,
@@ -115,21 +116,25 @@ impl Args {
         if openapi::is_document(&document) {
             self.import_operations(&file, document)
         } else if self.openapi.are_given() {
-            Err(Failure::Usage("`--tag`, `--path` and `--no-output` are for an OpenAPI document".into()))
+            Err(Failure::Usage("`--tag`, `--path`, `--operation`, `--method`, `--all` and `--no-output` are for an OpenAPI document".into()))
         } else {
             self.import_listed_tools(&file, document)
         }
     }
 
     fn import_operations(&self, file: &SourceFile, mut document: Json) -> Outcome {
-        let (prefix, mut repairs) = (Prefix(self.prefix.as_deref()), Repairs::default());
-        openapi::open_base_types(&mut document);
+        openapi::prepare(&mut document, file, &self.live)?;
         let api = openapi::Api::read(file, &document)?;
         let mut target = Target::open(locate::folder_of(&self.out)?)?;
-        let (names, lock) = api.names(&prefix, &target)?;
+        let prefix = match &self.prefix {
+            None if !target.tools.is_empty() => api.former_prefix(&target)?,
+            given => given.clone(),
+        };
+        let (prefix, mut repairs) = (Prefix(prefix.as_deref()), Repairs::default());
+        let (names, mut lock) = api.names(&prefix, &target)?;
         note_missing(&lock, &names, &target, &mut repairs);
         let (import, report) =
-            api.convert(&names, &self.openapi, &prefix, &mut target, &lock, &mut repairs)?;
+            api.convert(&names, &self.openapi, &prefix, &mut target, &mut lock, &mut repairs)?;
         let renames = Renames::find(&target, &lock, self.force);
         self.write(import, &target, lock, renames, repairs)?;
         console::print_lines(report)

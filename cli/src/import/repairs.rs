@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
-use crate::console;
+use crate::console::{self, counted};
 
 /// How many places the short report names for each kind of repair.
 const PLACES_SHOWN: usize = 3;
@@ -37,6 +37,7 @@ pub enum Repair {
     InnerReference,
     UnusedDefinition,
     ExactSchemas,
+    GuessedEffect,
 }
 
 impl Repair {
@@ -72,6 +73,7 @@ impl Repair {
             Self::InnerReference => "Made a definition of a schema that a reference points into",
             Self::UnusedDefinition => "Left out definitions that nothing refers to",
             Self::ExactSchemas => "Set `schemas: exact`, as the implied rules would change the meaning",
+            Self::GuessedEffect => "The source does not say, and `toolcat lint` points at names that read",
         }
     }
 }
@@ -105,7 +107,9 @@ impl Repairs {
     pub fn lines(&self, in_full: bool) -> Vec<String> {
         let mut lines = Vec::new();
         for (repair, places) in &self.0 {
-            lines.push(format!("{}:", repair.heading()));
+            let guessed = (*repair == Repair::GuessedEffect)
+                .then(|| format!("Guessed that {} may destroy data. ", counted(places.len(), "tool")));
+            lines.push(format!("{}{}:", guessed.unwrap_or_default(), repair.heading()));
             let shown = places.iter().map(|place| console::harmless(place));
             if in_full {
                 lines.extend(shown.map(|place| format!("  {place}")));

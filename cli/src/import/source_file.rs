@@ -59,15 +59,33 @@ impl SourceFile {
         let mut sources = Sources::default();
         let file = sources.add(name, text);
         let mut source = Self { sources, file, tree: None };
+        if let Some(error) = source.sources.find_utf16(file) {
+            return Err(source.refuse(vec![error]));
+        }
         let value = if is_json {
             json_text::parse(file, source.text()).map_err(|error| vec![*error])
         } else {
             source.parse_yaml()
         };
         match value {
+            Ok(Json::Null) if !is_json => {
+                let mut error =
+                    Diagnostic::error("empty-file", Span { file, start: 0, end: 0 }, "this file is empty");
+                error.help("save the document in it; if a command wrote the file, see whether that failed");
+                Err(source.refuse(vec![error]))
+            }
             Ok(value) => Ok((source, value)),
             Err(errors) => Err(source.refuse(errors)),
         }
+    }
+
+    /// Its path or its address.
+    pub fn name(&self) -> &str {
+        &self.sources.get(self.file).path
+    }
+
+    pub fn size(&self) -> usize {
+        self.text().len()
     }
 
     /// Prints what is wrong with the document.

@@ -37,25 +37,38 @@ pub fn check(linter: &mut Linter<'_>) -> Vec<String> {
         let span = places.get(&*endpoint.name).copied().unwrap_or(catalog.span);
         let sized = endpoint.tools.iter().map(|at| {
             let tool = &catalog.tools[*at];
-            let measure = || listing::entry(catalog, tool, endpoint.language).to_string().len() as u64;
-            (Reverse(*known_sizes.entry((*at, endpoint.language)).or_insert_with(measure)), &tool.name)
+            let measure =
+                || listing::entry_on(catalog, endpoint, tool, endpoint.language).to_string().len() as u64;
+            (
+                Reverse(
+                    *known_sizes
+                        .entry((*at, endpoint.language, endpoint.hides_outputs))
+                        .or_insert_with(measure),
+                ),
+                &tool.name,
+            )
         });
         let mut sized: Vec<_> = sized.collect();
         // The entries, with the brackets and commas of their array.
         let bytes = sized.iter().map(|(size, _)| size.0).sum::<u64>() + sized.len().max(1) as u64 + 1;
         lines.push(format!("{path}: {}, {bytes} bytes", counted(sized.len(), "tool")));
+        sized.sort();
+        let largest =
+            Vec::from_iter(sized.iter().take(3).map(|(size, name)| format!("`{name}` ({})", size.0)))
+                .join(", ");
+        if sized.len() > 1 {
+            lines.push(format!("  the heaviest: {largest}"));
+        }
 
         if sized.len() as u64 > max_tools {
             let message = format!("{path} lists {} tools, and a host may take only {max_tools}", sized.len());
             linter.report(TOO_MANY_TOOLS, about, span, message, HOW_TO_SPLIT);
         }
         if bytes > max_bytes {
-            sized.sort();
-            let largest: Vec<_> =
-                sized.iter().take(3).map(|(size, name)| format!("`{name}` ({})", size.0)).collect();
             let message =
                 format!("the tool list of {path} has {bytes} bytes, which is more than {max_bytes}");
-            let help = format!("{HOW_TO_SPLIT}, or trim the largest tools: {}", largest.join(", "));
+            let help =
+                format!("{HOW_TO_SPLIT}, set `output_schemas: false`, or trim the largest tools: {largest}");
             linter.report(LARGE_TOOL_LIST, about, span, message, help);
         }
     }

@@ -1,26 +1,48 @@
 //! What MCP allows, but some hosts and model APIs refuse.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use toolcat_codegen::json::Json;
-use toolcat_codegen::load::Holds;
-use toolcat_codegen::model::{Catalog, JsonType, Schema, Tool};
+use toolcat_codegen::model::{Catalog, Schema, Tool};
 use toolcat_codegen::schema::published_input;
 use toolcat_codegen::source::Span;
 
 use super::linter::{About, Linter};
-use super::rules::{ARGUMENT_NAME, ROOT_COMBINATOR, SCHEMA_REFERENCE, TOOL_NAME, TYPE_LIST, UNTYPED_ITEMS};
+use super::rules::{
+    ARGUMENT_NAME, HOST_KEYWORD, ROOT_COMBINATOR, Rule, SCHEMA_REFERENCE, TOOL_NAME, TYPE_LIST, UNTYPED_ITEMS,
+};
+use crate::import::children;
 
 const MAX_NAME: usize = 64;
+/// OpenAI takes no deeper objects and lists in strict mode.
+const MAX_DEPTH: usize = 10;
 
 pub fn check(linter: &mut Linter<'_>, tool: &Tool) {
     tool_name(linter, tool);
-    published(linter, tool);
     let catalog = linter.catalog;
+    let input = published_input(catalog, tool, 0);
+    published(linter, tool, &input);
+    let arguments = HashMap::<&str, &Json>::from_iter(
+        input.get("properties").map_or(&[][..], Json::entries).iter().map(|(name, schema)| (&**name, schema)),
+    );
     let places = linter.places.in_manifest(tool, &["input", "properties"]);
     for (name, schema) in tool.input.all_properties(&catalog.types) {
-        argument_name(linter, tool, name, places.get(name).copied().unwrap_or(schema.span));
-        argument_types(linter, About::field(tool, name), schema);
+        let span = places.get(name).copied().unwrap_or(schema.span);
+        argument_name(linter, tool, name, span);
+        let mut pending = Vec::from_iter(arguments.get(name).map(|schema| (*schema, 1)));
+        while let Some((schema, depth)) = pending.pop() {
+            for (rule, fault, help) in faults(schema, depth) {
+                linter.report(
+                    rule,
+                    About::field(tool, name),
+                    span,
+                    format!("some hosts refuse {fault}, as in `{name}`"),
+                    help,
+                );
+            }
+            let nests = schema.get("properties").or(schema.get("items")).is_some();
+            pending.extend(children(schema).map(|child| (child, depth + usize::from(nests))));
+        }
     }
 }
 
@@ -37,8 +59,7 @@ fn tool_name(linter: &mut Linter<'_>, tool: &Tool) {
     }
 }
 
-fn published(linter: &mut Linter<'_>, tool: &Tool) {
-    let schema = published_input(linter.catalog, tool, 0);
+fn published(linter: &mut Linter<'_>, tool: &Tool, schema: &Json) {
     let mut report = |rule, message: String, help: &str| {
         let key = if tool.published_as_written { "publish" } else { "input" };
         let span = linter.places.in_manifest(tool, &[]).remove(key).unwrap_or(tool.span);
@@ -54,7 +75,7 @@ fn published(linter: &mut Linter<'_>, tool: &Tool) {
             "remove `publish: as_written`: the server then enforces the rule, and the description states it",
         );
     }
-    if has_reference(&schema) {
+    if has_reference(schema) {
         let help = match tool.published_as_written {
             true => "remove `publish: as_written`, so that references are written out",
             false => {
@@ -66,12 +87,7 @@ fn published(linter: &mut Linter<'_>, tool: &Tool) {
 }
 
 fn has_reference(schema: &Json) -> bool {
-    schema.entries().iter().any(|(keyword, value)| match Holds::of(keyword) {
-        Some(Holds::Schema) => has_reference(value),
-        Some(Holds::Schemas) => value.items().iter().any(has_reference),
-        Some(Holds::NamedSchemas) => value.entries().iter().any(|(_, inner)| has_reference(inner)),
-        _ => keyword == "$ref",
-    })
+    schema.get("$ref").is_some() || children(schema).any(has_reference)
 }
 
 fn argument_name(linter: &mut Linter<'_>, tool: &Tool, name: &str, span: Span) {
@@ -83,32 +99,49 @@ fn argument_name(linter: &mut Linter<'_>, tool: &Tool, name: &str, span: Span) {
     }
 }
 
-fn argument_types(linter: &mut Linter<'_>, about: About<'_>, schema: &Schema) {
-    let catalog = linter.catalog;
-    for inner in reached(catalog, [schema]) {
-        let Some(types) = inner.types() else { continue };
-        if matches!(inner.value("type"), Some(Json::Array(_))) {
-            let branches: Vec<_> = types.iter().map(|one| format!("{{type: \"{}\"}}", one.name())).collect();
-            let help = match types.iter().filter(|one| **one != JsonType::Null).collect::<Vec<_>>()[..] {
-                [only] => {
-                    format!("write `type: {}`, if leaving the value out can stand for null", only.name())
-                }
-                _ => format!("write `anyOf: [{}]`", branches.join(", ")),
-            };
-            linter.report(TYPE_LIST, about, inner.span, "some hosts refuse a list of types".into(), help);
-        }
-        let has_items = || inner.with_parts(&catalog.types).iter().any(|part| part.get("items").is_some());
-        if types.contains(&JsonType::Array) && !has_items() {
-            let help = "say what it holds, as in `items: {type: string}`";
-            linter.report(
-                UNTYPED_ITEMS,
-                about,
-                inner.span,
-                "some hosts refuse a list without `items`".into(),
-                help,
-            );
-        }
-    }
+/// What hosts refuse in one published schema: the rule, the fault and the fix.
+fn faults(schema: &Json, depth: usize) -> impl Iterator<Item = (Rule, &'static str, &'static str)> {
+    let has = |keyword| schema.get(keyword).is_some();
+    let types = schema.get("type").unwrap_or(&Json::Null);
+    let is_list = types.items().iter().chain([types]).any(|name| name.as_str() == Some("array"));
+    let values = schema.get("enum").map_or(&[][..], Json::items);
+    let pattern = schema.get("pattern").and_then(Json::as_str).unwrap_or_default();
+    let has_type = ["type", "$ref", "anyOf", "oneOf", "allOf", "not"].into_iter().any(has);
+    let faults = [
+        (
+            !types.items().is_empty(),
+            TYPE_LIST,
+            "a list of types",
+            "write one type, or an `anyOf` with a branch for each",
+        ),
+        (
+            is_list && !has("items"),
+            UNTYPED_ITEMS,
+            "a list without `items`",
+            "say what it holds, as in `items: {type: string}`",
+        ),
+        (
+            values.iter().any(|value| value.as_str().is_none_or(str::is_empty)),
+            HOST_KEYWORD,
+            "an `enum` with an empty text, or with a value that is no text",
+            "for Gemini, use texts, or bounds in place of a run of numbers",
+        ),
+        (
+            ["(?=", "(?!", "(?<=", "(?<!", "\\p{", "\\P{"].iter().any(|part| pattern.contains(part)),
+            HOST_KEYWORD,
+            "lookaround or `\\p` in a pattern",
+            "for OpenAI, write the pattern without them",
+        ),
+        (has("prefixItems"), HOST_KEYWORD, "a tuple", "for Gemini, use an object with a field for each item"),
+        (
+            depth == 1 && !has_type && matches!(schema, Json::Object(_)),
+            HOST_KEYWORD,
+            "an argument of no type",
+            "for Gemini, give it a `type`",
+        ),
+        (depth == MAX_DEPTH + 1, HOST_KEYWORD, "more than ten levels of nesting", "flatten the argument"),
+    ];
+    faults.into_iter().filter(|fault| fault.0).map(|(_, rule, fault, help)| (rule, fault, help))
 }
 
 /// These schemas, those inside them, and those that their references reach.

@@ -4,15 +4,38 @@ use std::collections::BTreeMap;
 
 use heck::ToSnakeCase;
 use toolcat_codegen::model::{JsonType, Schema, Tool, TypeDef};
+use toolcat_spec::{Binding, Effect};
 
 use super::linter::{About, Linter, is_authored};
 use super::rules::{
-    MISSING_DESCRIPTION, UNBOUNDED_ARGUMENT, UNBOUNDED_RESULT, UNDESCRIBED_ARGUMENT, UNPRICED_TOOL,
-    UNSTATED_EFFECT,
+    GUESSED_EFFECT, MISSING_DESCRIPTION, UNBOUNDED_ARGUMENT, UNBOUNDED_RESULT, UNDESCRIBED_ARGUMENT,
+    UNPRICED_TOOL, UNSTATED_EFFECT,
 };
 
 /// The words in the name of an argument that limits how much a call returns.
 const LIMITING_WORDS: [&str; 9] = ["count", "first", "limit", "max", "num", "page", "rows", "size", "top"];
+
+const READING_VERBS: [&str; 13] = [
+    "describe",
+    "discover",
+    "fetch",
+    "find",
+    "get",
+    "lookup",
+    "recommend",
+    "retrieve",
+    "scroll",
+    "search",
+    "show",
+    "browse",
+    "inspect",
+];
+/// These are nouns at the end of a name, as in `save_query`.
+const READING_OPENERS: [&str; 5] = ["count", "list", "query", "read", "view"];
+const WRITING_VERBS: [&str; 20] = [
+    "add", "cancel", "clear", "create", "delete", "drop", "edit", "execute", "insert", "mark", "move",
+    "remove", "replace", "reset", "run", "save", "send", "set", "update", "write",
+];
 
 pub fn check(linter: &mut Linter<'_>, tool: &Tool, expects_price: bool) {
     if !is_authored(tool) {
@@ -25,6 +48,12 @@ pub fn check(linter: &mut Linter<'_>, tool: &Tool, expects_price: bool) {
         let help = "write `effect: read`, `effect: write` or `effect: destructive`";
         linter.report(UNSTATED_EFFECT, About::tool(tool), tool.span, message.into(), help);
     }
+    if tool.effect == Effect::Destructive && seems_to_read(tool) {
+        let span = keys.get("effect").copied().unwrap_or(tool.span);
+        let message = format!("`{}` counts as destructive, but its name says that it reads", tool.name);
+        let help = "write `effect: read` if it changes nothing: hosts then need not ask before each call";
+        linter.report(GUESSED_EFFECT, About::tool(tool), span, message, help);
+    }
     if expects_price && !tool.planned && !keys.contains_key("credits") {
         let message = "this tool states no price, so it is free in a catalog that bills";
         let help = "write `credits: 1`, or `credits: 0` if it is meant to be free";
@@ -32,6 +61,16 @@ pub fn check(linter: &mut Linter<'_>, tool: &Tool, expects_price: bool) {
     }
     arguments(linter, tool);
     result(linter, tool);
+}
+
+fn seems_to_read(tool: &Tool) -> bool {
+    let name = tool.name.to_snake_case();
+    let words = Vec::from_iter(name.split('_'));
+    let deletes = matches!(&tool.binding, Binding::Http(binding) if binding.method == "DELETE");
+    let openers = &words[..words.len().saturating_sub(1).max(1)];
+    let reads = words.iter().any(|word| READING_VERBS.contains(word))
+        || openers.iter().any(|word| READING_OPENERS.contains(word));
+    reads && !deletes && !words.iter().any(|word| WRITING_VERBS.contains(word))
 }
 
 fn description(linter: &mut Linter<'_>, tool: &Tool) {

@@ -1,5 +1,6 @@
 //! `toolcat lint`: advice on a catalog that builds.
 
+mod backends;
 mod endpoints;
 mod hosts;
 mod linter;
@@ -58,6 +59,7 @@ impl Args {
             manifests::check(&mut linter, tool, expects_prices);
         }
         let sizes = endpoints::check(&mut linter);
+        backends::check(&mut linter);
         unused::check(&mut linter);
         translations::check(&mut linter, &loaded.translations);
 

@@ -1,7 +1,8 @@
 //! A server that speaks Streamable HTTP.
 
 use std::error::Error;
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION};
 use reqwest::{Client, Method, Response, Url};
@@ -10,11 +11,25 @@ use tokio::runtime::{Builder, Runtime};
 use toolcat_codegen::json::Json;
 use toolcat_spec::wire::STATELESS_REVISION;
 
-use super::{MAX_BYTES, Miss, Transport, answers, too_large, too_slow};
+use super::{MAX_BYTES, Miss, Transport, answers, reply_to, too_large, too_slow};
 use crate::failure::{Failure, Outcome};
 
 const SESSION: &str = "mcp-session-id";
 const MAX_REDIRECTS: usize = 5;
+const DEFAULT_RETRY: Duration = Duration::from_millis(500);
+
+/// Where an event stream can be resumed, and how long to wait before that.
+struct Place {
+    last_id: Option<HeaderValue>,
+    retry: Duration,
+}
+
+impl Place {
+    /// A stream that was too large would be so again.
+    fn give_up_past_limit(&mut self, body: &[u8]) {
+        self.last_id.take_if(|_| body.len() as u64 > MAX_BYTES);
+    }
+}
 
 pub struct Http {
     runtime: Runtime,
@@ -115,19 +130,70 @@ impl Http {
         if body.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(true) }
     }
 
-    /// Reads events until one is the response, as the stream may stay open after it.
-    async fn response_in_stream(&self, mut response: Response, request: &Value) -> Result<Json, Miss> {
-        let (mut body, mut data) = (Vec::new(), Vec::new());
+    /// Reads events until one is the response, as the stream may stay open after it. A stream that ends
+    /// before is resumed, if its events have ids.
+    async fn response_in_stream(
+        &self,
+        mut response: Response,
+        request: &Value,
+        headers: &HeaderMap,
+    ) -> Result<Json, Miss> {
+        let (mut place, start) = (Place { last_id: None, retry: DEFAULT_RETRY }, Instant::now());
+        loop {
+            let miss = match self.read_events(response, request, headers, &mut place).await {
+                Ok(answer) => return Ok(answer),
+                Err(miss) => miss,
+            };
+            let Some(id) = place.last_id.clone() else { return Err(miss) };
+            if start.elapsed() + place.retry > self.timeout {
+                return Err(too_slow(self.timeout));
+            }
+            thread::sleep(place.retry);
+            let mut headers = headers.clone();
+            headers.insert("last-event-id", id);
+            response = self.request(Method::GET, headers, String::new()).await?;
+            if !response.status().is_success() {
+                return Err(Miss::Failed(format!(
+                    "it closed its event stream, and answered {} when asked to resume",
+                    response.status()
+                )));
+            }
+        }
+    }
+
+    async fn read_events(
+        &self,
+        mut response: Response,
+        request: &Value,
+        headers: &HeaderMap,
+        place: &mut Place,
+    ) -> Result<Json, Miss> {
+        let (mut body, mut data, mut id) = (Vec::new(), Vec::new(), None);
         let (mut line_start, mut scanned) = (0, 0);
-        while self.read_more(&mut response, &mut body).await? {
+        while self
+            .read_more(&mut response, &mut body)
+            .await
+            .inspect_err(|_| place.give_up_past_limit(&body))?
+        {
             while let Some(length) = body[scanned..].iter().position(|byte| *byte == b'\n') {
                 let line = body[line_start..scanned + length].trim_ascii_end();
-                data.extend_from_slice(line.strip_prefix(b"data:").unwrap_or_default());
-                if line.is_empty()
-                    && let Ok(message) = serde_json::from_slice(&std::mem::take(&mut data))
-                    && answers(&message, request)
+                let field = |name: &str| Some(line.strip_prefix(name.as_bytes())?.trim_ascii_start());
+                data.extend_from_slice(field("data:").unwrap_or_default());
+                id = field("id:").and_then(|id| HeaderValue::from_bytes(id).ok()).or(id);
+                if let Some(wait) =
+                    field("retry:").and_then(|wait| str::from_utf8(wait).ok()?.parse::<u32>().ok())
                 {
-                    return Ok(message);
+                    place.retry = Duration::from_millis(wait.max(10).into());
+                }
+                if line.is_empty() {
+                    place.last_id = id.take().or(place.last_id.take());
+                    let message = serde_json::from_slice(&std::mem::take(&mut data)).unwrap_or(Json::Null);
+                    if answers(&message, request) {
+                        return Ok(message);
+                    }
+                    if let Some(reply) = reply_to(&message) {
+                        self.request(Method::POST, headers.clone(), reply.to_string()).await?;
+                    }
                 }
                 scanned += length + 1;
                 line_start = scanned;
@@ -158,9 +224,10 @@ impl Transport for Http {
                 message["method"].as_str().filter(|_| version == Some(STATELESS_REVISION)),
             ),
         ];
-        let headers =
+        let headers: HeaderMap =
             named.into_iter().filter_map(|(name, value)| Some((name, value?.parse().ok()?))).collect();
-        let mut response = self.runtime.block_on(self.request(Method::POST, headers, message.to_string()))?;
+        let mut response =
+            self.runtime.block_on(self.request(Method::POST, headers.clone(), message.to_string()))?;
         if let Some(session) = response.headers().get(SESSION) {
             self.headers.insert(SESSION, session.clone());
         }
@@ -174,7 +241,7 @@ impl Transport for Http {
             .is_some_and(|it| it.as_bytes().starts_with(b"text/event-stream"));
         self.runtime.block_on(async {
             if is_stream {
-                return self.response_in_stream(response, message).await.map(Some);
+                return self.response_in_stream(response, message, &headers).await.map(Some);
             }
             let mut body = Vec::new();
             while self.read_more(&mut response, &mut body).await? {}

@@ -89,36 +89,42 @@ fn list_tools(transport: &mut dyn Transport) -> Result<Vec<u8>, Miss> {
     let mut client = Client { transport, version: None, requests: 0 };
     let refusal = client.shake_hands()?;
     let (mut tools, mut bytes) = (Vec::new(), 0);
-    let (mut params, mut cursors) = (json!({}), HashSet::new());
-    loop {
-        let page = client.request("tools/list", params).map_err(|miss| match (miss, &refusal) {
-            (Miss::Refused(cause), Some(first)) if cause != *first => {
-                Miss::Failed(format!("{first}; and {cause}"))
+    let (mut cursor, mut cursors) = (None::<String>, HashSet::new());
+    for _ in 0..MAX_PAGES {
+        // An empty cursor is a cursor, but some servers end their list with one. Asked for it, those
+        // refuse or start again.
+        let may_be_over = cursor.as_deref() == Some("");
+        let params = cursor.map_or_else(|| json!({}), |cursor| json!({"cursor": cursor}));
+        let page = match (client.request("tools/list", params), &refusal) {
+            (Err(Miss::Refused(_)), _) if may_be_over => return Ok(as_array(&tools)),
+            (Err(Miss::Refused(cause)), Some(first)) if cause != *first => {
+                return Err(Miss::Failed(format!("{first}; and {cause}")));
             }
-            (miss, _) => miss,
-        })?;
+            (page, _) => page?,
+        };
         let Some(Json::Array(listed)) = page.get("tools") else {
             return Err(Miss::Failed("its answer to `tools/list` has no `tools`".into()));
         };
-        for tool in listed.iter().map(Json::to_string) {
-            bytes += tool.len() as u64;
-            tools.push(tool);
+        let listed = Vec::from_iter(listed.iter().map(Json::to_string));
+        cursor = page.get("nextCursor").and_then(Json::as_str).map(str::to_owned);
+        let is_stuck = cursor.as_deref() == Some("") && listed.is_empty();
+        if may_be_over && listed.first().map_or(is_stuck, |first| tools.contains(first)) {
+            return Ok(as_array(&tools));
         }
-        let Some(cursor) = page.get("nextCursor").and_then(Json::as_str).filter(|cursor| !cursor.is_empty())
-        else {
-            return Ok(format!("[\n{}\n]", tools.join(",\n")).into_bytes());
-        };
-        bytes += cursor.len() as u64;
-        if bytes > MAX_BYTES {
-            return Err(too_large());
+        bytes += listed.iter().chain(&cursor).map(|text| text.len() as u64).sum::<u64>();
+        tools.extend(listed);
+        match &cursor {
+            None => return Ok(as_array(&tools)),
+            Some(_) if bytes > MAX_BYTES => return Err(too_large()),
+            Some(cursor) if !cursor.is_empty() && !cursors.insert(cursor.clone()) => break,
+            Some(_) => {}
         }
-        if !cursors.insert(cursor.to_owned()) || cursors.len() >= MAX_PAGES {
-            return Err(Miss::Failed(format!(
-                "its list does not end: it repeats a cursor, or has over {MAX_PAGES} pages"
-            )));
-        }
-        params = json!({"cursor": cursor});
     }
+    Err(Miss::Failed(format!("its list does not end: it repeats a cursor, or has over {MAX_PAGES} pages")))
+}
+
+fn as_array(tools: &[String]) -> Vec<u8> {
+    format!("[\n{}\n]", tools.join(",\n")).into_bytes()
 }
 
 impl Client<'_> {
@@ -167,6 +173,15 @@ fn answers(message: &Json, request: &Value) -> bool {
     let id = message.get("id").map_or(Value::Null, Json::to_value);
     message.get("method").is_none()
         && (id == request["id"] || (id.is_null() && message.get("error").is_some()))
+}
+
+/// The answer to a server's own request, if the message is one. Only `ping` is served.
+fn reply_to(message: &Json) -> Option<Value> {
+    let id = message.get("id")?.to_value();
+    Some(match message.get("method")?.as_str() {
+        Some("ping") => json!({"jsonrpc": "2.0", "id": id, "result": {}}),
+        _ => json!({"jsonrpc": "2.0", "id": id, "error": {"code": -32601, "message": "Method not found"}}),
+    })
 }
 
 fn too_large() -> Miss {

@@ -8,10 +8,10 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use toolcat_codegen::json::Json;
 
-use super::{MAX_BYTES, Miss, Transport, answers, too_large, too_slow};
+use super::{MAX_BYTES, Miss, Transport, answers, reply_to, too_large, too_slow};
 use crate::failure::{Failure, Outcome};
 
 /// How long a server has to exit by itself once its input is closed.
@@ -83,12 +83,7 @@ impl Transport for Stdio {
             if answers(&received, message) {
                 return Ok(Some(received));
             }
-            if let Some((id, method)) = received.get("id").zip(received.get("method")) {
-                self.write(&match method.as_str() {
-                    Some("ping") => json!({"jsonrpc": "2.0", "id": id, "result": {}}),
-                    _ => json!({"jsonrpc": "2.0", "id": id, "error": {"code": -32601, "message": "Method not found"}}),
-                });
-            }
+            reply_to(&received).iter().for_each(|reply| self.write(reply));
         }
     }
 }

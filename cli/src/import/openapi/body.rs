@@ -6,7 +6,9 @@ use toolcat_codegen::json::Json;
 use toolcat_codegen::schema::Direction;
 use toolcat_spec::http::{BodyFormat, is_json};
 
-use super::document::{entries, is_set, items, text};
+use super::document::{Version, is_set, items, text};
+use super::examples;
+use super::operation::is_object;
 use super::request::{Placed, Request, binding_parameters, describe, string, style};
 use super::types::Mark;
 use crate::import::schema::{holds, is_annotation};
@@ -43,7 +45,7 @@ impl<'a> Request<'a, '_, '_> {
     pub fn body(&mut self) -> Result<Option<Json>, String> {
         let Some(body) = self.operation.source.get("requestBody") else { return Ok(None) };
         let body = self.types.document.resolved(body)?;
-        let content = entries(body, "content");
+        let content = self.types.document.get(body, "content")?.entries();
         let Some((first, _)) = content.first() else { return Ok(None) };
         let known = content
             .iter()
@@ -51,6 +53,7 @@ impl<'a> Request<'a, '_, '_> {
         let ((_, mut format), media_type, media) = known
             .min_by_key(|known| known.0.0)
             .ok_or_else(|| format!("its body is `{first}`, which a binding cannot write"))?;
+        let media = self.types.document.resolved(media)?;
         let schema = media.get("schema");
         if media_type == "*/*" && schema.is_some_and(|schema| self.is_file(schema)) {
             format = BodyFormat::Binary;
@@ -95,7 +98,11 @@ impl<'a> Request<'a, '_, '_> {
         }
         // Most documents leave out `required` where they mean it.
         let is_required = body.get("required") != Some(&Json::Bool(false));
-        keys.set("argument", self.add_argument("body", "request", whole, is_required));
+        let argument = self.add_argument("body", "request", whole, is_required);
+        let examples =
+            examples::of(self.types.document, media).into_iter().filter(|_| format != BodyFormat::Binary);
+        self.samples.bodies.extend(examples.map(|(title, value)| (title, vec![(argument.clone(), value)])));
+        keys.set("argument", argument);
         Ok(Some(keys))
     }
 
@@ -113,7 +120,7 @@ impl<'a> Request<'a, '_, '_> {
         }
         let mut fields: Vec<Field<'a>> = Vec::new();
         let mut positions = HashMap::new();
-        for (name, schema) in parts.iter().flat_map(|part| entries(part, "properties")) {
+        for (name, schema) in parts.iter().flat_map(|part| self.types.document.entries(part, "properties")) {
             let at = *positions.entry(name.as_str()).or_insert_with(|| {
                 fields.push(Field { name, schemas: Vec::new(), is_required: is_set(schema, "required") });
                 fields.len() - 1
@@ -139,7 +146,7 @@ impl<'a> Request<'a, '_, '_> {
         Some(fields)
     }
 
-    fn add_fields(&mut self, fields: Vec<Field<'a>>, media: &Json, format: BodyFormat, keys: &mut Json) {
+    fn add_fields(&mut self, fields: Vec<Field<'a>>, media: &'a Json, format: BodyFormat, keys: &mut Json) {
         let mut placed = Vec::new();
         for Field { name, schemas, is_required } in fields {
             let encoding = media.get("encoding").and_then(|all| all.get(name)).unwrap_or(&Json::Null);
@@ -176,18 +183,35 @@ impl<'a> Request<'a, '_, '_> {
                 _ if media_type.is_some_and(is_json) && !self.is_scalar(schemas[0]) => {
                     vec![("style", "json".into())]
                 }
+                BodyFormat::Form if self.is_json_in_form(schemas[0], encoding) => {
+                    vec![("style", "json".into())]
+                }
                 BodyFormat::Form => style(encoding, "form", self.is_scalar(schemas[0])),
                 _ => Vec::new(),
             };
             keys.extend(
                 media_type.filter(|_| format == BodyFormat::Multipart).map(|it| ("type", it.trim().into())),
             );
+            if format == BodyFormat::Form && is_set(encoding, "allowReserved") {
+                keys.push(("allow_reserved", true.into()));
+            }
             placed.push(Placed { name: name.to_owned(), argument, keys });
+        }
+        for (title, example) in examples::of(self.types.document, media) {
+            let given =
+                placed.iter().filter_map(|field| Some((field.argument.clone(), example.get(&field.name)?)));
+            self.samples.bodies.push((title, given.collect()));
         }
         placed.retain(|field| !field.is_plain());
         if !placed.is_empty() {
             keys.set("fields", binding_parameters(placed));
         }
+    }
+
+    fn is_json_in_form(&self, schema: &'a Json, encoding: &Json) -> bool {
+        self.types.document.version >= Version::Late3_0
+            && ["style", "explode", "allowReserved"].iter().all(|key| encoding.get(key).is_none())
+            && is_object(schema, self.types, 0)
     }
 
     fn is_file(&self, schema: &'a Json) -> bool {

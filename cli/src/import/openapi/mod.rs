@@ -1,13 +1,17 @@
-//! Turns the operations of an OpenAPI 3 document into HTTP-bound tools.
+//! Turns the operations of an OpenAPI or Swagger document into HTTP-bound tools.
 
 mod backend;
 mod body;
 mod document;
+mod examples;
+mod files;
 mod naming;
 mod operation;
 mod options;
 mod reach;
 mod request;
+mod security;
+mod swagger;
 mod trial;
 mod types;
 
@@ -18,19 +22,19 @@ use toolcat_codegen::json::Json;
 use toolcat_codegen::report::Diagnostic;
 use toolcat_spec::http::DEFAULT_BACKEND;
 
-use self::document::{Document, Operation, items, text};
+use self::document::{Document, Operation, Version, items, text};
 use self::operation::Common;
 pub use self::options::Options;
+use self::security::Security;
 use self::types::Types;
-pub use self::types::open_base_types;
-use super::Prefix;
-use super::lock::Lock;
+use super::lock::{Lock, request_line};
 use super::merge::same;
 use super::names::catalog_name;
 use super::repairs::{Repair, Repairs};
 use super::source_file::{HOW_TO_SHRINK, SourceFile};
 use super::target::Target;
 use super::update::{Import, ImportedTool};
+use super::{Prefix, live};
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
 
@@ -39,6 +43,21 @@ const MAX_OPERATIONS: usize = 50_000;
 /// Whether a source is meant to be an OpenAPI document.
 pub fn is_document(root: &Json) -> bool {
     ["openapi", "swagger", "paths"].iter().any(|key| root.get(key).is_some())
+}
+
+/// Makes one OpenAPI 3 document of a source and the files that it refers to.
+pub fn prepare(root: &mut Json, file: &SourceFile, live: &live::Options) -> Outcome {
+    files::join(root, file, live)?;
+    if version(root, "swagger").starts_with('2') {
+        swagger::upgrade(root);
+    }
+    types::open_base_types(root);
+    Ok(())
+}
+
+/// It may be written as a number.
+fn version(root: &Json, key: &str) -> String {
+    root.get(key).map(Json::to_string).unwrap_or_default().trim_matches(['"', ' ']).to_owned()
 }
 
 pub struct Api<'a> {
@@ -53,6 +72,7 @@ struct Chosen<'c, 'a> {
     operation: &'c Operation<'a>,
     name: &'c str,
     path: String,
+    has_output: bool,
 }
 
 impl<'a> Api<'a> {
@@ -62,23 +82,18 @@ impl<'a> Api<'a> {
             error.help(help);
             file.refuse(vec![error])
         };
-        if root.get("swagger").is_some() {
-            return Err(refuse(
-                "swagger",
-                "this is Swagger 2.0",
-                "convert it to OpenAPI 3 first, as swagger2openapi does",
-            ));
-        }
-        let version = root.get("openapi").map(Json::to_string).unwrap_or_default();
-        let version = version.trim_matches(['"', ' ']);
-        if version != "3" && !version.starts_with("3.") {
-            return Err(refuse(
-                "openapi",
-                "this is not OpenAPI 3",
-                "a document starts with a line such as `openapi: 3.1.0`",
-            ));
-        }
-        let document = Document::new(root, version.starts_with("3.0"));
+        let version = match Vec::from_iter(version(root, "openapi").split('.'))[..] {
+            _ if root.get(swagger::PATHS).is_some() => Version::Early3_0,
+            ["3", "0"] | ["3", "0", "0" | "1" | "2" | "3"] => Version::Early3_0,
+            ["3", "0", ..] => Version::Late3_0,
+            ["3", ..] => Version::From3_1,
+            _ => {
+                let key = if root.get("swagger").is_some() { "swagger" } else { "openapi" };
+                let help = "a document starts with a line such as `openapi: 3.1.0` or `swagger: \"2.0\"`";
+                return Err(refuse(key, "this is not OpenAPI 3 or Swagger 2.0", help));
+            }
+        };
+        let document = Document::new(root, version);
         let (operations, unread) = document.operations();
         if !(1..=MAX_OPERATIONS).contains(&operations.len()) {
             let message = format!(
@@ -99,10 +114,19 @@ impl<'a> Api<'a> {
     pub fn names(&self, prefix: &Prefix<'_>, target: &Target) -> Outcome<(Vec<String>, Lock)> {
         let mut names = naming::names(&self.operations, prefix, target);
         let title = self.document.root.get("info").and_then(|info| text(info, "title")).unwrap_or_default();
-        let lines: Vec<_> = self.operations.iter().map(Operation::line).collect();
+        let lines = self.lines();
         let lock = Lock::open(&target.folder, Some(title), prefix.0, &names, &lines)?;
         naming::keep_former_names(&mut names, &lines, &lock);
         Ok((names, lock))
+    }
+
+    fn lines(&self) -> Vec<String> {
+        self.operations.iter().map(Operation::line).collect()
+    }
+
+    /// The prefix that an earlier import of this document had.
+    pub fn former_prefix(&self, target: &Target) -> Outcome<Option<String>> {
+        Ok(self.names(&Prefix(None), target)?.1.former_prefix(&self.lines()).map(str::to_owned))
     }
 
     /// The import, and the lines that follow its summary.
@@ -112,15 +136,23 @@ impl<'a> Api<'a> {
         options: &Options,
         prefix: &Prefix<'_>,
         target: &mut Target,
-        lock: &Lock,
+        lock: &mut Lock,
         repairs: &mut Repairs,
     ) -> Outcome<(Import, Vec<String>)> {
-        if let Some(fault) = options.unmatched(&self.operations) {
+        if let Some(fault) = options.unmatched(&self.operations, names) {
             return Err(Failure::Usage(fault));
         }
         let (mut settings, mut titled_groups) = (Vec::new(), HashSet::new());
-        let selected = self.operations.iter().zip(names).filter(|(operation, _)| options.selects(operation));
-        let chosen = Vec::from_iter(selected.map(|(operation, name)| {
+        let (followed, remembered) = options.recall(&lock.own().options);
+        let is_recalled = !options.is_selective() && !options.all && !lock.own().options.is_empty();
+        lock.own_mut().options = remembered;
+        let selected = self.operations.iter().zip(names).filter_map(|(operation, name)| {
+            let has_output = followed.iter().rfind(|it| it.selects(operation, name)).map(|it| !it.no_output);
+            // A tool that has moved out of the selection is still kept up to date.
+            let former = lock.own().tools.get(name).filter(|_| is_recalled);
+            Some((operation, name, has_output.or(former.map(|last| last.get("output").is_some()))?))
+        });
+        let chosen = Vec::from_iter(selected.map(|(operation, name, has_output)| {
             let tag = operation.tags().next();
             let folders = prefix.group().map(str::to_owned).into_iter().chain(tag.and_then(folder));
             let group = folders.collect::<Vec<_>>().join("/");
@@ -132,13 +164,14 @@ impl<'a> Api<'a> {
             Chosen {
                 operation,
                 name,
+                has_output,
                 path: target.path_for(name, Some(&*group).filter(|group| !group.is_empty())),
             }
         }));
 
-        let auth = backend::auth(&self.document, &self.operations);
+        let security = Security::pick(&self.document, &self.operations);
         let name = prefix.group().map(catalog_name).filter(|name| name != DEFAULT_BACKEND);
-        let common = Common { auth: &auth, backend: name.as_deref(), has_outputs: !options.no_output };
+        let common = Common { security: &security, backend: name.as_deref() };
         let mut notes = Repairs::default();
         let (mut import, mut unmapped) = self.manifests(&chosen, &common, &[], &mut notes);
         // A type of the user's or of another source keeps its name and its meaning.
@@ -157,17 +190,34 @@ impl<'a> Api<'a> {
                 self.manifests(&chosen, &common, &Vec::from_iter(foreign.into_keys()), &mut notes);
         }
         repairs.append(notes);
+        let is_new = |tool: &&ImportedTool| !lock.own().tools.contains_key(&tool.name);
+        for ImportedTool { name, manifest, .. } in import.tools.iter().filter(is_new) {
+            let method = request_line(manifest).and_then(|line| line.split(' ').next());
+            if !matches!(method, Some("GET" | "HEAD" | "DELETE")) {
+                repairs.note(Repair::GuessedEffect, name);
+            }
+        }
 
         let mut report = Vec::new();
         if !unmapped.is_empty() {
             report.push(format!("Could not map {}:", counted(unmapped.len(), "operation")));
             report.extend(unmapped.iter().map(|(line, reason)| format!("  {line}: {reason}")));
         }
+        if is_recalled {
+            let flags = Vec::from_iter(followed.iter().map(|options| format!("`{}`", options.flags())));
+            report.push(format!("Followed {} from import.lock. `--all` forgets that.", flags.join(" and ")));
+        }
         let keys = name.as_deref().map_or(vec![DEFAULT_BACKEND], |name| vec!["backends", name]);
         let entry = keys.iter().try_fold(&target.catalog.value, |map, key| map.get(key));
         if entry.is_none() {
-            settings.splice(0..0, backend::settings(&keys, &auth));
-            report.push(self.advice(target, name.as_deref().unwrap_or(DEFAULT_BACKEND)));
+            let catalog = text(&target.catalog.value, "name").unwrap_or_default();
+            let env = toolcat_codegen::load::default_env(catalog, name.as_deref().unwrap_or(DEFAULT_BACKEND));
+            settings.splice(0..0, backend::settings(&keys, security.settings(&env)));
+            let address =
+                backend::address(self.document.root).map(|url| format!(" (the document says {url})"));
+            report.push("To serve the tools, set:".to_owned());
+            report.push(format!("  {env}_URL: the API's address{}", address.unwrap_or_default()));
+            report.extend(security.advice(&env));
         }
         report.iter_mut().for_each(|line| *line = console::harmless(line));
         if import.tools.is_empty() {
@@ -188,12 +238,14 @@ impl<'a> Api<'a> {
     ) -> (Import, Vec<(String, String)>) {
         let mut types = Types::new(&self.document, taken, repairs);
         let (mut tools, mut unmapped) = (Vec::new(), self.unread.clone());
-        for Chosen { operation, name, path } in chosen {
-            if let Some(id) = text(operation.source, "operationId").filter(|id| !name.ends_with(id)) {
+        let mut parameters = HashMap::new();
+        for Chosen { operation, name, path, has_output } in chosen {
+            if let Some(id) = naming::id(operation).filter(|id| !name.ends_with(id)) {
                 types.repairs.note_part(Repair::Renamed, name, format_args!("was {id}"));
             }
-            match operation::manifest(operation, name, common, &mut types) {
-                Ok(manifest) => {
+            match operation::manifest(operation, name, *has_output, common, &mut types) {
+                Ok((manifest, arguments)) => {
+                    parameters.insert(*name, arguments);
                     tools.push(ImportedTool { name: name.to_string(), path: path.clone(), manifest })
                 }
                 Err(reason) => unmapped.push((operation.line(), reason)),
@@ -202,6 +254,10 @@ impl<'a> Api<'a> {
         let mut import = Import { tools, types: types.finish(), settings: Vec::new() };
         let mut refused: HashMap<_, _> =
             trial::mend(&mut import, common.backend, repairs).into_iter().collect();
+        // Only now is it known which defaults are sound.
+        for ImportedTool { name, manifest, .. } in &mut import.tools {
+            operation::rely_on_defaults(manifest, &parameters[&**name]);
+        }
         unmapped.extend(chosen.iter().filter_map(|it| Some((it.operation.line(), refused.remove(it.name)?))));
         (import, unmapped)
     }
@@ -212,18 +268,6 @@ impl<'a> Api<'a> {
         let description =
             declared.and_then(|tag| text(tag, "description")).map(|text| ("description", text.into()));
         Json::object([("title", tag.into())].into_iter().chain(description))
-    }
-
-    fn advice(&self, target: &Target, backend: &str) -> String {
-        let env = toolcat_codegen::load::default_env(
-            text(&target.catalog.value, "name").unwrap_or_default(),
-            backend,
-        );
-        let address = backend::address(self.document.root).map(|url| format!(" (the document says {url})"));
-        format!(
-            "To serve the tools, set {env}_URL to the API's address{}, and {env}_TOKEN if it needs credentials.",
-            address.unwrap_or_default()
-        )
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use heck::ToSnakeCase;
 
-use super::document::{Operation, text};
+use super::document::{Operation, is_method, text};
 use crate::import::Prefix;
 use crate::import::lock::{Lock, request_line};
 use crate::import::names::{is_name_char, tool_names};
@@ -37,9 +37,20 @@ pub fn keep_former_names(names: &mut [String], lines: &[String], lock: &Lock) {
     }
 }
 
+/// An operation's id, without the path and the method that FastAPI adds to a function's name.
+pub fn id<'a>(operation: &Operation<'a>) -> Option<&'a str> {
+    let id = text(operation.source, "operationId")?;
+    let path = operation.path.replace(|c: char| !c.is_alphanumeric(), "_");
+    let short = id
+        .rsplit_once('_')
+        .filter(|(_, method)| is_method(method))
+        .and_then(|(id, _)| id.strip_suffix(&path));
+    Some(short.filter(|short| !short.is_empty()).unwrap_or(id))
+}
+
 /// An operation's id with `_` for what hosts refuse, or else the words of its method and path.
 fn stem(operation: &Operation<'_>) -> String {
-    let id = text(operation.source, "operationId").filter(|id| id.is_ascii()).unwrap_or_default();
+    let id = id(operation).filter(|id| id.is_ascii()).unwrap_or_default();
     let words: Vec<_> = id.split(|c| !is_name_char(c) || c == '.').filter(|word| !word.is_empty()).collect();
     if words.is_empty() { words_of_line(operation) } else { words.join("_") }
 }

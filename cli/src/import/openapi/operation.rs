@@ -2,10 +2,12 @@
 
 use toolcat_codegen::json::Json;
 use toolcat_codegen::schema::Direction;
-use toolcat_spec::http::{Auth, METHODS, is_json};
+use toolcat_spec::http::{METHODS, is_json};
 
-use super::document::{MAX_HOPS, Operation, entries, is_set, items, text};
-use super::request::Request;
+use super::document::{MAX_HOPS, Operation, is_set, items, text};
+use super::examples;
+use super::request::{Converted, Request};
+use super::security::Security;
 use super::types::{Types, Use};
 use crate::import::repairs::Repair;
 
@@ -14,23 +16,26 @@ const RESULT: &str = "result";
 
 /// What holds for every operation of a document.
 pub struct Common<'c> {
-    pub auth: &'c Auth,
+    pub security: &'c Security<'c>,
     /// The back end's name, unless it is the catalog's default one.
     pub backend: Option<&'c str>,
-    pub has_outputs: bool,
 }
 
-/// The error is why the operation cannot be mapped.
+/// The manifest, and the arguments that stand for parameters. The error is why the operation cannot be
+/// mapped.
 pub fn manifest<'a>(
     operation: &Operation<'a>,
     name: &str,
+    has_output: bool,
     common: &Common<'_>,
     types: &mut Types<'a, '_>,
-) -> Result<Json, String> {
+) -> Result<(Json, Vec<String>), String> {
     let line = request_line(operation, types.document.root)?;
-    let (input, mut http) = Request::new(types, name, operation).convert(common.auth)?;
+    let Converted { input, mut http, samples, parameters } =
+        Request::new(types, name, operation).convert(common.security)?;
     common.backend.into_iter().for_each(|backend| http.set("backend", backend));
-    let output = output(operation, name, types, &mut http, common.has_outputs);
+    let (output, sample) = output(operation, name, types, &mut http, has_output).unzip();
+    let examples = samples.examples(input.as_ref(), sample.flatten());
 
     let source = operation.source;
     let (summary, details) = (text(source, "summary"), text(source, "description"));
@@ -58,8 +63,23 @@ pub fn manifest<'a>(
         ("http", Some(binding(line, &http))),
         ("input", input),
         ("output", output),
+        ("examples", examples),
     ];
-    Ok(Json::object(keys.into_iter().filter_map(|(key, value)| Some((key, value?)))))
+    Ok((Json::object(keys.into_iter().filter_map(|(key, value)| Some((key, value?)))), parameters))
+}
+
+/// Lets a call leave out a required parameter that has a default, which the server then sends.
+pub fn rely_on_defaults(manifest: &mut Json, parameters: &[String]) {
+    let Some(input) = manifest.get_mut("input") else { return };
+    let has_default = |name: &str| {
+        let default = input.get("properties").and_then(|all| all.get(name)?.get("default"));
+        default.is_some_and(|default| *default != Json::Null) && parameters.iter().any(|own| own == name)
+    };
+    let required = items(input, "required").iter().filter(|name| !name.as_str().is_some_and(has_default));
+    match Vec::from_iter(required.cloned()) {
+        required if required.is_empty() => _ = input.remove("required"),
+        required => input.set("required", Json::Array(required)),
+    }
 }
 
 /// A binding with these keys, in its short form if it has none.
@@ -86,27 +106,28 @@ fn request_line(operation: &Operation<'_>, root: &Json) -> Result<Json, String> 
     Ok(format!("{method} {path}").into())
 }
 
-/// The schema of the operation's successes, if they are JSON.
+/// The schema of the operation's successes, if they are JSON, and an example of one.
 fn output<'a>(
     operation: &Operation<'a>,
     name: &str,
     types: &mut Types<'a, '_>,
     http: &mut Json,
     is_wanted: bool,
-) -> Option<Json> {
-    let responses = entries(operation.source, "responses");
+) -> Option<(Json, Option<Json>)> {
+    let responses = types.document.entries(operation.source, "responses");
     let of_class = |class: char| responses.iter().filter(move |(status, _)| status.starts_with(class));
     if of_class('2').next().is_none() && of_class('3').next().is_some() {
         types.repairs.note(Repair::OnlyRedirects, name);
     }
-    let (mut schemas, mut may_be_empty) = (Vec::new(), false);
+    let (mut schemas, mut may_be_empty, mut sample) = (Vec::new(), false, None);
     for (_, response) in of_class('2').filter(|_| is_wanted && operation.method != "HEAD") {
-        let content = entries(types.document.resolved(response).ok()?, "content");
+        let content = types.document.entries(types.document.resolved(response).ok()?, "content");
         may_be_empty |= content.is_empty();
         if !content.is_empty() {
             // Springdoc writes `*/*` for JSON.
             let json = content.iter().find(|(media_type, _)| is_json(media_type) || media_type == "*/*")?;
             let schema = json.1.get("schema").filter(|schema| text(schema, "format") != Some("binary"))?;
+            sample = sample.or_else(|| Some(examples::of(types.document, &json.1).first()?.1.clone()));
             schemas.extend((!schemas.contains(&schema)).then_some(schema));
         }
     }
@@ -119,15 +140,16 @@ fn output<'a>(
     let schema =
         if branches.len() > 1 { Json::object([("anyOf", Json::Array(branches))]) } else { branches.pop()? };
     if are_objects {
-        return Some(schema);
+        return Some((schema, sample));
     }
     http.set("result", RESULT);
     let required = (!may_be_empty).then(|| ("required", Json::array([RESULT])));
-    Some(Json::object(required.into_iter().chain([("properties", Json::object([(RESULT, schema)]))])))
+    let wrapped = |value| Json::object([(RESULT, value)]);
+    Some((Json::object(required.into_iter().chain([("properties", wrapped(schema))])), sample.map(wrapped)))
 }
 
 /// Whether every value of a schema is an object.
-fn is_object<'a>(schema: &'a Json, types: &Types<'a, '_>, depth: usize) -> bool {
+pub fn is_object<'a>(schema: &'a Json, types: &Types<'a, '_>, depth: usize) -> bool {
     let parts = types.conjuncts(schema);
     let says_so = |part: &&'a Json| match part.get("type") {
         Some(name) => name.as_str() == Some("object"),

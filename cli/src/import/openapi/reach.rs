@@ -17,6 +17,9 @@ const MAX_INPUT_TYPES: usize = 1_000;
 pub fn drop_output(tool: &mut ImportedTool, repairs: &mut Repairs) {
     repairs.note(Repair::DroppedOutput, &tool.name);
     tool.manifest.remove("output");
+    if let Some(Json::Array(examples)) = tool.manifest.get_mut("examples") {
+        examples.iter_mut().for_each(|example| _ = example.remove("output"));
+    }
     if let Some(http) = tool.manifest.get_mut("http")
         && let Some(line) = http.remove("request")
     {

@@ -1,13 +1,13 @@
 //! An operation's parameters and body, as a tool's input and its binding.
 
-use std::collections::HashSet;
-
 use heck::ToSnakeCase;
 use toolcat_codegen::json::Json;
 use toolcat_codegen::schema::Direction;
-use toolcat_spec::http::{Auth, is_header_name, is_reserved_header};
+use toolcat_spec::http::{is_header_name, is_reserved_header};
 
-use super::document::{Operation, entries, is_set, items, text};
+use super::document::{Operation, is_set, items, text};
+use super::examples::{self, Samples};
+use super::security::Security;
 use super::types::{Types, Use};
 use crate::import::names::{Names, is_name_char};
 use crate::import::repairs::Repair;
@@ -27,6 +27,18 @@ pub struct Request<'a, 't, 'r> {
     pub others: Option<Json>,
     /// The keys of the binding, but for `request`.
     http: Json,
+    pub samples: Samples<'a>,
+    parameters: Vec<String>,
+}
+
+/// What a [`Request`] comes to.
+pub struct Converted<'a> {
+    pub input: Option<Json>,
+    /// The keys of the binding, but for `request`.
+    pub http: Json,
+    pub samples: Samples<'a>,
+    /// The arguments that stand for parameters, and not for the body.
+    pub parameters: Vec<String>,
 }
 
 /// A parameter of the binding: its name for the back end, its argument, and its further keys.
@@ -57,13 +69,14 @@ pub fn binding_parameters(parameters: Vec<Placed>) -> Json {
 impl<'a, 't, 'r> Request<'a, 't, 'r> {
     pub fn new(types: &'t mut Types<'a, 'r>, tool: &'t str, operation: &'t Operation<'a>) -> Self {
         let usage = Use { owner: tool, direction: Direction::Input };
-        let (names, properties, required, others) = Default::default();
-        Self { types, usage, operation, names, properties, required, others, http: Json::Object(Vec::new()) }
+        let (names, properties, required, others, samples, parameters) = Default::default();
+        let http = Json::Object(Vec::new());
+        Self { types, usage, operation, names, properties, required, others, http, samples, parameters }
     }
 
-    /// The input and the keys of the binding. The error is why the operation cannot be mapped.
-    pub fn convert(mut self, auth: &Auth) -> Result<(Option<Json>, Json), String> {
-        let [path, mut query, headers] = self.parameters(auth)?;
+    /// The error is why the operation cannot be mapped.
+    pub fn convert(mut self, security: &Security<'_>) -> Result<Converted<'a>, String> {
+        let [path, mut query, headers] = self.parameters(security)?;
         let body = self.body()?;
         let has_fields = body.as_ref().is_some_and(|body| body.get("argument").is_none());
         let is_usual = ["POST", "PUT", "PATCH"].contains(&&*self.operation.method);
@@ -89,7 +102,8 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
             ("properties", (!self.properties.is_empty()).then_some(Json::Object(self.properties))),
         ];
         let input = Json::object(input.into_iter().filter_map(|(key, value)| Some((key, value?))));
-        Ok(((!input.entries().is_empty()).then_some(input), self.http))
+        let input = (!input.entries().is_empty()).then_some(input);
+        Ok(Converted { input, http: self.http, samples: self.samples, parameters: self.parameters })
     }
 
     /// Adds an argument under this name, or else under one that says its place, and gives the name.
@@ -109,8 +123,9 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
     }
 
     /// Those of the path, of the query and of the headers.
-    fn parameters(&mut self, auth: &Auth) -> Result<[Vec<Placed>; 3], String> {
-        let declared = self.declared_parameters()?;
+    fn parameters(&mut self, security: &Security<'_>) -> Result<[Vec<Placed>; 3], String> {
+        let declared = self.types.document.parameters(self.operation.item, self.operation.source)?;
+        let fixed_query = self.operation.path.split_once('?').map_or("", |(_, query)| query);
         let mut placed = [Vec::new(), Vec::new(), Vec::new()];
         for name in self.operation.path.split(['{', '}']).skip(1).step_by(2) {
             if placed[0].iter().all(|known: &Placed| known.name != name) {
@@ -121,17 +136,18 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
         }
         for (name, place, parameter) in declared {
             let is_one_of = |names: &[&str]| names.iter().any(|other| other.eq_ignore_ascii_case(name));
-            match (&*place.to_ascii_lowercase(), auth) {
-                ("path", _) => {}
-                ("query", Auth::Query(own)) | ("header", Auth::Header(own)) if is_one_of(&[own]) => {}
+            match &*place.to_ascii_lowercase() {
+                "path" => {}
+                _ if security.is_secret(name, place) => {}
+                "query" if fixed_query.split('&').any(|pair| pair.split('=').next() == Some(name)) => {}
                 // OpenAPI says that these are ignored, and the client sets the last two.
-                ("header", _)
+                "header"
                     if is_one_of(&["accept", "content-type", "authorization", "content-length", "host"]) => {}
-                ("query", _) => placed[1].push(self.parameter(name, "query", parameter)),
-                ("header", _) if is_header_name(name) && !is_reserved_header(name) => {
+                "query" => placed[1].push(self.parameter(name, "query", parameter)),
+                "header" if is_header_name(name) && !is_reserved_header(name) => {
                     placed[2].push(self.parameter(name, "header", parameter));
                 }
-                (place, _) if is_set(parameter, "required") => {
+                place if is_set(parameter, "required") => {
                     return Err(format!(
                         "it needs the {place} parameter `{name}`, which no argument can fill"
                     ));
@@ -142,30 +158,13 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
         Ok(placed)
     }
 
-    /// The name, the place and the object of each. The operation's own replaces its path's.
-    fn declared_parameters(&self) -> Result<Vec<(&'a str, &'a str, &'a Json)>, String> {
-        let Operation { item, source, .. } = self.operation;
-        let mut declared = Vec::new();
-        for parameter in items(item, "parameters").iter().chain(items(source, "parameters")) {
-            let parameter = self.types.document.resolved(parameter)?;
-            let (name, place) = text(parameter, "name")
-                .zip(text(parameter, "in"))
-                .ok_or("a parameter lacks `name` or `in`")?;
-            declared.push((name, place, parameter));
-        }
-        let mut seen = HashSet::new();
-        declared.reverse();
-        declared.retain(|&(name, place, _)| seen.insert((name, place)));
-        declared.reverse();
-        Ok(declared)
-    }
-
     fn parameter(&mut self, name: &str, place: &str, parameter: &'a Json) -> Placed {
-        let content = entries(parameter, "content").first();
+        let content = self.types.document.entries(parameter, "content").first();
         let source = parameter.get("schema").or_else(|| content?.1.get("schema"));
         let mut schema = source.map_or_else(string, |source| self.types.convert(source, self.usage));
         describe(&mut schema, parameter);
-        let keys = match content {
+        let examples = examples::of(self.types.document, parameter);
+        let mut keys = match content {
             Some((media_type, _)) if toolcat_spec::http::is_json(media_type) => {
                 vec![("style", "json".into())]
             }
@@ -175,10 +174,43 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
                 source.is_none_or(|it| self.is_scalar(it)),
             ),
         };
+        if place == "query" && is_set(parameter, "allowReserved") {
+            keys.push(("allow_reserved", true.into()));
+        }
+        if place == "path" && keys.is_empty() && self.takes_slashes(name, parameter, &examples) {
+            keys.push(("style", "encoded_path".into()));
+        }
         let wanted = if place == "header" { name.to_snake_case() } else { name.to_owned() };
         let argument =
             self.add_argument(&wanted, place, schema, place == "path" || is_set(parameter, "required"));
+        self.samples.parameters.extend(examples.first().map(|example| (argument.clone(), example.1)));
+        self.parameters.push(argument.clone());
         Placed { name: name.to_owned(), argument, keys }
+    }
+
+    /// Whether the document points to a slash in the value of a path parameter.
+    fn takes_slashes(&self, name: &str, parameter: &'a Json, examples: &[examples::Example<'_>]) -> bool {
+        let has_slash = |value: &Json| value.as_str().is_some_and(|text| text.contains('/'));
+        let says_so = |part: &&Json| {
+            let description = text(part, "description").unwrap_or_default().to_ascii_lowercase();
+            // `[^/]+` has a slash only to forbid it.
+            let mut patterns = text(part, "pattern").unwrap_or_default().split("[^");
+            let first = patterns.next();
+            let after_negations = patterns.filter_map(|rest| Some(rest.split_once(']')?.1));
+            items(part, "enum")
+                .iter()
+                .chain(items(part, "examples"))
+                .chain(part.get("default"))
+                .any(has_slash)
+                || first.into_iter().chain(after_negations).any(|pattern| pattern.contains('/'))
+                || ["x-multi-segment", "allowReserved"].iter().any(|key| is_set(part, key))
+                || matches!(text(part, "format"), Some("path" | "file-path" | "uri" | "url"))
+                || description.contains("url-encoded")
+        };
+        let schemas = parameter.get("schema").map(|schema| self.types.conjuncts(schema)).unwrap_or_default();
+        examples.iter().any(|example| has_slash(example.1))
+            || matches!(name.to_snake_case().rsplit('_').next(), Some("path" | "filepath"))
+            || schemas.iter().chain([&parameter]).any(says_so)
     }
 
     pub fn is_scalar(&self, schema: &'a Json) -> bool {

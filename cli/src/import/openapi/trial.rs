@@ -58,14 +58,43 @@ pub fn mend(import: &mut Import, backend: Option<&str>, repairs: &mut Repairs) -
         }
         import.tools.retain_mut(|tool| {
             let Some((places, root)) = written(&tool.path) else { return true };
+            let examples = root.get("examples");
+            // Examples stand last in a manifest.
+            let (in_examples, places): (Vec<_>, Vec<_>) =
+                places.iter().partition(|place| examples.is_some_and(|all| all.span.start <= place.at));
+            drop_misfits(tool, examples, &in_examples);
             let fault =
                 places.iter().find(|place| round + 1 >= ROUNDS || !place.mend_tool(tool, &root, repairs));
             refused.extend(fault.map(|place| (tool.name.clone(), place.error.message.clone())));
             fault.is_none()
         });
+        if by_file.values().flatten().all(|place| place.error.id == "invalid-example") {
+            break;
+        }
     }
     refused.extend(keep_within_reach(import, repairs));
     refused
+}
+
+/// Drops each example that has an error, or only its output if that holds them all.
+fn drop_misfits(tool: &mut ImportedTool, written: Option<&Node>, places: &[&Place<'_>]) {
+    let Some(Json::Array(examples)) = tool.manifest.get_mut("examples") else { return };
+    let written = written.and_then(Node::items).unwrap_or_default();
+    for place in places {
+        let at = written.partition_point(|example| example.span.start <= place.at).saturating_sub(1);
+        let Some((example, written)) = examples.get_mut(at).zip(written.get(at)) else { continue };
+        match written.get("output") {
+            Some(output) if output.span.start <= place.at => _ = example.remove("output"),
+            _ => *example = Json::Null,
+        }
+    }
+    let shows_something = |example: &Json| {
+        example.get("output").is_some() || example.get("input").is_some_and(|it| !it.entries().is_empty())
+    };
+    examples.retain(shows_something);
+    if examples.is_empty() {
+        tool.manifest.remove("examples");
+    }
 }
 
 /// Where in a file an error lies.

@@ -1,12 +1,14 @@
 //! Turns OpenAPI's schemas into a manifest's, and what they refer to into shared types.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use heck::ToUpperCamelCase;
 use toolcat_codegen::json::Json;
 use toolcat_codegen::schema::Direction;
 
-use super::document::{Document, MAX_HOPS, entries, is_set, items, steps, text};
+use super::document::{Document, MAX_HOPS, Version, is_set, items, steps, text};
+use super::files::FILES;
 use crate::import::names::{Names, type_name};
 use crate::import::repairs::{Repair, Repairs};
 use crate::import::schema::{self, Holds, holds, is_annotation};
@@ -42,6 +44,8 @@ pub struct Types<'a, 'r> {
     names: Names,
     /// The components' names that their own schemas have yet to take.
     reserved: HashSet<&'a str>,
+    /// The names of the components that stand in other files.
+    moved: HashMap<*const Json, &'a str>,
     forms: HashMap<Form, String>,
     pending: Vec<(String, &'a Json, Form)>,
     /// Whether a schema reaches a mark, where that is known.
@@ -68,10 +72,14 @@ impl<'a, 'r> Types<'a, 'r> {
     pub fn new(document: &'a Document<'a>, taken: &[&str], repairs: &'r mut Repairs) -> Self {
         let mut names = Names::default();
         taken.iter().for_each(|name| _ = names.take(name));
-        let components = document.root.get("components").map_or(&[][..], |all| entries(all, "schemas"));
-        let reserved = components.iter().map(|entry| &*entry.0).filter(|name| names.take(name)).collect();
+        let components =
+            || document.components("schemas").iter().chain(document.entries(document.root, "definitions"));
+        let reserved = components().map(|entry| &*entry.0).filter(|name| names.take(name)).collect();
+        let moved = components()
+            .filter_map(|(name, schema)| Some((in_file(document, schema)? as _, &**name)))
+            .collect();
         let (forms, pending, marks) = Default::default();
-        Self { document, repairs, names, reserved, forms, pending, marks }
+        Self { document, repairs, names, reserved, moved, forms, pending, marks }
     }
 
     /// A schema as a manifest writes it.
@@ -96,8 +104,8 @@ impl<'a, 'r> Types<'a, 'r> {
     /// A schema without OpenAPI's own keywords, whose references name types.
     fn plain(&mut self, source: &'a Json, usage: Use<'_>) -> Json {
         let Json::Object(keywords) = source else { return source.clone() };
-        let only_refers = self.document.is_3_0 && text(source, "$ref").is_some();
-        let properties = entries(source, "properties").iter();
+        let only_refers = self.document.version < Version::From3_1 && text(source, "$ref").is_some();
+        let properties = self.document.entries(source, "properties").iter();
         let hidden: HashSet<&str> = properties
             .filter(|entry| self.is_hidden(&entry.1, usage.direction))
             .map(|entry| &*entry.0)
@@ -127,7 +135,8 @@ impl<'a, 'r> Types<'a, 'r> {
                     Some(Json::array(parts.iter().map(|part| self.part(source, keyword, part, usage))))
                 }
                 (_, Some(Holds::Schema), _) => Some(self.plain(value, usage)),
-                (_, Some(Holds::NamedSchemas), Json::Object(named)) => {
+                (_, Some(Holds::NamedSchemas), Json::Object(_)) => {
+                    let named = self.document.entries(source, keyword);
                     let shown =
                         named.iter().filter(|entry| keyword != "properties" || !hidden.contains(&*entry.0));
                     Some(Json::object(shown.map(|(name, inner)| (name, self.plain(inner, usage)))))
@@ -147,7 +156,7 @@ impl<'a, 'r> Types<'a, 'r> {
                 }
             }
         }
-        if is_set(source, "nullable") { or_null(schema) } else { schema }
+        if is_set(source, "nullable") || is_set(source, "x-nullable") { or_null(schema) } else { schema }
     }
 
     /// One of the schemas that `whole` lists under a keyword.
@@ -165,9 +174,10 @@ impl<'a, 'r> Types<'a, 'r> {
     /// The name of the type that a reference reaches. `subtype` is the schema that extends it.
     fn reference(&mut self, reference: &str, subtype: Option<&Json>, usage: Use<'_>) -> Option<Json> {
         let Some(target) = self.document.target(reference) else {
-            self.repairs.note_part(Repair::DanglingReference, usage.owner, reference);
+            self.repairs.note_part(Repair::DanglingReference, usage.owner, self.document.fault(reference));
             return None;
         };
+        let target = in_file(self.document, target).unwrap_or(target);
         let mut branches = UNIONS.iter().flat_map(|union| items(target, union));
         let is_base = subtype.is_some_and(|subtype| {
             branches.any(|branch| {
@@ -179,9 +189,13 @@ impl<'a, 'r> Types<'a, 'r> {
         if !self.forms.contains_key(&form) {
             let suffixes =
                 [(is_base, "Base"), (is_input, "Input")].map(|(is, suffix)| if is { suffix } else { "" });
-            let wanted = type_name(&(name_of(reference) + &suffixes.concat()));
-            let is_own =
-                !is_base && !is_input && reference.ends_with(&format!("/components/schemas/{wanted}"));
+            let moved = self.moved.get(&form.address);
+            let own_name = moved.map_or_else(|| name_of(reference), |name| name.to_string());
+            let wanted = type_name(&(own_name + &suffixes.concat()));
+            let is_at = |place| reference.ends_with(&format!("/{place}/{wanted}"));
+            let is_own = !is_base
+                && !is_input
+                && (moved.is_some() || is_at("components/schemas") || is_at("definitions"));
             let name =
                 if is_own && self.reserved.remove(&*wanted) { wanted } else { self.names.claim(&wanted) };
             self.pending.push((name.clone(), target, form));
@@ -239,17 +253,31 @@ impl<'a, 'r> Types<'a, 'r> {
     fn has(&self, schema: &'a Json, mark: Mark) -> bool {
         match mark {
             Mark::Default => schema.get("default").is_some(),
-            Mark::OneWay => entries(schema, "properties").iter().any(|(_, property)| {
+            Mark::OneWay => self.document.entries(schema, "properties").iter().any(|(_, property)| {
                 self.is_hidden(property, Direction::Input) || self.is_hidden(property, Direction::Output)
             }),
         }
     }
 }
 
-/// A component's own name, or else the words of the way to the schema.
+/// The schema in another file that this one only refers to.
+fn in_file<'a>(document: &Document<'a>, schema: &'a Json) -> Option<&'a Json> {
+    let [(keyword, Json::String(reference))] = schema.entries() else { return None };
+    document.target(reference).filter(|_| keyword == "$ref" && reference.starts_with(&format!("#/{FILES}/")))
+}
+
+/// A component's or a file's own name, or else the words of the way to the schema.
 fn name_of(reference: &str) -> String {
-    match &steps(reference).unwrap_or_default()[..] {
-        [_, _, name] | [_, name] => name.clone(),
+    let steps = steps(reference).unwrap_or_default();
+    let steps = match &steps[..] {
+        [key, file] if key == FILES => {
+            return Path::new(file).file_stem().unwrap_or_default().to_string_lossy().to_upper_camel_case();
+        }
+        [key, _, steps @ ..] if key == FILES => steps,
+        steps => steps,
+    };
+    match steps {
+        [_, _, name] | [_, name] | [name] => name.clone(),
         steps => {
             let is_telling = |step: &&String| {
                 !["properties", "schema", "content", "application/json", "$defs"].contains(&step.as_str())
@@ -286,10 +314,11 @@ fn or_null(mut schema: Json) -> Json {
 
 /// Opens each schema that only a `discriminator` ties to its subtypes, so that their fields pass.
 pub fn open_base_types(document: &mut Json) {
-    let Some(Json::Object(schemas)) = document.get_mut("components").and_then(|all| all.get_mut("schemas"))
-    else {
-        return;
+    let schemas = match document.get("definitions") {
+        Some(_) => document.get_mut("definitions"),
+        None => document.get_mut("components").and_then(|all| all.get_mut("schemas")),
     };
+    let Some(Json::Object(schemas)) = schemas else { return };
     for (_, schema) in schemas.iter_mut().filter(|(_, schema)| schema.get("discriminator").is_some()) {
         if ["oneOf", "anyOf", "additionalProperties"].iter().all(|keyword| schema.get(keyword).is_none()) {
             schema.set("additionalProperties", true);
