@@ -255,6 +255,16 @@ result.cut:
   bg: "Резултатът е твърде дълъг и беше съкратен: {parts}. За останалото поискайте по-малко наведнъж."
   es: "El resultado es demasiado largo y se ha recortado: {parts}. Pida menos cada vez para obtener el resto."
   uk: "Результат задовгий, тому його скорочено: {parts}. Щоб отримати решту, запитуйте менше за раз."
+result.cut.page:
+  en: "The page is too long, and was cut: {parts}. The next page would skip the rest, so use a smaller page size."
+  bg: "Страницата е твърде дълга и беше съкратена: {parts}. Следващата ще пропусне останалото, затова изберете по-малък размер."
+  es: "La página es demasiado larga y se ha recortado: {parts}. La siguiente omitiría el resto, así que use un tamaño menor."
+  uk: "Сторінка задовга, тому її скорочено: {parts}. Наступна пропустить решту, тож виберіть менший розмір."
+result.cut.write:
+  en: "The call succeeded, but its result is too long, and was cut: {parts}. Do not repeat the call."
+  bg: "Извикването е успешно, но резултатът е твърде дълъг и беше съкратен: {parts}. Не повтаряйте извикването."
+  es: "La llamada se realizó correctamente, pero su resultado es demasiado largo y se ha recortado: {parts}. No repita la llamada."
+  uk: "Виклик успішний, але результат задовгий, тому його скорочено: {parts}. Не повторюйте виклик."
 result.cut.part:
   en: "{path} has {kept} of {all}"
   bg: "{path} съдържа {kept} от {all}"

@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
+use toolcat::Backend;
 
 use crate::mock::*;
 
@@ -99,6 +100,7 @@ async fn gzip_and_a_declared_charset_are_decoded() {
     for answer in [
         binary("content-encoding: GZIP", &gzipped),
         binary("content-type: application/json; charset=ISO-8859-1", b"{\"id\":1,\"reader\":\"Zo\xeb\"}"),
+        binary("content-type: application/json; charset=ISO-8859-1", r#"{"id":1,"reader":"Zoë"}"#.as_bytes()),
         binary("content-type: application/json;Charset=\"utf-16le\"", &utf16),
     ] {
         let server = serving(STRICT, &format!("effect: read\nhttp: GET /x\noutput: {LOAN}"), answer).await;
@@ -144,4 +146,73 @@ async fn a_result_past_its_tools_cap_is_cut_and_says_where() {
     let content = call(&server, json!({})).await.content;
     let texts = Vec::from_iter(content.iter().map(|block| block["text"].as_str().unwrap()));
     assert!(texts.concat().len() <= 2_000 && texts[1].contains("600 of 5,000"), "{texts:?}");
+}
+
+#[tokio::test]
+async fn a_cut_page_leads_to_no_next_one_and_a_cut_write_is_not_to_be_repeated() {
+    let body = json!({"loans": vec![json!({"id": 1, "reader": "Ann"}); 500], "next_cursor": "past-them-all"});
+    let output = format!(
+        "max_result: 3KB\nhttp: POST /x\noutput: {{properties: {{loans: {{type: array, items: {LOAN}}}}}}}"
+    );
+    for (keys, advice) in
+        [("effect: read\npaging: {by: cursor, max: 500}", "smaller page"), ("effect: write", "Do not repeat")]
+    {
+        let server = serving("", &format!("{keys}\n{output}"), response(200, &[], &body.to_string())).await;
+        let result = checked_call(&server, json!({})).await;
+        assert!(result.text().contains(advice) && !result.text().contains("past-them-all"), "{result:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_secret_of_digits_is_hidden_and_the_rest_is_still_trimmed() {
+    for secret in ["12345678", "1234567890123456789012345"] {
+        let body = format!(r#"{{"id": {secret}, "state": 9123456789, "hash": "unlisted"}}"#);
+        let mock = Mock::start(&[response(200, &[], &body)]).await;
+        let tool = format!("effect: read\nhttp: GET /x\noutput: {LOAN}");
+        let server =
+            builder(bundle("", &tool), "").backend(Backend::new(&mock.url).token(secret)).build().unwrap();
+        assert_eq!(
+            checked_call(&server, json!({})).await.structured,
+            json!({"id": "[hidden]", "state": 9123456789_u64})
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_value_of_the_wrong_shape_is_trimmed_where_null_may_stand_too() {
+    let tool = format!(
+        "effect: read\nhttp: GET /x\noutput: {{properties: {{loan: {{anyOf: [{LOAN}, {{type: 'null'}}]}}}}}}"
+    );
+    let server = serving("", &tool, response(200, &[], r#"{"loan": [{"id": 1, "hash": "x"}]}"#)).await;
+    assert_eq!(checked_call(&server, json!({})).await.structured, json!({"loan": [{"id": 1}]}));
+}
+
+#[tokio::test]
+async fn an_exact_output_takes_a_field_that_an_error_has_too() {
+    let tool = "schemas: exact\nhttp: GET /x\noutput: {type: object, additionalProperties: false, properties: {id: {}}}";
+    let server = serving("", tool, response(200, &[], r#"{"id": 1, "code": 200}"#)).await;
+    assert_eq!(checked_call(&server, json!({})).await.structured, json!({"id": 1, "code": 200}));
+}
+
+#[tokio::test]
+async fn a_strict_back_end_gets_none_of_the_repairs_that_are_for_hosts() {
+    for body in [r#"{"id": 1, "reader": 7}"#, r#"{"id": 1, "reader": "Ann", "state": ""}"#] {
+        let server =
+            serving(STRICT, &format!("effect: read\nhttp: GET /x\noutput: {LOAN}"), response(200, &[], body))
+                .await;
+        assert_eq!(call(&server, json!({})).await.error_code(), Some("INTERNAL_ERROR"), "{body}");
+    }
+}
+
+#[tokio::test]
+async fn a_rule_on_the_body_is_never_guessed_and_hides_no_exact_one() {
+    let catalog = "errors: {REFUSED: {message: No.}, SLOW: {message: Wait.}}";
+    let tool = "effect: write\nhttp: {request: POST /x, errors: {200: {error: REFUSED, when: error}, \
+        4XX: {error: REFUSED, when: error}, 429: SLOW}}";
+    let cut_short = "HTTP/1.1 200 OK\r\ncontent-length: 9\r\n\r\nhalf".to_owned();
+    for (answer, code) in
+        [(cut_short, "WRITE_OUTCOME_UNKNOWN"), (response(429, &[], r#"{"error": "x"}"#), "SLOW")]
+    {
+        assert_eq!(call(&serving(catalog, tool, answer).await, json!({})).await.error_code(), Some(code));
+    }
 }

@@ -46,10 +46,15 @@ pub fn check(linter: &mut Linter<'_>, tool: &Tool, expects_price: bool) {
     if !keys.contains_key("effect") {
         let message = "this tool has no `effect`, so hosts take it for destructive";
         let help = "write `effect: read`, `effect: write` or `effect: destructive`";
-        linter.report(UNSTATED_EFFECT, About::tool(tool), tool.span, message.into(), help);
+        let message = match seems_to_read(tool) {
+            true => format!("{message}, although its name says that it reads"),
+            false => message.to_owned(),
+        };
+        linter.report(UNSTATED_EFFECT, About::tool(tool), tool.span, message, help);
     }
-    if tool.effect == Effect::Destructive && seems_to_read(tool) {
-        let span = keys.get("effect").copied().unwrap_or(tool.span);
+    if let Some(&span) =
+        keys.get("effect").filter(|_| tool.effect == Effect::Destructive && seems_to_read(tool))
+    {
         let message = format!("`{}` counts as destructive, but its name says that it reads", tool.name);
         let help = "write `effect: read` if it changes nothing: hosts then need not ask before each call";
         linter.report(GUESSED_EFFECT, About::tool(tool), span, message, help);

@@ -58,6 +58,32 @@ fn a_server_without_a_handshake_is_asked_in_the_stateless_revision() {
 }
 
 #[test]
+fn an_empty_cursor_is_followed_unless_the_server_refuses_it_or_starts_again() {
+    let reply =
+        |id: u64, key: &str, value| (200, json!({"jsonrpc": "2.0", "id": id, key: value}).to_string());
+    let page = |id, name, next: Option<&str>| {
+        reply(id, "result", json!({"tools": [tool(name, json!({}))], "nextCursor": next}))
+    };
+    let refusal = |id| reply(id, "error", json!({"code": -32602, "message": "No."}));
+    for (last, count) in
+        [(page(3, "b", None), "2 tools"), (page(3, "a", Some("")), "1 tool "), (refusal(3), "1 tool ")]
+    {
+        let (url, server) = scripted(vec![refusal(1), page(2, "a", Some("")), last]);
+        Desk::new().run(&format!("import {url}/mcp --out shop")).exits(0).says(count);
+        assert!(server.join().unwrap()[2].contains(r#""cursor":"""#));
+    }
+}
+
+#[test]
+fn a_document_at_a_url_reads_the_files_beside_it_and_no_others() {
+    let root = "{openapi: 3.1.0, paths: {/a: {$ref: 'paths/a.yaml'}, /b: {$ref: '../b.yaml'}}}";
+    let (url, server) = scripted(vec![(200, root.into()), (200, "{get: {}}".into())]);
+    (Desk::new().run(&format!("import {url}/v1/openapi.yaml --out shop")).exits(0).says("1 tool"))
+        .says("`../b.yaml` is outside the document's folder");
+    assert!(server.join().unwrap()[1].starts_with("GET /v1/paths/a.yaml "));
+}
+
+#[test]
 fn a_url_may_be_a_document_or_no_server_at_all() {
     let (url, _) = scripted(vec![
         (200, "{openapi: 3.1.0, paths: {/a: {get: {}}}}".into()),

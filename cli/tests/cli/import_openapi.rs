@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::harness::{Desk, Ended};
 
 /// Imports a YAML document with these lines after its head.
-fn import(lines: &str, options: &str) -> (Desk, Ended) {
+pub fn import(lines: &str, options: &str) -> (Desk, Ended) {
     let desk = Desk::new();
     desk.write("api.yaml", format!("openapi: 3.0.3\ninfo: {{title: Shop}}\n{lines}"));
     let ended = desk.run(&format!("import api.yaml --out shop {options}"));
@@ -13,7 +13,7 @@ fn import(lines: &str, options: &str) -> (Desk, Ended) {
 }
 
 /// The manifest of one operation, and the catalog's types.
-fn converted(line: &str, operation: &str, schemas: &str) -> (Value, Value) {
+pub fn converted(line: &str, operation: &str, schemas: &str) -> (Value, Value) {
     let (method, path) = line.split_once(' ').unwrap();
     let lines = format!(
         "paths: {{'{path}': {{{method}: {{operationId: t, {operation}}}}}}}\ncomponents: {{schemas: {{{schemas}}}}}"
@@ -31,7 +31,7 @@ fn answer(schema: &str) -> String {
     format!("responses: {{200: {{content: {{application/json: {{schema: {schema}}}}}}}}}")
 }
 
-fn keys(map: &Value) -> Vec<&str> {
+pub fn keys(map: &Value) -> Vec<&str> {
     let mut keys: Vec<_> = map.as_object().unwrap().keys().map(String::as_str).collect();
     keys.sort();
     keys
@@ -150,14 +150,13 @@ fn what_cannot_be_mapped_is_listed_with_the_reason() {
         body("application/xml", "{type: object}")
     );
     let (desk, ended) = import(&lines, "");
-    (ended.exits(0).says("Imported 1 tool").says("Could not map 6 operations"))
+    (ended.exits(0).says("Imported 2 tools").says("Could not map 5 operations"))
         .says("TRACE /ok: a binding cannot use the method")
-        .says("/far: `far.yaml` is in another file")
+        .says("/far: `far.yaml` names a file that does not exist")
         .says("GET /a: it needs the cookie parameter `s`")
         .says("PUT /a: its body is an object written as `application/xml`")
         .says("POST /a: it has a server of its own")
-        .says("GET /b?x=1: a path has no query")
-        .says("SHOP_BACKEND_URL to the API's address (the document says https://example.com/v1)");
+        .says("SHOP_BACKEND_URL: the API's address (the document says https://example.com/v1)");
     assert!(
         desk.files("shop")
             .iter()
@@ -206,11 +205,13 @@ fn the_commonest_scheme_carries_the_credentials() {
 #[test]
 fn a_document_that_cannot_be_imported_gets_its_line_and_cause() {
     for (text, place, cause) in [
-        ("info: {}\nswagger: '2.0'", "api.yaml:2", "Swagger 2.0"),
+        ("info: {}\nswagger: '1.2'", "api.yaml:2", "not OpenAPI 3 or Swagger 2.0"),
         ("paths: {}\nopenapi: 4.0.0", "api.yaml:2", "not OpenAPI 3"),
         ("openapi: 3.1.0\npaths: {}", "api.yaml:2", "0 operations"),
         ("openapi: 3.1.0\npaths: {}\npaths: {}", "api.yaml:3", "paths"),
-        ("", "api.yaml:1", "OpenAPI"),
+        ("", "api.yaml:1", "this file is empty"),
+        ("# Nothing yet.\n", "api.yaml:1", "this file is empty"),
+        ("openapi: 3.1.0\np\0a\0t\0h\0s\0:\0", "api.yaml:2", "UTF-16"),
     ] {
         let desk = Desk::new();
         desk.write("api.yaml", text).run("import api.yaml --out shop").exits(1).says(place).says(cause);

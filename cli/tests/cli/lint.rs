@@ -14,7 +14,12 @@ const TOOL: &str = "name: find\ndescription: Finds goods.\neffect: read\n";
 /// stands for a manifest with no findings.
 const CASES: &[(&str, &str, &str, &str)] = &[
     ("tool-name", "", "name: a.b\ndescription: Finds goods.\neffect: read", "find.yaml:1:7"),
-    ("argument-name", "", "+input: {properties: {'a[b]': {description: A.}}}", "find.yaml:4:22"),
+    (
+        "argument-name",
+        "",
+        "+input: {properties: {'a[b]': {type: string, description: A.}}}",
+        "find.yaml:4:22",
+    ),
     (
         "root-combinator",
         "",
@@ -25,15 +30,30 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     (
         "type-list",
         "",
-        "+input: {properties: {a: {type: [string, 'null'], description: A.}}}",
-        "find.yaml:4:25",
+        "+input: {properties: {a: {type: [string, 'null'], description: A.}}}\npublish: as_written",
+        "find.yaml:4:22",
     ),
     (
         "untyped-items",
         "",
-        "+input: {properties: {a: {type: array, maxItems: 3, description: A.}}}",
-        "find.yaml:4:25",
+        "+input: {properties: {a: {type: array, maxItems: 3, description: A.}}}\npublish: as_written",
+        "find.yaml:4:22",
     ),
+    ("host-keyword", "", "+input: {properties: {a: {description: A.}}}", "find.yaml:4:22"),
+    ("host-keyword", "", "+input: {properties: {a: {enum: [1, 5], description: A.}}}", "find.yaml:4:22"),
+    (
+        "host-keyword",
+        "",
+        "+input: {properties: {a: {type: string, pattern: '^(?!x)', description: A.}}}",
+        "find.yaml:4:22",
+    ),
+    (
+        "guessed-effect",
+        "",
+        "name: points_search\ndescription: Finds goods.\neffect: destructive",
+        "find.yaml:3:1",
+    ),
+    ("hidden-reasons", "backend: {auth: basic}", "+http: GET /goods", "catalog.yaml:3:1"),
     (
         "too-many-tools",
         "account_tool: me\nendpoints: {all: {}}\nlint: {max_tools: 1}",
@@ -161,9 +181,12 @@ fn what_is_stated_another_way_is_no_finding() {
         ),
         (
             "",
-            "+input: {properties: {a: {description: A.}, b: {description: B.}}, oneOf: [{required: [a]}, {required: [b]}]}",
+            "+input: {properties: {a: {type: string, description: A.}, b: {type: string, description: B.}}, oneOf: [{required: [a]}, {required: [b]}]}",
         ),
-        ("", "+input: {properties: {a: {description: A., default: {$ref: x}}}}"),
+        ("", "+input: {properties: {a: {type: object, description: A., default: {$ref: x}}}}"),
+        ("", "+input: {properties: {a: {type: [array, 'null'], maxItems: 3, description: A.}}}"),
+        ("", "name: delete_saved_search\ndescription: Forgets it.\neffect: destructive"),
+        ("backend: {reasons: false}", "+http: GET /goods"),
         ("plans: {free: {credits: {monthly: 5}}}\naccount_tool: me", "+credits: 0"),
         ("plans: {free: {rate: 1/second}}", "+"),
         ("types: {Id: {}}\nerrors: {GONE: {message: Gone., details: {id: {$ref: Id}}}}", "+errors: [GONE]"),
@@ -194,7 +217,10 @@ fn the_usual_bounds_are_64_characters_and_128_tools() {
 #[test]
 fn an_exception_covers_only_its_manifest_and_its_names() {
     let input = "input: {properties: {a: {}, b: {}}}";
-    let desk = shop("", &format!("+{input}\nlint: {{allow: {{rule: undescribed-argument, for: [a, c]}}}}"));
+    let desk = shop(
+        "lint: {allow: [host-keyword]}",
+        &format!("+{input}\nlint: {{allow: {{rule: undescribed-argument, for: [a, c]}}}}"),
+    );
     desk.write("shop/tools/other.yaml", format!("{}{input}", TOOL.replace("find", "other")));
     assert_eq!(
         findings(&desk),
@@ -228,16 +254,28 @@ fn an_unknown_rule_is_an_error_with_a_suggestion() {
 
 #[test]
 fn it_reports_for_people_and_for_github() {
-    let desk = shop("", "+input: {properties: {a: {}}}");
+    let desk = shop("", "+input: {properties: {a: {type: string}}}");
     desk.run("lint shop --format github")
         .exits(1)
         .says("line=4,col=22,title=undescribed-argument::the argument `a`");
     desk.run("generate shop --out out").exits(0);
     let list: Value = serde_json::from_str(&desk.read("out/tools.json")).unwrap();
     let size = format!("/mcp: 1 tool, {} bytes\nshop: 1 finding\n", list["tools"].to_string().len());
-    desk.run("lint shop").exits(1).says(&size).says("4 | input: {properties: {a: {}}}");
+    desk.run("lint shop").exits(1).says(&size).says("4 | input: {properties: {a: {type: string}}}");
     shop("", "+efect: read").run("lint shop").exits(1).says("error[unknown-key]");
     desk.run("lint nowhere").exits(2);
+}
+
+#[test]
+fn each_endpoint_shows_its_own_size_and_its_heaviest_tools() {
+    let desk = shop(
+        "endpoints: {full: {}, lean: {output_schemas: false}}",
+        "+output: {properties: {a: {type: string}}}",
+    );
+    desk.write("shop/tools/other.yaml", TOOL.replace("find", "another_name"));
+    let shown = desk.run("lint shop").exits(0).stdout;
+    let heaviest = shown.lines().filter_map(|line| line.strip_prefix("  the heaviest: `")?.split('`').next());
+    assert_eq!(Vec::from_iter(heaviest), ["find", "another_name"], "{shown}");
 }
 
 #[test]

@@ -107,7 +107,9 @@ impl<'a> Envelope<'a> {
         let is_union = |part: &&Schema| part.get("anyOf").or(part.get("oneOf")).is_some();
         let names_others = |part: &&Schema| part.required().any(|name| !self.declares(name));
         // Trimming takes a back end's own `retryable` out, unless the output has room for it.
-        let has_room = self.is_open() || self.parts.iter().any(|part| is_union(part) || names_others(part));
+        let has_room = self.output.exact
+            || self.is_open()
+            || self.parts.iter().any(|part| is_union(part) || names_others(part));
         let anything = || Json::Object(Vec::new());
         if let Some(Json::Object(properties)) = published.get_mut("properties") {
             for (_, schema) in properties.iter_mut().filter(|(name, _)| has_room || self.declares(name)) {

@@ -108,22 +108,16 @@ impl Exchange<'_> {
     }
 
     fn without_secrets(&self, mut text: String) -> String {
-        if self.may_escape_secrets(&text)
-            && let Some(mut value) = self.parse(&text)
-            && self.hide_secrets(&mut value)
+        if self.request.credential.may_be_in(&text)
+            && let Some(value) = self.parse(&text)
         {
-            digits::parse_marked(text.as_bytes())
-                .into_iter()
-                .for_each(|sent| digits::restore(&mut value, &sent));
-            text = digits::to_json(&value);
+            let mut value = digits::parse_marked(text.as_bytes()).unwrap_or(value);
+            if self.hide_secrets(&mut value) {
+                text = digits::to_json(&value);
+            }
         }
         self.request.credential.hide(&mut text);
         text
-    }
-
-    /// JSON can spell a secret with escapes, which only its parsed strings show.
-    fn may_escape_secrets(&self, json: &str) -> bool {
-        self.request.credential.has_secrets() && json.contains('\\')
     }
 
     fn hide_secrets(&self, value: &mut Value) -> bool {
@@ -143,7 +137,6 @@ impl Exchange<'_> {
             let text = String::from_utf8_lossy(error.as_bytes()).into_owned();
             self.depart("the answer is not UTF-8, and declares no other charset").map(|()| text)
         })?;
-        self.request.credential.hide(&mut text);
         let mut parsed = self.parse(&text);
         // As a text, it would show the fields that the output does not list.
         if parsed.is_none()
@@ -159,7 +152,9 @@ impl Exchange<'_> {
             }
         }
         let mut output = self.read_value(&text, parsed, media_type)?;
-        if self.may_escape_secrets(&text) {
+        // Hiding them in the text could break its JSON, which then could not be trimmed.
+        let may_have_secrets = self.request.credential.may_be_in(&text);
+        if may_have_secrets {
             self.hide_secrets(&mut output);
         }
         if let Some((result, more)) = self.binding.result.as_ref().zip(self.binding.more_field.as_ref()) {
@@ -179,6 +174,9 @@ impl Exchange<'_> {
             match place {
                 Some(place) => digits::restore(place, &sent),
                 None => digits::restore(&mut output, &sent),
+            }
+            if may_have_secrets {
+                self.hide_secrets(&mut output);
             }
         }
         Ok(Some(if output.is_object() {
@@ -258,9 +256,20 @@ impl Exchange<'_> {
     }
 }
 
-/// Rewrites every string and key in a value. Like `rewrite`, it says whether anything changed.
+/// Rewrites every string and key in a value, and each number that is replaced whole. Like `rewrite`, it says whether anything changed.
 pub(super) fn rewrite_strings(value: &mut Value, rewrite: &dyn Fn(&mut String) -> bool) -> bool {
     let visit = |changed: bool, inner: &mut Value| rewrite_strings(inner, rewrite) | changed;
+    let number = match &*value {
+        Value::Number(number) => Some(number.to_string()),
+        other => other.as_str().and_then(digits::digits_of).map(str::to_owned),
+    };
+    if let Some(mut text) = number {
+        let is_replaced = rewrite(&mut text) && !text.contains(|character: char| character.is_ascii_digit());
+        if is_replaced {
+            *value = text.into();
+        }
+        return is_replaced;
+    }
     match value {
         Value::String(text) => rewrite(text),
         Value::Array(items) => items.iter_mut().fold(false, visit),

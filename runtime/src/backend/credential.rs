@@ -73,8 +73,10 @@ impl Credential {
         self.secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
     }
 
-    pub fn has_secrets(&self) -> bool {
+    /// JSON can spell a secret with escapes, which only its parsed strings show.
+    pub fn may_be_in(&self, json: &str) -> bool {
         !self.secrets.is_empty()
+            && (json.contains('\\') || self.secrets.iter().any(|secret| json.contains(secret)))
     }
 
     /// Takes the secrets out of a text of the back end's, and says whether it had any.

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::time::Duration;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
 use reqwest::header::{CONTENT_ENCODING, CONTENT_TYPE, HeaderMap};
 use reqwest::{Response, StatusCode};
@@ -38,7 +38,8 @@ impl Exchange<'_> {
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
         let read = async {
             let Some(body) = self.read(response, share).await? else { return Ok(None) };
-            Ok(self.decompress(body, &headers, share).await?.map(|body| to_utf8(body, &headers)))
+            let body = self.decompress(body, &headers, share).await?.map(|body| to_utf8(body, &headers));
+            Ok(body.filter(|body| body.len() as u64 <= self.request.connection.spec.max_response))
         };
         match read.await {
             Ok(body) => Ok(Received { status, headers, body }),
@@ -51,7 +52,9 @@ impl Exchange<'_> {
     }
 
     pub(super) fn keeps_unread_writes(&self) -> bool {
-        self.tool.effect != Effect::Read && !self.request.connection.spec.strict
+        let body_decides =
+            || self.binding.errors.iter().any(|rule| rule.statuses.0 < 300 && !rule.when.is_empty());
+        self.tool.effect != Effect::Read && !self.request.connection.spec.strict && !body_decides()
     }
 
     async fn read(&self, mut response: Response, share: &mut Share) -> Result<Option<Vec<u8>>, Silence> {
@@ -158,6 +161,10 @@ fn to_utf8(body: Vec<u8>, headers: &HeaderMap) -> Vec<u8> {
             || ["xml", "yaml", "csv", "ndjson"].iter().any(|end| essence.ends_with(end))
     };
     match label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes())) {
+        // Some frameworks label all that they send as Latin-1, but JSON is UTF-8 by its standard.
+        Some(encoding) if encoding == WINDOWS_1252 && is_json(essence) && str::from_utf8(&body).is_ok() => {
+            body
+        }
         Some(encoding) if encoding != UTF_8 && is_text() => {
             encoding.decode(&body).0.into_owned().into_bytes()
         }

@@ -36,8 +36,11 @@ impl Exchange<'_> {
             }
             (None, _) => false,
         };
+        // A range such as `5XX` must not hide that a write may have been applied, nor `4XX` a rate limit.
+        let is_special = status >= 400 && (self.applied(status) == Applied::Unknown || status == 429);
         let matches = |rule: &&StatusRule| {
-            (rule.statuses.0..=rule.statuses.1).contains(&status) && rule.when.iter().all(holds)
+            let (first, last) = rule.statuses;
+            (first..=last).contains(&status) && (!is_special || first == last) && rule.when.iter().all(holds)
         };
         let rule = self.binding.errors.iter().find(matches);
         (status >= 400 || rule.is_some()).then(|| self.error(received, rule, &body))
@@ -45,12 +48,23 @@ impl Exchange<'_> {
 
     /// The body as JSON, or else as text, with no secret and no address in it.
     fn error_body(&self, received: &Received) -> Value {
-        let mut text = String::from_utf8_lossy(received.body.as_deref().unwrap_or_default()).into_owned();
-        // Before it is parsed too, as a secret of digits may stand there as a number.
-        self.request.credential.hide(&mut text);
+        let text = String::from_utf8_lossy(received.body.as_deref().unwrap_or_default());
         let mut body = self.parse(&text).unwrap_or_else(|| text.into());
         rewrite_strings(&mut body, &|text| self.request.hide_secrets_and_address(text));
         body
+    }
+
+    /// Whether a call that got this status has changed anything.
+    fn applied(&self, status: u16) -> Applied {
+        let writes = self.tool.effect != Effect::Read;
+        match status {
+            _ if writes && self.redirected => Applied::Unknown,
+            502 | 504 if writes => Applied::Unknown,
+            // A proxy such as Envoy also answers this when the back end fails after it has the request.
+            503 if !self.tool.idempotent => Applied::Unknown,
+            408 | 429 => Applied::No,
+            _ => Applied::AsHandler,
+        }
     }
 
     fn error(&self, received: &Received, rule: Option<&StatusRule>, body: &Value) -> Fault {
@@ -60,18 +74,7 @@ impl Exchange<'_> {
         let reasons = if tells { reasons::read(body, self.binding, &self.arguments) } else { Vec::new() };
         let draft = |error, wait| self.draft(error, status, wait, &reasons);
         let wait = retry_after(&received.headers).or([408, 429, 503].contains(&status).then_some(USUAL_WAIT));
-        let writes = self.tool.effect != Effect::Read;
-        let applied = match status {
-            _ if writes && self.redirected => Applied::Unknown,
-            502 | 504 if writes => Applied::Unknown,
-            // A proxy such as Envoy also answers this when the back end fails after it has the request.
-            503 if !self.tool.idempotent => Applied::Unknown,
-            408 | 429 => Applied::No,
-            _ => Applied::AsHandler,
-        };
-        // A range such as `5XX` must not hide that a write may have been applied, nor `4XX` a rate limit.
-        let is_special = applied == Applied::Unknown || status == 429;
-        let rule = rule.filter(|rule| !is_special || rule.statuses.0 == rule.statuses.1);
+        let applied = self.applied(status);
         if let Some(rule) = rule {
             let mut draft = draft(rule.error, wait);
             draft.details.extend(self.details(rule, body));

@@ -83,8 +83,13 @@ impl<'a> Parts<'a> {
         }
     }
 
+    /// Whether a value has this type, unless it is null.
     fn is_only(&self, json_type: &str) -> bool {
-        self.under("type").next().is_some() && self.under("type").all(|name| name == json_type)
+        let listed = self
+            .under("type")
+            .flat_map(|names| names.as_array().map_or(std::slice::from_ref(names), Vec::as_slice));
+        let mut names = listed.filter(|name| *name != "null").peekable();
+        names.peek().is_some() && names.all(|name| name == json_type)
     }
 
     /// Whether one branch of a union is any object at all.

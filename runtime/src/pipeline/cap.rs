@@ -1,10 +1,10 @@
 //! Cuts a result to its tool's `max_result`, and says what was cut.
 
 use serde_json::Value;
-use toolcat_spec::Locale;
 use toolcat_spec::envelope::OMITTED_FIELD;
 use toolcat_spec::locale::Arg;
 use toolcat_spec::pointer::escape;
+use toolcat_spec::{Effect, Locale, Tool};
 
 use super::CallResult;
 use crate::content::{Block, Resource};
@@ -22,12 +22,24 @@ struct Cut {
     all: usize,
 }
 
-pub(super) fn apply(result: &mut CallResult, most: usize, locale: &Locale) {
+pub(super) fn apply(result: &mut CallResult, most: usize, tool: &Tool, locale: &Locale) {
+    let paging = tool.limits.paging.as_ref();
+    let advice = match paging {
+        _ if tool.effect != Effect::Read => "result.cut.write",
+        Some(_) => "result.cut.page",
+        None => "result.cut",
+    };
     let (mut cuts, mut room) = (Vec::new(), most.saturating_sub(NOTE_BYTES));
     match result {
         CallResult::Structured(value) if size(value) > most => {
+            // The next cursor would skip the rows that are cut, and more does follow.
+            if let Some((paging, members)) = paging.zip(value.as_object_mut())
+                && members.remove(&paging.more_field).is_some_and(|more| more.is_boolean())
+            {
+                members.insert(paging.more_field.clone(), true.into());
+            }
             fit(value, room, "", &mut cuts);
-            value[OMITTED_FIELD] = note(cuts, locale).into();
+            value[OMITTED_FIELD] = note(cuts, advice, locale).into();
         }
         CallResult::Content(content) if content.weight() > most => {
             let all = content.0.len();
@@ -44,7 +56,7 @@ pub(super) fn apply(result: &mut CallResult, most: usize, locale: &Locale) {
                 kept: content.0.len(),
                 all,
             }));
-            content.0.push(Block::Text { text: note(cuts, locale) });
+            content.0.push(Block::Text { text: note(cuts, advice, locale) });
         }
         _ => {}
     }
@@ -115,7 +127,7 @@ fn cut_text(
     }
 }
 
-fn note(mut cuts: Vec<Cut>, locale: &Locale) -> String {
+fn note(mut cuts: Vec<Cut>, phrase: &str, locale: &Locale) -> String {
     cuts.sort_by_key(|cut| cut.path.matches('/').count());
     let part = |Cut { path, kept, all }: &Cut| {
         let path = shorten(if path.is_empty() { "/" } else { path });
@@ -129,5 +141,5 @@ fn note(mut cuts: Vec<Cut>, locale: &Locale) -> String {
         )
     };
     let parts = cuts.iter().take(MOST_NAMED).map(part).chain((cuts.len() > MOST_NAMED).then(|| "…".into()));
-    locale.say("result.cut", &[("parts", Arg::Text(&Vec::from_iter(parts).join("; ")))])
+    locale.say(phrase, &[("parts", Arg::Text(&Vec::from_iter(parts).join("; ")))])
 }

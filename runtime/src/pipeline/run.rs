@@ -150,7 +150,12 @@ impl Run {
             Returned::Checked(value) => CallResult::Structured(value),
         };
         if let Some(most) = self.tool().limits.max_result {
-            cap::apply(&mut result, most as usize, &self.server.contract.locales[self.context.language]);
+            cap::apply(
+                &mut result,
+                most as usize,
+                self.tool(),
+                &self.server.contract.locales[self.context.language],
+            );
         }
         // A back end's answer has waited for its room, and a write's result is never dropped.
         let is_kept = is_forwarded || self.tool().effect != Effect::Read;

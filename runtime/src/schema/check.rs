@@ -10,6 +10,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 use toolcat_spec::validation::{GaveUp, TimeLimit};
 
+use super::repair::Mending;
 use super::{Schema, wording};
 use crate::InvalidArgument;
 use crate::memory::weight;
@@ -89,10 +90,11 @@ impl Schema {
             Check::Result | Check::Answer => (0, check == Check::Answer),
         };
         let (schema, contract) = (self.clone(), server.contract.clone());
-        let max_values = mends.then_some(server.bounds.message_values);
+        let is_from_host = check != Check::Answer;
+        let mending = mends.then_some(Mending { max_values: server.bounds.message_values, is_from_host });
         let judge = move |limit: TimeLimit, mut value: Value| {
             let locale = &contract.locales[language];
-            let verdict = limit.apply(|| schema.judge(&mut value, max_values, locale));
+            let verdict = limit.apply(|| schema.judge(&mut value, mending, locale));
             let unfinished =
                 |GaveUp { pattern }| vec![InvalidArgument::new("", wording::unfinished(locale, &pattern))];
             (value, verdict.map_err(unfinished))

@@ -23,6 +23,7 @@ use toolcat_spec::validation::{self, NamePatterns, jsonschema::Validator};
 
 pub(crate) use self::check::{Check, Verdict};
 use self::part::{Part, Parts};
+pub(crate) use self::repair::Mending;
 use crate::InvalidArgument;
 
 /// A compiled schema.
@@ -51,17 +52,17 @@ impl Schema {
         self.names.finish_on(value) && self.validator.is_valid(value)
     }
 
-    /// The verdict on a value, however long it takes. `max_values` caps the JSON values that a repair may create, if one is allowed.
-    pub fn judge(&self, value: &mut Value, max_values: Option<usize>, locale: &Locale) -> Verdict {
+    /// The verdict on a value, however long it takes.
+    pub fn judge(&self, value: &mut Value, mending: Option<Mending>, locale: &Locale) -> Verdict {
         if self.accepts(value) {
             return Verdict::Fits;
         }
         let Some(root) = self.root().filter(|_| self.names.finish_on(value)) else {
             return Verdict::Breaks(vec![InvalidArgument::new("", locale.phrase("invalid.other"))]);
         };
-        if let Some(max_values) = max_values {
+        if let Some(mending) = mending {
             let sent = value.clone();
-            if repair::repair(&root, value, max_values) {
+            if repair::repair(&root, value, mending) {
                 return Verdict::Mended(sent);
             }
         }

@@ -19,9 +19,23 @@ const PASSES: usize = 128;
 /// The same for the largest message that a server takes.
 const PASSES_AT_MOST: usize = 4;
 
+/// How far a value is mended.
+#[derive(Clone, Copy)]
+pub(crate) struct Mending {
+    /// How many values may be parsed out of strings.
+    pub max_values: usize,
+    /// Only a host's blanks and scalars are mended. A back end means what it writes there.
+    pub is_from_host: bool,
+}
+
 /// Mends what it can, and says whether the value fits then.
-pub(super) fn repair(root: &Part<'_>, value: &mut Value, max_values: usize) -> bool {
+pub(super) fn repair(
+    root: &Part<'_>,
+    value: &mut Value,
+    Mending { max_values, is_from_host }: Mending,
+) -> bool {
     let mut repair = Repair {
+        is_from_host,
         values: max_values,
         effort: 0,
         earned: 0,
@@ -40,6 +54,7 @@ pub(super) fn repair(root: &Part<'_>, value: &mut Value, max_values: usize) -> b
 }
 
 struct Repair {
+    is_from_host: bool,
     /// How many more values may be parsed.
     values: usize,
     /// How many values have been gone over, how many the size of the input allows, and the cap on that.
@@ -78,7 +93,8 @@ impl Repair {
             }
             Value::Object(members) => members.retain(|name, member| {
                 let parts = shape.member(name);
-                let is_blank = member.is_null() || member.as_str().is_some_and(|text| text.trim().is_empty());
+                let is_blank = member.is_null()
+                    || self.is_from_host && member.as_str().is_some_and(|text| text.trim().is_empty());
                 if is_blank && parts.iter().any(|part| !part.accepts(member)) {
                     // An unknown name stays, to be refused: it may be a misspelt one.
                     let optional = shape.property(name).is_some() && shape.required().all(|key| key != name);
@@ -103,7 +119,7 @@ impl Repair {
         let is_exact =
             value.is_boolean() || value.as_i64().is_some_and(|number| number.unsigned_abs() < 1 << 53);
         let (text, types) = (Value::from(value.to_string()), Types::allowed_by(part));
-        if is_exact && !types.admit(value) && types.admit(&text) {
+        if self.is_from_host && is_exact && !types.admit(value) && types.admit(&text) {
             (*value, self.changed) = (text, true);
         }
     }

@@ -11,13 +11,15 @@ const MAX_BYTES: usize = 1_000;
 /// An example's title and its value.
 pub type Example<'a> = (Option<&'a str>, &'a Json);
 
+type Arguments<'a> = Vec<(String, &'a Json)>;
+
 /// What a document gives as examples of one request.
 #[derive(Default)]
 pub struct Samples<'a> {
     /// A value for each argument of a parameter that has one.
-    pub parameters: Vec<(String, &'a Json)>,
+    pub parameters: Arguments<'a>,
     /// The arguments of each example of the body.
-    pub bodies: Vec<(Option<&'a str>, Vec<(String, &'a Json)>)>,
+    pub bodies: Vec<(Option<&'a str>, Arguments<'a>)>,
 }
 
 /// Those of a parameter or a media type, or else those of its schema.

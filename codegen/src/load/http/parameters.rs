@@ -97,10 +97,16 @@ impl Binder<'_> {
         parameter.media_type = reader.optional(&fields, "type", media_type);
         parameter.filename = fields.get("filename").and_then(|node| self.argument(node));
         parameter.source = match (fields.get("argument"), fields.get("value").or(fields.get("env"))) {
-            (Some(_), Some(value)) => {
+            (argument, Some(value))
+                if argument.is_some() || fields.get("value").and(fields.get("env")).is_some() =>
+            {
                 self.loader
                     .reader
-                    .error("conflict", value.span, "a parameter has either an `argument` or a `value`")
+                    .error(
+                        "conflict",
+                        value.span,
+                        "a parameter has only one of `argument`, `value` and `env`",
+                    )
                     .help("remove one; a `default` in the schema serves calls that leave the argument out");
                 return None;
             }
@@ -115,7 +121,7 @@ impl Binder<'_> {
                 Some(text) => text.into(),
                 None => value.to_json().to_value(),
             }),
-            (Some(argument), None) => Source::Argument(self.argument(argument)?),
+            (Some(argument), _) => Source::Argument(self.argument(argument)?),
             (None, None) => Source::Argument(self.argument_named(&parameter.name, name)?),
         };
         Some(())
@@ -124,11 +130,15 @@ impl Binder<'_> {
     pub(super) fn query(&mut self, node: Option<&Node>, backend: &BackendSpec) -> Vec<Parameter> {
         let (parameters, spans): (Vec<_>, Vec<_>) = self.parameters(node, Place::Query).into_iter().unzip();
         for (parameter, span) in parameters.iter().zip(spans) {
-            if backend.own_query().any(|own| own == parameter.name) {
-                self.holds_credentials(&parameter.name, span);
-            }
+            self.refuse_own_query(&parameter.name, span, backend);
         }
         parameters
+    }
+
+    pub(super) fn refuse_own_query(&mut self, name: &str, span: Span, backend: &BackendSpec) {
+        if backend.own_query().any(|own| own == name) {
+            self.holds_credentials(name, span);
+        }
     }
 
     pub(super) fn headers(&mut self, node: Option<&Node>, backend: &BackendSpec) -> Vec<Parameter> {

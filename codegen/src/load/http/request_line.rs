@@ -70,7 +70,8 @@ impl Binder<'_> {
 
     /// `beta=true`, or `q={query}`.
     fn query_pair(&mut self, pair: &str, span: Span) -> Option<Parameter> {
-        let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
+        let decoded =
+            |text: &str| percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy().into_owned();
         let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
         let source = match value.strip_prefix('{').and_then(|value| value.strip_suffix('}')) {
             Some(argument) => Source::Argument(self.argument_named(argument, span)?),
