@@ -18,6 +18,7 @@ pub enum Repair {
     Rewritten,
     Renamed,
     OnlyRedirects,
+    DroppedCredential,
     DroppedParameter,
     DroppedOutput,
     UnenforcedKeyword,
@@ -51,7 +52,10 @@ impl Repair {
             Self::OnlyRedirects => {
                 "Bound an operation that only redirects, which fails unless it stays under the API's address"
             }
-            Self::DroppedParameter => "Dropped an optional cookie or header that no argument can fill",
+            Self::DroppedCredential => {
+                "Left out a parameter that holds a credential, as the back end sends its own"
+            }
+            Self::DroppedParameter => "Dropped an optional parameter that no argument can fill",
             Self::DroppedOutput => {
                 "Left out an output schema that is too large or is no object, so the response is text"
             }

@@ -71,11 +71,13 @@ pub fn check(linter: &mut Linter<'_>, tool: &Tool, expects_price: bool) {
 fn seems_to_read(tool: &Tool) -> bool {
     let name = tool.name.to_snake_case();
     let words = Vec::from_iter(name.split('_'));
-    let deletes = matches!(&tool.binding, Binding::Http(binding) if binding.method == "DELETE");
-    let openers = &words[..words.len().saturating_sub(1).max(1)];
+    let writes =
+        matches!(&tool.binding, Binding::Http(it) if ["DELETE", "PUT", "PATCH"].contains(&&*it.method));
+    let mut openers =
+        words.windows(2).filter(|pair| pair[1] != "id").map(|pair| &pair[0]).chain(words.first());
     let reads = words.iter().any(|word| READING_VERBS.contains(word))
-        || openers.iter().any(|word| READING_OPENERS.contains(word));
-    reads && !deletes && !words.iter().any(|word| WRITING_VERBS.contains(word))
+        || openers.any(|word| READING_OPENERS.contains(word));
+    reads && !writes && !words.iter().any(|word| WRITING_VERBS.contains(word))
 }
 
 fn description(linter: &mut Linter<'_>, tool: &Tool) {

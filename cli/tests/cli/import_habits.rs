@@ -74,6 +74,47 @@ fn keys_that_are_required_together_are_all_sent_and_none_is_an_argument() {
 }
 
 #[test]
+fn a_key_that_operations_require_is_sent_or_else_stays_an_argument() {
+    let lines = "security: [{a: []}, {b: []}]\n\
+        components: {securitySchemes: {a: {type: apiKey, in: query, name: key}, b: {type: apiKey, in: query, name: token}}}\n\
+        paths: {/a: {get: {parameters: [{name: key, in: query, required: true}, {name: token, in: query, required: true}]}}}";
+    let (desk, _) = import(lines, "");
+    assert_eq!(keys(&desk.yaml("shop/catalog.yaml")["backend"]["query"]), ["token"]);
+    assert_eq!(desk.manifest("get_a")["input"], json!(null));
+
+    desk.write("shop/catalog.yaml", "format: 1\nname: shop\nbackend: {auth: {query: key}}\n");
+    desk.run("import api.yaml --out shop").exits(0).says("The document suggests");
+    assert_eq!(desk.manifest("get_a")["input"]["required"], json!(["token"]));
+}
+
+#[test]
+fn one_token_is_sent_once_and_is_no_argument_anywhere() {
+    let token = "{name: token, in: query, required: true, description: Authentication token.}";
+    let form = "{properties: {token: {description: Authentication token.}, text: {}}}";
+    let lines = format!(
+        "security: [{{a: [], b: []}}]\n\
+         components: {{securitySchemes: {{a: {{type: oauth2}}, b: {{type: oauth2}}, c: {{type: apiKey, in: query, name: key}}}}}}\n\
+         paths: {{/a: {{get: {{parameters: [{token}, {{name: key, in: query}}]}}, delete: {{parameters: [{token}]}},\
+         post: {{requestBody: {{content: {{application/x-www-form-urlencoded: {{schema: {form}}}}}}}}}}}}}"
+    );
+    let (desk, ended) = import(&lines, "");
+    ended.exits(0).says("get_a (token), post_a (token)");
+    assert_eq!(keys(&desk.yaml("shop/catalog.yaml")["backend"]), ["auth", "errors", "reasons"]);
+    assert_eq!(keys(&desk.manifest("get_a")["input"]["properties"]), ["key"]);
+    assert_eq!(keys(&desk.manifest("post_a")["input"]["properties"]), ["text"]);
+}
+
+#[test]
+fn a_merge_patch_is_sent_where_it_is_offered_and_a_scheme_makes_no_other_server() {
+    let lines = "servers: [{url: //example.com}]\npaths: {/a: {patch: {servers: [{url: 'https://example.com/'}],\
+        requestBody: {content: {application/json-patch+json: {}, application/merge-patch+json: {}}}}}}";
+    assert_eq!(
+        import(lines, "").0.manifest("patch_a")["http"]["body"]["type"],
+        "application/merge-patch+json"
+    );
+}
+
+#[test]
 fn a_plain_import_follows_the_options_of_the_earlier_ones() {
     let operation = |id: &str, tag: &str| {
         let answer = json!({"content": {"application/json": {"schema": {"type": "object"}}}});

@@ -72,6 +72,9 @@ fn an_empty_cursor_is_followed_unless_the_server_refuses_it_or_starts_again() {
         Desk::new().run(&format!("import {url}/mcp --out shop")).exits(0).says(count);
         assert!(server.join().unwrap()[2].contains(r#""cursor":"""#));
     }
+    let failure = reply(3, "error", json!({"code": -32603, "message": "The disk is gone."}));
+    let (url, _) = scripted(vec![refusal(1), page(2, "a", Some("")), failure]);
+    Desk::new().run(&format!("import {url}/mcp --out shop")).exits(1).says("The disk is gone.");
 }
 
 #[test]

@@ -96,7 +96,9 @@ fn list_tools(transport: &mut dyn Transport) -> Result<Vec<u8>, Miss> {
         let may_be_over = cursor.as_deref() == Some("");
         let params = cursor.map_or_else(|| json!({}), |cursor| json!({"cursor": cursor}));
         let page = match (client.request("tools/list", params), &refusal) {
-            (Err(Miss::Refused(_)), _) if may_be_over => return Ok(as_array(&tools)),
+            (Err(Miss::Refused(cause)), _) if may_be_over && is_about_cursor(&cause) => {
+                return Ok(as_array(&tools));
+            }
             (Err(Miss::Refused(cause)), Some(first)) if cause != *first => {
                 return Err(Miss::Failed(format!("{first}; and {cause}")));
             }
@@ -121,6 +123,10 @@ fn list_tools(transport: &mut dyn Transport) -> Result<Vec<u8>, Miss> {
         }
     }
     Err(Miss::Failed(format!("its list does not end: it repeats a cursor, or has over {MAX_PAGES} pages")))
+}
+
+fn is_about_cursor(refusal: &str) -> bool {
+    refusal.ends_with("(-32602)") || refusal.to_ascii_lowercase().contains("cursor")
 }
 
 fn as_array(tools: &[String]) -> Vec<u8> {
@@ -160,9 +166,11 @@ impl Client<'_> {
         let mut response = self.transport.send(&request, self.version.as_deref())?.unwrap_or(Json::Null);
         response.remove("result").ok_or_else(|| {
             let message = response.get("error").and_then(|error| error.get("message")?.as_str());
+            let code = response.get("error").and_then(|error| error.get("code"));
             Miss::Refused(format!(
-                "it refused `{method}`: {:.300}",
-                message.unwrap_or("the answer has no result")
+                "it refused `{method}`: {:.300}{}",
+                message.unwrap_or("the answer has no result"),
+                code.map(|code| format!(" ({:.12})", code.to_string())).unwrap_or_default()
             ))
         })
     }

@@ -10,7 +10,10 @@ use super::document::{Version, is_set, items, text};
 use super::examples;
 use super::operation::is_object;
 use super::request::{Placed, Request, binding_parameters, describe, string, style};
+use super::secret_parameters::seems_secret;
+use super::security::Security;
 use super::types::Mark;
+use crate::import::repairs::Repair;
 use crate::import::schema::{holds, is_annotation};
 
 const BASE64_NOTE: &str = "The file's bytes in base64.";
@@ -27,22 +30,24 @@ fn format_of(media_type: &str) -> Option<(u8, BodyFormat)> {
     let essence = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
     Some(match &*essence {
         "application/json" => (0, BodyFormat::Json),
+        // It takes a list of changes, whatever schema the document shares among its kinds of patch.
+        "application/json-patch+json" => (2, BodyFormat::Json),
         _ if is_json(&essence) || essence == "*/*" => (1, BodyFormat::Json),
-        "application/x-www-form-urlencoded" => (2, BodyFormat::Form),
-        "multipart/form-data" => (3, BodyFormat::Multipart),
+        "application/x-www-form-urlencoded" => (3, BodyFormat::Form),
+        "multipart/form-data" => (4, BodyFormat::Multipart),
         _ if essence.starts_with("multipart/") => return None,
         _ if essence.starts_with("text/")
             || ["xml", "yaml", "ndjson", "jsonl"].iter().any(|end| essence.ends_with(end)) =>
         {
-            (4, BodyFormat::Text)
+            (5, BodyFormat::Text)
         }
-        _ => (5, BodyFormat::Binary),
+        _ => (6, BodyFormat::Binary),
     })
 }
 
 impl<'a> Request<'a, '_, '_> {
     /// Adds the body's arguments, and gives the keys of the binding's `body`.
-    pub fn body(&mut self) -> Result<Option<Json>, String> {
+    pub fn body(&mut self, security: &Security<'_>) -> Result<Option<Json>, String> {
         let Some(body) = self.operation.source.get("requestBody") else { return Ok(None) };
         let body = self.types.document.resolved(body)?;
         let content = self.types.document.get(body, "content")?.entries();
@@ -86,7 +91,17 @@ impl<'a> Request<'a, '_, '_> {
             (BodyFormat::Text, _) => string(),
             (_, None) => Json::Object(Vec::new()),
             (_, Some(schema)) => match self.fields(schema, body) {
-                Some(fields) => {
+                Some(mut fields) => {
+                    let is_secret = |field: &mut Field<'_>| {
+                        format != BodyFormat::Json
+                            && seems_secret(field.name, field.schemas[0])
+                            && ["query", "header"].iter().any(|place| {
+                                security.is_secret(field.name, place) && !security.sends(field.name, place)
+                            })
+                    };
+                    for field in fields.extract_if(.., is_secret) {
+                        self.types.repairs.note_part(Repair::DroppedCredential, self.usage.owner, field.name);
+                    }
                     self.add_fields(fields, media, format, &mut keys);
                     return Ok(Some(keys));
                 }

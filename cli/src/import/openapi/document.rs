@@ -138,6 +138,9 @@ impl<'a> Document<'a> {
             self.get(item, "parameters")?.items().iter().chain(self.get(source, "parameters")?.items())
         {
             let parameter = self.resolved(parameter)?;
+            if parameter.get("name") == Some(&"".into()) && !is_set(parameter, "required") {
+                continue;
+            }
             let (name, place) = text(parameter, "name")
                 .zip(text(parameter, "in"))
                 .ok_or("a parameter lacks `name` or `in`")?;

@@ -57,7 +57,9 @@ impl Samples<'_> {
                         .or_else(|| filler(name, input.get("properties")?.get(name)?))?,
                 );
             }
-            self.parameters.iter().chain(body).for_each(|(name, value)| given.set(name, (*value).clone()));
+            // Optional parameters may exclude each other, so one is shown.
+            let optional = self.parameters.iter().find(|sample| given.get(&sample.0).is_none());
+            optional.into_iter().chain(body).for_each(|(name, value)| given.set(name, (*value).clone()));
             let given = Some(given).filter(is_short)?;
             let keys = [("title", title.map(Json::from)), ("input", Some(given)), ("output", output.take())];
             Some(Json::object(keys.into_iter().filter_map(|(key, value)| Some((key, value?)))))

@@ -10,6 +10,7 @@ mod operation;
 mod options;
 mod reach;
 mod request;
+mod secret_parameters;
 mod security;
 mod swagger;
 mod trial;
@@ -169,8 +170,13 @@ impl<'a> Api<'a> {
             }
         }));
 
-        let security = Security::pick(&self.document, &self.operations);
+        let mut security = Security::pick(&self.document, &self.operations);
         let name = prefix.group().map(catalog_name).filter(|name| name != DEFAULT_BACKEND);
+        let keys = name.as_deref().map_or(vec![DEFAULT_BACKEND], |name| vec!["backends", name]);
+        let entry = keys.iter().try_fold(&target.catalog.value, |map, key| map.get(key));
+        let catalog = text(&target.catalog.value, "name").unwrap_or_default();
+        let env = toolcat_codegen::load::default_env(catalog, name.as_deref().unwrap_or(DEFAULT_BACKEND));
+        let kept = entry.and_then(|entry| security.keep_to(entry, &env));
         let common = Common { security: &security, backend: name.as_deref() };
         let mut notes = Repairs::default();
         let (mut import, mut unmapped) = self.manifests(&chosen, &common, &[], &mut notes);
@@ -207,11 +213,8 @@ impl<'a> Api<'a> {
             let flags = Vec::from_iter(followed.iter().map(|options| format!("`{}`", options.flags())));
             report.push(format!("Followed {} from import.lock. `--all` forgets that.", flags.join(" and ")));
         }
-        let keys = name.as_deref().map_or(vec![DEFAULT_BACKEND], |name| vec!["backends", name]);
-        let entry = keys.iter().try_fold(&target.catalog.value, |map, key| map.get(key));
+        report.extend(kept);
         if entry.is_none() {
-            let catalog = text(&target.catalog.value, "name").unwrap_or_default();
-            let env = toolcat_codegen::load::default_env(catalog, name.as_deref().unwrap_or(DEFAULT_BACKEND));
             settings.splice(0..0, backend::settings(&keys, security.settings(&env)));
             let address =
                 backend::address(self.document.root).map(|url| format!(" (the document says {url})"));

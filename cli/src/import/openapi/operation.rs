@@ -95,8 +95,12 @@ fn request_line(operation: &Operation<'_>, root: &Json) -> Result<Json, String> 
     if !METHODS.contains(&&**method) {
         return Err(format!("a binding cannot use the method {method}"));
     }
-    let urls =
-        |holder| Vec::from_iter(items(holder, "servers").iter().filter_map(|server| text(server, "url")));
+    let urls = |holder| {
+        let urls = items(holder, "servers").iter().filter_map(|server| text(server, "url"));
+        Vec::from_iter(
+            urls.map(|url| url.split_once("//").map_or(url, |(_, rest)| rest).trim_end_matches('/')),
+        )
+    };
     let own = [source, item].into_iter().map(|holder| urls(holder)).find(|urls| !urls.is_empty());
     if own.is_some_and(|own| urls(root).first().is_some_and(|main| !own.contains(main))) {
         return Err("it has a server of its own: bind it by hand, to one of `backends`".to_owned());

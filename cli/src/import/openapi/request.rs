@@ -77,7 +77,7 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
     /// The error is why the operation cannot be mapped.
     pub fn convert(mut self, security: &Security<'_>) -> Result<Converted<'a>, String> {
         let [path, mut query, headers] = self.parameters(security)?;
-        let body = self.body()?;
+        let body = self.body(security)?;
         let has_fields = body.as_ref().is_some_and(|body| body.get("argument").is_none());
         let is_usual = ["POST", "PUT", "PATCH"].contains(&&*self.operation.method);
         if !has_fields && (!is_usual || body.is_some()) {
@@ -138,11 +138,14 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
             let is_one_of = |names: &[&str]| names.iter().any(|other| other.eq_ignore_ascii_case(name));
             match &*place.to_ascii_lowercase() {
                 "path" => {}
-                _ if security.is_secret(name, place) => {}
+                _ if security.sends(name, place) => {}
                 "query" if fixed_query.split('&').any(|pair| pair.split('=').next() == Some(name)) => {}
                 // OpenAPI says that these are ignored, and the client sets the last two.
                 "header"
                     if is_one_of(&["accept", "content-type", "authorization", "content-length", "host"]) => {}
+                _ if security.is_secret(name, place) => {
+                    self.types.repairs.note_part(Repair::DroppedCredential, self.usage.owner, name)
+                }
                 "query" => placed[1].push(self.parameter(name, "query", parameter)),
                 "header" if is_header_name(name) && !is_reserved_header(name) => {
                     placed[2].push(self.parameter(name, "header", parameter));
@@ -205,7 +208,9 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
                 || first.into_iter().chain(after_negations).any(|pattern| pattern.contains('/'))
                 || ["x-multi-segment", "allowReserved"].iter().any(|key| is_set(part, key))
                 || matches!(text(part, "format"), Some("path" | "file-path" | "uri" | "url"))
-                || description.contains("url-encoded")
+                || ["url-encoded", "url encoded", "can contain slash", "may contain slash"]
+                    .iter()
+                    .any(|it| description.contains(it))
         };
         let schemas = parameter.get("schema").map(|schema| self.types.conjuncts(schema)).unwrap_or_default();
         examples.iter().any(|example| has_slash(example.1))

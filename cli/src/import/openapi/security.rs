@@ -3,25 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use heck::{ToShoutySnakeCase, ToSnakeCase};
+use heck::ToShoutySnakeCase;
 use toolcat_codegen::json::Json;
 use toolcat_spec::http::is_header_name;
 
 use super::document::{Document, Operation, entries, is_set, items, text};
+use super::secret_parameters::{self, Place, Secret, place_of};
 use crate::console::counted;
-
-/// The names by which a parameter is known for a credential, where most operations take it.
-const SECRET_NAMES: [&str; 9] = [
-    "access_token",
-    "api_key",
-    "api_secret",
-    "api_token",
-    "apikey",
-    "app_key",
-    "auth_token",
-    "private_token",
-    "token",
-];
 
 /// How a scheme is sent, the best first. A query is last, as it ends up in logs.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,8 +34,10 @@ struct Scheme<'a> {
 /// The schemes that are sent together. The first is the back end's `auth`.
 pub struct Security<'a> {
     picked: Vec<Scheme<'a>>,
-    /// Those of the header and query parameters that hold a credential.
-    secrets: Vec<Way<'a>>,
+    /// The places of all credentials, sent or not.
+    secrets: BTreeSet<Place>,
+    /// The places that the back end fills.
+    sent: BTreeSet<Place>,
     scopes: BTreeSet<&'a str>,
     /// How many operations need a scheme that is not sent.
     uncovered: usize,
@@ -90,21 +80,56 @@ impl<'a> Security<'a> {
             count(&|choices| !choices.is_empty() && !choices.iter().any(|it| it.is_subset(&names)));
         let scopes = scopes.into_iter().filter(|entry| names.contains(&*entry.0));
         let scopes = scopes.flat_map(|entry| entry.1.items()).filter_map(Json::as_str).collect();
-        let mut secrets = Vec::from_iter(schemes.into_iter().map(|scheme| scheme.way));
-        for (scheme, is_required) in secret_parameters(document, operations) {
-            // A token among the parameters is another way to send the one that a scheme has.
-            let is_further = is_required && !scheme.name.to_ascii_lowercase().contains("token");
-            if (picked.is_empty() || is_further) && !secrets.iter().any(|way| way.is_like(&scheme.way)) {
-                picked.push(scheme.clone());
+        let is_used =
+            |scheme: &&Scheme<'_>| needs.keys().flatten().any(|choice| choice.contains(scheme.name));
+        let mut secrets =
+            BTreeSet::from_iter(schemes.iter().filter(is_used).map(|scheme| scheme.way.place()));
+        for Secret { name, place, parameter, is_required } in
+            secret_parameters::find(document, operations, &secrets)
+        {
+            let Some(way) = Way::of(name, place, text(parameter, "description").unwrap_or_default()) else {
+                continue;
+            };
+            // A token among the parameters is another way to send the one that `Authorization` has.
+            let is_copy = name.to_ascii_lowercase().contains("token")
+                && picked.iter().any(|scheme| scheme.way.place() == Way::Bearer.place());
+            secrets.insert(way.place());
+            if picked.is_empty() || (is_required && !is_copy) {
+                picked.push(Scheme { name, way, is_deprecated: false });
             }
-            secrets.push(scheme.way);
         }
-        Self { picked, secrets, scopes, uncovered }
+        let mut sent = BTreeSet::new();
+        picked.retain(|scheme| sent.insert(scheme.way.place()));
+        Self { picked, secrets, sent, scopes, uncovered }
+    }
+
+    /// Goes by the entry that the back end has already. A parameter that it does not fill stays an
+    /// argument. Gives advice if it does not send what was picked.
+    pub fn keep_to(&mut self, entry: &Json, env: &str) -> Option<String> {
+        let auth = entry.get("auth").unwrap_or(&Json::Null);
+        let own = text(auth, "query")
+            .map_or(Way::Header(text(auth, "header").unwrap_or("Authorization")), Way::Query);
+        let headers = entries(entry, "headers").iter().map(|entry| Way::Header(&entry.0));
+        let query = entries(entry, "query").iter().map(|entry| Way::Query(&entry.0));
+        let filled = BTreeSet::from_iter(headers.chain(query).chain([own]).map(|way| way.place()));
+        let picked = std::mem::replace(&mut self.sent, filled);
+        self.secrets.retain(|place| !picked.contains(place));
+        (!picked.is_subset(&self.sent)).then(|| {
+            format!(
+                "Kept the back end's credentials as they are. The document suggests {}.",
+                self.settings(env)
+            )
+        })
+    }
+
+    /// Whether the back end fills a parameter itself.
+    pub fn sends(&self, name: &str, place: &str) -> bool {
+        self.sent.contains(&place_of(name, place))
     }
 
     /// Whether a parameter holds a credential, which no model should see or send.
     pub fn is_secret(&self, name: &str, place: &str) -> bool {
-        Way::of(name, place).is_some_and(|way| self.secrets.iter().any(|secret| secret.is_like(&way)))
+        self.secrets.contains(&place_of(name, place))
     }
 
     /// The back end's keys. `env` starts the names of its variables.
@@ -178,8 +203,14 @@ impl<'a> Security<'a> {
 }
 
 impl<'a> Way<'a> {
-    fn of(name: &'a str, place: &str) -> Option<Self> {
+    /// That of a key in a header or a query.
+    fn of(name: &'a str, place: &str, description: &'a str) -> Option<Self> {
         match &*place.to_ascii_lowercase() {
+            "header" if name.eq_ignore_ascii_case("authorization") => Some(match prefix(description) {
+                Some(word) if !word.eq_ignore_ascii_case("bearer") => Self::Authorization(Some(word)),
+                _ if description.to_ascii_lowercase().contains("bearer") => Self::Bearer,
+                _ => Self::Authorization(None),
+            }),
             "header" => is_header_name(name).then_some(Self::Header(name)),
             "query" => Some(Self::Query(name)),
             _ => None,
@@ -197,8 +228,12 @@ impl<'a> Way<'a> {
         }
     }
 
-    fn is_like(&self, other: &Way<'_>) -> bool {
-        matches!((self, other), (Way::Header(a), Way::Header(b)) | (Way::Query(a), Way::Query(b)) if a.eq_ignore_ascii_case(b))
+    fn place(&self) -> Place {
+        match self {
+            Self::Query(name) => place_of(name, "query"),
+            Self::Header(name) => place_of(name, "header"),
+            _ => place_of("authorization", "header"),
+        }
     }
 
     fn whole_value(&self) -> String {
@@ -222,14 +257,14 @@ impl<'a> Scheme<'a> {
             ("http", other, _) if !["digest", "negotiate", "ntlm"].contains(&other) => {
                 Way::Authorization(Some(text(scheme, "scheme").filter(|word| is_header_name(word))?))
             }
-            ("apikey", ..) if word("in") == "header" && word("name") == "authorization" => {
-                match prefix(text(scheme, "description").unwrap_or_default()) {
-                    Some(word) if !word.eq_ignore_ascii_case("bearer") => Way::Authorization(Some(word)),
-                    _ if (word("description") + &name.to_ascii_lowercase()).contains("bearer") => Way::Bearer,
-                    _ => Way::Authorization(None),
-                }
-            }
-            ("apikey", ..) => Way::of(text(scheme, "name")?, &word("in"))?,
+            ("apikey", ..) => match Way::of(
+                text(scheme, "name")?,
+                &word("in"),
+                text(scheme, "description").unwrap_or_default(),
+            )? {
+                Way::Authorization(None) if name.to_ascii_lowercase().contains("bearer") => Way::Bearer,
+                way => way,
+            },
             _ => return None,
         };
         let is_deprecated = is_set(scheme, "deprecated") || word("description").contains("deprecated");
@@ -253,24 +288,4 @@ fn prefix(description: &str) -> Option<&str> {
         };
         Some(word).filter(|word| is_header_name(word) && !word.eq_ignore_ascii_case("authorization"))
     })
-}
-
-/// The credentials that a document lists as plain parameters, and whether an operation requires each.
-fn secret_parameters<'a>(document: &Document<'a>, operations: &[Operation<'a>]) -> Vec<(Scheme<'a>, bool)> {
-    let (mut found, mut uses) = (BTreeMap::new(), BTreeMap::<String, usize>::new());
-    for Operation { item, source, .. } in operations {
-        for (name, place, parameter) in document.parameters(item, source).unwrap_or_default() {
-            let plain = name.to_snake_case().trim_start_matches("x_").to_owned();
-            if let Some(way) = Way::of(name, place).filter(|_| SECRET_NAMES.contains(&&*plain)) {
-                *uses.entry(plain.clone()).or_default() += 1;
-                found.entry(way).or_insert((name, plain, false)).2 |= is_set(parameter, "required");
-            }
-        }
-    }
-    // A bare `token` is often an invitation's or a page's.
-    let is_common = |plain: &str| 2 * uses[plain] > operations.len() && (plain != "token" || uses[plain] > 2);
-    let common = found.into_iter().filter(|(_, (_, plain, _))| is_common(plain));
-    common
-        .map(|(way, (name, _, is_required))| (Scheme { name, way, is_deprecated: false }, is_required))
-        .collect()
 }

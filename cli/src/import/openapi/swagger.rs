@@ -50,9 +50,13 @@ fn operation<'a>(document: &Document<'a>, item: &'a Json, source: &'a Json) -> J
         Vec::from_iter(own.iter().filter_map(Json::as_str))
     };
     let (mut parameters, mut fields) = (Vec::new(), Vec::new());
+    // A request has one body. Any other stays a parameter, to be reported.
+    let mut has_body = declared.iter().any(|(_, place, _)| *place == "formData");
     for (name, place, parameter) in declared {
         match place {
-            "body" => operation.set("requestBody", body(parameter, &media_types("consumes"))),
+            "body" if !std::mem::replace(&mut has_body, true) => {
+                operation.set("requestBody", body(parameter, &media_types("consumes")))
+            }
             "formData" => fields.push((name, parameter)),
             _ => parameters.push(plain_parameter(parameter, place)),
         }
@@ -95,7 +99,7 @@ fn plain_parameter(parameter: &Json, place: &str) -> Json {
         parameter.entries().iter().filter(|(key, _)| OWN_KEYS.contains(&&**key) || key.starts_with("x-"));
     let mut converted = Json::object(own.cloned());
     converted.set("schema", schema_of(parameter));
-    if place == "query" {
+    if place == "query" || text(parameter, "collectionFormat").is_some_and(|format| format != "csv") {
         list_style(parameter).into_iter().for_each(|(key, value)| converted.set(key, value));
     }
     converted
