@@ -58,6 +58,11 @@ pub(crate) fn mark(json: &[u8]) -> Option<Vec<u8>> {
 
 /// Whether a number is written again as it is read.
 fn survives(digits: &[u8]) -> bool {
+    // Nearly all numbers are short and plain, and those need no parsing: an `f64` holds 15 digits.
+    let is_plain = digits.len() <= 15 && digits.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.');
+    if is_plain && !digits.starts_with(b"0.0") && !(digits.ends_with(b"0") && digits.contains(&b'.')) {
+        return true;
+    }
     let Ok(number) = serde_json::from_slice::<serde_json::Number>(digits) else { return true };
     !number.is_f64() || number.to_string().as_bytes() == digits
 }

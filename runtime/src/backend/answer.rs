@@ -14,7 +14,7 @@ use toolcat_spec::http::is_json;
 use super::exchange::Exchange;
 use super::receive::Received;
 use super::statuses::internal;
-use super::trim::trim;
+use super::trim::Trimmer;
 use super::{Fault, Returned, almost_json};
 use crate::limits::reservation::WORK_HEADER;
 use crate::schema::{Check, Schema};
@@ -161,8 +161,8 @@ impl Exchange<'_> {
             output[more] = self.has_more(&output[result], headers).into();
         }
         if self.binding.trims {
-            let parsed = || serde_json::from_str(schema.source()).unwrap_or_default();
-            trim(self.server.backends.outputs[self.context.tool].get_or_init(parsed), &mut output);
+            let trimmer = || Trimmer::new(&serde_json::from_str(schema.source()).unwrap_or_default());
+            self.server.backends.trimmers[self.context.tool].get_or_init(trimmer).trim(&mut output);
         }
         let check = if self.request.connection.spec.strict { Check::Answer } else { Check::Result };
         if let Some(cause) = schema.check(&mut output, check, self.server).await.fault_of_result() {

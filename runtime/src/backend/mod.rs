@@ -27,6 +27,7 @@ pub(crate) use self::exchange::forward;
 pub(crate) use self::request::Request;
 pub use self::settings::Backend;
 use self::settings::Connection;
+use self::trim::Trimmer;
 use crate::pipeline::Forwarding;
 use crate::{Bounds, BuildError, InvalidArgument, open_files};
 
@@ -38,8 +39,8 @@ pub(crate) type Given = Vec<(String, Backend)>;
 pub(crate) struct Backends {
     /// One for each of the contract's back ends that a tool uses.
     connections: Vec<Option<Arc<Connection>>>,
-    /// Each tool's output schema, once a result has been trimmed to it.
-    outputs: Vec<OnceLock<Value>>,
+    /// That of each tool, once a result has been trimmed.
+    trimmers: Vec<OnceLock<Trimmer>>,
     /// The bindings that have variables, with those filled in, by their tool.
     filled: BTreeMap<usize, HttpBinding>,
     /// The hashes of the departures from a schema that have been logged.
@@ -72,8 +73,8 @@ impl Backends {
             let connection = used.contains(&at).then(|| Connection::open(spec, in_code, sockets(), bindings));
             connections.push(connection.transpose().map_err(BuildError::new)?.map(Arc::new));
         }
-        let outputs = contract.tools.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { connections, outputs, filled, logged: Mutex::default() })
+        let trimmers = contract.tools.iter().map(|_| OnceLock::new()).collect();
+        Ok(Self { connections, trimmers, filled, logged: Mutex::default() })
     }
 
     /// The request of a call, if its tool is bound to a back end that this server forwards to.
