@@ -39,8 +39,12 @@ pub(crate) fn mark(json: &[u8]) -> Option<Vec<u8>> {
         let start = at;
         at += 1;
         if byte == b'"' {
-            while *json.get(at)? != b'"' {
-                at += if json[at] == b'\\' { 2 } else { 1 };
+            loop {
+                at += memchr::memchr2(b'"', b'\\', json.get(at..)?)?;
+                if json[at] == b'"' {
+                    break;
+                }
+                at += 2;
             }
             at += 1;
         } else if byte == b'-' || byte.is_ascii_digit() {

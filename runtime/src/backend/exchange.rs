@@ -136,13 +136,15 @@ impl Exchange<'_> {
 
     async fn attempt(&self, share: &mut Share) -> Result<Received, Silence> {
         let Request { connection, credential, method, url, body, .. } = &self.request;
-        let _socket = tokio::select! {
-            biased;
-            socket = connection.sockets.acquire() => socket,
+        // The rare waits are boxed, so that every call does not carry their size.
+        let _socket = match connection.sockets.try_acquire() {
+            Ok(socket) => Ok(socket),
             // The request must still have time to run.
-            () = async { sleep(self.time_left() / 2).await } => {
-                let cause = "all connections are in use: raise the limit on open files";
-                return Err(Silence::Fault(self.silence(cause, self.redirected)));
+            Err(_) => {
+                Box::pin(timeout(self.time_left() / 2, connection.sockets.acquire())).await.map_err(|_| {
+                    let cause = "all connections are in use: raise the limit on open files";
+                    Silence::Fault(self.silence(cause, self.redirected))
+                })?
             }
         };
         let mut request = reqwest::Request::new(method.clone(), url.clone());
@@ -161,7 +163,7 @@ impl Exchange<'_> {
             let url = request.url();
             let target =
                 reservation::Target { method: method.as_str(), path: url.path(), query: url.query() };
-            let issued = self.server.limiter.issue_reservation(&self.context.caller, target).await;
+            let issued = Box::pin(self.server.limiter.issue_reservation(&self.context.caller, target)).await;
             let issued = issued
                 .map_err(|_| Silence::Fault(self.silence("no reservation was made", self.redirected)))?;
             request.headers_mut().insert(reservation::HEADER, sensitive(&issued));

@@ -135,7 +135,7 @@ impl Exchange<'_> {
             _ => self.time_left() * 9 / 10,
         };
         let cause = "large responses fill their share of `response_memory`";
-        timeout(patience, share.await_room(bytes, self.room()))
+        Box::pin(timeout(patience, share.await_room(bytes, self.room())))
             .await
             .map_err(|_| Silence::Fault(self.silence(cause, true)))
     }

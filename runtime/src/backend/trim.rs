@@ -6,6 +6,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
+const OBJECT: u8 = 1;
+const ARRAY: u8 = 2;
+const SCALAR: u8 = 4;
+
 /// An output schema of a bundle, read once for what trimming asks of it. The first rule is its root.
 pub(super) struct Trimmer(Vec<Rule>);
 
@@ -21,8 +25,8 @@ struct Rule {
     items: Option<usize>,
     /// The branches of its unions.
     branches: Vec<usize>,
-    /// Its types but for null.
-    types: Vec<String>,
+    /// Its types but for null, as bits.
+    types: u8,
     /// Whether it takes fields that it does not list.
     is_open: bool,
     has_prefix_items: bool,
@@ -47,7 +51,7 @@ impl Trimmer {
             let is_any_object = |branch: &usize| {
                 let parts = || rules[*branch].parts.iter().map(|at| &rules[*at]);
                 (*schemas[*branch] == Value::Object(Default::default())
-                    || parts().any(|part| part.types.iter().any(|name| name == "object")))
+                    || parts().any(|part| part.types & OBJECT != 0))
                     && parts().all(|part| part.properties.is_none() && part.required.is_none())
             };
             let has_free_branch = rules[at].branches.iter().any(is_any_object);
@@ -82,7 +86,12 @@ impl Rule {
             others: others().map(&mut *number).collect(),
             items: schema.get("items").map(&mut *number),
             branches: branches().map(number).collect(),
-            types: texts("type").filter(|name| *name != "null").map(str::to_owned).collect(),
+            types: texts("type").fold(0, |types, name| match name {
+                "object" => types | OBJECT,
+                "array" => types | ARRAY,
+                "null" => types,
+                _ => types | SCALAR,
+            }),
             is_open: others().any(|rule| *rule != false),
             has_prefix_items: schema.get("prefixItems").is_some(),
             has_patterns: schema.get("patternProperties").is_some(),
@@ -141,11 +150,11 @@ impl<'a> Parts<'a> {
             Value::Array(items) if !self.iter().any(|part| part.has_prefix_items) => {
                 let parts = self.items();
                 // A list that stands where one object should is trimmed as several of it.
-                let parts = if parts.all.is_empty() && self.is_only("object") { self } else { &parts };
+                let parts = if parts.all.is_empty() && self.is_only(OBJECT) { self } else { &parts };
                 items.iter_mut().for_each(|item| parts.trim(item));
             }
             // An object that stands where a list should is one item of it, or else wraps the list.
-            Value::Object(members) if self.is_only("array") => {
+            Value::Object(members) if self.is_only(ARRAY) => {
                 let item = self.items();
                 if members.keys().any(|name| item.listed(name).next().is_some())
                     && !members.values().any(|member| member.get(0).is_some_and(Value::is_object))
@@ -178,8 +187,7 @@ impl<'a> Parts<'a> {
     }
 
     /// Whether a value has this type, unless it is null.
-    fn is_only(&self, json_type: &str) -> bool {
-        let mut names = self.iter().flat_map(|part| &part.types).peekable();
-        names.peek().is_some() && names.all(|name| name == json_type)
+    fn is_only(&self, json_type: u8) -> bool {
+        self.iter().fold(0, |types, part| types | part.types) == json_type
     }
 }
