@@ -3,7 +3,7 @@
 //
 //   node cases.ts FILE...    prints a line of JSON for each tool
 import { readFileSync } from "node:fs";
-import { Ajv, MissingRefError, type ValidateFunction } from "ajv";
+import { Ajv, type ErrorObject, MissingRefError, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import { isObject, type Json, type JsonObject, Sampler } from "./sampler.ts";
@@ -22,6 +22,7 @@ const { date, email, uri, uuid, "date-time": dateTime } = fullFormats;
 const options = {
   strict: false,
   logger: false,
+  verbose: true,
   addUsedSchema: false,
   validateSchema: false,
   ownProperties: true,
@@ -57,6 +58,12 @@ function isRepairable(value: Json): boolean {
   }
 }
 
+/** Whether a fault is one of a host's, which a server repairs too: a blank, or a text sent as a scalar. */
+function isHostsFault({ data, keyword, params }: ErrorObject): boolean {
+  const isScalar = typeof data === "boolean" || Number.isSafeInteger(data);
+  return data === "" || (isScalar && keyword === "type" && String(params.type).includes("string"));
+}
+
 function distinct(values: Json[]): JsonObject[] {
   return [...new Map(values.filter(isObject).map((value) => [JSON.stringify(value), value])).values()];
 }
@@ -79,7 +86,9 @@ function cases(tool: Tool): JsonObject {
   }
   return {
     valid: all.filter((value) => accepts(value)),
-    invalid: all.filter((value) => !accepts(value) && !isRepairable(value)),
+    invalid: all.filter(
+      (value) => !accepts(value) && !accepts.errors?.some(isHostsFault) && !isRepairable(value),
+    ),
     results: results.slice(0, RESULTS),
   };
 }
