@@ -126,12 +126,16 @@ impl Args {
         openapi::prepare(&mut document, file, &self.live)?;
         let api = openapi::Api::read(file, &document)?;
         let mut target = Target::open(locate::folder_of(&self.out)?)?;
-        let prefix = match &self.prefix {
-            None if !target.tools.is_empty() => api.former_prefix(&target)?,
-            given => given.clone(),
-        };
+        let mut prefix = self.prefix.clone();
+        let (mut names, mut lock) = api.names(&Prefix(prefix.as_deref()), &target)?;
+        if prefix.is_none()
+            && !target.tools.is_empty()
+            && let Some(former) = api.former_prefix(&lock)
+        {
+            (names, lock) = api.names(&Prefix(Some(&former)), &target)?;
+            prefix = Some(former);
+        }
         let (prefix, mut repairs) = (Prefix(prefix.as_deref()), Repairs::default());
-        let (names, mut lock) = api.names(&prefix, &target)?;
         note_missing(&lock, &names, &target, &mut repairs);
         let (import, report) =
             api.convert(&names, &self.openapi, &prefix, &mut target, &mut lock, &mut repairs)?;

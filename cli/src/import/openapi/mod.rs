@@ -126,8 +126,8 @@ impl<'a> Api<'a> {
     }
 
     /// The prefix that an earlier import of this document had.
-    pub fn former_prefix(&self, target: &Target) -> Outcome<Option<String>> {
-        Ok(self.names(&Prefix(None), target)?.1.former_prefix(&self.lines()).map(str::to_owned))
+    pub fn former_prefix(&self, lock: &Lock) -> Option<String> {
+        lock.former_prefix(&self.lines()).map(str::to_owned)
     }
 
     /// The import, and the lines that follow its summary.
