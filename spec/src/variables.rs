@@ -15,11 +15,6 @@ pub fn expand<E>(template: &str, mut read: impl FnMut(&str) -> Result<String, E>
     Ok(text + rest)
 }
 
-/// A template that stands for exactly this text.
-pub fn escape(text: &str) -> String {
-    text.replace("${", "$${")
-}
-
 /// Whether this can be the name of a variable.
 pub fn is_name(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())

@@ -1,9 +1,9 @@
 //! What MCP allows, but some hosts and model APIs refuse.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use toolcat_codegen::json::Json;
-use toolcat_codegen::model::{Catalog, Schema, Tool};
+use toolcat_codegen::model::Tool;
 use toolcat_codegen::schema::published_input;
 use toolcat_codegen::source::Span;
 
@@ -142,16 +142,4 @@ fn faults(schema: &Json, depth: usize) -> impl Iterator<Item = (Rule, &'static s
         (depth == MAX_DEPTH + 1, HOST_KEYWORD, "more than ten levels of nesting", "flatten the argument"),
     ];
     faults.into_iter().filter(|fault| fault.0).map(|(_, rule, fault, help)| (rule, fault, help))
-}
-
-/// These schemas, those inside them, and those that their references reach.
-pub fn reached<'a>(catalog: &'a Catalog, roots: impl IntoIterator<Item = &'a Schema>) -> Vec<&'a Schema> {
-    let mut all: Vec<_> = roots.into_iter().collect();
-    let (mut seen, mut next) = (HashSet::new(), 0);
-    while let Some(&schema) = all.get(next) {
-        all.extend(schema.children().map(|(_, child)| child));
-        all.extend(schema.reference().filter(|id| seen.insert(*id)).map(|id| &catalog.type_def(id).schema));
-        next += 1;
-    }
-    all
 }

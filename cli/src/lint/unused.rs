@@ -3,10 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use toolcat_codegen::model::public::{common_errors, own_errors};
-use toolcat_codegen::model::{Schema, TypeHome, TypeId};
+use toolcat_codegen::model::{TypeHome, TypeId, reached};
 use toolcat_spec::{Builtin, ErrorId, NoticeId, Unmet};
 
-use super::hosts::reached;
 use super::linter::{About, Linter};
 use super::rules::{Rule, UNUSED_ERROR, UNUSED_QUOTA, UNUSED_TYPE};
 
@@ -25,7 +24,7 @@ pub fn check(linter: &mut Linter<'_>) {
 
     let details = catalog.errors.iter().flat_map(|error| &error.details).map(|(_, schema)| schema);
     let roots = tools().flat_map(|tool| tool.output.iter().chain([&tool.input])).chain(details);
-    let types: HashSet<_> = reached(catalog, roots).into_iter().filter_map(Schema::reference).collect();
+    let types: HashSet<_> = reached(roots.collect(), &catalog.types).collect();
     for (at, def) in catalog.types.iter().enumerate() {
         if def.home == TypeHome::Shared && !types.contains(&TypeId(at)) {
             report(UNUSED_TYPE, "type", &def.name, format!("write `$ref: {}` in a schema", def.name));

@@ -142,10 +142,7 @@ pub fn is_annotation(keyword: &str) -> bool {
 }
 
 /// Each type that these schemas reach, once.
-pub(crate) fn reached<'a>(
-    mut pending: Vec<&'a Schema>,
-    types: &'a [TypeDef],
-) -> impl Iterator<Item = TypeId> {
+pub fn reached<'a>(mut pending: Vec<&'a Schema>, types: &'a [TypeDef]) -> impl Iterator<Item = TypeId> {
     let mut seen = HashSet::new();
     std::iter::from_fn(move || {
         loop {

@@ -19,6 +19,7 @@ use super::settings::Connection;
 use super::{body, styles};
 use crate::observe::TraceParent;
 use crate::pipeline::Forwarding;
+use crate::store::SECRET_PREFIX;
 use crate::{InvalidArgument, digits};
 
 /// The longest URL that the HTTP client sends.
@@ -202,7 +203,7 @@ fn credential(
         }
         // The store's own tokens mean nothing to an issuer, and must not reach one.
         (TokenSource::TokenExchange(_), Some(token)) => {
-            (standing, Some(token.filter(|token| !token.starts_with("tc_"))?.into()))
+            (standing, Some(token.filter(|token| !token.starts_with(SECRET_PREFIX))?.into()))
         }
         (TokenSource::TokenExchange(_), None) => (standing, Some(connection.subject.clone()?)),
         _ => (standing, None),

@@ -14,7 +14,6 @@ const SCALAR: u8 = 4;
 pub(super) struct Trimmer(Vec<Rule>);
 
 /// What one schema says by itself. The numbers are those of other rules.
-#[derive(Default)]
 struct Rule {
     /// It, and every schema that may describe the same value.
     parts: Vec<usize>,

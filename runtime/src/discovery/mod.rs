@@ -16,7 +16,7 @@ use crate::InvalidArgument;
 use crate::error_object::Draft;
 use crate::mcp::Peer;
 use crate::pipeline::CallResult;
-use crate::schema::{Mending, Schema, Verdict};
+use crate::schema::{Check, Schema, Verdict};
 use crate::server::Core;
 
 const EFFECTS: [Effect; 3] = [Effect::Read, Effect::Write, Effect::Destructive];
@@ -87,9 +87,7 @@ impl<'a> Visit<'a> {
         });
         schema.drop_host_keys(arguments, &self.server.contract);
         // These schemas have no pattern, and leave the target's arguments to its own.
-        let max_values =
-            (!self.server.contract.strict_arguments).then_some(self.server.bounds.message_values);
-        let mending = max_values.map(|max_values| Mending { max_values, is_from_host: true });
+        let mending = Check::Arguments { language: self.language }.mending(self.server);
         match schema.judge(arguments, mending, self.locale()) {
             Verdict::Breaks(faults) => Err(faults),
             _ => Ok(()),

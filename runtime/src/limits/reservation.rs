@@ -100,7 +100,6 @@ impl Limiter {
         let caller = Caller {
             plan: plan.map(Arc::from),
             scopes: scopes.map(Arc::from),
-            can_step_up: false,
             ..Caller::new(account, token_id)
         };
         Ok(used.obstacles.is_empty().then_some(caller))

@@ -34,13 +34,14 @@ static THREADS: LazyLock<Semaphore> = LazyLock::new(|| {
 });
 
 /// What is checked, and so whether it is mended.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Check {
     /// They are mended unless the catalog is strict. The faults are worded in this language.
     Arguments { language: usize },
     /// A handler's result is never mended.
     Result,
     /// A back end's answer is, as many write null for a field that they leave out.
+    #[cfg(feature = "backend")]
     Answer,
 }
 
@@ -52,6 +53,18 @@ pub(crate) enum Verdict {
     Breaks(Vec<InvalidArgument>),
     /// Too many other values are being checked.
     Busy,
+}
+
+impl Check {
+    pub fn mending(self, server: &Core) -> Option<Mending> {
+        let mending = |is_from_host| Mending { max_values: server.bounds.message_values, is_from_host };
+        match self {
+            Self::Arguments { .. } => (!server.contract.strict_arguments).then(|| mending(true)),
+            Self::Result => None,
+            #[cfg(feature = "backend")]
+            Self::Answer => Some(mending(false)),
+        }
+    }
 }
 
 impl Verdict {
@@ -85,13 +98,9 @@ impl Schema {
         server: &Core,
         was_brief: bool,
     ) -> Verdict {
-        let (language, mends) = match check {
-            Check::Arguments { language } => (language, !server.contract.strict_arguments),
-            Check::Result | Check::Answer => (0, check == Check::Answer),
-        };
+        let language = if let Check::Arguments { language } = check { language } else { 0 };
         let (schema, contract) = (self.clone(), server.contract.clone());
-        let is_from_host = check != Check::Answer;
-        let mending = mends.then_some(Mending { max_values: server.bounds.message_values, is_from_host });
+        let mending = check.mending(server);
         let judge = move |limit: TimeLimit, mut value: Value| {
             let locale = &contract.locales[language];
             let verdict = limit.apply(|| schema.judge(&mut value, mending, locale));
@@ -112,7 +121,7 @@ impl Schema {
                 Ok(thread) => thread.ok(),
                 Err(_) => return Verdict::Busy,
             },
-            Check::Result | Check::Answer => None,
+            _ => None,
         };
         let taken = value.take();
         let judged = spawn_blocking(move || (judge(TimeLimit::Of(PATTERN_TIME), taken), thread).0);

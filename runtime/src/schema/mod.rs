@@ -23,7 +23,7 @@ use toolcat_spec::validation::{self, NamePatterns, jsonschema::Validator};
 
 pub(crate) use self::check::{Check, Verdict};
 use self::part::{Part, Parts};
-pub(crate) use self::repair::Mending;
+use self::repair::Mending;
 use crate::InvalidArgument;
 
 /// A compiled schema.

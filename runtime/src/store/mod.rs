@@ -36,6 +36,8 @@ use self::memory::Memory;
 #[cfg(feature = "redis")]
 pub use self::redis::Totals;
 use self::tables::{Focus, Tables};
+#[cfg(feature = "backend")]
+pub(crate) use self::tokens::SECRET_PREFIX;
 pub use self::tokens::{NewToken, TokenInfo, TokenOptions};
 use crate::clock::Moment;
 use crate::{Clock, lock};

@@ -12,6 +12,9 @@ use super::{Focus, Kind, Pending, Store, StoreError};
 use crate::clock::{to_micros, to_time};
 use crate::{AuthError, Authenticator, BoxFuture, Caller, lock};
 
+/// What every secret starts with.
+pub(crate) const SECRET_PREFIX: &str = "tc_";
+
 /// A secret has 192 random bits, so a fast hash with no salt is as safe as a slow one.
 pub(super) type TokenHash = [u8; 32];
 
@@ -85,7 +88,8 @@ impl Store {
         for scope in scopes.iter().flatten() {
             checked_name("a scope", scope)?;
         }
-        let (secret, id) = (format!("tc_{}", random_hex::<24>()?), format!("tok_{}", random_hex::<8>()?));
+        let (secret, id) =
+            (format!("{SECRET_PREFIX}{}", random_hex::<24>()?), format!("tok_{}", random_hex::<8>()?));
         let account = Arc::<str>::from(account);
         self.manage(Focus::Wallet(account.clone()), move |tables, now| {
             existing(tables, now, &account)?;

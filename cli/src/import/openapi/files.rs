@@ -1,12 +1,13 @@
 //! Joins the files that a document refers to into the document.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use reqwest::Url;
 use toolcat_codegen::json::Json;
+use toolcat_spec::pointer::escape;
 
 use crate::failure::{Failure, Outcome};
 use crate::import::live;
@@ -27,7 +28,7 @@ struct Joiner<'a> {
     /// Why each file that was asked for is not read, if it is not.
     faults: HashMap<Url, Option<String>>,
     pending: Vec<(Url, Json)>,
-    unread: HashSet<(String, String)>,
+    unread: BTreeSet<(String, String)>,
 }
 
 /// Reads each file that the document reaches, and makes every reference to it a local one.
@@ -45,10 +46,8 @@ pub fn join(document: &mut Json, source: &SourceFile, live: &live::Options) -> O
         files.push((joiner.path_of(&url), file));
     }
     document.set(FILES, Json::Object(files));
-    let mut unread = Vec::from_iter(joiner.unread);
-    unread.sort();
-    document
-        .set(UNREAD, Json::object(unread.into_iter().map(|(reference, fault)| (reference, fault.into()))));
+    let unread = joiner.unread.into_iter().map(|(reference, fault)| (reference, fault.into()));
+    document.set(UNREAD, Json::object(unread));
     Ok(())
 }
 
@@ -84,7 +83,8 @@ impl Joiner<'_> {
         if let Some(fault) = &self.faults[&url] {
             self.unread.insert((reference.clone(), fault.clone()));
         } else {
-            let step = self.path_of(&url).replace('~', "~0").replace('/', "~1");
+            let path = self.path_of(&url);
+            let step = escape(&path);
             *reference = format!("#/{FILES}/{}{pointer}", utf8_percent_encode(&step, NON_ALPHANUMERIC));
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Says in the terms of OpenAPI 3.0 what a Swagger 2.0 document says. Its schemas stay where they are.
 
 use toolcat_codegen::json::Json;
+use toolcat_spec::http::{BodyFormat, is_json};
 
 use super::document::{Document, Version, entries, is_method, is_set, items, text};
 
@@ -118,8 +119,8 @@ fn body(parameter: &Json, consumes: &[&str]) -> Json {
 }
 
 fn form(fields: &[(&str, &Json)], consumes: &[&str]) -> Json {
-    const MULTIPART: &str = "multipart/form-data";
-    const FORM: &str = "application/x-www-form-urlencoded";
+    const MULTIPART: &str = BodyFormat::Multipart.media_type();
+    const FORM: &str = BodyFormat::Form.media_type();
     let is_file = |field: &Json| text(field.get("items").unwrap_or(field), "type") == Some("file");
     let takes = |wanted| consumes.iter().any(|media_type| media_type.starts_with(wanted));
     let is_multipart = fields.iter().any(|field| is_file(field.1)) || (takes(MULTIPART) && !takes(FORM));
@@ -138,7 +139,7 @@ fn form(fields: &[(&str, &Json)], consumes: &[&str]) -> Json {
 
 fn response(written: &Json, produces: &[&str]) -> Json {
     let Some(schema) = written.get("schema") else { return Json::Object(Vec::new()) };
-    let example = entries(written, "examples").iter().find(|entry| toolcat_spec::http::is_json(&entry.0));
+    let example = entries(written, "examples").iter().find(|entry| is_json(&entry.0));
     let example = example.map(|entry| ("example", entry.1.clone()));
     let media = Json::object([("schema", schema.clone())].into_iter().chain(example));
     let is_file = text(schema, "type") == Some("file");

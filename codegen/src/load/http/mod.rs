@@ -84,8 +84,8 @@ impl Binder<'_> {
         let errors = self.loader.reader.diagnostics.count();
         let request = line.and_then(|line| self.request_line(line, fields.get("path")));
         let (method, path, mut query) = request.unwrap_or_default();
-        for (parameter, line) in query.iter().zip(line.into_iter().cycle()) {
-            self.refuse_own_query(&parameter.name, line.span, &spec);
+        if let Some(line) = line {
+            query.iter().for_each(|parameter| self.refuse_own_query(&parameter.name, line.span, &spec));
         }
         query.extend(self.query(fields.get("query"), &spec));
         let mut binding = HttpBinding {
