@@ -85,7 +85,7 @@ impl Clock {
     }
 
     /// Whether it shows the system's time, which no test has moved.
-    #[cfg(feature = "redis")]
+    #[allow(dead_code, reason = "only some kinds of store ask")]
     pub(crate) fn is_system(&self) -> bool {
         let Shared { source, advanced, shifted, .. } = &*self.0;
         matches!(source, Source::System) && advanced.load(Relaxed) == 0 && shifted.load(Relaxed) == 0

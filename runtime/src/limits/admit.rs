@@ -1,18 +1,17 @@
 //! Admission: a call takes all that it needs, or nothing.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use serde_json::{Map, Value};
-use tokio::time::Instant;
-use toolcat_spec::{Concurrency, ToolLimits};
+use tokio::time::{Instant, timeout};
+use toolcat_spec::ToolLimits;
 
-use super::permit::Tab;
+use super::permit::PendingSettlement;
 use super::rules::{self, Subject};
-use super::slots::{self, Turn};
 use super::{Limiter, Permit, Shared, origin, paging};
 use crate::store::StoreError;
-use crate::store::claim::{Claim, Lease, Verdict};
+use crate::store::claim::{Claim, Decision};
 use crate::{Caller, Refusal};
 
 /// A call that asks to run.
@@ -46,111 +45,73 @@ impl Limiter {
         session: Option<&Arc<str>>,
         arguments: &Map<String, Value>,
     ) -> Result<Permit, Refusal> {
-        let Shared { rules, slots, closed, .. } = &*self.0;
-        if closed.load(Ordering::Relaxed) {
+        let Shared { rules, counts, .. } = &*self.0;
+        if self.is_closed() {
             return Err(Refusal::unavailable());
         }
         let plan = self.plan_of(caller);
         if let Some(paging) = &limits.paging {
             paging::check(paging, plan, arguments)?;
         }
-        let mut permit =
-            Permit { cost: limits.cost, idempotent: false, balance: None, tab: None, seat: None };
-        let policy = &rules.catalog.policy;
-        let takes_slots = limits.concurrency.is_some() || !policy.concurrency.is_empty();
-        let counts = rules.counts(plan, subject);
-        if !takes_slots && !counts {
+        let mut permit = Permit { cost: limits.cost, idempotent: false, balance: None, pending: None };
+        if !rules.limit(plan, subject) {
             return Ok(permit);
         }
-        let origin = origin(caller, session);
-        #[cfg(feature = "redis")]
-        if let Some(redis) = self.0.counts.redis() {
-            let claim = rules.claim(&origin, plan, subject, limits, arguments);
-            Box::pin(self.take_shared(redis, claim, subject, limits.concurrency.as_ref(), &mut permit))
-                .await?;
-            return Ok(permit);
-        }
-        let claim = counts.then(|| rules.claim(&origin, plan, subject, limits, arguments));
-        if takes_slots {
-            let (seat, turn) = slots.enter(policy, &origin, limits.concurrency.as_ref())?;
-            permit.seat = Some(seat);
-            if let Some((turn, concurrency)) = turn.zip(limits.concurrency.as_ref()) {
-                // Boxed, so that the many calls that never wait carry no timer.
-                Box::pin(self.queue(turn, concurrency, claim.clone())).await?;
+        let mut claim = rules.claim(&origin(caller, session), plan, subject, limits, arguments);
+        claim.lease = (claim.takes_hold() || !claim.slots.is_empty()).then(|| counts.new_lease());
+        let claim = Arc::new(claim);
+        // Before the store answers, so that a call that is dropped meanwhile frees what it took.
+        permit.pending =
+            (rules.durable || claim.lease.is_some()).then(|| PendingSettlement::new(self, &claim));
+
+        let queue = limits.concurrency.as_ref().map(|own| own.queue).filter(|queue| !queue.is_zero());
+        let arrived = queue.map(|_| Instant::now());
+        let decision = loop {
+            match counts.admit(claim.clone()).wait().await {
+                Ok(Decision { is_queued: true, refusals, .. }) if refusals.is_empty() => {
+                    let left =
+                        queue.zip(arrived).map(|(queue, arrived)| queue.saturating_sub(arrived.elapsed()));
+                    // Boxed, so that the many calls that never wait carry no timer.
+                    Box::pin(self.wait_for_slot(&claim, left.unwrap_or_default())).await?;
+                }
+                decision => break decision,
             }
-        }
-        if let Some(claim) = claim {
-            self.take(claim, subject, &mut permit).await?;
-        }
-        Ok(permit)
-    }
-
-    /// Waits for a slot. The call holds no rate, quota or credits meanwhile, but one that lacks them
-    /// already is told at once.
-    async fn queue(
-        &self,
-        turn: Turn,
-        concurrency: &Concurrency,
-        claim: Option<Claim>,
-    ) -> Result<(), Refusal> {
-        let turn = tokio::time::timeout(concurrency.queue, turn);
-        if let Some(claim) = claim
-            && let Ok(verdict) = self.0.counts.preview(claim).wait().await
-        {
-            rules::longest(verdict.obstacles)?;
-        }
-        match turn.await {
-            Ok(granted) => granted.map_err(|_| Refusal::unavailable()),
-            Err(_) => Err(slots::lane_full(&self.0.rules.catalog.policy, concurrency)),
-        }
-    }
-
-    /// Takes the call's rates, quotas and credits in one step.
-    async fn take(&self, mut claim: Claim, subject: &Subject, permit: &mut Permit) -> Result<(), Refusal> {
-        let needs_store = self.open_tab(&mut claim, subject, false, permit);
-        let verdict = self.0.counts.admit(claim).wait().await;
-        self.conclude(verdict, needs_store, permit)
-    }
-
-    /// Gives the claim a lease if it holds anything, and says whether the call depends on the store.
-    pub(super) fn open_tab(
-        &self,
-        claim: &mut Claim,
-        subject: &Subject,
-        holds_seats: bool,
-        permit: &mut Permit,
-    ) -> bool {
-        let Shared { rules, counts, .. } = &*self.0;
-        let priced = claim.credits > 0;
-        let lease = (holds_seats || priced || !claim.quotas.is_empty()).then(|| counts.lease_id());
-        if rules.durable || holds_seats {
-            claim.lease = lease.map(|id| Lease { id, subject: subject.name.clone() });
-            // Before the store answers, so that a call that is dropped meanwhile frees its hold.
-            let (limiter, origin, subject) = (self.clone(), claim.origin.clone(), subject.name.clone());
-            permit.tab =
-                Some(Tab { limiter, origin, subject, lease, priced, ran: false, opened: Instant::now() });
-        }
-        lease.is_some() || !claim.windows.is_empty()
-    }
-
-    pub(super) fn conclude(
-        &self,
-        verdict: Result<Verdict, StoreError>,
-        needs_store: bool,
-        permit: &mut Permit,
-    ) -> Result<(), Refusal> {
-        let admitted = match verdict {
-            Ok(verdict) => {
-                permit.balance = self.0.rules.catalog.bills.then_some(verdict.balance);
-                rules::longest(verdict.obstacles)
-            }
-            Err(_) if needs_store => Err(Refusal::unavailable()),
-            Err(_) => Ok(()),
         };
-        match &mut permit.tab {
-            Some(tab) if admitted.is_ok() => tab.ran = true,
-            tab => *tab = None,
+        self.conclude(&claim, decision, permit)
+    }
+
+    /// The call holds no rate, quota or credits while it waits.
+    async fn wait_for_slot(&self, claim: &Claim, longest: Duration) -> Result<(), Refusal> {
+        let (lease, slot) = claim.lease.zip(claim.queue_slot()).ok_or_else(Refusal::unavailable)?;
+        if !self.is_closed() {
+            timeout(longest, self.0.counts.wait_for_slot(lease)).await.map_err(|_| slot.refusal())?;
         }
-        admitted
+        if self.is_closed() { Err(Refusal::unavailable()) } else { Ok(()) }
+    }
+
+    fn conclude(
+        &self,
+        claim: &Claim,
+        decision: Result<Decision, StoreError>,
+        mut permit: Permit,
+    ) -> Result<Permit, Refusal> {
+        let Shared { rules, counts, .. } = &*self.0;
+        let admitted = match decision {
+            Ok(decision) => {
+                permit.balance = rules.catalog.bills.then_some(decision.balance);
+                rules::longest(decision.refusals)
+            }
+            // A call that only wanted to know its balance runs while the store is down.
+            Err(_) if !claim.has_counts() && (claim.slots.is_empty() || !counts.is_shared()) => Ok(()),
+            Err(_) => Err(Refusal::unavailable()),
+        };
+        match &mut permit.pending {
+            Some(pending) if admitted.is_ok() => pending.ran = true,
+            pending => {
+                *pending = None;
+                claim.lease.inspect(|lease| counts.withdraw(*lease));
+            }
+        }
+        admitted.map(|()| permit)
     }
 }

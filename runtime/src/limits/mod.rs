@@ -3,14 +3,11 @@
 mod admit;
 mod paging;
 mod permit;
-#[cfg(feature = "redis")]
-mod replicas;
 mod report;
 #[cfg(any(feature = "backend", feature = "http"))]
 pub(crate) mod reservation;
 mod route;
 mod rules;
-mod slots;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -22,9 +19,8 @@ pub(crate) use self::admit::Request;
 pub use self::permit::{Outcome, Permit, Receipt};
 pub use self::route::{Route, RouteError};
 use self::rules::{Rules, Subject};
-use self::slots::Slots;
 use crate::store::StoreError;
-use crate::store::catalog::Remembered;
+use crate::store::catalog::StoredCatalog;
 use crate::store::claim::Origin;
 use crate::{Caller, Cause, Clock, Store, lock};
 
@@ -40,7 +36,6 @@ struct Shared {
     rules: Rules,
     /// One for each of the contract's tools.
     subjects: Vec<Subject>,
-    slots: Arc<Slots>,
     /// The store that was given or opened.
     store: Option<Store>,
     /// That store if the counts must outlast a restart, else one in memory.
@@ -54,7 +49,7 @@ impl Limiter {
     ///
     /// A catalog with credits, quotas, or rates of an hour or longer keeps its counts in the store.
     /// Given none, it opens `<catalog name>.db` in the working directory. Any other catalog counts
-    /// in memory and opens nothing. A store in Redis has all counts, and the calls at once too.
+    /// in memory and opens nothing. A store that replicas share has all counts.
     pub fn new(contract: Arc<Contract>, store: Option<Store>, clock: Clock) -> Result<Self, StoreError> {
         Self::following(None, contract, store, clock)
     }
@@ -66,9 +61,12 @@ impl Limiter {
         store: Option<Store>,
         clock: Clock,
     ) -> Result<Self, StoreError> {
-        let subjects: Vec<_> =
-            contract.tools.iter().map(|tool| Subject::new(&tool.name, &tool.limits.rates)).collect();
-        let rules = Rules::new(Remembered::of(&contract), &subjects);
+        let subjects: Vec<_> = contract
+            .tools
+            .iter()
+            .map(|tool| Subject::new(&tool.name, &tool.limits, &contract.policy))
+            .collect();
+        let rules = Rules::new(StoredCatalog::of(&contract), &subjects);
         let store = match store {
             None if rules.durable => Some(default_store(&contract.name)?),
             store => store,
@@ -77,9 +75,7 @@ impl Limiter {
             store.set_clock(clock.clone());
             store.remember(&contract)?;
         }
-        let keeps_counts = rules.durable;
-        #[cfg(feature = "redis")]
-        let keeps_counts = keeps_counts || store.as_ref().is_some_and(|store| store.redis().is_some());
+        let keeps_counts = rules.durable || store.as_ref().is_some_and(Store::is_shared);
         let previous = previous.map(|previous| &*previous.0);
         let counts = match previous.filter(|previous| previous.rules.durable == rules.durable) {
             Some(previous) => previous.counts.clone(),
@@ -89,15 +85,8 @@ impl Limiter {
                 counts
             }
         };
-        // Slots are counted by the positions of lanes and caps.
-        let has_same_slots = |previous: &&Shared| {
-            let (now, before) = (&contract.policy, &previous.contract.policy);
-            now.lanes == before.lanes && now.concurrency == before.concurrency
-        };
-        let slots =
-            previous.filter(has_same_slots).map(|previous| previous.slots.clone()).unwrap_or_default();
         let (closed, unknown_plans) = Default::default();
-        Ok(Self(Arc::new(Shared { contract, rules, subjects, slots, store, counts, closed, unknown_plans })))
+        Ok(Self(Arc::new(Shared { contract, rules, subjects, store, counts, closed, unknown_plans })))
     }
 
     /// The store that was given, or that the catalog needed and the limiter opened.
@@ -108,19 +97,13 @@ impl Limiter {
     /// Refuses the calls that wait and all later ones, then waits until the store has written what
     /// it was given. Calls that are running can still settle.
     pub async fn shutdown(&self) {
-        self.0.closed.store(true, Ordering::Relaxed);
-        self.0.slots.close();
+        self.0.closed.store(true, Ordering::SeqCst);
         // The store logs a failure, and the next process gives back what this one still holds.
-        let _ = self.0.counts.flush().await;
-        #[cfg(feature = "redis")]
-        if let Some(redis) = self.0.counts.redis() {
-            let _ = redis.drain().wait().await;
-        }
+        let _ = self.0.counts.flush().wait().await;
     }
 
-    #[cfg(feature = "http")]
     pub(crate) fn is_closed(&self) -> bool {
-        self.0.closed.load(Ordering::Relaxed)
+        self.0.closed.load(Ordering::SeqCst)
     }
 
     /// The least and the most that the caller's plan allows, if the page size is outside them and other

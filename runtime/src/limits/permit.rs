@@ -1,4 +1,4 @@
-//! What an admitted call holds, and what each way of ending costs it.
+//! The permit that admission gives a call, and the price of each way that the call can end.
 
 use std::sync::Arc;
 
@@ -6,12 +6,12 @@ use tokio::time::Instant;
 use toolcat_spec::Cost;
 
 use super::Limiter;
-use super::slots::Seat;
 use crate::Refusal;
 use crate::store::Pending;
-use crate::store::claim::{Origin, Settlement};
+use crate::store::claim::{Claim, Settlement};
 
-/// What an admitted call holds. Dropping it unsettled is [`Outcome::Failed`].
+/// A permit to run one call, from [`Route::admit`](crate::limits::Route::admit). It holds the call's
+/// slots and reserved credits until it is settled. Dropping it unsettled is [`Outcome::Failed`].
 #[derive(Debug)]
 #[must_use]
 pub struct Permit {
@@ -20,22 +20,18 @@ pub struct Permit {
     pub(crate) idempotent: bool,
     /// The balance when the call was admitted, if the catalog bills.
     pub(super) balance: Option<u64>,
-    pub(super) tab: Option<Tab>,
-    pub(super) seat: Option<Seat>,
+    pub(super) pending: Option<PendingSettlement>,
 }
 
-/// A call's open business with a durable or shared store.
+/// What the store must be told when a call ends.
 #[derive(Debug)]
-pub(super) struct Tab {
-    pub limiter: Limiter,
-    pub origin: Arc<Origin>,
-    pub subject: Arc<str>,
-    pub lease: Option<i64>,
-    /// Whether it has reserved credits.
-    pub priced: bool,
+pub(super) struct PendingSettlement {
+    limiter: Limiter,
+    claim: Arc<Claim>,
+    /// When the call reserved credits, if it did.
+    reserved_at: Option<Instant>,
     /// False until the call has heard that it is admitted.
     pub ran: bool,
-    pub opened: Instant,
 }
 
 /// How an admitted call ended.
@@ -97,7 +93,9 @@ impl Permit {
     ) -> impl Future<Output = Result<Receipt, Refusal>> + Send + 'static {
         let cost = outcome.price(self.cost);
         let admitted_with = self.balance;
-        let charged_since = self.tab.as_ref().filter(|tab| cost > 0 && tab.priced).map(|tab| tab.opened);
+        let charged_since =
+            self.pending.as_ref().and_then(|pending| pending.reserved_at).filter(|_| cost > 0);
+        let has_hold = self.pending.as_ref().is_some_and(|pending| pending.claim.takes_hold());
         let idempotent = self.idempotent;
         let pending = self.end(outcome);
         async move {
@@ -106,7 +104,7 @@ impl Permit {
                 (Ok(Some(balance)), _) => Ok(Receipt { cost, balance: admitted_with.and(Some(balance)) }),
                 (_, Some(_)) if idempotent => Err(Refusal::unavailable()),
                 (_, Some(opened)) => Err(Refusal::unsettled(opened.elapsed())),
-                (_, None) => Ok(Receipt { cost, balance: None }),
+                (_, None) => Ok(Receipt { cost, balance: admitted_with.filter(|_| !has_hold) }),
             }
         }
     }
@@ -117,10 +115,7 @@ impl Permit {
     }
 
     fn end(&mut self, outcome: Outcome) -> Option<Pending<Option<u64>>> {
-        let pending = self.tab.take().and_then(|tab| tab.close(outcome, self.cost));
-        // Only now, so that the call that gets the slot finds what this one gives back.
-        self.seat = None;
-        pending
+        self.pending.take()?.settle(outcome, self.cost)
     }
 }
 
@@ -130,25 +125,25 @@ impl Drop for Permit {
     }
 }
 
-impl Tab {
-    fn close(self, outcome: Outcome, cost: Cost) -> Option<Pending<Option<u64>>> {
-        let Self { limiter, origin, subject, lease, priced, ran, .. } = self;
+impl PendingSettlement {
+    pub fn new(limiter: &Limiter, claim: &Arc<Claim>) -> Self {
+        let reserved_at = (claim.credits > 0).then(Instant::now);
+        Self { limiter: limiter.clone(), claim: claim.clone(), reserved_at, ran: false }
+    }
+
+    fn settle(self, outcome: Outcome, cost: Cost) -> Option<Pending<Option<u64>>> {
+        let Self { limiter, claim, ran, .. } = self;
         let unknown = outcome == Outcome::Unknown && limiter.0.rules.durable;
-        if lease.is_none() && !unknown {
+        if claim.lease.is_none() && !unknown {
             return None;
         }
+        let priced = claim.credits > 0;
         let charge = if priced { outcome.price(cost) } else { 0 };
         let unpaid = priced && ran && charge == 0 && !matches!(outcome, Outcome::Success { .. });
-        let windows = if unpaid { limiter.0.rules.unpaid_windows(&origin).collect() } else { Vec::new() };
+        let windows =
+            if unpaid { limiter.0.rules.unpaid_windows(&claim.origin).collect() } else { Vec::new() };
         let spends_quotas = matches!(outcome, Outcome::Success { .. } | Outcome::Cancelled { .. });
-        Some(limiter.0.counts.settle(Settlement {
-            origin,
-            subject,
-            lease,
-            charge,
-            spends_quotas,
-            unknown,
-            windows,
-        }))
+        let settlement = Settlement { claim, charge, spends_quotas, unknown, windows, record: None };
+        Some(limiter.0.counts.settle(settlement))
     }
 }

@@ -1,20 +1,17 @@
 //! Proof, for a back end's limit layer, that a request is part of a call that is admitted and billed.
 //!
-//! The server and the back end share a store, and no secret. The server notes a hash of the
-//! reservation there, which no outsider can do, and the layer notes that it is used, which works
-//! once. Both notes are rate windows of one call, so they lapse by themselves in any store.
+//! The server and the back end share a store, and no secret. The server writes a record there, which no
+//! outsider can do, and sends a random ticket that names it. The layer deletes the record, which works once.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use toolcat_spec::{Builtin, RateLimit, Scope};
 
 use super::Limiter;
-use crate::store::claim::{Claim, Origin, Owner, Role, Window, WindowKey};
+use crate::store::records::{RecordKey, RecordUpdate};
 use crate::{Caller, Refusal, Store};
 
 /// The request header that holds a reservation.
@@ -23,10 +20,7 @@ pub(crate) const HEADER: &str = "toolcat-reservation";
 /// The response header that holds the units of work that a request took.
 pub(crate) const WORK_HEADER: &str = "toolcat-work";
 
-/// The name and the lifetime of each note. That of the use outlasts the other.
-const ISSUED: (&str, Duration) = ("reservation issued", Duration::from_secs(30));
-#[cfg(feature = "http")]
-const USED: (&str, Duration) = ("reservation used", Duration::from_secs(90));
+const LIFETIME: Duration = Duration::from_secs(30);
 
 /// The request that a reservation is good for.
 #[derive(Clone, Copy)]
@@ -38,7 +32,6 @@ pub(crate) struct Target<'a> {
 
 #[derive(Serialize, Deserialize)]
 struct Reservation {
-    nonce: u128,
     account: String,
     token_id: String,
     plan: Option<String>,
@@ -54,34 +47,33 @@ impl Limiter {
         caller: &Caller,
         target: Target<'_>,
     ) -> Result<String, Refusal> {
-        let mut nonce = [0; 16];
-        getrandom::fill(&mut nonce).map_err(|_| Refusal::unavailable())?;
+        let mut random = [0; 24];
+        getrandom::fill(&mut random).map_err(|_| Refusal::unavailable())?;
         let reservation = Reservation {
-            nonce: u128::from_le_bytes(nonce),
             account: caller.account.to_string(),
             token_id: caller.token_id.to_string(),
             plan: caller.plan.as_deref().map(str::to_owned),
             scopes: caller.scopes.as_deref().map(<[_]>::to_vec),
             path: target.path.to_owned(),
         };
-        let text = URL_SAFE_NO_PAD.encode(serde_json::to_vec(&reservation).expect("it is plain data"));
-        self.shared_store()
-            .admit(note(ISSUED, &text, target))
-            .wait()
-            .await
-            .map_err(|_| Refusal::unavailable())?;
-        Ok(text)
+        let ticket = URL_SAFE_NO_PAD.encode(random);
+        let value = Some(serde_json::to_string(&reservation).expect("it is plain data"));
+        let update = RecordUpdate { key: key(&ticket, target), value, lifetime: LIFETIME };
+        self.shared_store().compare_and_set(None, update).await.map_err(|_| Refusal::unavailable())?;
+        Ok(ticket)
     }
 
     /// Uses a reservation up, and gives its caller. `None` if it is not good for this request.
     #[cfg(feature = "http")]
     pub(crate) async fn redeem_reservation(
         &self,
-        text: &str,
+        ticket: &str,
         target: Target<'_>,
     ) -> Result<Option<Caller>, Refusal> {
-        let json = URL_SAFE_NO_PAD.decode(text).unwrap_or_default();
-        let Ok(Reservation { account, token_id, plan, scopes, path, .. }) = serde_json::from_slice(&json)
+        let (store, key) = (self.shared_store(), key(ticket, target));
+        let record = store.record(key.clone()).await.map_err(|_| Refusal::unavailable())?;
+        let Some(Ok(Reservation { account, token_id, plan, scopes, path })) =
+            record.as_deref().map(serde_json::from_str)
         else {
             return Ok(None);
         };
@@ -90,19 +82,14 @@ impl Limiter {
         if !sent.ends_with(seen) && !seen.ends_with(sent) {
             return Ok(None);
         }
-        let store = self.shared_store();
-        let issued =
-            store.preview(note(ISSUED, text, target)).wait().await.map_err(|_| Refusal::unavailable())?;
-        if issued.obstacles.is_empty() {
-            return Ok(None);
-        }
-        let used = store.admit(note(USED, text, target)).wait().await.map_err(|_| Refusal::unavailable())?;
+        let deletion = RecordUpdate { key, value: None, lifetime: LIFETIME };
+        let is_first = store.compare_and_set(record, deletion).await.map_err(|_| Refusal::unavailable())?;
         let caller = Caller {
-            plan: plan.map(Arc::from),
-            scopes: scopes.map(Arc::from),
+            plan: plan.map(Into::into),
+            scopes: scopes.map(Into::into),
             ..Caller::new(account, token_id)
         };
-        Ok(used.obstacles.is_empty().then_some(caller))
+        Ok(is_first.then_some(caller))
     }
 
     fn shared_store(&self) -> &Store {
@@ -110,14 +97,9 @@ impl Limiter {
     }
 }
 
-/// A claim that is granted once in the note's lifetime.
-fn note((name, lifetime): (&str, Duration), reservation: &str, target: Target<'_>) -> Claim {
-    let request = [reservation, target.method, target.query.unwrap_or_default()].join(" ");
-    let hash = URL_SAFE_NO_PAD.encode(Sha256::digest(request));
-    let origin = Arc::new(Origin { account: "".into(), token: hash.into(), session: None });
-    let key =
-        WindowKey { counter: name.into(), owner: Owner { scope: Scope::Token, origin: origin.clone() } };
-    let rate = RateLimit { calls: 1, window: lifetime, per: Scope::Token, error: Builtin::RateLimited.id() };
-    let windows = vec![Window { key, rate, role: Role::Always }];
-    Claim { origin, grants: None, windows, quotas: Vec::new(), credits: 0, lease: None }
+/// It is a hash, so that the store holds no ticket that works, and it binds the method and the query.
+fn key(ticket: &str, target: Target<'_>) -> RecordKey {
+    let request = [ticket, target.method, target.query.unwrap_or_default()].join(" ");
+    let name = format!("reservation {}", URL_SAFE_NO_PAD.encode(Sha256::digest(request)));
+    RecordKey { account: "".into(), name }
 }

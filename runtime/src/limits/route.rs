@@ -67,7 +67,10 @@ impl Limiter {
             max_result: None,
             requires: Vec::new(),
         };
-        Ok(Route { limiter: self.clone(), terms: Terms::Own(Arc::new((Subject::new(name, &[]), limits))) })
+        Ok(Route {
+            limiter: self.clone(),
+            terms: Terms::Own(Arc::new((Subject::new(name, &limits, &catalog.policy), limits))),
+        })
     }
 }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use toolcat_spec::{ConcurrencyCap, Policy, RateLimit, Scope, ToolLimits};
+use toolcat_spec::ErrorId;
+use toolcat_spec::{Policy, RateLimit, Scope, ToolLimits};
 
-use crate::store::catalog::Remembered;
-use crate::store::claim::{Claim, Grants, Origin, Owner, QuotaClaim, Role, Window, WindowKey};
+use crate::store::catalog::StoredCatalog;
+use crate::store::claim::{Claim, CounterKey, Grants, Origin, Owner, QuotaClaim, Role, Slot, Window};
 use crate::{Cause, Refusal};
 
 /// A window this long must outlast a restart.
@@ -17,12 +18,14 @@ const LONG_WINDOW: Duration = Duration::from_secs(3600);
 /// The limits that span tools, ready to apply.
 #[derive(Debug)]
 pub(super) struct Rules {
-    pub catalog: Remembered,
+    pub catalog: StoredCatalog,
     /// Whether the counts must outlast a restart.
     pub durable: bool,
     /// At least one, as a catalog with no plans has limits too.
     plans: Vec<PlanRules>,
     unpaid: Vec<WindowRule>,
+    /// The concurrency limits that span tools.
+    slots: Vec<SlotRule>,
 }
 
 #[derive(Debug)]
@@ -32,11 +35,24 @@ struct PlanRules {
     quotas: Vec<QuotaClaim>,
 }
 
-/// The name and the rate windows of one tool or route.
+/// The name, the rate windows and the lane of one tool or route.
 #[derive(Debug)]
 pub(super) struct Subject {
     pub name: Arc<str>,
     windows: Vec<WindowRule>,
+    lane: Option<SlotRule>,
+}
+
+#[derive(Debug)]
+struct SlotRule {
+    /// A name that outlasts an edit of the catalog.
+    counter: Arc<str>,
+    per: Scope,
+    max: u32,
+    is_lane: bool,
+    queues: bool,
+    error: ErrorId,
+    backoff: Duration,
 }
 
 #[derive(Clone, Debug)]
@@ -47,13 +63,26 @@ struct WindowRule {
 }
 
 impl Subject {
-    pub fn new(name: &str, rates: &[RateLimit]) -> Self {
-        Self { name: name.into(), windows: window_rules(format_args!("tool {name}"), rates, Role::Always) }
+    pub fn new(name: &str, limits: &ToolLimits, policy: &Policy) -> Self {
+        let lane = limits.concurrency.as_ref().map(|own| {
+            let lane = &policy.lanes[own.lane];
+            SlotRule {
+                counter: format!("{} {}", if lane.shared { "lane" } else { "tool" }, lane.name).into(),
+                per: lane.per,
+                max: lane.max,
+                is_lane: true,
+                queues: !own.queue.is_zero(),
+                error: own.error,
+                backoff: own.backoff,
+            }
+        });
+        let windows = window_rules(format_args!("tool {name}"), &limits.rates, Role::Always);
+        Self { name: name.into(), windows, lane }
     }
 }
 
 impl Rules {
-    pub fn new(catalog: Remembered, tools: &[Subject]) -> Self {
+    pub fn new(catalog: StoredCatalog, tools: &[Subject]) -> Self {
         let policy = &catalog.policy;
         let plans: Vec<_> =
             (0..policy.plans.len().max(1)).map(|plan| PlanRules::new(&catalog, plan)).collect();
@@ -63,12 +92,26 @@ impl Rules {
             || !policy.quotas.is_empty()
             || windows.any(|rule| rule.rate.window >= LONG_WINDOW && rule.rate.per != Scope::Session);
         let unpaid = window_rules(format_args!("unpaid"), &policy.unpaid, Role::Unpaid);
-        Self { catalog, durable, plans, unpaid }
+        let slots = policy.concurrency.iter().enumerate().map(|(position, limit)| {
+            let earlier = policy.concurrency[..position].iter().filter(|other| other.per == limit.per);
+            SlotRule {
+                counter: format!("cap {}", earlier.count()).into(),
+                per: limit.per,
+                max: limit.max,
+                is_lane: false,
+                queues: false,
+                error: limit.error,
+                backoff: limit.backoff,
+            }
+        });
+        let slots = slots.collect();
+        Self { catalog, durable, plans, unpaid, slots }
     }
 
     /// Whether a call has anything to ask of a store.
-    pub fn counts(&self, plan: usize, subject: &Subject) -> bool {
-        self.durable || !self.plans[plan].windows.is_empty() || !subject.windows.is_empty()
+    pub fn limit(&self, plan: usize, subject: &Subject) -> bool {
+        let has_windows = !self.plans[plan].windows.is_empty() || !subject.windows.is_empty();
+        self.durable || has_windows || !self.slots.is_empty() || subject.lane.is_some()
     }
 
     /// What a call needs, but for its lease.
@@ -80,7 +123,8 @@ impl Rules {
         limits: &ToolLimits,
         arguments: &Map<String, Value>,
     ) -> Claim {
-        let mut claim = self.plan_claim(origin, plan);
+        let mut claim = self.plan_claim(origin, plan, subject.name.clone());
+        claim.slots.extend(subject.lane.as_ref().map(|rule| rule.slot(origin)));
         claim.windows.extend(subject.windows.iter().map(|rule| rule.window(origin)));
         if self.catalog.bills && limits.cost.max > 0 {
             claim.credits = limits.cost.max;
@@ -93,20 +137,23 @@ impl Rules {
         claim
     }
 
-    /// Every window and quota that spans tools, for a report.
+    /// Every limit that spans tools, for a report.
     pub fn whole_claim(&self, origin: &Arc<Origin>, plan: usize) -> Claim {
-        Claim { quotas: self.plans[plan].quotas.clone(), ..self.plan_claim(origin, plan) }
+        Claim { quotas: self.plans[plan].quotas.clone(), ..self.plan_claim(origin, plan, "".into()) }
     }
 
     pub fn unpaid_windows(&self, origin: &Arc<Origin>) -> impl Iterator<Item = Window> {
         self.unpaid.iter().map(|rule| rule.window(origin))
     }
 
-    fn plan_claim(&self, origin: &Arc<Origin>, plan: usize) -> Claim {
+    fn plan_claim(&self, origin: &Arc<Origin>, plan: usize, subject: Arc<str>) -> Claim {
         let plan = &self.plans[plan];
+        let slots = self.slots.iter().filter(|rule| applies_to_all_tools(rule.per, origin));
         let windows = plan.windows.iter().filter(|rule| applies_to_all_tools(rule.rate.per, origin));
         Claim {
             origin: origin.clone(),
+            subject,
+            slots: slots.map(|rule| rule.slot(origin)).collect(),
             grants: self.durable.then(|| plan.grants.clone()),
             windows: windows.map(|rule| rule.window(origin)).collect(),
             quotas: Vec::new(),
@@ -117,7 +164,7 @@ impl Rules {
 }
 
 impl PlanRules {
-    fn new(catalog: &Remembered, position: usize) -> Self {
+    fn new(catalog: &StoredCatalog, position: usize) -> Self {
         let plan = catalog.policy.plans.get(position);
         let mut windows = window_rules(format_args!("all"), &catalog.policy.rates, Role::Always);
         if let Some(plan) = plan {
@@ -141,9 +188,17 @@ impl PlanRules {
     }
 }
 
+impl SlotRule {
+    fn slot(&self, origin: &Arc<Origin>) -> Slot {
+        let Self { max, is_lane, queues, error, backoff, .. } = *self;
+        let key = CounterKey { counter: self.counter.clone(), owner: owner(self.per, origin) };
+        Slot { key, max, is_lane, queues, error, backoff }
+    }
+}
+
 impl WindowRule {
     fn window(&self, origin: &Arc<Origin>) -> Window {
-        let key = WindowKey { counter: self.counter.clone(), owner: owner(self.rate.per, origin) };
+        let key = CounterKey { counter: self.counter.clone(), owner: owner(self.rate.per, origin) };
         Window { key, rate: self.rate.clone(), role: self.role }
     }
 }
@@ -164,31 +219,23 @@ fn window_rules(source: std::fmt::Arguments<'_>, rates: &[RateLimit], role: Role
     rules
 }
 
-/// The caps on calls at once that apply to a call, each with its position in the policy.
-pub(super) fn caps_of<'a>(
-    policy: &'a Policy,
-    origin: &Origin,
-) -> impl Iterator<Item = (usize, &'a ConcurrencyCap)> {
-    policy.concurrency.iter().enumerate().filter(|(_, cap)| applies_to_all_tools(cap.per, origin))
-}
-
 /// Where there is no MCP session, a limit per session that spans tools does not apply.
 fn applies_to_all_tools(scope: Scope, origin: &Origin) -> bool {
     scope != Scope::Session || origin.session.is_some()
 }
 
 /// Where there is no MCP session, a tool's limit per session counts per token.
-pub(super) fn owner(scope: Scope, origin: &Arc<Origin>) -> Owner {
+fn owner(scope: Scope, origin: &Arc<Origin>) -> Owner {
     let scope = if applies_to_all_tools(scope, origin) { scope } else { Scope::Token };
     Owner { scope, origin: origin.clone() }
 }
 
 /// Of several limits with no room, a call hears of the one that lasts longest, so that its wait is
 /// enough. No wait brings credits.
-pub(super) fn longest(obstacles: Vec<Refusal>) -> Result<(), Refusal> {
+pub(super) fn longest(refusals: Vec<Refusal>) -> Result<(), Refusal> {
     let wait = |refusal: &Refusal| match refusal.cause {
         Cause::Rate { wait, .. } | Cause::Quota { wait, .. } => wait,
         _ => Duration::MAX,
     };
-    obstacles.into_iter().min_by_key(|refusal| Reverse(wait(refusal))).map_or(Ok(()), Err)
+    refusals.into_iter().min_by_key(|refusal| Reverse(wait(refusal))).map_or(Ok(()), Err)
 }

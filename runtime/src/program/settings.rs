@@ -36,7 +36,8 @@ pub struct Settings {
         value_delimiter = ','
     )]
     pub trusted_proxies: Vec<AddressRange>,
-    /// Where accounts and counts are kept: the path of a SQLite file, or a store's URL
+    /// The store, as [`Store::open`](crate::Store::open) takes it
+    #[arg(help = crate::store::LOCATION_HELP)]
     #[arg(long, value_name = "URL", env = "TOOLCAT_STORE", hide_env_values = true)]
     pub store: Option<PathBuf>,
     /// The endpoint to serve on stdio, if not the catalog's first

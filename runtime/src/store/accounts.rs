@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::catalog::Remembered;
+use super::catalog::StoredCatalog;
 use super::credits::{MAX_BALANCE, Wallet};
 use super::error::Result;
 use super::tables::Tables;
-use super::{Durability, Focus, LedgerEntry, Store, StoreError};
+use super::{Durability, LedgerEntry, ReadSet, Store, StoreError};
 use crate::clock::Moment;
 
 const MAX_NAME_CHARS: usize = 256;
@@ -42,7 +42,7 @@ impl Store {
     /// checked once the store [knows the catalog](Self::remember).
     pub async fn create_account(&self, name: &str, plan: Option<&str>) -> Result<AccountInfo> {
         let (name, plan) = (checked_name("an account's name", name)?, plan.map(Arc::from));
-        self.manage(Focus::Account(name.clone()), move |tables, now| {
+        self.manage(ReadSet::Account(name.clone()), move |tables, now| {
             let wallet = Wallet::load(tables, &name, now.wall)?;
             if wallet.exists() {
                 return Err(StoreError::AccountExists(name.to_string()));
@@ -55,7 +55,7 @@ impl Store {
     /// Moves an account to another plan. What it has used of its quotas and rates stays used.
     pub async fn set_plan(&self, account: &str, plan: &str) -> Result<AccountInfo> {
         let (name, plan) = (Arc::<str>::from(account), Arc::from(plan));
-        self.manage(Focus::Account(name.clone()), move |tables, now| {
+        self.manage(ReadSet::Account(name.clone()), move |tables, now| {
             let wallet = existing(tables, now, &name)?;
             assign_plan(tables, wallet, Some(plan))
         })
@@ -66,9 +66,9 @@ impl Store {
     /// counts once.
     pub async fn add_credits(&self, account: &str, credits: u64, reference: &str) -> Result<TopUp> {
         let (name, reference) = (Arc::<str>::from(account), checked_name("a reference", reference)?);
-        self.manage(Focus::TopUp(name.clone(), reference.clone()), move |tables, now| {
+        self.manage(ReadSet::TopUp(name.clone(), reference.clone()), move |tables, now| {
             let mut wallet = existing(tables, now, &name)?;
-            catch_up(&mut wallet, Remembered::load(tables)?.as_ref());
+            catch_up(&mut wallet, StoredCatalog::load(tables)?.as_ref());
             let earlier = tables.top_up(&reference)?;
             match &earlier {
                 Some(same) if same.account == name && same.entry.amount.unsigned_abs() == credits => {}
@@ -89,10 +89,9 @@ impl Store {
     /// One account.
     pub async fn account(&self, name: &str) -> Result<AccountInfo> {
         let name = Arc::<str>::from(name);
-        self.run(Durability::Read, Focus::Account(name.clone()), move |tables, now| {
-            Ok(catch_up(&mut existing(tables, now, &name)?, Remembered::load(tables)?.as_ref()))
+        self.run(Durability::Read, ReadSet::Account(name.clone()), move |tables, now| {
+            Ok(catch_up(&mut existing(tables, now, &name)?, StoredCatalog::load(tables)?.as_ref()))
         })
-        .wait()
         .await
     }
 
@@ -100,17 +99,16 @@ impl Store {
     #[cfg(feature = "oauth")]
     pub(crate) async fn assigned_plan(&self, name: &Arc<str>) -> Result<Option<Arc<str>>> {
         let name = name.clone();
-        self.run(Durability::Read, Focus::Wallet(name.clone()), move |tables, _| {
+        self.run(Durability::Read, ReadSet::Wallet(name.clone()), move |tables, _| {
             Ok(tables.account(&name)?.and_then(|account| account.plan))
         })
-        .wait()
         .await
     }
 
     /// Every account, by name.
     pub async fn accounts(&self) -> Result<Vec<AccountInfo>> {
-        self.survey(Focus::Accounts, |tables, now| {
-            let catalog = Remembered::load(tables)?;
+        self.run(Durability::Scan, ReadSet::Accounts, |tables, now| {
+            let catalog = StoredCatalog::load(tables)?;
             let describe =
                 |(name, account)| catch_up(&mut Wallet::new(name, Some(account), now.wall), catalog.as_ref());
             Ok(tables.accounts()?.into_iter().map(describe).collect())
@@ -121,7 +119,7 @@ impl Store {
     /// The latest entries of an account's ledger, newest first.
     pub async fn ledger(&self, account: &str, most: usize) -> Result<Vec<LedgerEntry>> {
         let name = Arc::<str>::from(account);
-        self.survey(Focus::Ledger(name.clone(), most), move |tables, now| {
+        self.run(Durability::Scan, ReadSet::Ledger(name.clone(), most), move |tables, now| {
             let mut next = existing(tables, now, &name)?.account.last_posting;
             let mut entries = Vec::new();
             while let Some(id) = next.filter(|_| entries.len() < most) {
@@ -152,7 +150,7 @@ pub(crate) fn checked_name(what: &str, name: &str) -> Result<Arc<str>> {
 }
 
 fn assign_plan(tables: &mut dyn Tables, mut wallet: Wallet, plan: Option<Arc<str>>) -> Result<AccountInfo> {
-    let catalog = Remembered::load(tables)?;
+    let catalog = StoredCatalog::load(tables)?;
     if let Some(plan) = &plan {
         checked_name("a plan's name", plan)?;
         if let Some(catalog) = catalog.as_ref().filter(|catalog| catalog.find_plan(plan).is_none()) {
@@ -167,7 +165,7 @@ fn assign_plan(tables: &mut dyn Tables, mut wallet: Wallet, plan: Option<Arc<str
 }
 
 /// Gives the account the grants that its next call would, and describes it.
-fn catch_up(wallet: &mut Wallet, catalog: Option<&Remembered>) -> AccountInfo {
+fn catch_up(wallet: &mut Wallet, catalog: Option<&StoredCatalog>) -> AccountInfo {
     let named = wallet.account.plan.clone().or_else(|| wallet.account.granted_plan.clone());
     let (mut plan, mut missing_plan) = (named.clone(), None);
     if let Some(catalog) = catalog {

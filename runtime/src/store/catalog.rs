@@ -8,15 +8,16 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use toolcat_spec::{Contract, Plan, Policy};
 
+use super::backend::{self, Registration};
 use super::claim::Grants;
 use super::error::Result;
-use super::tables::{Focus, Tables};
-use super::{Durability, Kind, Store, StoreError, run_in_memory};
+use super::tables::{ReadSet, Tables};
+use super::{Durability, Store, StoreError};
 
 const MOST_VERSIONS: usize = 8;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Remembered {
+pub(crate) struct StoredCatalog {
     pub name: String,
     pub policy: Policy,
     /// Whether accounts have balances.
@@ -28,10 +29,10 @@ pub(crate) struct Remembered {
 struct Record {
     /// The version that a server last started with. Its name is that of the store's owner.
     #[serde(flatten)]
-    latest: Remembered,
+    latest: StoredCatalog,
     /// Oldest first, each with its id.
     #[serde(default)]
-    versions: Vec<(String, Remembered)>,
+    versions: Vec<(String, StoredCatalog)>,
 }
 
 impl Store {
@@ -43,21 +44,10 @@ impl Store {
     /// [`StoreError::OtherCatalog`] if the store belongs to a catalog of another name. A catalog that
     /// bills is also refused by a Redis that may lose its ledger.
     pub fn remember(&self, contract: &Contract) -> Result<()> {
-        let catalog = Remembered::of(contract);
-        #[cfg(feature = "redis")]
-        if let Some(redis) = self.redis().filter(|_| catalog.bills) {
-            redis.require_durable()?;
-        }
-        #[cfg(any(feature = "redis", feature = "sqlite"))]
-        let version = catalog.version();
-        let step = move |tables: &mut dyn Tables, _| catalog.save(tables);
-        match &self.0.kind {
-            Kind::Memory(memory) => run_in_memory(memory, step),
-            #[cfg(feature = "sqlite")]
-            Kind::Sqlite(sqlite) => sqlite.remember(step, &contract.name, &version),
-            #[cfg(feature = "redis")]
-            Kind::Redis(redis) => redis.remember(step, version),
-        }
+        let catalog = StoredCatalog::of(contract);
+        let (name, version, bills) = (catalog.name.clone(), catalog.version(), catalog.bills);
+        let step = backend::step(move |tables, _| catalog.save(tables));
+        self.backend().register(Registration { step, name, version, bills })
     }
 
     /// Passes the store to the new name of a catalog that was renamed. Servers that are running go on,
@@ -68,7 +58,7 @@ impl Store {
     /// [`StoreError::Invalid`] if the store's catalog has neither name.
     pub async fn rename_catalog(&self, from: &str, to: &str) -> Result<()> {
         let (from, to) = (from.to_owned(), to.to_owned());
-        self.manage(Focus::Catalog, move |tables, _| match Record::load(tables)? {
+        self.manage(ReadSet::Catalog, move |tables, _| match Record::load(tables)? {
             Some(mut record) if record.latest.name == from || record.latest.name == to => {
                 record.latest.name = to;
                 record.save(tables)
@@ -85,12 +75,12 @@ impl Store {
     /// The names of the catalog's plans, the default first, or `None` if the store has not met its
     /// catalog yet.
     pub async fn plans(&self) -> Result<Option<Vec<String>>> {
-        let names = |catalog: Remembered| catalog.policy.plans.into_iter().map(|plan| plan.name).collect();
-        Ok(self.remembered().await?.map(names))
+        let names = |catalog: StoredCatalog| catalog.policy.plans.into_iter().map(|plan| plan.name).collect();
+        Ok(self.stored_catalog().await?.map(names))
     }
 
-    pub(crate) async fn remembered(&self) -> Result<Option<Remembered>> {
-        self.run(Durability::Read, Focus::Catalog, |tables, _| Remembered::load(tables)).wait().await
+    pub(crate) async fn stored_catalog(&self) -> Result<Option<StoredCatalog>> {
+        self.run(Durability::Read, ReadSet::Catalog, |tables, _| StoredCatalog::load(tables)).await
     }
 }
 
@@ -105,7 +95,7 @@ impl Record {
     }
 }
 
-impl Remembered {
+impl StoredCatalog {
     pub fn of(contract: &Contract) -> Self {
         let plans = &contract.policy.plans;
         let has_credits = |plan: &Plan| {

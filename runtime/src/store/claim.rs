@@ -4,9 +4,11 @@
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use std::time::Duration;
 
 use toolcat_spec::{ErrorId, Period, RateLimit, Scope};
 
+use super::records::RecordUpdate;
 use crate::clock::{Micros, to_duration, to_time};
 use crate::{Cause, Refusal};
 
@@ -53,26 +55,60 @@ impl Hash for Owner {
 }
 
 /// All that a call needs from a store, to be taken whole or not at all.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Claim {
     pub origin: Arc<Origin>,
+    /// The name of the operation, for the ledger.
+    pub subject: Arc<str>,
     /// The account's plan, if the store is to keep the account.
     pub grants: Option<Grants>,
+    /// Those of the limits that span tools, and then that of the call's lane.
+    pub slots: Vec<Slot>,
     pub windows: Vec<Window>,
     pub quotas: Vec<QuotaClaim>,
     /// The credits to reserve.
     pub credits: u64,
-    /// Names the hold on those credits and quotas, if there are any.
-    pub lease: Option<Lease>,
+    /// Names the call's slots and its hold, if it has any, until it is settled or its process dies. A
+    /// settlement that is repeated therefore acts once.
+    pub lease: Option<i64>,
 }
 
-/// The name of a hold. It lasts until it is settled or its process dies.
+impl Claim {
+    /// Whether it takes credits or quotas, which a failed call gives back.
+    pub fn takes_hold(&self) -> bool {
+        self.credits > 0 || !self.quotas.is_empty()
+    }
+
+    /// Whether it takes anything but slots.
+    pub fn has_counts(&self) -> bool {
+        self.takes_hold() || !self.windows.is_empty()
+    }
+
+    /// The slot that the call may wait for.
+    pub fn queue_slot(&self) -> Option<&Slot> {
+        self.slots.last().filter(|slot| slot.queues)
+    }
+}
+
+/// Room for one running call under a concurrency limit.
 #[derive(Clone, Debug)]
-pub(crate) struct Lease {
-    /// From [`Store::lease_id`](super::Store::lease_id). A settlement that is repeated acts once.
-    pub id: i64,
-    /// The tool or route, for the ledger.
-    pub subject: Arc<str>,
+pub(crate) struct Slot {
+    pub key: CounterKey,
+    /// How many slots the limit has.
+    pub max: u32,
+    /// Whether the limit is a lane, which belongs to one tool or to the tools that name it.
+    #[cfg_attr(not(feature = "redis"), expect(dead_code))]
+    pub is_lane: bool,
+    /// Whether the call waits if all are taken.
+    pub queues: bool,
+    pub error: ErrorId,
+    pub backoff: Duration,
+}
+
+impl Slot {
+    pub fn refusal(&self) -> Refusal {
+        Refusal { error: self.error, cause: Cause::Busy { limit: self.max, wait: self.backoff } }
+    }
 }
 
 /// The credits that a plan gives.
@@ -86,14 +122,14 @@ pub(crate) struct Grants {
 /// One sliding window of one owner.
 #[derive(Clone, Debug)]
 pub(crate) struct Window {
-    pub key: WindowKey,
+    pub key: CounterKey,
     pub rate: RateLimit,
     pub role: Role,
 }
 
-/// The identity of a window, which outlasts a restart and a change of its limit.
+/// The identity of a window or of a count of slots, which outlasts a restart and a change of its limit.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct WindowKey {
+pub(crate) struct CounterKey {
     pub counter: Arc<str>,
     pub owner: Owner,
 }
@@ -147,21 +183,20 @@ impl QuotaClaim {
 }
 
 /// The answer to a [`Claim`].
-#[derive(Debug)]
-pub(crate) struct Verdict {
+#[derive(Debug, Default)]
+pub(crate) struct Decision {
     /// Every limit that has no room. With none, the claim is granted.
-    pub obstacles: Vec<Refusal>,
+    pub refusals: Vec<Refusal>,
     /// The account's credits, reserved ones included.
     pub balance: u64,
+    /// Whether the call only waits for a slot so far, and has taken no rate, quota or credits.
+    pub is_queued: bool,
 }
 
 /// The end of a call.
 #[derive(Clone, Debug)]
 pub(crate) struct Settlement {
-    pub origin: Arc<Origin>,
-    pub subject: Arc<str>,
-    /// The hold to end, if the call has one.
-    pub lease: Option<i64>,
+    pub claim: Arc<Claim>,
     /// At most what the hold reserved.
     pub charge: u64,
     /// Whether the hold's quotas stay spent.
@@ -170,6 +205,8 @@ pub(crate) struct Settlement {
     pub unknown: bool,
     /// The windows that count the call now.
     pub windows: Vec<Window>,
+    /// A record of the call's account, to write in the same commit as the charge.
+    pub record: Option<RecordUpdate>,
 }
 
 #[cfg(any(feature = "redis", feature = "sqlite"))]
@@ -177,17 +214,22 @@ impl Settlement {
     /// What is left to settle after this has failed. A caller whose charge failed is refused its
     /// result, so it pays nothing.
     pub fn after_failure(self) -> Self {
-        if self.charge == 0 { self } else { Self { charge: 0, spends_quotas: false, unknown: true, ..self } }
+        match self.charge {
+            0 => self,
+            _ => Self { charge: 0, spends_quotas: false, unknown: true, record: None, ..self },
+        }
     }
 }
 
 /// How much an account has used of what a [`Claim`] names.
 #[derive(Debug)]
-pub(crate) struct Standing {
+pub(crate) struct Usage {
     pub balance: u64,
     /// The windows that apply at that balance.
     pub windows: Vec<(RateLimit, Tally)>,
     pub quotas: Vec<(QuotaClaim, Tally)>,
+    /// How many calls hold each of the claim's slots.
+    pub slots: Vec<u32>,
 }
 
 /// The use of a window or a quota.

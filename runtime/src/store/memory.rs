@@ -1,19 +1,22 @@
-//! Records that last as long as the process.
+//! Tables that last as long as the process.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
+use super::backend::{Durability, Registration};
 use super::calendar::DAY;
-use super::claim::{Tally, WindowKey};
+use super::claim::{Claim, CounterKey, Decision, Settlement, Tally};
 use super::credits::Account;
 use super::error::Result;
+use super::local::Database;
+use super::records::{Record, RecordKey};
 use super::tables::{Hold, Posting, Tables};
 use super::tokens::{Credential, TokenHash};
-use super::{EntryKind, TokenInfo};
-use crate::Clock;
+use super::{EntryKind, Pending, TokenInfo, steps};
 use crate::clock::{Micros, Moment};
+use crate::{Clock, lock};
 
 const SWEEP_INTERVAL: Micros = 10_000_000;
 
@@ -29,8 +32,9 @@ pub(super) struct Memory {
     top_ups: HashMap<Arc<str>, usize>,
     quotas: HashMap<(Arc<str>, String), Tally>,
     /// When each call leaves its window, rising.
-    windows: HashMap<WindowKey, VecDeque<Micros>>,
+    windows: HashMap<CounterKey, VecDeque<Micros>>,
     holds: HashMap<i64, Hold>,
+    records: HashMap<RecordKey, Record>,
     tokens: HashMap<TokenHash, TokenInfo>,
 }
 
@@ -46,14 +50,53 @@ impl Memory {
             // Kept a day longer, in case the clock steps back into the period.
             self.quotas.retain(|_, tally| tally.resets_at + DAY > now.wall);
             self.quotas.shrink_to(self.quotas.len() * 2);
+            self.records.retain(|_, record| record.expires_at > now.wall);
+            self.records.shrink_to(self.records.len() * 2);
         }
         now
     }
+}
 
-    pub fn look_up(&self, hash: &TokenHash) -> Option<Credential> {
-        let token = self.tokens.get(hash)?;
-        Credential::new(token, self.accounts.get(&token.account).and_then(|account| account.plan.clone()))
+impl Database for Mutex<Memory> {
+    fn describe(&self) -> String {
+        "memory".into()
     }
+
+    fn set_clock(&self, clock: Clock) {
+        lock(self).clock = clock;
+    }
+
+    fn register(&self, catalog: Registration) -> Result<()> {
+        run(self, |tables, now| (catalog.step)(tables, now)).map(drop)
+    }
+
+    fn run<T>(&self, _: Durability, step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T>) -> Pending<T> {
+        Pending::Done(run(self, step))
+    }
+
+    fn admit(&self, claim: Arc<Claim>) -> Pending<Decision> {
+        Pending::Done(run(self, |tables, now| steps::admit(tables, now, &claim)))
+    }
+
+    fn settle(&self, settlement: Settlement) -> Pending<Option<u64>> {
+        Pending::Done(run(self, |tables, now| steps::settle(tables, now, &settlement)))
+    }
+
+    fn look_up(&self, hash: &TokenHash) -> Result<Option<Credential>> {
+        let Memory { tokens, accounts, .. } = &*lock(self);
+        let plan = |token: &TokenInfo| accounts.get(&token.account).and_then(|account| account.plan.clone());
+        Ok(tokens.get(hash).and_then(|token| Credential::new(token, plan(token))))
+    }
+
+    fn token_changes(&self) -> Option<i64> {
+        None
+    }
+}
+
+fn run<T>(memory: &Mutex<Memory>, step: impl FnOnce(&mut dyn Tables, Moment) -> T) -> T {
+    let mut memory = lock(memory);
+    let now = memory.begin();
+    step(&mut *memory, now)
 }
 
 impl Tables for Memory {
@@ -111,20 +154,20 @@ impl Tables for Memory {
         Ok(())
     }
 
-    fn nth_latest_call(&mut self, window: &WindowKey, n: u64) -> Result<Option<Micros>> {
+    fn nth_latest_call(&mut self, window: &CounterKey, n: u64) -> Result<Option<Micros>> {
         Ok(self
             .windows
             .get(window)
             .and_then(|calls| calls.get(calls.len().checked_sub(n as usize)?).copied()))
     }
 
-    fn calls_in(&mut self, window: &WindowKey, now: Micros) -> Result<u64> {
+    fn calls_in(&mut self, window: &CounterKey, now: Micros) -> Result<u64> {
         let live =
             |calls: &VecDeque<Micros>| calls.len() - calls.partition_point(|leaves_at| *leaves_at <= now);
         Ok(self.windows.get(window).map_or(0, live) as u64)
     }
 
-    fn record_call(&mut self, window: &WindowKey, now: Micros, leaves_at: Micros) -> Result<()> {
+    fn record_call(&mut self, window: &CounterKey, now: Micros, leaves_at: Micros) -> Result<()> {
         if let Some(calls) = self.windows.get_mut(window) {
             while calls.front().is_some_and(|leaves_at| *leaves_at <= now) {
                 calls.pop_front();
@@ -143,6 +186,18 @@ impl Tables for Memory {
 
     fn take_hold(&mut self, lease: i64) -> Result<Option<Hold>> {
         Ok(self.holds.remove(&lease))
+    }
+
+    fn record(&mut self, key: &RecordKey) -> Result<Option<Record>> {
+        Ok(self.records.get(key).cloned())
+    }
+
+    fn put_record(&mut self, key: &RecordKey, record: Option<Record>) -> Result<()> {
+        match record {
+            Some(record) => self.records.insert(key.clone(), record),
+            None => self.records.remove(key),
+        };
+        Ok(())
     }
 
     fn put_token(&mut self, hash: TokenHash, token: TokenInfo) -> Result<()> {
@@ -176,7 +231,8 @@ mod tests {
         for visitor in 0..100_000 {
             let origin =
                 Arc::new(Origin { account: visitor.to_string().into(), token: "key".into(), session: None });
-            let window = WindowKey { counter: "rate".into(), owner: Owner { scope: Scope::Account, origin } };
+            let window =
+                CounterKey { counter: "rate".into(), owner: Owner { scope: Scope::Account, origin } };
             memory.record_call(&window, 0, if visitor == 7 { DAY } else { SWEEP_INTERVAL }).unwrap();
         }
         memory.clock.advance(Duration::from_secs(60));

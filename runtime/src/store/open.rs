@@ -5,6 +5,11 @@ use std::path::Path;
 use super::error::Result;
 use super::{Store, StoreError};
 
+/// What `--help` says of `--store`.
+#[cfg(feature = "program")]
+pub(crate) const LOCATION_HELP: &str =
+    "Where accounts and counts are kept: the path of a SQLite file, or a store's URL";
+
 impl Store {
     /// Opens the SQLite file at a path or a `sqlite:` URL, and makes it if there is none. Several
     /// processes on one machine can share it. It needs the `sqlite` feature.
@@ -32,7 +37,7 @@ impl Store {
 
     #[cfg(feature = "sqlite")]
     fn open_file(path: &Path) -> Result<Self> {
-        Ok(Self::new(super::Kind::Sqlite(super::sqlite::Sqlite::open(path)?.into())))
+        Ok(Self::new(std::sync::Arc::new(super::Local::new(super::sqlite::Sqlite::open(path)?))))
     }
 
     #[cfg(not(feature = "sqlite"))]
@@ -47,7 +52,7 @@ impl Store {
     fn open_redis(url: &str, must_exist: bool) -> Result<Self> {
         use super::redis::{Expect, Redis};
         let expect = if must_exist { Expect::Store } else { Expect::StoreOrNothing };
-        Ok(Self::new(super::Kind::Redis(Redis::open(url, expect)?.into())))
+        Ok(Self::new(std::sync::Arc::new(Redis::open(url, expect)?)))
     }
 
     #[cfg(not(feature = "redis"))]

@@ -5,22 +5,23 @@ use std::sync::Arc;
 use toolcat_spec::Builtin;
 
 use super::calendar::{end_of, latest_end};
-use super::claim::{Claim, QuotaClaim, Settlement, Standing, Tally, Verdict, Window};
+use super::claim::{Claim, Decision, QuotaClaim, Settlement, Tally, Usage, Window};
 use super::credits::{EntryKind, Wallet};
 use super::error::Result;
+use super::records;
 use super::tables::{Hold, Tables};
 use crate::clock::{Moment, length};
 use crate::{Cause, Refusal};
 
 /// Takes all that is claimed if every limit has room, and else nothing.
-pub(super) fn admit(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Verdict> {
+pub(super) fn admit(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Decision> {
     let mut wallet = wallet(tables, now, claim)?;
-    let (verdict, tallies) = judge(tables, now, claim, wallet.as_ref())?;
-    if verdict.obstacles.is_empty() {
-        for window in claim.windows.iter().filter(|window| window.counts(verdict.balance)) {
+    let (decision, tallies) = judge(tables, now, claim, wallet.as_ref())?;
+    if decision.refusals.is_empty() {
+        for window in claim.windows.iter().filter(|window| window.counts(decision.balance)) {
             count(tables, now, window)?;
         }
-        if let Some(lease) = &claim.lease {
+        if let Some(lease) = claim.lease.filter(|_| claim.takes_hold()) {
             let account = claim.origin.account.clone();
             let mut quotas = Vec::new();
             for (quota, tally) in claim.quotas.iter().zip(tallies) {
@@ -30,26 +31,27 @@ pub(super) fn admit(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Resu
             if let Some(wallet) = &mut wallet {
                 wallet.account.reserved += claim.credits;
             }
-            let (token, subject) = (claim.origin.token.clone(), lease.subject.clone());
-            tables.put_hold(lease.id, Hold { account, token, subject, credits: claim.credits, quotas })?;
+            let (token, subject) = (claim.origin.token.clone(), claim.subject.clone());
+            tables.put_hold(lease, Hold { account, token, subject, credits: claim.credits, quotas })?;
         }
     }
     wallet.map_or(Ok(()), |wallet| wallet.save(tables))?;
-    Ok(verdict)
+    Ok(decision)
 }
 
 /// What [`admit`] would answer.
-pub(super) fn preview(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Verdict> {
+pub(super) fn preview(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Decision> {
     let wallet = wallet(tables, now, claim)?;
     Ok(judge(tables, now, claim, wallet.as_ref())?.0)
 }
 
 /// Ends a call and returns the balance, or `None` if its hold is gone and nothing was done.
 pub(super) fn settle(tables: &mut dyn Tables, now: Moment, settlement: &Settlement) -> Result<Option<u64>> {
-    let Settlement { origin, subject, lease, charge, spends_quotas, unknown, windows } = settlement;
+    let Settlement { claim, charge, spends_quotas, unknown, windows, record } = settlement;
+    let Claim { origin, subject, lease, .. } = &**claim;
     let mut wallet = Wallet::load(tables, &origin.account, now.wall)?;
-    if let Some(lease) = lease {
-        let Some(hold) = tables.take_hold(*lease)? else { return Ok(None) };
+    if let Some(lease) = lease.filter(|_| claim.takes_hold()) {
+        let Some(hold) = tables.take_hold(lease)? else { return Ok(None) };
         wallet.release(&hold, *charge);
         if !spends_quotas {
             return_quotas(tables, &hold)?;
@@ -61,6 +63,7 @@ pub(super) fn settle(tables: &mut dyn Tables, now: Moment, settlement: &Settleme
     for window in windows {
         count(tables, now, window)?;
     }
+    record.iter().try_for_each(|record| records::write(tables, now, record))?;
     let balance = wallet.account.balance();
     wallet.save(tables)?;
     Ok(Some(balance))
@@ -77,18 +80,18 @@ pub(super) fn reclaim(tables: &mut dyn Tables, now: Moment, hold: &Hold) -> Resu
 }
 
 /// How much is used of each window and quota that the claim names.
-pub(super) fn inspect(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Standing> {
+pub(super) fn inspect(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Usage> {
     let (balance, _) = funds(tables, now, claim)?;
-    let mut standing = Standing { balance, windows: Vec::new(), quotas: Vec::new() };
+    let mut usage = Usage { balance, windows: Vec::new(), quotas: Vec::new(), slots: Vec::new() };
     for Window { key, rate, .. } in claim.windows.iter().filter(|window| window.counts(balance)) {
         let used = tables.calls_in(key, now.steady)?;
         let leaves_at = tables.nth_latest_call(key, used.min(rate.calls.into()))?.unwrap_or(now.steady);
-        standing.windows.push((rate.clone(), Tally { used, resets_at: now.wall + leaves_at - now.steady }));
+        usage.windows.push((rate.clone(), Tally { used, resets_at: now.wall + leaves_at - now.steady }));
     }
     for quota in &claim.quotas {
-        standing.quotas.push((quota.clone(), quota_tally(tables, now, &claim.origin.account, quota)?));
+        usage.quotas.push((quota.clone(), quota_tally(tables, now, &claim.origin.account, quota)?));
     }
-    Ok(standing)
+    Ok(usage)
 }
 
 /// The account's credits and those that no call holds, with the grants that are due.
@@ -109,24 +112,24 @@ fn wallet(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Option<
     Ok(Some(wallet))
 }
 
-/// The verdict, and the tally of each quota that is claimed.
+/// The decision, and the tally of each quota that is claimed.
 fn judge(
     tables: &mut dyn Tables,
     now: Moment,
     claim: &Claim,
     wallet: Option<&Wallet>,
-) -> Result<(Verdict, Vec<Tally>)> {
+) -> Result<(Decision, Vec<Tally>)> {
     let (free, balance) = wallet.map_or((0, 0), |wallet| (wallet.account.free(), wallet.account.balance()));
-    let mut obstacles = Vec::new();
+    let mut refusals = Vec::new();
     if claim.credits > free {
         let cause = Cause::Credits { cost: claim.credits, balance: free };
-        obstacles.push(Refusal { error: Builtin::InsufficientCredits.id(), cause });
+        refusals.push(Refusal { error: Builtin::InsufficientCredits.id(), cause });
     }
     let mut tallies = Vec::new();
     for quota in &claim.quotas {
         let tally = quota_tally(tables, now, &claim.origin.account, quota)?;
         if let Some(limit) = quota.limit.filter(|limit| tally.used >= *limit) {
-            obstacles.push(quota.refusal(limit, tally.resets_at, now.wall));
+            refusals.push(quota.refusal(limit, tally.resets_at, now.wall));
         }
         tallies.push(tally);
     }
@@ -134,10 +137,10 @@ fn judge(
         // A window of n calls is full for as long as the nth latest call is in it.
         let leaves_at = tables.nth_latest_call(&window.key, window.rate.calls.into())?;
         if let Some(leaves_at) = leaves_at.filter(|leaves_at| *leaves_at > now.steady) {
-            obstacles.push(window.refusal(leaves_at - now.steady));
+            refusals.push(window.refusal(leaves_at - now.steady));
         }
     }
-    Ok((Verdict { obstacles, balance }, tallies))
+    Ok((Decision { refusals, balance, is_queued: false }, tallies))
 }
 
 fn count(tables: &mut dyn Tables, now: Moment, window: &Window) -> Result<()> {

@@ -1,10 +1,11 @@
-//! The records of a store that runs [`steps`](super::steps) in this process, one at a time.
+//! The tables of a store that runs [`steps`](super::steps) in this process, one at a time.
 
 use std::sync::Arc;
 
-use super::claim::{Tally, WindowKey};
+use super::claim::{CounterKey, Tally};
 use super::credits::Account;
 use super::error::Result;
+use super::records::{Record, RecordKey};
 use super::tokens::TokenHash;
 use super::{LedgerEntry, TokenInfo};
 use crate::clock::Micros;
@@ -29,11 +30,9 @@ pub(super) struct Posting {
     pub entry: LedgerEntry,
 }
 
-/// The records that a step reads, for a store that has to fetch them first.
+/// The rows that a step reads, for a store that has to fetch them first.
 #[cfg_attr(not(feature = "redis"), expect(dead_code))]
-pub(super) enum Focus {
-    /// The step reads nothing, or such a store has a script in its place.
-    Nothing,
+pub(super) enum ReadSet {
     Catalog,
     /// An account alone.
     Wallet(Arc<str>),
@@ -52,19 +51,19 @@ pub(super) enum Focus {
 }
 
 #[cfg(feature = "redis")]
-impl Focus {
+impl ReadSet {
     pub fn account(&self) -> Option<&Arc<str>> {
         match self {
             Self::Wallet(name) | Self::Account(name) | Self::TopUp(name, _) | Self::Ledger(name, _) => {
                 Some(name)
             }
             Self::Tokens(name) => name.as_ref(),
-            Self::Nothing | Self::Catalog | Self::Accounts | Self::Token(..) => None,
+            Self::Catalog | Self::Accounts | Self::Token(..) => None,
         }
     }
 }
 
-/// Reads and writes records. It holds no rules.
+/// Reads and writes rows. It holds no rules.
 pub(super) trait Tables {
     fn catalog(&mut self) -> Result<Option<String>>;
     fn put_catalog(&mut self, json: &str) -> Result<()>;
@@ -85,12 +84,17 @@ pub(super) trait Tables {
     fn put_quota(&mut self, account: &Arc<str>, name: &str, tally: Tally) -> Result<()>;
 
     /// When the `n`th latest call, from 1, leaves the window. One that has left may be forgotten.
-    fn nth_latest_call(&mut self, window: &WindowKey, n: u64) -> Result<Option<Micros>>;
-    fn calls_in(&mut self, window: &WindowKey, now: Micros) -> Result<u64>;
-    fn record_call(&mut self, window: &WindowKey, now: Micros, leaves_at: Micros) -> Result<()>;
+    fn nth_latest_call(&mut self, window: &CounterKey, n: u64) -> Result<Option<Micros>>;
+    fn calls_in(&mut self, window: &CounterKey, now: Micros) -> Result<u64>;
+    fn record_call(&mut self, window: &CounterKey, now: Micros, leaves_at: Micros) -> Result<()>;
 
     fn put_hold(&mut self, lease: i64, hold: Hold) -> Result<()>;
     fn take_hold(&mut self, lease: i64) -> Result<Option<Hold>>;
+
+    /// A record that has expired may still be there.
+    fn record(&mut self, key: &RecordKey) -> Result<Option<Record>>;
+    /// `None` deletes it.
+    fn put_record(&mut self, key: &RecordKey, record: Option<Record>) -> Result<()>;
 
     fn put_token(&mut self, hash: TokenHash, token: TokenInfo) -> Result<()>;
     /// The token with this id, or else with this hash.

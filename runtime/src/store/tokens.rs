@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::accounts::{checked_name, existing};
 use super::error::Result;
-use super::{Focus, Kind, Pending, Store, StoreError};
+use super::{Durability, ReadSet, Store, StoreError};
 use crate::clock::{to_micros, to_time};
 use crate::{AuthError, Authenticator, BoxFuture, Caller, lock};
 
@@ -91,7 +91,7 @@ impl Store {
         let (secret, id) =
             (format!("{SECRET_PREFIX}{}", random_hex::<24>()?), format!("tok_{}", random_hex::<8>()?));
         let account = Arc::<str>::from(account);
-        self.manage(Focus::Wallet(account.clone()), move |tables, now| {
+        self.manage(ReadSet::Wallet(account.clone()), move |tables, now| {
             existing(tables, now, &account)?;
             let expires_at = expires_at.map(to_micros);
             if expires_at.is_some_and(|end| end <= now.wall) {
@@ -116,7 +116,7 @@ impl Store {
     /// processes within a second. Revoking it again changes nothing.
     pub async fn revoke_token(&self, id_or_secret: &str) -> Result<TokenInfo> {
         let given = id_or_secret.to_owned();
-        self.manage(Focus::Token(given.clone(), hash(&given)), move |tables, now| {
+        self.manage(ReadSet::Token(given.clone(), hash(&given)), move |tables, now| {
             let (hash, mut token) =
                 tables.find_token(&given, &hash(&given))?.ok_or(StoreError::NoSuchToken)?;
             token.revoked_at.get_or_insert(to_time(now.wall));
@@ -129,7 +129,7 @@ impl Store {
     /// The tokens of one account or of all, oldest first, with those that no longer work.
     pub async fn tokens(&self, account: Option<&str>) -> Result<Vec<TokenInfo>> {
         let account = account.map(Arc::<str>::from);
-        self.survey(Focus::Tokens(account.clone()), move |tables, now| {
+        self.run(Durability::Scan, ReadSet::Tokens(account.clone()), move |tables, now| {
             if let Some(account) = &account {
                 existing(tables, now, account)?;
             }
@@ -139,38 +139,20 @@ impl Store {
         })
         .await
     }
-
-    fn look_up(&self, hash: TokenHash) -> Pending<Option<Credential>> {
-        match &self.0.kind {
-            Kind::Memory(memory) => Pending::Done(Ok(lock(memory).look_up(&hash))),
-            #[cfg(feature = "sqlite")]
-            Kind::Sqlite(sqlite) => Pending::Done(sqlite.tokens().look_up(&hash)),
-            #[cfg(feature = "redis")]
-            Kind::Redis(redis) => redis.look_up(hash),
-        }
-    }
-
-    /// How often a token or an account's plan has changed, if the store counts that.
-    fn token_changes(&self) -> Option<i64> {
-        match &self.0.kind {
-            #[cfg(feature = "sqlite")]
-            Kind::Sqlite(sqlite) => sqlite.tokens().changes(),
-            _ => None,
-        }
-    }
 }
 
 impl Authenticator for Store {
     fn authenticate<'a>(&'a self, token: &'a str) -> BoxFuture<'a, std::result::Result<Caller, AuthError>> {
         Box::pin(async move {
             let hash = hash(token);
-            let known = lock(&self.0.known_tokens).get(&hash, || self.token_changes());
+            let known = lock(&self.0.known_tokens).get(&hash, || self.backend().token_changes());
             let credential = match known {
                 Ok(credential) => credential,
-                Err(era) => {
-                    let found = self.look_up(hash).wait().await.map_err(|_| AuthError::Unavailable)?;
+                Err(generation) => {
+                    let found =
+                        self.backend().look_up(hash).wait().await.map_err(|_| AuthError::Unavailable)?;
                     let credential = found.ok_or(AuthError::Invalid)?;
-                    lock(&self.0.known_tokens).keep(era, hash, credential.clone());
+                    lock(&self.0.known_tokens).keep(generation, hash, credential.clone());
                     credential
                 }
             };

@@ -89,8 +89,8 @@ fn a_store_that_is_absent_or_newer_is_refused() {
     assert!(
         Store::open_existing(node.url(PATIENT)).unwrap_err().to_string().contains("there is no store at")
     );
-    node.command("SET toolcat:format 2");
-    assert!(Store::open(node.url(PATIENT)).unwrap_err().to_string().contains("has format 2"));
+    node.command("SET toolcat:format 7");
+    assert!(Store::open(node.url(PATIENT)).unwrap_err().to_string().contains("has format 7"));
 }
 
 #[tokio::test]

@@ -44,7 +44,6 @@ impl Local {
     }
 
     /// This replica's part of a shared session, which is made at its first request here.
-    #[cfg(feature = "redis")]
     pub fn adopt(
         &self,
         id: &str,
@@ -62,7 +61,6 @@ impl Local {
     }
 
     /// The session with this id, whoever's it is.
-    #[cfg(feature = "redis")]
     pub fn get(&self, id: &str) -> Option<Arc<Session>> {
         let table = lock(&self.table);
         Some(table.entries.get(table.turn_by_id.get(id)?)?.session.clone())

@@ -1,7 +1,6 @@
 //! The MCP sessions of an HTTP service: in memory, or in the store if replicas share it.
 
 mod local;
-#[cfg(feature = "redis")]
 mod shared;
 
 use std::sync::Arc;
@@ -18,7 +17,6 @@ pub(super) struct Sessions(Kind);
 
 enum Kind {
     Local(Box<Local>),
-    #[cfg(feature = "redis")]
     Shared(shared::Shared),
 }
 
@@ -48,9 +46,8 @@ pub(super) fn new_session() -> Result<Arc<Session>, getrandom::Error> {
 impl Sessions {
     pub fn new(server: &Server) -> Self {
         let local = Local::new(server.core.bounds);
-        #[cfg(feature = "redis")]
-        if let Some(redis) = server.limiter().store().and_then(crate::Store::redis) {
-            return Self(Kind::Shared(shared::Shared::new(redis.clone(), local)));
+        if let Some(store) = server.limiter().store().filter(|store| store.is_shared()) {
+            return Self(Kind::Shared(shared::Shared::new(store.clone(), local)));
         }
         Self(Kind::Local(Box::new(local)))
     }
@@ -59,7 +56,6 @@ impl Sessions {
     pub async fn open(&self, session: Arc<Session>, claimant: &Claimant<'_>) -> Result<(), Rejection> {
         match &self.0 {
             Kind::Local(local) => local.open(session, claimant.caller, claimant.endpoint),
-            #[cfg(feature = "redis")]
             Kind::Shared(shared) => shared.open(&session, claimant).await?,
         }
         Ok(())
@@ -69,7 +65,6 @@ impl Sessions {
     pub async fn find(&self, id: &str, claimant: &Claimant<'_>) -> Result<Option<Arc<Session>>, Rejection> {
         match &self.0 {
             Kind::Local(local) => Ok(local.find(id, claimant)),
-            #[cfg(feature = "redis")]
             Kind::Shared(shared) => shared.find(id, claimant).await,
         }
     }
@@ -80,7 +75,6 @@ impl Sessions {
             Kind::Local(local) => {
                 Ok(local.close(id, claimant).inspect(|session| session.cancel_all()).is_some())
             }
-            #[cfg(feature = "redis")]
             Kind::Shared(shared) => shared.close(id, claimant).await,
         }
     }

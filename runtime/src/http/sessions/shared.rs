@@ -1,4 +1,4 @@
-//! MCP sessions that any replica can serve. Redis says which there are, and each replica keeps the
+//! MCP sessions that any replica can serve. The store says which there are, and each replica keeps the
 //! requests that it runs for them.
 
 use std::sync::Arc;
@@ -10,49 +10,50 @@ use super::local::Local;
 use crate::Caller;
 use crate::http::response::Rejection;
 use crate::mcp::{Revision, Session};
-use crate::store::redis::Redis;
-use crate::store::redis::sessions::Action;
+use crate::store::{SessionAction, SessionRequest, Store};
 
-/// The longest id of a session or a request that is passed to Redis.
+/// The longest id of a session or a request that is passed to the store.
 const MOST_ID_BYTES: usize = 1024;
 
 pub(super) struct Shared {
-    redis: Arc<Redis>,
+    store: Store,
+    /// Tells this replica's notifications from those of the others.
+    replica: Arc<str>,
     local: Arc<Local>,
 }
 
 impl Shared {
-    pub fn new(redis: Arc<Redis>, local: Local) -> Self {
-        let local = Arc::new(local);
-        let here = Arc::downgrade(&local);
-        redis.on_cancellation(move |session, request| {
+    pub fn new(store: Store, local: Local) -> Self {
+        let (local, replica) = (Arc::new(local), Session::of_connection().id.clone());
+        let (here, own) = (Arc::downgrade(&local), replica.clone());
+        store.subscribe(Box::new(move |message| {
             let Some(here) = here.upgrade() else { return false };
-            match (here.get(session), request) {
-                (Some(session), Some(request)) => session.cancel_here(request),
-                (Some(session), None) => session.cancel_all(),
-                (None, _) => {}
+            if let Ok((replica, session, request)) = serde_json::from_str::<(String, String, Value)>(message)
+                && let Some(session) = here.get(&session).filter(|_| replica != *own)
+            {
+                if request.is_null() { session.cancel_all() } else { session.cancel_here(&request) }
             }
             true
-        });
-        Self { redis, local }
+        }));
+        Self { store, replica, local }
     }
 
     pub async fn open(&self, session: &Session, claimant: &Claimant<'_>) -> Result<(), Rejection> {
         let handshake = json!([session.revision().name(), session.capabilities()]).to_string();
-        self.ask(Action::Open(handshake), &session.id, Some(claimant.caller), claimant).await.map(drop)
+        self.ask(SessionAction::Open(handshake), &session.id, Some(claimant.caller), claimant).await.map(drop)
     }
 
     pub async fn find(&self, id: &str, claimant: &Claimant<'_>) -> Result<Option<Arc<Session>>, Rejection> {
-        let Some(handshake) = self.ask(Action::Find, id, claimant.owner(), claimant).await? else {
+        let Some(handshake) = self.ask(SessionAction::Find, id, claimant.owner(), claimant).await? else {
             return Ok(None);
         };
         Ok(Some(self.local.adopt(id, claimant, || {
-            let redis = Arc::downgrade(&self.redis);
+            let (store, replica) = (self.store.clone(), self.replica.clone());
             let relay = move |session: &str, request: &Value| {
                 let is_id =
                     request.is_number() || request.as_str().is_some_and(|id| id.len() <= MOST_ID_BYTES);
-                if let Some(redis) = redis.upgrade().filter(|_| is_id) {
-                    redis.announce_cancellation(session, Some(request));
+                if is_id {
+                    store.notify(json!([&*replica, session, request]).to_string());
                 }
             };
             let session = Session::relayed(id, Some(Arc::new(relay)));
@@ -63,17 +64,17 @@ impl Shared {
     }
 
     pub async fn close(&self, id: &str, claimant: &Claimant<'_>) -> Result<bool, Rejection> {
-        let was_open = self.ask(Action::Close, id, claimant.owner(), claimant).await?.is_some();
+        let was_open = self.ask(SessionAction::Close, id, claimant.owner(), claimant).await?.is_some();
         if was_open {
             self.local.close(id, claimant).inspect(|session| session.cancel_all());
-            self.redis.announce_cancellation(id, None);
+            self.store.notify(json!([&*self.replica, id, null]).to_string());
         }
         Ok(was_open)
     }
 
     async fn ask(
         &self,
-        action: Action,
+        action: SessionAction,
         id: &str,
         owner: Option<&Caller>,
         claimant: &Claimant<'_>,
@@ -81,8 +82,8 @@ impl Shared {
         if id.len() > MOST_ID_BYTES {
             return Ok(None);
         }
-        let answer =
-            self.redis.session(action, id, (owner, claimant.endpoint), &self.local.bounds).wait().await;
+        let (endpoint, bounds) = (claimant.endpoint, &self.local.bounds);
+        let answer = self.store.session(SessionRequest { action, id, owner, endpoint, bounds }).await;
         answer.map_err(|_| Rejection::unavailable("MCP sessions cannot be reached for now."))
     }
 }

@@ -10,21 +10,21 @@ use serde_json::json;
 use toolcat_spec::Builtin;
 
 use super::calls::Call;
-use super::part::{Part, Seat};
-use super::records::note;
+use super::encoding::note;
+use super::part::Part;
 use super::{Job, Redis, lua};
 use crate::clock::{Micros, length};
 use crate::store::calendar::end_of;
-use crate::store::claim::{Claim, QuotaClaim, Standing, Tally, Verdict};
+use crate::store::claim::{Claim, Decision, QuotaClaim, Tally, Usage};
 use crate::store::error::Result;
-use crate::store::{Durability, Focus, Pending, steps};
+use crate::store::{Durability, Pending, ReadSet, steps};
 use crate::{Cause, Refusal};
 
 /// How much a script may take.
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
     Look,
-    Seat,
+    Slot,
     Take,
 }
 
@@ -39,87 +39,36 @@ enum Funds {
 }
 
 /// What one script found.
-struct Finding {
+struct ScriptResult {
     state: String,
     /// Whether the call has a lease there.
     holds: bool,
     balance: u64,
-    obstacles: Vec<(Rank, Refusal)>,
+    refusals: Vec<(Rank, Refusal)>,
 }
 
 /// The order in which limits are tested.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    Seat(usize),
+    Slot(usize),
     Credits,
     Quota(usize),
     Window(usize),
 }
 
 impl Redis {
-    /// Takes the seats and all that is claimed, or nothing. `None` means that the call has only its
-    /// place in a queue, and is to ask again at its [turn](Self::turn).
-    pub(crate) fn admit_seated(&self, claim: Claim, seats: &[Seat]) -> Pending<Option<Verdict>> {
-        self.judge(claim, seats, Mode::Take, |verdict, waits| (!waits).then_some(verdict))
-    }
-
-    pub(in crate::store) fn admit(&self, claim: Claim) -> Pending<Verdict> {
-        self.judge(claim, &[], Mode::Take, |verdict, _| verdict)
-    }
-
-    pub(in crate::store) fn preview(&self, claim: Claim) -> Pending<Verdict> {
-        self.judge(Claim { lease: None, ..claim }, &[], Mode::Look, |verdict, _| verdict)
-    }
-
-    fn judge<T: Send + 'static>(
-        &self,
-        claim: Claim,
-        seats: &[Seat],
-        mode: Mode,
-        answer: fn(Verdict, bool) -> T,
-    ) -> Pending<T> {
-        let parts = Part::of(&self.shared.link.address, &claim, seats);
+    pub(super) fn start_admission(&self, claim: Arc<Claim>) -> Pending<Decision> {
+        let parts = Part::of(&self.shared.link.address, &claim);
         let leased = parts.iter().filter(|part| part.is_leased(&claim)).map(|part| part.partition.clone());
-        let lease = claim.lease.as_ref().map(|lease| lease.id);
-        let call = self.shared.calls.enter(lease, leased.collect());
+        let call = self.shared.calls.enter(claim.lease, leased.collect());
         self.start(|job| async move {
             let _step = call.step.lock().await;
-            let result = job.admit(&call, &claim, parts, mode).await;
-            if let Some(lease) =
-                lease.filter(|_| !result.as_ref().is_ok_and(|(found, _)| found.obstacles.is_empty()))
-            {
+            let decision = job.admit(&call, &claim, parts).await;
+            let is_refused = !decision.as_ref().is_ok_and(|decision| decision.refusals.is_empty());
+            if let Some(lease) = claim.lease.filter(|_| is_refused) {
                 job.shared.calls.leave(lease);
             }
-            result.map(|(verdict, waits)| answer(verdict, waits))
-        })
-    }
-
-    pub(in crate::store) fn inspect(&self, claim: Claim) -> Pending<Standing> {
-        self.start(|job| async move {
-            let (balance, _) = job.funds(&claim).await?;
-            let (mut windows, mut quotas) = (Vec::new(), Vec::new());
-            for part in Part::of(job.address(), &claim, &[]) {
-                let (_, in_windows, in_quotas) = job.count(&part, &claim).await?;
-                let tally = |(used, resets_at)| Tally { used, resets_at };
-                quotas.extend(part.quotas(&claim).iter().cloned().zip(in_quotas.into_iter().map(tally)));
-                windows.extend(part.windows.into_iter().zip(in_windows.into_iter().map(tally)));
-            }
-            windows.retain(|((_, window), _)| window.counts(balance));
-            windows.sort_by_key(|((position, _), _)| *position);
-            let windows = windows.into_iter().map(|((_, window), tally)| (window.rate, tally)).collect();
-            Ok(Standing { balance, windows, quotas })
-        })
-    }
-
-    /// How many calls each of these seats holds.
-    pub(crate) fn occupancy(&self, claim: Claim, seats: Vec<Seat>) -> Pending<Vec<u32>> {
-        self.start(|job| async move {
-            let mut counts = vec![0; seats.len()];
-            for part in Part::of(job.address(), &claim, &seats).iter().filter(|part| !part.seats.is_empty()) {
-                let (taken, ..) = job.count(part, &claim).await?;
-                part.seats.iter().zip(taken).for_each(|((position, _), taken)| counts[*position] = taken);
-            }
-            Ok(counts)
+            decision
         })
     }
 }
@@ -127,15 +76,31 @@ impl Redis {
 type Tallies = Vec<(u64, Micros)>;
 
 impl Job {
+    pub(super) async fn inspect(&self, claim: &Claim) -> Result<Usage> {
+        let (balance, _) = self.funds(claim).await?;
+        let (mut windows, mut quotas, mut slots) = (Vec::new(), Vec::new(), vec![0; claim.slots.len()]);
+        for part in Part::of(self.address(), claim) {
+            let (taken, in_windows, in_quotas) = self.count(&part, claim).await?;
+            let tally = |(used, resets_at)| Tally { used, resets_at };
+            part.slots.iter().zip(taken).for_each(|((position, _), taken)| slots[*position] = taken);
+            quotas.extend(part.quotas(claim).iter().cloned().zip(in_quotas.into_iter().map(tally)));
+            windows.extend(part.windows.into_iter().zip(in_windows.into_iter().map(tally)));
+        }
+        windows.retain(|((_, window), _)| window.counts(balance));
+        windows.sort_by_key(|((position, _), _)| *position);
+        let windows = windows.into_iter().map(|((_, window), tally)| (window.rate, tally)).collect();
+        Ok(Usage { balance, windows, quotas, slots })
+    }
+
     async fn count(&self, part: &Part, claim: &Claim) -> Result<(Vec<u32>, Tallies, Tallies)> {
         let ask = part.describe(claim, self.now());
         Ok(self.run(lua!("scripts/inspect.lua"), &part.partition, &part.window_keys(), &ask).await?.1)
     }
 
-    async fn lacks_seat(&self, claim: &Claim, parts: &[Part]) -> Result<bool> {
-        for part in parts.iter().filter(|part| !part.seats.is_empty()) {
+    async fn lacks_slot(&self, claim: &Claim, parts: &[Part]) -> Result<bool> {
+        for part in parts.iter().filter(|part| !part.slots.is_empty()) {
             let (taken, ..) = self.count(part, claim).await?;
-            if part.seats.iter().zip(taken).any(|((_, seat), taken)| taken >= seat.max) {
+            if part.slots.iter().zip(taken).any(|((_, slot), taken)| taken >= slot.max) {
                 return Ok(true);
             }
         }
@@ -143,23 +108,16 @@ impl Job {
     }
 
     async fn funds(&self, claim: &Claim) -> Result<(u64, u64)> {
-        let focus = Focus::Wallet(claim.origin.account.clone());
-        self.step(Durability::Read, &focus, |tables, now| steps::funds(tables, now, claim)).await
+        let reads = ReadSet::Wallet(claim.origin.account.clone());
+        self.step(Durability::Read, &reads, |tables, now| steps::funds(tables, now, claim)).await
     }
 
     async fn grant(&self, claim: &Claim) -> Result<()> {
-        let focus = Focus::Wallet(claim.origin.account.clone());
-        self.step(Durability::Write, &focus, |tables, now| steps::grant(tables, now, claim)).await
+        let reads = ReadSet::Wallet(claim.origin.account.clone());
+        self.step(Durability::Write, &reads, |tables, now| steps::grant(tables, now, claim)).await
     }
 
-    /// The verdict, and whether the call waits.
-    async fn admit(
-        &self,
-        call: &Arc<Call>,
-        claim: &Claim,
-        parts: Vec<Part>,
-        mode: Mode,
-    ) -> Result<(Verdict, bool)> {
+    async fn admit(&self, call: &Arc<Call>, claim: &Claim, parts: Vec<Part>) -> Result<Decision> {
         let is_new = !call.waits.swap(false, Ordering::Relaxed);
         let account = (claim.credits > 0).then(|| parts[0].partition.key("account"));
         if is_new {
@@ -172,8 +130,8 @@ impl Job {
         // A call whose reservation a failover has lost could not be charged, so it must not start.
         let primaries =
             account.map(|key| self.link().primaries_with_replicas(Some(&key))).unwrap_or_default();
-        let mut result = self.admit_to_parts(call, claim, &parts, mode, is_new).await;
-        if mode == Mode::Take && matches!(&result, Ok((verdict, false)) if verdict.obstacles.is_empty()) {
+        let mut result = self.admit_to_parts(call, claim, &parts, is_new).await;
+        if result.as_ref().is_ok_and(|decision| decision.refusals.is_empty() && !decision.is_queued) {
             result = self.link().confirm(primaries).await.and(result);
         }
         if result.is_err() {
@@ -188,49 +146,48 @@ impl Job {
         call: &Call,
         claim: &Claim,
         parts: &[Part],
-        mut mode: Mode,
         is_new: bool,
-    ) -> Result<(Verdict, bool)> {
-        let (mut findings, mut balance) = (Vec::new(), 0);
+    ) -> Result<Decision> {
+        let (mut results, mut balance, mut mode) = (Vec::new(), 0, Mode::Take);
         for part in parts {
             let funds = if part.keeps_account(claim) { Funds::UnlessDue } else { Funds::Given(balance, 0) };
-            let mut finding = self.admit_to(call, claim, part, mode, funds).await?;
-            if finding.state == "due" {
+            let mut result = self.admit_to(call, claim, part, mode, funds).await?;
+            if result.state == "due" {
                 // As in every store, only a call that has its slots brings the grants about.
-                let funds = if is_new && self.lacks_seat(claim, parts).await? {
-                    mode = Mode::Seat;
+                let funds = if is_new && self.lacks_slot(claim, parts).await? {
+                    mode = Mode::Slot;
                     self.funds(claim).await.map(|(balance, free)| Funds::Given(balance, free))?
                 } else {
                     self.grant(claim).await.map(|()| Funds::Stored)?
                 };
-                finding = self.admit_to(call, claim, part, mode, funds).await?;
+                result = self.admit_to(call, claim, part, mode, funds).await?;
             }
-            match finding.state.as_str() {
+            match result.state.as_str() {
                 "refused" => mode = Mode::Look,
-                "waits" if mode == Mode::Take => mode = Mode::Seat,
+                "waits" if mode == Mode::Take => mode = Mode::Slot,
                 _ => {}
             }
-            balance = finding.balance;
-            findings.push(finding);
+            balance = result.balance;
+            results.push(result);
         }
-        for (part, finding) in parts.iter().zip(&findings) {
-            let is_taken = finding.state == "taken";
-            if mode == Mode::Look && (is_taken || finding.holds) || mode == Mode::Seat && is_taken {
-                self.withdraw(call, part, mode == Mode::Seat).await?;
+        for (part, result) in parts.iter().zip(&results) {
+            let is_taken = result.state == "taken";
+            if mode == Mode::Look && (is_taken || result.holds) || mode == Mode::Slot && is_taken {
+                self.withdraw(call, part, mode == Mode::Slot).await?;
             }
         }
-        if mode == Mode::Seat && findings.iter().all(|finding| finding.state != "waits") {
-            // The seat that it lacked has come free meanwhile.
-            return Box::pin(self.admit_to_parts(call, claim, parts, Mode::Take, false)).await;
+        if mode == Mode::Slot && results.iter().all(|result| result.state != "waits") {
+            // The slot that it lacked has come free meanwhile.
+            return Box::pin(self.admit_to_parts(call, claim, parts, false)).await;
         }
-        let mut obstacles: Vec<_> = findings.into_iter().flat_map(|finding| finding.obstacles).collect();
-        obstacles.sort_by_key(|(rank, _)| *rank);
-        if let Some((Rank::Seat(_), _)) = obstacles.first() {
-            obstacles.truncate(1);
+        let mut refusals: Vec<_> = results.into_iter().flat_map(|result| result.refusals).collect();
+        refusals.sort_by_key(|(rank, _)| *rank);
+        if let Some((Rank::Slot(_), _)) = refusals.first() {
+            refusals.truncate(1);
         }
-        call.waits.store(mode == Mode::Seat, Ordering::Relaxed);
-        let obstacles = obstacles.into_iter().map(|(_, refusal)| refusal).collect();
-        Ok((Verdict { obstacles, balance }, mode == Mode::Seat))
+        call.waits.store(mode == Mode::Slot, Ordering::Relaxed);
+        let refusals = refusals.into_iter().map(|(_, refusal)| refusal).collect();
+        Ok(Decision { refusals, balance, is_queued: mode == Mode::Slot })
     }
 
     async fn admit_to(
@@ -240,14 +197,14 @@ impl Job {
         part: &Part,
         mode: Mode,
         funds: Funds,
-    ) -> Result<Finding> {
+    ) -> Result<ScriptResult> {
         let mut ask = part.describe(claim, self.now());
         ask["id"] = call.id.as_str().into();
-        ask["mode"] = ["look", "seat", "take"][mode as usize].into();
+        ask["mode"] = ["look", "slot", "take"][mode as usize].into();
         ask["credits"] = if part.is_account { claim.credits } else { 0 }.into();
-        if let Some(lease) = claim.lease.as_ref().filter(|_| part.is_leased(claim)) {
+        if part.is_leased(claim) {
             ask["lease"] = length(self.address().lease).into();
-            ask["note"] = note(Some(&lease.subject), Some(&claim.origin.token)).into();
+            ask["note"] = note(Some(&claim.subject), Some(&claim.origin.token)).into();
         }
         match (funds, &claim.grants) {
             (Funds::Given(balance, free), _) => (ask["balance"], ask["free"]) = (balance.into(), free.into()),
@@ -265,8 +222,8 @@ impl Job {
             let spent = |quota: &QuotaClaim| (quota.name.clone(), end_of(quota.resets, now));
             call.quotas.get_or_init(|| claim.quotas.iter().map(spent).collect());
         }
-        let obstacle = |(kind, at, figure): (String, usize, i64)| match kind.as_str() {
-            "seat" => (Rank::Seat(part.seats[at].0), part.seats[at].1.refusal.clone()),
+        let refusal = |(kind, at, figure): (String, usize, i64)| match kind.as_str() {
+            "slot" => (Rank::Slot(part.slots[at].0), part.slots[at].1.refusal()),
             "window" => (Rank::Window(part.windows[at].0), part.windows[at].1.refusal(figure)),
             "quota" => {
                 let quota = &claim.quotas[at];
@@ -277,6 +234,6 @@ impl Job {
                 (Rank::Credits, Refusal { error: Builtin::InsufficientCredits.id(), cause })
             }
         };
-        Ok(Finding { state, holds, balance, obstacles: found.into_iter().map(obstacle).collect() })
+        Ok(ScriptResult { state, holds, balance, refusals: found.into_iter().map(refusal).collect() })
     }
 }

@@ -10,13 +10,13 @@ use tokio::sync::Notify;
 use tokio::time::sleep;
 
 use super::address::Partition;
-use super::{Job, Redis, Shared, lua};
+use super::{Job, Shared, lua};
 use crate::clock::{Micros, length};
 use crate::lock;
 use crate::store::error::Result;
 use crate::store::tokens::random_hex;
 
-/// How often a waiting call asks for its turn, in case a notice is lost or the slot's holder is dead.
+/// How often a waiting call asks for its slot, in case a notice is lost or the slot's holder is dead.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) struct Calls {
@@ -37,7 +37,7 @@ pub(super) struct Call {
     pub waits: AtomicBool,
     /// Keeps its settlement behind its admission.
     pub step: tokio::sync::Mutex<()>,
-    turn: Notify,
+    wakeup: Notify,
     renewed: Mutex<Instant>,
 }
 
@@ -54,7 +54,7 @@ impl Calls {
     /// The call with this lease, which is renewed from now on. One with no lease is not kept.
     pub fn enter(&self, lease: Option<i64>, partitions: Vec<Partition>) -> Arc<Call> {
         let new = |id| {
-            let (since, quotas, waits, step, turn) = Default::default();
+            let (since, quotas, waits, step, wakeup) = Default::default();
             Arc::new(Call {
                 id,
                 partitions,
@@ -62,7 +62,7 @@ impl Calls {
                 quotas,
                 waits,
                 step,
-                turn,
+                wakeup,
                 renewed: Mutex::new(Instant::now()),
             })
         };
@@ -78,25 +78,23 @@ impl Calls {
     pub fn wake(&self, id: &str) {
         let lease = id.strip_prefix(&self.replica).and_then(|rest| rest.strip_prefix('-'));
         if let Some(call) = lease.and_then(|lease| self.find(i64::from_str_radix(lease, 16).ok()?)) {
-            call.turn.notify_one();
+            call.wakeup.notify_one();
+        }
+    }
+
+    /// Ends when a queued call should ask again.
+    pub async fn wait(&self, lease: i64) {
+        if let Some(call) = self.find(lease) {
+            call.wakeup.notified().await;
         }
     }
 
     pub fn wake_all(&self) {
-        lock(&self.leased).values().for_each(|call| call.turn.notify_one());
+        lock(&self.leased).values().for_each(|call| call.wakeup.notify_one());
     }
 
     fn find(&self, lease: i64) -> Option<Arc<Call>> {
         lock(&self.leased).get(&lease).cloned()
-    }
-}
-
-impl Redis {
-    /// Ends when a call that was told to wait should ask again.
-    pub(crate) async fn turn(&self, lease: i64) {
-        if let Some(call) = self.shared.calls.find(lease) {
-            call.turn.notified().await;
-        }
     }
 }
 
@@ -126,7 +124,7 @@ impl Job {
         }
         *lock(&call.renewed) = asked;
         if waited && !waits {
-            call.turn.notify_one();
+            call.wakeup.notify_one();
         }
         Ok(())
     }

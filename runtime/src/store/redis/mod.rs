@@ -6,9 +6,11 @@
 
 mod address;
 mod admit;
+mod backend;
 mod calls;
 mod connection;
 mod durability;
+mod encoding;
 mod link;
 mod part;
 mod primary;
@@ -16,7 +18,7 @@ mod records;
 mod replication;
 mod sentinel;
 #[cfg(feature = "http")]
-pub(crate) mod sessions;
+mod sessions;
 mod settle;
 mod snapshot;
 mod tokens;
@@ -36,15 +38,19 @@ use tokio::time::{sleep, timeout};
 use self::address::{Address, Partition};
 use self::calls::Calls;
 use self::link::{Link, Lua};
-pub(crate) use self::part::Seat;
 pub use self::transfer::Totals;
+use super::backend::Subscriber;
 use super::error::Result;
+use super::pending::receive;
 use super::{Pending, StoreError};
 use crate::clock::{Micros, Moment, to_micros};
 use crate::{Clock, lock};
 
 /// The layout of the keys, kept in the key `format`.
-const FORMAT: &str = "1";
+const FORMAT: &str = "2";
+
+/// The format before it. That one only lacks some keys, so nothing has to be rewritten.
+const OLDER_FORMAT: &str = "1";
 
 /// What that key holds while accounts are being moved in.
 const FILLING: &str = "filling";
@@ -63,10 +69,7 @@ macro_rules! lua {
 }
 use lua;
 
-/// Takes a notice from another replica, and says whether it wants more.
-type Listener = Box<dyn Fn(&str) -> bool + Send>;
-
-pub(crate) struct Redis {
+pub(super) struct Redis {
     shared: Arc<Shared>,
     runtime: Handle,
     clock: Mutex<Clock>,
@@ -77,7 +80,7 @@ pub(crate) struct Redis {
 struct Shared {
     link: Arc<Link>,
     calls: Calls,
-    listeners: Mutex<Vec<Listener>>,
+    subscribers: Mutex<Vec<Subscriber>>,
     /// The store's clock less this machine's.
     skew: AtomicI64,
     unfinished_jobs: AtomicUsize,
@@ -128,36 +131,6 @@ impl Redis {
         Ok(Self { shared, runtime, clock: Mutex::default(), _running })
     }
 
-    pub(super) fn name(&self) -> &str {
-        &self.shared.link.address.name
-    }
-
-    pub(super) fn set_clock(&self, clock: Clock) {
-        *lock(&self.clock) = clock;
-    }
-
-    /// Fails if Redis may lose what it acknowledges.
-    pub(super) fn require_durable(&self) -> Result<()> {
-        self.shared.link.require_durable()
-    }
-
-    /// Makes a write that lapses at once. A Redis that is out of memory still answers a read.
-    #[cfg(feature = "http")]
-    pub(super) fn probe(&self) -> Pending<()> {
-        self.start(|job| async move {
-            job.link().send(cmd("SET").arg(job.address().key("probe")).arg(&["", "PX", "1"])).await
-        })
-    }
-
-    /// Lets every waiting call look up, and waits a while for the steps that are under way.
-    pub(crate) fn drain(&self) -> Pending<()> {
-        self.shared.calls.wake_all();
-        self.start(|job| async move {
-            job.shared.finish_jobs(1).await;
-            Ok(())
-        })
-    }
-
     fn start<T: Send + 'static, Work>(&self, work: impl FnOnce(Job) -> Work) -> Pending<T>
     where
         Work: Future<Output = Result<T>> + Send + 'static,
@@ -175,7 +148,7 @@ impl Redis {
             let _ = answer.send(work.await);
             drop(pause);
         });
-        Pending::Queued(answered)
+        Pending::Running(Box::pin(receive(answered)))
     }
 
     fn job(&self) -> Job {
@@ -194,6 +167,7 @@ impl Shared {
         let (key, name) = (link.address.key("format"), &link.address.name);
         let problem = match link.send::<Option<String>>(cmd("GET").arg(&key)).await?.as_deref() {
             Some(FORMAT) => None,
+            Some(OLDER_FORMAT) => link.send(cmd("SET").arg(&key).arg(FORMAT)).await.map(|()| None)?,
             None | Some(FILLING) if expect == Expect::Room => None,
             None if expect == Expect::Store => Some(format!("there is no store at {name}")),
             None => link.send(cmd("SET").arg(&key).arg(FORMAT).arg("NX")).await.map(|()| None)?,
@@ -208,8 +182,8 @@ impl Shared {
         if let Some(problem) = problem {
             return Err(StoreError::Unavailable(problem));
         }
-        let (listeners, skew, unfinished_jobs) = Default::default();
-        Ok(Arc::new(Self { link, calls: Calls::new()?, listeners, skew, unfinished_jobs }))
+        let (subscribers, skew, unfinished_jobs) = Default::default();
+        Ok(Arc::new(Self { link, calls: Calls::new()?, subscribers, skew, unfinished_jobs }))
     }
 
     fn spawn(self: &Arc<Self>, runtime: &Handle, work: impl Future<Output = ()> + Send + 'static) {
@@ -235,7 +209,7 @@ impl Shared {
         while let Some(notice) = notices.recv().await {
             match notice.strip_prefix("turn ") {
                 Some(call) => self.calls.wake(call),
-                None => lock(&self.listeners).retain(|listener| listener(&notice)),
+                None => lock(&self.subscribers).retain(|subscriber| subscriber(&notice)),
             }
         }
     }

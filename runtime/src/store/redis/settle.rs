@@ -10,9 +10,9 @@ use tokio::runtime::Handle;
 use tokio::time::sleep;
 
 use super::calls::Call;
+use super::encoding::note;
 use super::part::Part;
-use super::records::note;
-use super::{Job, Redis, lua};
+use super::{Job, Redis, lua, records};
 use crate::clock::length;
 use crate::store::Pending;
 use crate::store::claim::Settlement;
@@ -21,8 +21,8 @@ use crate::store::error::Result;
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
 impl Redis {
-    pub(in crate::store) fn settle(&self, settlement: Settlement) -> Pending<Option<u64>> {
-        let call = match settlement.lease {
+    pub(super) fn start_settlement(&self, settlement: Settlement) -> Pending<Option<u64>> {
+        let call = match settlement.claim.lease {
             Some(lease) => self.shared.calls.leave(lease),
             None => Some(self.shared.calls.enter(None, Vec::new())),
         };
@@ -30,16 +30,18 @@ impl Redis {
         self.start(|job| async move {
             drop(call.step.lock().await);
             let [own, wide] =
-                Part::split(job.address(), &settlement.origin.account, &[], &settlement.windows);
+                Part::split(job.address(), &settlement.claim.origin.account, &[], &settlement.windows);
             let is_needed =
                 |part: &Part| call.partitions.contains(&part.partition) || !part.windows.is_empty();
-            if settlement.lease.is_none() {
+            if settlement.claim.lease.is_none() {
                 let entries = job.link().send(cmd("LLEN").arg(own.partition.key("ledger"))).await?;
                 call.since.store(entries, Ordering::Relaxed);
             }
             let result = job.settle(&call, own, settlement.clone()).await;
             if is_needed(&wide) {
-                let _ = job.settle(&call, wide, Settlement { charge: 0, unknown: false, ..settlement }).await;
+                let _ = job
+                    .settle(&call, wide, Settlement { charge: 0, unknown: false, record: None, ..settlement })
+                    .await;
             }
             result
         })
@@ -57,44 +59,60 @@ impl Job {
             address if self.link().has_replicas() => address.timeout.max(address.lease),
             address => address.timeout,
         };
-        let result = retry(patience, || self.settle_once(call, &part, &settlement)).await;
+        let record = settlement.record.as_ref().map(|record| self.record_key(&record.key));
+        let result = retry(patience, || self.settle_once(call, &part, &settlement, record.clone())).await;
         if result.is_err() {
             let patience = if charges { Duration::MAX } else { self.address().lease };
             let owed = settlement.after_failure();
             let (job, call) = (self.clone(), call.clone());
             self.shared.spawn(&Handle::current(), async move {
-                let _ = retry(patience, || job.settle_once(&call, &part, &owed)).await;
+                let _ = retry(patience, || job.settle_once(&call, &part, &owed, record.clone())).await;
             });
         }
         result
     }
 
-    async fn settle_once(&self, call: &Call, part: &Part, settlement: &Settlement) -> Result<Option<u64>> {
+    /// `record` is the key of the record that the settlement writes, or that its refund deletes.
+    async fn settle_once(
+        &self,
+        call: &Call,
+        part: &Part,
+        settlement: &Settlement,
+        record: Option<String>,
+    ) -> Result<Option<u64>> {
         let mut ask = json!({
             "id": call.id,
             "since": call.since.load(Ordering::Relaxed),
-            "note": note(Some(&settlement.subject), Some(&settlement.origin.token)),
+            "note": note(Some(&settlement.claim.subject), Some(&settlement.claim.origin.token)),
             "charge": settlement.charge,
             "spends_quotas": settlement.spends_quotas,
             "unknown": settlement.unknown,
             "windows": part.windows.iter().map(|(_, window)| length(window.rate.window)).collect::<Vec<_>>(),
         });
+        match &settlement.record {
+            Some(update) => {
+                (ask["record"], ask["leased"]) =
+                    (records::describe(update), call.partitions.contains(&part.partition).into())
+            }
+            None if record.is_some() => ask["drops_record"] = true.into(),
+            None => {}
+        }
         if settlement.unknown {
             let quotas = call.quotas.get().into_iter().flatten();
             ask["quotas"] =
                 quotas.map(|(name, resets_at)| json!({"name": &**name, "resets_at": resets_at})).collect();
         }
         if settlement.charge == 0 && !settlement.unknown {
-            return self.end(part, ask).await;
+            return self.end(part, ask, record).await;
         }
-        self.link().replicated(Some(&part.partition.key("account")), self.end(part, ask)).await
+        self.link().replicated(Some(&part.partition.key("account")), self.end(part, ask, record)).await
     }
 
     /// Takes an admission back, as if the call had never come or had only joined its queue.
-    pub(super) async fn withdraw(&self, call: &Call, part: &Part, keeps_seats: bool) -> Result<()> {
+    pub(super) async fn withdraw(&self, call: &Call, part: &Part, keeps_slots: bool) -> Result<()> {
         let windows = vec![0; part.windows.len()];
-        let ask = json!({"id": call.id, "charge": 0, "windows": windows, "uncounts": true, "keeps_seats": keeps_seats});
-        self.end(part, ask).await.map(drop)
+        let ask = json!({"id": call.id, "charge": 0, "windows": windows, "uncounts": true, "keeps_slots": keeps_slots});
+        self.end(part, ask, None).await.map(drop)
     }
 
     /// Withdraws a call once Redis answers again, unless its lease lapses first.
@@ -107,9 +125,11 @@ impl Job {
         }
     }
 
-    async fn end(&self, part: &Part, ask: serde_json::Value) -> Result<Option<u64>> {
+    async fn end(&self, part: &Part, ask: serde_json::Value, record: Option<String>) -> Result<Option<u64>> {
+        let mut keys = part.window_keys();
+        keys.extend(record);
         let (_, (settled, balance)): (_, (bool, u64)) =
-            self.run(lua!("scripts/settle.lua"), &part.partition, &part.window_keys(), &ask).await?;
+            self.run(lua!("scripts/settle.lua"), &part.partition, &keys, &ask).await?;
         Ok(settled.then_some(balance))
     }
 }

@@ -6,15 +6,15 @@ use std::sync::{Arc, LazyLock};
 use redis::cmd;
 use serde_json::{Map, Value, json};
 
+use super::encoding::{self, ACCOUNT_FIELDS, account_values};
 use super::link::Lua;
-use super::records::{self, ACCOUNT_FIELDS, account_values};
-use super::{Job, Redis, in_bulk, lua};
+use super::{Job, in_bulk, lua};
 use crate::clock::{Micros, Moment, to_time};
 use crate::store::credits::Account;
 use crate::store::error::Result;
 use crate::store::memory::Memory;
 use crate::store::tables::{Posting, Tables};
-use crate::store::{Durability, EntryKind, Focus, LedgerEntry, Pending, StoreError, TokenInfo};
+use crate::store::{Durability, EntryKind, LedgerEntry, ReadSet, StoreError, TokenInfo};
 
 /// Each try that fails lets another change through, so this is reached only in a stampede.
 const MOST_TRIES: usize = 100;
@@ -27,7 +27,7 @@ static SWAP: LazyLock<Lua> = LazyLock::new(|| Lua::new(include_str!("scripts/swa
 struct Snapshot {
     tables: Memory,
     now: Micros,
-    /// The account in focus as it was read, and the name of its latest change.
+    /// The account of the read set as it was read, and the name of its latest change.
     stored: Option<(Account, String)>,
     /// How many postings were read. Those after them are new.
     postings: i64,
@@ -36,61 +36,25 @@ struct Snapshot {
     catalog: Option<String>,
 }
 
-impl Redis {
-    pub(in crate::store) fn run<T: Send + 'static>(
-        &self,
-        durability: Durability,
-        focus: Focus,
-        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + 'static,
-    ) -> Pending<T> {
-        self.start(|job| async move {
-            match (durability, &focus) {
-                (_, Focus::Nothing) | (Durability::Read | Durability::Write, _) => {
-                    job.step(durability, &focus, step).await
-                }
-                (Durability::Durable, _) => {
-                    job.link().replicated(None, job.step(durability, &focus, step)).await
-                }
-            }
-        })
-    }
-
-    /// Keeps a catalog, and blocks until it is written.
-    pub(in crate::store) fn remember(
-        &self,
-        step: impl FnOnce(&mut dyn Tables, Moment) -> Result<()> + Clone + Send + 'static,
-        version: String,
-    ) -> Result<()> {
-        let (job, (answer, answered)) = (self.job(), std::sync::mpsc::channel());
-        self.runtime.spawn(async move {
-            answer.send(match job.step(Durability::Write, &Focus::Catalog, step).await {
-                Ok(()) => job.link().show_version(&version).await,
-                refused => refused,
-            })
-        });
-        answered.recv().map_err(|error| StoreError::Unavailable(error.to_string()))?
-    }
-}
-
 impl Job {
     pub(super) async fn step<T>(
         &self,
         durability: Durability,
-        focus: &Focus,
+        reads: &ReadSet,
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone,
     ) -> Result<T> {
         for _ in 0..MOST_TRIES {
-            let mut snapshot = self.read(focus).await?;
+            let mut snapshot = self.read(reads).await?;
             let now = Moment { wall: snapshot.now, steady: snapshot.now };
             let result = step.clone()(&mut snapshot.tables, now)?;
-            if durability == Durability::Read || self.write(focus, snapshot).await? {
+            if durability <= Durability::Read || self.write(reads, snapshot).await? {
                 return Ok(result);
             }
         }
         Err(StoreError::Unavailable("too many changes of this account at once; try again".into()))
     }
 
-    async fn read(&self, focus: &Focus) -> Result<Snapshot> {
+    async fn read(&self, reads: &ReadSet) -> Result<Snapshot> {
         let (link, address) = (self.link(), self.address());
         let mut snapshot = Snapshot {
             tables: Memory::default(),
@@ -101,27 +65,27 @@ impl Job {
             catalog: None,
         };
         let tables = &mut snapshot.tables;
-        if matches!(focus, Focus::Catalog | Focus::Account(_) | Focus::TopUp(..) | Focus::Accounts)
+        if matches!(reads, ReadSet::Catalog | ReadSet::Account(_) | ReadSet::TopUp(..) | ReadSet::Accounts)
             && let Some(json) = link.send::<Option<String>>(cmd("GET").arg(address.key("catalog"))).await?
         {
             tables.put_catalog(&json)?;
             tables.served_versions = link.served_versions().await?;
             snapshot.catalog = Some(json);
         }
-        if let Some(name) = focus.account() {
+        if let Some(name) = reads.account() {
             (snapshot.now, snapshot.stored) = self.read_account(name).await?;
         }
         let (mut last_posting, mut tokens) = (None, Vec::new());
-        match focus {
-            Focus::Nothing | Focus::Catalog | Focus::Account(_) | Focus::Wallet(_) => {}
-            Focus::TopUp(name, reference) => {
+        match reads {
+            ReadSet::Catalog | ReadSet::Account(_) | ReadSet::Wallet(_) => {}
+            ReadSet::TopUp(name, reference) => {
                 if let Some(earlier) = self.read_top_up(name, reference).await? {
                     snapshot.postings = tables.post(earlier)? + 1;
                     // It may have been added since the account was read.
                     (snapshot.now, snapshot.stored) = self.read_account(name).await?;
                 }
             }
-            Focus::Ledger(name, most) => {
+            ReadSet::Ledger(name, most) => {
                 for entry in self.read_ledger(name, *most).await? {
                     last_posting = Some(tables.post(Posting {
                         account: name.clone(),
@@ -130,7 +94,7 @@ impl Job {
                     })?);
                 }
             }
-            Focus::Accounts => {
+            ReadSet::Accounts => {
                 let read = |name: Arc<str>| {
                     let job = self.clone();
                     async move { Ok(job.read_account(&name).await?.1.map(|(account, _)| (name, account))) }
@@ -140,14 +104,14 @@ impl Job {
                     tables.put_account(&name, account)?;
                 }
             }
-            Focus::Token(id, hash) => tokens.extend(self.find_token(id, hash).await?),
-            Focus::Tokens(account) => tokens = self.read_tokens(account.clone()).await?,
+            ReadSet::Token(id, hash) => tokens.extend(self.find_token(id, hash).await?),
+            ReadSet::Tokens(account) => tokens = self.read_tokens(account.clone()).await?,
         }
         for (hash, token) in tokens {
             snapshot.tokens.push(token.clone());
             tables.put_token(hash, token)?;
         }
-        if let Some((name, (account, _))) = focus.account().zip(snapshot.stored.as_ref()) {
+        if let Some((name, (account, _))) = reads.account().zip(snapshot.stored.as_ref()) {
             tables.put_account(name, Account { last_posting, ..account.clone() })?;
         }
         Ok(snapshot)
@@ -173,7 +137,7 @@ impl Job {
         let (now, mut values): (_, Vec<Option<String>>) =
             self.run(lua!("scripts/read.lua"), &self.address().partition(Some(name)), &[], &fields).await?;
         let Some(version) = values.pop().flatten() else { return Ok((now, None)) };
-        Ok((now, Some((records::account(&values)?, version))))
+        Ok((now, Some((encoding::account(&values)?, version))))
     }
 
     /// The latest entries, oldest first.
@@ -184,7 +148,7 @@ impl Job {
         for first in (length.saturating_sub(most)..length).step_by(PAGE) {
             let last = length.min(first + PAGE) - 1;
             for text in self.link().send::<Vec<String>>(cmd("LRANGE").arg(&key).arg(first).arg(last)).await? {
-                entries.push(records::entry(&text)?);
+                entries.push(encoding::entry(&text)?);
             }
         }
         Ok(entries)
@@ -198,7 +162,7 @@ impl Job {
         let added: Option<i64> = self.link().send(cmd("HGET").arg(own).arg(paid(reference))).await?;
         let bound: Option<String> = self.link().send(cmd("GET").arg(self.reference_key(reference))).await?;
         let (account, amount) =
-            match (added, bound.as_deref().map(records::parse::<(String, i64)>).transpose()?) {
+            match (added, bound.as_deref().map(encoding::parse::<(String, i64)>).transpose()?) {
                 (Some(amount), _) => (name.to_owned(), amount),
                 (None, Some((account, amount))) if account != name => (account, amount),
                 _ => return Ok(None),
@@ -224,8 +188,8 @@ impl Job {
     }
 
     /// Writes what the step changed. False if the account or the catalog has changed since it was read.
-    async fn write(&self, focus: &Focus, mut snapshot: Snapshot) -> Result<bool> {
-        if let (Focus::Catalog, Some(json)) = (focus, snapshot.tables.catalog()?) {
+    async fn write(&self, reads: &ReadSet, mut snapshot: Snapshot) -> Result<bool> {
+        if let (ReadSet::Catalog, Some(json)) = (reads, snapshot.tables.catalog()?) {
             let (key, before) = (self.address().key("catalog"), snapshot.catalog.unwrap_or_default());
             return self.link().evaluate(&SWAP, &[key], &[before, json]).await;
         }
@@ -234,7 +198,7 @@ impl Job {
                 self.write_token(&hash, &token).await?;
             }
         }
-        let Some(name) = focus.account() else { return Ok(true) };
+        let Some(name) = reads.account() else { return Ok(true) };
         match snapshot.tables.account(name)? {
             Some(after) if snapshot.stored.as_ref().is_none_or(|(before, _)| *before != after) => {
                 self.write_account(name, after, snapshot).await
@@ -268,7 +232,7 @@ impl Job {
                 self.bind_reference(reference, name, entry.amount).await?;
                 fields.insert(paid(reference), entry.amount.to_string().into());
             }
-            let note = records::note(entry.subject.as_deref(), entry.token_id.as_deref());
+            let note = encoding::note(entry.subject.as_deref(), entry.token_id.as_deref());
             entries.push(json!({"amount": entry.amount, "kind": entry.kind.name(), "note": note}));
         }
         let ask = json!({

@@ -6,30 +6,24 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use redis::cmd;
 
-use super::{Job, Redis, in_bulk, records};
+use super::{Job, encoding, in_bulk};
+use crate::store::TokenInfo;
 use crate::store::error::Result;
 use crate::store::tokens::{Credential, TokenHash};
-use crate::store::{Pending, TokenInfo};
 
 type Token = (TokenHash, TokenInfo);
 
-impl Redis {
-    pub(in crate::store) fn look_up(&self, hash: TokenHash) -> Pending<Option<Credential>> {
-        self.start(|job| async move { job.look_up(&hash).await })
-    }
-}
-
 impl Job {
-    async fn look_up(&self, hash: &TokenHash) -> Result<Option<Credential>> {
+    pub(super) async fn look_up(&self, hash: &TokenHash) -> Result<Option<Credential>> {
         let Some((_, token)) = self.read_token(&URL_SAFE_NO_PAD.encode(hash)).await? else { return Ok(None) };
         let account = self.address().partition(Some(&token.account)).key("account");
         let plan: Option<String> = self.link().send(cmd("HGET").arg(account).arg("plan")).await?;
-        Ok(Credential::new(&token, plan.as_deref().and_then(records::plan)))
+        Ok(Credential::new(&token, plan.as_deref().and_then(encoding::plan)))
     }
 
     async fn read_token(&self, hash: &str) -> Result<Option<Token>> {
         let text: Option<String> = self.link().send(cmd("GET").arg(self.token_key(hash))).await?;
-        text.as_deref().map(records::token).transpose()
+        text.as_deref().map(encoding::token).transpose()
     }
 
     /// The token with this id, or else with this hash.
@@ -67,7 +61,7 @@ impl Job {
         link.send::<()>(cmd("SADD").arg(address.partition(Some(&token.account)).key("tokens")).arg(&name))
             .await?;
         link.send::<()>(cmd("HSET").arg(address.key("token-ids")).arg(&*token.id).arg(&name)).await?;
-        link.send(cmd("SET").arg(self.token_key(&name)).arg(records::token_text(hash, token))).await
+        link.send(cmd("SET").arg(self.token_key(&name)).arg(encoding::token_text(hash, token))).await
     }
 
     fn token_key(&self, hash: &str) -> String {

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use redis::cmd;
 
-use super::records::{ACCOUNT_FIELDS, account_values, entry_text};
+use super::encoding::{ACCOUNT_FIELDS, account_values, entry_text};
 use super::snapshot::{PAGE, paid};
 use super::{Expect, FILLING, FORMAT, Job, Redis, in_bulk};
-use crate::store::catalog::Remembered;
+use crate::store::catalog::StoredCatalog;
 use crate::store::claim::Tally;
 use crate::store::credits::Account;
 use crate::store::error::Result;
 use crate::store::open::is_redis;
 use crate::store::tokens::TokenHash;
-use crate::store::{Durability, EntryKind, Focus, Kind, LedgerEntry, Store, StoreError, TokenInfo};
+use crate::store::{Durability, EntryKind, LedgerEntry, ReadSet, Store, StoreError, TokenInfo};
 
 /// What [`Store::move_to`] found in both stores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,21 +43,24 @@ impl Store {
     /// Stop its servers first. No server opens the Redis until a move has succeeded, and one that
     /// failed can be run again.
     pub async fn move_to(&self, url: &str) -> Result<Totals> {
-        if self.redis().is_some() || !is_redis(url) {
+        if self.is_shared() || !is_redis(url) {
             return Err(StoreError::Invalid("a move goes from a SQLite file to a redis:// URL".into()));
         }
         let redis = Arc::new(Redis::open(url, Expect::Room)?);
-        let target = Self::new(Kind::Redis(redis.clone()));
-        redis.require_durable()?;
+        let target = Self::new(redis.clone());
+        redis.shared.link.require_durable()?;
         let contents = self.contents().await?;
         if let Some((name, _)) = contents.accounts.iter().find(|(_, account)| account.reserved > 0) {
             return Err(StoreError::Invalid(format!("{name:?} has a call running; stop the servers first")));
         }
-        let catalog = self.run(Durability::Read, Focus::Catalog, |tables, _| tables.catalog()).wait().await?;
+        let catalog = self.run(Durability::Read, ReadSet::Catalog, |tables, _| tables.catalog()).await?;
         redis.start(|job| job.begin_filling(catalog)).wait().await?;
 
-        let quotas =
-            self.remembered().await?.map(|Remembered { policy, .. }| policy.quotas).unwrap_or_default();
+        let quotas = self
+            .stored_catalog()
+            .await?
+            .map(|StoredCatalog { policy, .. }| policy.quotas)
+            .unwrap_or_default();
         let quotas: Arc<[String]> = quotas.into_iter().map(|quota| quota.name).collect();
         let copy = |(name, account)| {
             self.clone().copy_account(target.clone(), redis.clone(), name, account, quotas.clone())
@@ -84,7 +87,7 @@ impl Store {
 
     async fn contents(&self) -> Result<Contents> {
         let mut accounts =
-            self.run(Durability::Read, Focus::Accounts, |tables, _| tables.accounts()).wait().await?;
+            self.run(Durability::Read, ReadSet::Accounts, |tables, _| tables.accounts()).await?;
         accounts.iter_mut().for_each(|(_, account)| account.last_posting = None);
         Ok(Contents { accounts, tokens: self.tokens(None).await? })
     }
@@ -105,13 +108,13 @@ impl Store {
                 format!("the ledger of {name:?} does not add up to its balance; is a server still running?");
             return Err(StoreError::Invalid(problem));
         }
-        let tallies = self.run(Durability::Read, Focus::Wallet(name.clone()), move |tables, _| {
+        let tallies = self.run(Durability::Read, ReadSet::Wallet(name.clone()), move |tables, _| {
             quotas
                 .iter()
                 .map(|quota| Ok((quota.clone(), tables.quota(&owner, quota)?)))
                 .collect::<Result<Vec<_>>>()
         });
-        let tallies = tallies.wait().await?;
+        let tallies = tallies.await?;
         redis.start(|job| job.fill_account(name.clone(), account, tallies, ledger.clone())).wait().await?;
         if target.ledger(&name, usize::MAX).await? != ledger {
             return Err(mismatch(&format!("the ledger of {name:?}")));
@@ -120,10 +123,10 @@ impl Store {
     }
 
     async fn copy_token(self, redis: Arc<Redis>, id: Arc<str>) -> Result<()> {
-        let focus = Focus::Token(id.to_string(), TokenHash::default());
+        let reads = ReadSet::Token(id.to_string(), TokenHash::default());
         let found =
-            self.run(Durability::Read, focus, move |tables, _| tables.find_token(&id, &TokenHash::default()));
-        let (hash, token) = found.wait().await?.ok_or(StoreError::NoSuchToken)?;
+            self.run(Durability::Read, reads, move |tables, _| tables.find_token(&id, &TokenHash::default()));
+        let (hash, token) = found.await?.ok_or(StoreError::NoSuchToken)?;
         redis.start(|job| async move { job.write_token(&hash, &token).await }).wait().await
     }
 }

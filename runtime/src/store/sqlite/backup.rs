@@ -1,13 +1,15 @@
 //! Copies the store to a new file while servers use it.
 
+use std::any::Any;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::Arc;
 
-use super::format;
+use super::{Sqlite, format};
 use crate::store::error::Result;
 use crate::store::tokens::random_hex;
-use crate::store::{Kind, Store, StoreError};
+use crate::store::{Local, Store, StoreError};
 
 impl Store {
     /// Writes a copy of this SQLite store, as it is at one moment, to a new file. Servers go on meanwhile.
@@ -18,7 +20,9 @@ impl Store {
     /// [`StoreError::Invalid`] if the file exists, or this is another kind of store. After any error there
     /// is no new file.
     pub fn back_up(&self, to: impl AsRef<Path>) -> Result<()> {
-        let Kind::Sqlite(sqlite) = &self.0.kind else {
+        let Some(Local { database: sqlite, .. }) =
+            (self.backend() as &dyn Any).downcast_ref::<Local<Arc<Sqlite>>>()
+        else {
             return Err(StoreError::Invalid(
                 "only a SQLite store can be backed up this way; Redis has its own snapshots".into(),
             ));

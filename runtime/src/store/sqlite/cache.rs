@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use super::calls::Calls;
 use super::fold::Fold;
 use super::journal;
-use crate::store::claim::{Tally, WindowKey};
+use crate::store::claim::{CounterKey, Tally};
 use crate::store::credits::Account;
 use crate::store::error::Result;
 use crate::store::tables::Hold;
@@ -28,7 +28,7 @@ pub(super) struct Cache {
     pub seen: i64,
     pub accounts: HashMap<Arc<str>, Cached<Account>>,
     pub quotas: HashMap<QuotaKey, Cached<Tally>>,
-    pub windows: HashMap<WindowKey, Calls>,
+    pub windows: HashMap<CounterKey, Calls>,
     /// All of them. They have no table, as most end within moments.
     pub holds: HashMap<HoldKey, Hold>,
     /// The fold that this connection has under way.

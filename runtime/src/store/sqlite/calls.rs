@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::sql::Sql;
 use crate::clock::Micros;
-use crate::store::claim::WindowKey;
+use crate::store::claim::CounterKey;
 use crate::store::error::Result;
 
 /// The most calls in one row of the table. Such a row needs no overflow page.
@@ -56,13 +56,13 @@ impl Run {
 
 impl Calls {
     /// A window of which nothing is known until a call is [put](Self::put).
-    pub fn new(window: &WindowKey) -> Self {
+    pub fn new(window: &CounterKey) -> Self {
         let (scope, account, member) = window.owner.parts();
         let name = json!([&*window.counter, scope, account, member]).to_string();
         Self { name, recent: Run::default(), read: None }
     }
 
-    pub fn load(connection: &Connection, window: &WindowKey) -> Result<Self> {
+    pub fn load(connection: &Connection, window: &CounterKey) -> Result<Self> {
         let mut calls = Self::new(window);
         calls.recent.last = calls.last_in_table(connection)?;
         Ok(calls)

@@ -11,7 +11,7 @@ use super::cache::{Cache, QuotaKey};
 use super::journal::Changes;
 use super::sql::Sql;
 use crate::clock::Micros;
-use crate::store::claim::WindowKey;
+use crate::store::claim::CounterKey;
 use crate::store::credits::Account;
 use crate::store::error::Result;
 
@@ -24,7 +24,7 @@ pub(super) struct Fold {
 enum Record {
     Account(Arc<str>),
     Quota(QuotaKey),
-    Window(WindowKey),
+    Window(CounterKey),
 }
 
 impl Cache {

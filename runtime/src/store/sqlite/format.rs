@@ -1,4 +1,4 @@
-//! Opening the file, and making sure that it is a store of this format.
+//! Opening the file, and bringing it to the current format.
 
 use std::path::Path;
 use std::thread::sleep;
@@ -9,8 +9,11 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use crate::store::StoreError;
 use crate::store::error::Result;
 
-/// The layout in `schema.sql`, kept as SQLite's `user_version`.
-const FORMAT: i32 = 1;
+/// What each format adds to the one before it.
+const MIGRATIONS: [&str; 2] = [include_str!("formats/1.sql"), include_str!("formats/2.sql")];
+
+/// The current format, kept as SQLite's `user_version`.
+const FORMAT: i32 = MIGRATIONS.len() as i32;
 
 /// "TCAT", which tells a store from another program's database.
 const APPLICATION_ID: i32 = 0x5443_4154;
@@ -30,8 +33,8 @@ fn wait_for_other_writer(attempt: i32) -> bool {
     attempt < 1_100
 }
 
-/// Whether the file is still empty. A file that is not a store of this format is an error.
-pub(super) fn is_blank(connection: &Connection) -> Result<bool> {
+/// The file's format, which is 0 while it is empty. A newer one, or another program's file, is an error.
+pub(super) fn read(connection: &Connection) -> Result<i32> {
     let (application, format, tables): (i32, i32, i64) = connection.query_row(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
          FROM pragma_application_id, pragma_user_version",
@@ -39,8 +42,7 @@ pub(super) fn is_blank(connection: &Connection) -> Result<bool> {
         |row| row.try_into(),
     )?;
     match (application, format, tables) {
-        (0, 0, 0) => Ok(true),
-        (APPLICATION_ID, FORMAT, _) => Ok(false),
+        (0, 0, 0) | (APPLICATION_ID, 1..=FORMAT, _) => Ok(format),
         (APPLICATION_ID, ..) => Err(StoreError::Unavailable(format!(
             "it has format {format}, and toolcat {} reads format {FORMAT}; use the newer toolcat that wrote it",
             env!("CARGO_PKG_VERSION")
@@ -49,20 +51,27 @@ pub(super) fn is_blank(connection: &Connection) -> Result<bool> {
     }
 }
 
-/// Makes the tables of a new store.
+/// Makes the tables of a new store, or upgrades those of an older one.
 pub(super) fn prepare(connection: &mut Connection) -> Result<()> {
     // On macOS a plain fsync stops at the drive's cache.
     connection
         .execute_batch("PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -16384;")?;
-    if is_blank(connection)? {
+    if read(connection)? < FORMAT {
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        // Another process may have made them while this one waited for the lock.
-        if is_blank(&transaction)? {
-            transaction.execute_batch(include_str!("schema.sql"))?;
-            transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-            transaction.pragma_update(None, "user_version", FORMAT)?;
-        }
+        upgrade(&transaction)?;
         transaction.commit()?;
+    }
+    Ok(())
+}
+
+/// Runs the migrations that the file lacks, in an open write transaction. Another process may have run
+/// them while this one waited for the lock.
+pub(super) fn upgrade(transaction: &Connection) -> Result<()> {
+    let format = read(transaction)?;
+    if format < FORMAT {
+        MIGRATIONS[format as usize..].iter().try_for_each(|sql| transaction.execute_batch(sql))?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", FORMAT)?;
     }
     Ok(())
 }

@@ -32,14 +32,14 @@ impl Drop for Committed {
 }
 
 /// Any step but a settlement.
-pub(super) struct Step<F, T> {
+pub(super) struct StepJob<F, T> {
     pub durability: Durability,
     pub step: Option<F>,
     pub result: Option<Result<T>>,
     pub answer: oneshot::Sender<Result<T>>,
 }
 
-impl<F: FnOnce(&mut dyn Tables, Moment) -> Result<T> + Send, T: Send> Job for Step<F, T> {
+impl<F: FnOnce(&mut dyn Tables, Moment) -> Result<T> + Send, T: Send> Job for StepJob<F, T> {
     fn durability(&self) -> Durability {
         self.durability
     }
@@ -65,13 +65,13 @@ impl<F: FnOnce(&mut dyn Tables, Moment) -> Result<T> + Send, T: Send> Job for St
 }
 
 /// The end of a call, which cannot just be dropped if it fails: its hold would stay.
-pub(super) struct Settle {
+pub(super) struct SettleJob {
     pub settlement: Settlement,
     pub balance: Option<u64>,
     pub answer: oneshot::Sender<Result<Option<u64>>>,
 }
 
-impl Job for Settle {
+impl Job for SettleJob {
     fn durability(&self) -> Durability {
         let Settlement { charge, spends_quotas, unknown, .. } = self.settlement;
         if charge > 0 || spends_quotas || unknown { Durability::Durable } else { Durability::Write }

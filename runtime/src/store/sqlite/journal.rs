@@ -15,7 +15,7 @@ use super::calls::Calls;
 use super::sql::Sql;
 use crate::clock::Micros;
 use crate::store::StoreError;
-use crate::store::claim::{Origin, Owner, Tally, WindowKey};
+use crate::store::claim::{CounterKey, Origin, Owner, Tally};
 use crate::store::credits::Account;
 use crate::store::error::Result;
 use crate::store::tables::Hold;
@@ -61,7 +61,7 @@ impl Changes {
         self.push(&Line::Quota(account, name, tally.used, tally.resets_at));
     }
 
-    pub fn call(&mut self, window: &WindowKey, number: i64, leaves_at: Micros) {
+    pub fn call(&mut self, window: &CounterKey, number: i64, leaves_at: Micros) {
         self.push(&Line::Call(&window.counter, window.owner.parts(), number, leaves_at));
     }
 
@@ -138,7 +138,7 @@ fn apply(line: Line<String>, cache: &mut Cache) {
         Line::Call(counter, (scope, account, member), number, leaves_at) => {
             let (account, session) = (account.unwrap_or_default().into(), member.map(Arc::from));
             let origin = Arc::new(Origin { account, token: session.clone().unwrap_or_default(), session });
-            let window = WindowKey { counter: counter.into(), owner: Owner { scope, origin } };
+            let window = CounterKey { counter: counter.into(), owner: Owner { scope, origin } };
             cache.windows.entry(window).or_insert_with_key(Calls::new).put(number, leaves_at);
         }
         Line::Hold(holder, lease, account, token, subject, credits, quotas) => {

@@ -35,7 +35,7 @@ impl Sqlite {
 }
 
 /// Starts the writer when it is dropped, unless another has done so.
-pub(crate) struct Start(Arc<Sqlite>);
+pub(super) struct Start(Arc<Sqlite>);
 
 impl Start {
     /// First lets the other tasks that are ready run, so that their jobs share the transaction.

@@ -10,7 +10,7 @@ use super::sql::Sql;
 use crate::store::error::Result;
 use crate::store::tokens::{Credential, TokenHash};
 
-pub(in crate::store) struct Tokens {
+pub(super) struct Tokens {
     connection: Connection,
     location: Arc<Location>,
     failing: bool,

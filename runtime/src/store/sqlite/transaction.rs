@@ -17,9 +17,10 @@ use super::{locks, rows};
 use crate::Clock;
 use crate::clock::{Micros, Moment, to_micros};
 use crate::store::calendar::DAY;
-use crate::store::claim::{Tally, WindowKey};
+use crate::store::claim::{CounterKey, Tally};
 use crate::store::credits::Account;
 use crate::store::error::Result;
+use crate::store::records::{Record, RecordKey};
 use crate::store::tables::{Hold, Posting, Tables};
 use crate::store::tokens::TokenHash;
 use crate::store::{TokenInfo, steps};
@@ -109,11 +110,15 @@ impl<'a> Transaction<'a> {
              (SELECT account, name FROM quotas WHERE resets_at <= ? LIMIT ?)",
             params![self.now.wall - DAY, most],
         )?;
+        let records = self.connection.change(
+            "DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE expires_at <= ? LIMIT ?)",
+            params![self.now.wall, most],
+        )?;
         self.has_used_time |= calls > 0;
-        Ok(calls.max(quotas) < most)
+        Ok(calls.max(quotas).max(records) < most)
     }
 
-    fn calls(&mut self, window: &WindowKey) -> Result<&mut Calls> {
+    fn calls(&mut self, window: &CounterKey) -> Result<&mut Calls> {
         Ok(match self.cache.windows.entry(window.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(room) => room.insert(Calls::load(self.connection, window)?),
@@ -214,17 +219,17 @@ impl Tables for Transaction<'_> {
         Ok(())
     }
 
-    fn nth_latest_call(&mut self, window: &WindowKey, n: u64) -> Result<Option<Micros>> {
+    fn nth_latest_call(&mut self, window: &CounterKey, n: u64) -> Result<Option<Micros>> {
         let connection = self.connection;
         self.calls(window)?.nth_latest(connection, n)
     }
 
-    fn calls_in(&mut self, window: &WindowKey, now: Micros) -> Result<u64> {
+    fn calls_in(&mut self, window: &CounterKey, now: Micros) -> Result<u64> {
         let connection = self.connection;
         self.calls(window)?.count(connection, now)
     }
 
-    fn record_call(&mut self, window: &WindowKey, _: Micros, leaves_at: Micros) -> Result<()> {
+    fn record_call(&mut self, window: &CounterKey, _: Micros, leaves_at: Micros) -> Result<()> {
         let calls = self.calls(window)?;
         let number = calls.next_number();
         calls.put(number, leaves_at);
@@ -244,6 +249,25 @@ impl Tables for Transaction<'_> {
     fn take_hold(&mut self, lease: i64) -> Result<Option<Hold>> {
         let key = (self.holder.clone(), lease);
         Ok(self.cache.holds.remove(&key).inspect(|_| self.changes.release(&key)))
+    }
+
+    fn record(&mut self, RecordKey { account, name }: &RecordKey) -> Result<Option<Record>> {
+        let sql = "SELECT value, expires_at FROM records WHERE account = ? AND name = ?";
+        let read = |row: &rusqlite::Row<'_>| Ok(Record { value: row.get(0)?, expires_at: row.get(1)? });
+        self.connection.one(sql, params![account, name], read)
+    }
+
+    fn put_record(&mut self, RecordKey { account, name }: &RecordKey, record: Option<Record>) -> Result<()> {
+        match record {
+            Some(Record { value, expires_at }) => self.connection.change(
+                "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)",
+                params![account, name, value, expires_at],
+            ),
+            None => self
+                .connection
+                .change("DELETE FROM records WHERE account = ? AND name = ?", params![account, name]),
+        }
+        .map(drop)
     }
 
     fn put_token(&mut self, hash: TokenHash, token: TokenInfo) -> Result<()> {

@@ -11,7 +11,7 @@ use super::locks::Locks;
 use super::replacement::Monitor;
 use super::transaction::Transaction;
 use crate::Clock;
-use crate::store::catalog::Remembered;
+use crate::store::catalog::StoredCatalog;
 use crate::store::claim::Settlement;
 use crate::store::error::Result;
 use crate::store::{Durability, StoreError, steps};
@@ -129,6 +129,10 @@ impl Writer {
             self.held_before_restore.get_or_insert_with(|| holds.into_keys().collect());
         }
         self.monitor.check_contents(&open)?;
+        if writes && self.held_before_restore.is_some() {
+            // The backup may be of an older format.
+            super::format::upgrade(&open)?;
+        }
         let (folded, cache) = (self.cache.folded, std::mem::take(&mut self.cache));
         let Locks { holder, folder, .. } = &self.locks;
         let mut tables = Transaction::new(&open, cache, holder.clone(), folder, &self.clock)?;
@@ -185,7 +189,7 @@ impl Drop for Writer {
 
 /// Fails if a restore has brought in the store of another catalog.
 fn require_owner(tables: &mut Transaction<'_>, served: Option<&str>) -> Result<()> {
-    match Remembered::load(tables)?.zip(served) {
+    match StoredCatalog::load(tables)?.zip(served) {
         Some((stored, served)) if stored.name != served => Err(StoreError::Unavailable(format!(
             "the store was restored from that of the catalog `{}`",
             stored.name

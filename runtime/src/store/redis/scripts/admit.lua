@@ -1,5 +1,5 @@
 -- Takes all that a call asks for, or nothing. Sent again, it finds what it took and says so.
--- The mode `seat` takes only seats, and `look` takes nothing.
+-- The mode `slot` takes only slots, and `look` takes nothing.
 
 local id = ask.id
 local balance, free, entries = ask.balance, ask.free, 0
@@ -13,7 +13,7 @@ local function answer(state)
   return reply({ state, lease and 1 or 0, balance or 0, entries, obstacles })
 end
 
----@param kind 'seat'|'credits'|'quota'|'window'
+---@param kind 'slot'|'credits'|'quota'|'window'
 ---@param position integer
 ---@param figure number
 local function obstruct(kind, position, figure)
@@ -53,10 +53,10 @@ if not ask.lease then
 end
 
 local waits = false
-for position, seat in ipairs(lease and {} or ask.seats) do
-  if (tonumber(call('HGET', LIVE, seat.name)) or 0) >= seat.max then
-    if not seat.queues then
-      obstruct('seat', position, 0)
+for position, slot in ipairs(lease and {} or ask.slots) do
+  if (tonumber(call('HGET', LIVE, slot.name)) or 0) >= slot.max then
+    if not slot.queues then
+      obstruct('slot', position, 0)
       return answer('refused')
     end
     waits = true
@@ -97,17 +97,17 @@ end
 if ask.lease and not lease then
   lease = { caps = {} }
   call('ZADD', EXPIRY, int(now + ask.lease), id)
-  for _, seat in ipairs(ask.seats) do
-    if seat.lane then
-      lease.lane, lease.max = seat.name, seat.max
+  for _, slot in ipairs(ask.slots) do
+    if slot.lane then
+      lease.lane, lease.max = slot.name, slot.max
     else
-      lease.caps[#lease.caps + 1] = seat.name
+      lease.caps[#lease.caps + 1] = slot.name
     end
-    if seat.lane and waits then
-      lease.waits = seat.name .. '\0' .. int(now) .. '\0' .. id
+    if slot.lane and waits then
+      lease.waits = slot.name .. '\0' .. int(now) .. '\0' .. id
       call('ZADD', QUEUE, 0, lease.waits)
     else
-      call('HINCRBY', LIVE, seat.name, 1)
+      call('HINCRBY', LIVE, slot.name, 1)
     end
   end
 end

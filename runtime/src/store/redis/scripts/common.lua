@@ -1,9 +1,9 @@
 -- The start of every script on one partition: an account, or the limits that span accounts.
 -- Scripts compare and count. What to ask of them, and what a refusal says, is decided in Rust.
--- Times are microseconds since 1970. Rate windows are the keys after these five.
+-- Times are microseconds since 1970. After these five keys come those of rate windows, and then a record's.
 
 local ACCOUNT = KEYS[1] -- A hash: the account, and the use of its quotas.
-local LIVE = KEYS[2] -- A hash: each running call's lease, and how many calls each seat holds.
+local LIVE = KEYS[2] -- A hash: each running call's lease, and how many calls each slot holds.
 local EXPIRY = KEYS[3] -- A sorted set: the leases, by when they lapse.
 local QUEUE = KEYS[4] -- A sorted set: "lane NUL time NUL call" for each waiting call.
 local LEDGER = KEYS[5] -- A list: [balance, amount, time, kind, subject, token, call], as JSON.
@@ -139,10 +139,10 @@ local function release(id, hold, charge, spends_quotas)
   end
 end
 
----@param seat string
-local function leave_seat(seat)
-  if call('HINCRBY', LIVE, seat, -1) <= 0 then
-    call('HDEL', LIVE, seat)
+---@param slot string
+local function leave_slot(slot)
+  if call('HINCRBY', LIVE, slot, -1) <= 0 then
+    call('HDEL', LIVE, slot)
   end
 end
 
@@ -151,13 +151,13 @@ end
 local function leave_lane(lane)
   local first = call('ZRANGE', QUEUE, '[' .. lane .. '\0', '(' .. lane .. '\1', 'BYLEX', 'LIMIT', 0, 1)[1]
   if not first then
-    return leave_seat(lane)
+    return leave_slot(lane)
   end
   local id = string.match(first, '%Z+$')
   local lease = read_lease(id) --[[@as table]]
   if lease.max and tonumber(call('HGET', LIVE, lane)) > lease.max then
     -- An edit of the catalog has lowered the limit below the calls that run.
-    return leave_seat(lane)
+    return leave_slot(lane)
   end
   lease.waits = nil
   write_lease(id, lease)
@@ -166,14 +166,14 @@ local function leave_lane(lane)
   woken[#woken + 1] = id
 end
 
--- Ends a lease, and frees its seats.
+-- Ends a lease, and frees its slots.
 ---@param id string
 ---@param lease table
 local function vacate(id, lease)
   call('HDEL', LIVE, id)
   call('ZREM', EXPIRY, id)
   for _, cap in ipairs(lease.caps) do
-    leave_seat(cap)
+    leave_slot(cap)
   end
   if lease.waits then
     call('ZREM', QUEUE, lease.waits)
@@ -194,3 +194,14 @@ local function reclaim()
   end
 end
 
+
+---@param key string
+---@param update { value: string|false, lifetime: number }
+local function write_record(key, update)
+  if update.value then
+    call('HSET', key, 'value', update.value, 'expires_at', int(wall + update.lifetime))
+    call('PEXPIRE', key, int(math.ceil(update.lifetime / 1000)))
+  else
+    call('DEL', key)
+  end
+end

@@ -1,9 +1,9 @@
--- Reads the use of the seats, windows and quotas that are named.
+-- Reads the use of the slots, windows and quotas that are named.
 
 reclaim()
-local seats, windows, quotas = {}, {}, {}
-for position, seat in ipairs(ask.seats) do
-  seats[position] = tonumber(call('HGET', LIVE, seat.name)) or 0
+local slots, windows, quotas = {}, {}, {}
+for position, slot in ipairs(ask.slots) do
+  slots[position] = tonumber(call('HGET', LIVE, slot.name)) or 0
 end
 for position, window in ipairs(ask.windows) do
   local key = KEYS[5 + position]
@@ -14,4 +14,4 @@ end
 for position, quota in ipairs(ask.quotas) do
   quotas[position] = { running_quota(quota) }
 end
-return reply({ seats, windows, quotas })
+return reply({ slots, windows, quotas })

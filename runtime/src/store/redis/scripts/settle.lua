@@ -25,6 +25,9 @@ for position, length in ipairs(ask.windows) do
 end
 
 local lease, settled = read_lease(id), true
+if ask.record and (lease or not ask.leased) then
+  write_record(KEYS[#KEYS], ask.record)
+end
 if lease then
   if lease.hold then
     release(id, lease.hold, ask.charge, ask.spends_quotas)
@@ -32,7 +35,7 @@ if lease then
   if ask.unknown then
     post_unknown(ask.note, id)
   end
-  if ask.keeps_seats then
+  if ask.keeps_slots then
     lease.taken, lease.hold = false, nil
     write_lease(id, lease)
   else
@@ -49,6 +52,9 @@ elseif ask.charge > 0 or ask.unknown then
     local monthly, lasting = read_credits()
     post(monthly + lasting, -entry[2], 'refund', ask.note, id)
     return_quotas(ask.quotas)
+    if ask.drops_record then
+      call('DEL', KEYS[#KEYS])
+    end
   elseif not entry then
     post_unknown(ask.note, id)
   end

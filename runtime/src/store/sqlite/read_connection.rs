@@ -12,7 +12,7 @@ use crate::clock::Moment;
 use crate::store::error::Result;
 use crate::store::tables::Tables;
 
-pub(super) struct Surveyor {
+pub(super) struct ReadConnection {
     connection: Connection,
     cache: Cache,
     /// The [`schema_version`] that the cache is good for.
@@ -21,7 +21,7 @@ pub(super) struct Surveyor {
     pub clock: Clock,
 }
 
-impl Surveyor {
+impl ReadConnection {
     pub fn new(connection: Connection, lock_folder: PathBuf) -> Self {
         Self { connection, cache: Cache::default(), schema: 0, lock_folder, clock: Clock::system() }
     }

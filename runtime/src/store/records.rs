@@ -1,0 +1,60 @@
+//! Records: small texts under a name, which expire. Replicas keep in them whatever is not a count.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Store;
+use super::error::Result;
+use super::tables::Tables;
+use crate::clock::{Micros, Moment, length};
+
+/// A record's name. It lies with an account, so that one commit can change both.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RecordKey {
+    pub account: Arc<str>,
+    pub name: String,
+}
+
+/// A write of one record.
+#[derive(Clone, Debug)]
+pub(crate) struct RecordUpdate {
+    pub key: RecordKey,
+    /// `None` deletes the record.
+    pub value: Option<String>,
+    pub lifetime: Duration,
+}
+
+/// A record as a table has it.
+#[derive(Clone)]
+pub(super) struct Record {
+    pub value: String,
+    pub expires_at: Micros,
+}
+
+#[cfg_attr(not(any(feature = "backend", feature = "http")), allow(dead_code))]
+impl Store {
+    /// A record's value, unless it has expired.
+    #[cfg_attr(not(feature = "http"), allow(dead_code))]
+    pub(crate) async fn record(&self, key: RecordKey) -> Result<Option<String>> {
+        self.backend().record(key).wait().await
+    }
+
+    /// Applies the update if the record has the `expected` value, and says whether it did. With `None`,
+    /// this is put-if-absent.
+    pub(crate) async fn compare_and_set(
+        &self,
+        expected: Option<String>,
+        update: RecordUpdate,
+    ) -> Result<bool> {
+        self.backend().compare_and_set(expected, update).wait().await
+    }
+}
+
+pub(super) fn read(tables: &mut dyn Tables, now: Moment, key: &RecordKey) -> Result<Option<String>> {
+    Ok(tables.record(key)?.filter(|record| record.expires_at > now.wall).map(|record| record.value))
+}
+
+pub(super) fn write(tables: &mut dyn Tables, now: Moment, update: &RecordUpdate) -> Result<()> {
+    let expires_at = now.wall + length(update.lifetime);
+    tables.put_record(&update.key, update.value.clone().map(|value| Record { value, expires_at }))
+}
