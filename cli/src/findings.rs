@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use toolcat_codegen::model::Catalog;
-use toolcat_codegen::report::Format as Rendering;
-use toolcat_codegen::{Loaded, Report};
+use toolcat_codegen::internal::model::Catalog;
+use toolcat_codegen::internal::report::Format as Rendering;
+use toolcat_codegen::internal::{Loaded, Report};
 
 use crate::failure::{Failure, Outcome};
 use crate::{console, locate, progress};
@@ -30,7 +30,7 @@ pub fn load(catalog: &Path, format: Format) -> Outcome<Catalog> {
 pub fn read(catalog: &Path, format: Format) -> Outcome<Loaded> {
     let folder = locate::existing_folder(catalog)?;
     let _step = progress::step("Reading the catalog");
-    match toolcat_codegen::load(folder) {
+    match toolcat_codegen::internal::load(folder) {
         Ok(loaded) => Ok(loaded),
         Err(report) => print(&report, format).and(Err(Failure::Findings)),
     }

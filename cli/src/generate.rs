@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use toolcat_codegen::emit::{self, File};
-use toolcat_codegen::output;
+use toolcat_codegen::internal::emit::{self, File};
+use toolcat_codegen::internal::output;
 
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 /// The column that lines stay within, where the text allows it.
 const WIDTH: usize = 100;

@@ -1,28 +1,39 @@
-//! Turns a folder of YAML manifests into typed Rust, JSON Schemas and docs.
-//!
-//! A build script needs only [`Build`]. The modules are the steps behind it, which the `toolcat`
-//! command shares: [`load()`] gives the checked [`model`], [`emit`] turns that into files, and
-//! [`output`] writes them.
+//! Turns a folder of YAML manifests into typed Rust, JSON Schemas and docs. Call [`Build`] from `build.rs`.
 
 mod build;
-pub mod emit;
-pub mod json;
-pub mod load;
-pub mod model;
-pub mod output;
+mod emit;
+mod json;
+mod load;
+mod model;
+mod output;
 mod parallel;
-pub mod po;
-pub mod report;
-pub mod sample;
-pub mod schema;
-pub mod source;
-pub mod wording;
-pub mod yaml;
+mod po;
+mod report;
+mod sample;
+mod schema;
+mod source;
+mod wording;
+mod yaml;
 
-pub use build::Build;
-pub use load::{Loaded, load, load_texts, load_with};
-pub use report::Report;
+pub use build::{Build, BuildError};
 
-/// The folder that this crate was built from, which `toolcat init` points projects to.
+/// The steps behind [`Build`], which the `toolcat` command shares. They have no stable interface.
+///
+/// `load` gives the checked `model`, `emit` turns that into files, and `output` writes them.
 #[doc(hidden)]
-pub const BUILT_FROM: &str = env!("CARGO_MANIFEST_DIR");
+pub mod internal {
+    macro_rules! modules {
+        ($($name:ident),*) => {
+            $(pub mod $name {
+                pub use crate::$name::*;
+            })*
+        };
+    }
+    modules!(emit, json, load, model, output, po, report, sample, schema, source, wording, yaml);
+
+    pub use crate::load::{Loaded, load, load_texts, load_with};
+    pub use crate::report::Report;
+
+    /// The folder that this crate was built from, which `toolcat init` points projects to.
+    pub const BUILT_FROM: &str = env!("CARGO_MANIFEST_DIR");
+}

@@ -164,6 +164,11 @@ invalid.rule:
   bg: "Стойността нарушава това правило на схемата: {rule}."
   es: "El valor incumple esta regla del esquema: {rule}."
   uk: "Значення порушує таке правило схеми: {rule}."
+invalid.unreadable:
+  en: The value fits the schema, but the server cannot read it. Check its format and its size.
+  bg: Стойността отговаря на схемата, но сървърът не може да я прочете. Проверете формата и размера ѝ.
+  es: El valor cumple el esquema, pero el servidor no puede leerlo. Revise su formato y su tamaño.
+  uk: Значення відповідає схемі, але сервер не може його прочитати. Перевірте його формат і розмір.
 invalid.other:
   en: The value does not fit the schema.
   bg: Стойността не отговаря на схемата.

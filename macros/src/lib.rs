@@ -1,8 +1,11 @@
-//! The `#[handler]` attribute. Use it through the `toolcat` crate.
+//! The `#[handler]` and `#[guard]` attributes. Use them through the `toolcat` crate.
 
-mod handler;
+mod function;
+mod register;
 
 use proc_macro::TokenStream;
+
+use crate::function::{Function, Kind};
 
 /// Makes an async function the handler of a tool.
 ///
@@ -19,7 +22,29 @@ use proc_macro::TokenStream;
 /// any file.
 #[proc_macro_attribute]
 pub fn handler(tool: TokenStream, function: TokenStream) -> TokenStream {
-    let registration = handler::register(tool.into(), function.clone().into());
+    expand(Kind::Handler, tool, function)
+}
+
+/// Makes an async function a guard that `catalog.yaml` declares.
+///
+/// ```text
+/// #[toolcat::guard]
+/// async fn member(
+///     call: Call<Shelves>,
+///     input: guards::member::Input,
+/// ) -> Result<Member, guards::member::Error>
+/// ```
+///
+/// An error refuses the call at no cost. The value can have any type, and a guarded tool's handler gets it
+/// from a function in the tool's module: `books_lend::member(&call)`.
+#[proc_macro_attribute]
+pub fn guard(guard: TokenStream, function: TokenStream) -> TokenStream {
+    expand(Kind::Guard, guard, function)
+}
+
+fn expand(kind: Kind, module: TokenStream, function: TokenStream) -> TokenStream {
+    let read = Function::read(kind, module.into(), function.clone().into());
+    let registration = read.map(|function| register::register(kind, function));
     // The function is passed on untouched even after an error, so that editors keep working in it.
     let mut tokens = function;
     tokens.extend(TokenStream::from(registration.unwrap_or_else(syn::Error::into_compile_error)));

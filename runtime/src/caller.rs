@@ -1,16 +1,18 @@
 //! Who is calling, and how the server finds out.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::pin::Pin;
 use std::sync::Arc;
 
+use serde_json::Value;
 use toolcat_spec::{ScopeHierarchy, Tool};
 
 /// A future that a trait object can return.
 pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
 /// Who is calling. Limits and credits count by its account and its token.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Caller {
     /// The account that pays.
@@ -21,6 +23,8 @@ pub struct Caller {
     pub plan: Option<Arc<str>>,
     /// What the token may do. `None` is everything.
     pub scopes: Option<Arc<[String]>>,
+    /// What the token says of its holder.
+    pub(crate) claims: Option<Arc<Value>>,
     /// Whether its client can ask an issuer for more scopes.
     pub(crate) can_step_up: bool,
 }
@@ -33,6 +37,7 @@ impl Caller {
             token_id: token_id.into(),
             plan: None,
             scopes: None,
+            claims: None,
             can_step_up: false,
         }
     }
@@ -52,6 +57,23 @@ impl Caller {
     #[must_use]
     pub fn with_scopes(self, scopes: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { scopes: Some(scopes.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// The same caller with these claims, a JSON object. OAuth sets those of the JWT, and an
+    /// [`Authenticator`] of your own can set any.
+    #[must_use]
+    pub fn with_claims(self, claims: Value) -> Self {
+        Self { claims: Some(Arc::new(claims)), ..self }
+    }
+
+    /// The token's verified claims, or null if it has none.
+    pub fn claims(&self) -> &Value {
+        self.claims.as_deref().unwrap_or(&Value::Null)
+    }
+
+    /// The claim `sub`: the person or program that holds the token. Many may share one account.
+    pub fn subject(&self) -> Option<&str> {
+        self.claims()["sub"].as_str()
     }
 
     /// The same caller, also with the scopes that its own include.
@@ -82,6 +104,18 @@ impl Caller {
     }
 }
 
+/// It leaves out the claims, which may hold personal data.
+impl fmt::Debug for Caller {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Caller")
+            .field("account", &self.account)
+            .field("token_id", &self.token_id)
+            .field("plan", &self.plan)
+            .field("scopes", &self.scopes)
+            .finish_non_exhaustive()
+    }
+}
+
 /// Turns a bearer token into a caller. Implement it to use a service's own accounts.
 pub trait Authenticator: Send + Sync + 'static {
     /// Who holds this token. It is asked on every request.
@@ -90,9 +124,21 @@ pub trait Authenticator: Send + Sync + 'static {
 
 /// Why a token gave no caller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum AuthError {
     /// It is unknown, expired or revoked. The answer is 401.
     Invalid,
     /// It cannot be checked for now. The answer is 503.
     Unavailable,
 }
+
+impl fmt::Display for AuthError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Invalid => "the access token is unknown, expired or revoked",
+            Self::Unavailable => "the access token cannot be checked for now",
+        })
+    }
+}
+
+impl std::error::Error for AuthError {}

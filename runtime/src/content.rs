@@ -1,8 +1,8 @@
-//! What a tool without an output schema returns.
+//! Content blocks: the result of a tool without an output schema, and what any tool can attach.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Content blocks: text, images, audio, resources and links.
 ///
@@ -17,7 +17,7 @@ use serde::Serialize;
 pub struct Content(pub(crate) Vec<Block>);
 
 /// One block, as it is on the wire.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub(crate) enum Block {
     Text { text: String },
@@ -27,7 +27,7 @@ pub(crate) enum Block {
     ResourceLink { uri: String, name: String },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub(crate) enum Resource {
     Text { uri: String, mime_type: String, text: String },

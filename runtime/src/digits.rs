@@ -72,12 +72,11 @@ fn survives(digits: &[u8]) -> bool {
 }
 
 /// The value of valid JSON with its inexact numbers marked, if it has any.
-#[cfg(feature = "backend")]
 pub(crate) fn parse_marked(json: &[u8]) -> Option<Value> {
     crate::json::parse(&mark(json)?, 0, &mut usize::MAX.clone()).ok()
 }
 
-/// Puts the marked numbers of `sent` in their places in `value`, which is `sent` rounded, mended and trimmed.
+/// Puts the marked numbers of `sent` in their places in `value`, which is `sent` rounded, repaired and trimmed.
 #[cfg(feature = "backend")]
 pub(crate) fn restore(value: &mut Value, sent: &Value) {
     match (&mut *value, sent) {
@@ -115,4 +114,13 @@ pub(crate) fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
         written.extend([digits, rest.strip_prefix('"').unwrap_or(rest)]);
     }
     written
+}
+
+/// Takes these members out of arguments as they were sent, so that [`restore`] leaves them rounded.
+pub(crate) fn forget(sent: &mut Value, names: &[String]) {
+    // Through discovery, the whole object may have come as a string.
+    if let Some(inner) = sent.as_str().map(|text| parse_marked(text.as_bytes())) {
+        *sent = inner.unwrap_or_default();
+    }
+    sent.as_object_mut().into_iter().for_each(|members| members.retain(|name, _| !names.contains(name)));
 }

@@ -1,23 +1,21 @@
 //! Serves a catalog of MCP tools and enforces the limits that its manifests declare.
 
-#[cfg_attr(not(feature = "backend"), path = "backend/absent.rs")]
-mod backend;
+mod admission;
 mod bounds;
 mod call;
 mod caller;
-mod client;
+mod catalog;
+mod channel;
 mod clock;
 #[doc(hidden)]
 pub mod codec;
 mod content;
 mod digits;
-mod discovery;
-mod error_object;
-mod handler;
-#[cfg(feature = "http")]
-pub mod http;
+mod error;
+mod executors;
 #[cfg(feature = "backend")]
 mod http_client;
+mod invoke;
 mod json;
 pub mod limits;
 mod mcp;
@@ -27,42 +25,50 @@ mod oauth;
 mod observe;
 #[cfg(any(feature = "backend", feature = "http"))]
 mod open_files;
-mod outbox;
-mod pipeline;
+mod operation;
 #[cfg(feature = "program")]
 pub mod program;
-mod progress;
-mod refusal;
 mod schema;
 mod server;
-mod stdio;
 pub mod store;
 mod text;
-mod value;
+mod transport;
 
-#[cfg(feature = "backend")]
-pub use backend::Backend;
 pub use bounds::Bounds;
-pub use call::Call;
+pub use call::{Call, TestCall};
 pub use caller::{AuthError, Authenticator, BoxFuture, Caller};
-pub use client::{Client, ToolResult};
+pub use channel::Progress;
 pub use clock::Clock;
+#[doc(inline)]
+pub use codec::{CallError, Maybe, Number, TypedCall};
 pub use content::Content;
-pub use handler::{Failure, HandlerFn, HandlerFuture, InvalidArgument, MissingCapability, Reply};
+pub use error::{
+    Cause, Failure, InternalError, IntoFailure, InvalidArgument, MissingCapability, NoDeclaredErrors,
+    Refusal, Unexpected,
+};
+#[doc(hidden)]
+pub use executors::handler::{HandlerFn, Reply};
 #[cfg(feature = "backend")]
+pub use executors::rest::Backend;
+#[cfg(feature = "backend")]
+#[doc(hidden)]
 pub use http_client::http_client;
+pub use invoke::{CallOutcome, Hook, Next};
 pub use mcp::ProtocolError;
 pub use observe::Metrics;
-pub use progress::Progress;
-pub use refusal::{Cause, Refusal};
 pub use serde;
 pub use serde_json::{self, Map, Value};
 pub use server::{BuildError, Server, ServerBuilder, UnknownEndpoint};
-pub use stdio::Stdio;
 pub use store::Store;
-pub use toolcat_macros::handler;
-pub use toolcat_spec as spec;
-pub use value::{InternalError, Maybe, NoDeclaredErrors, Number, Unexpected};
+pub use toolcat_macros::{guard, handler};
+#[doc(hidden)]
+pub use toolcat_spec::Bundle;
+#[doc(inline)]
+pub use toolcat_spec::Effect;
+#[cfg(feature = "http")]
+pub use transport::http;
+pub use transport::in_process::{Client, ToolResult};
+pub use transport::stdio::Stdio;
 
 /// Declares the module of a catalog that `toolcat_codegen::Build` has built in `build.rs`.
 ///

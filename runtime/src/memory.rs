@@ -8,7 +8,7 @@ use bytes::Bytes;
 use serde_json::Value;
 use tokio::sync::Notify;
 
-use crate::outbox::Chunks;
+use crate::channel::Chunks;
 
 /// A message up to this weight is not counted, so that large ones cannot crowd out ordinary calls.
 pub(crate) const UNCOUNTED_BYTES: usize = 32 << 10;

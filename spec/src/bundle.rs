@@ -4,7 +4,7 @@ use std::borrow::Cow;
 ///
 /// Only the contract is parsed at start, so a tool costs nothing until it is used. The other parts are
 /// in the order of [`Contract::tools`](crate::Contract::tools).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Bundle {
     /// The [`Contract`](crate::Contract), as JSON.
     pub contract: Cow<'static, str>,
@@ -15,4 +15,6 @@ pub struct Bundle {
     pub outputs: Cow<'static, str>,
     /// For each of the contract's locales, the JSON array that `tools/list` gives of all tools.
     pub listings: Vec<Cow<'static, str>>,
+    /// The site as an [archive](crate::archive), or nothing if the build does not embed it.
+    pub site: &'static [u8],
 }

@@ -1,13 +1,16 @@
+use std::collections::BTreeMap;
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::http::{BackendSpec, HttpBinding};
-use crate::{ErrorId, ErrorSpec, Locale, NoticeSpec, Policy, ScopeHierarchy, ToolLimits};
+use crate::{Builtin, Cost, ErrorId, ErrorSpec, Locale, NoticeSpec, Policy, ScopeHierarchy, ToolLimits};
 
 /// One text in each language, in the order of [`Contract::locales`].
 pub type Localized = Vec<String>;
 
 /// All that a server needs to know of a catalog, but for its schemas.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Contract {
     /// The catalog's name, which is also the server's.
     pub name: String,
@@ -36,6 +39,9 @@ pub struct Contract {
     /// The REST back ends that tools can be bound to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub backends: Vec<BackendSpec>,
+    /// The names of the arguments that each guard takes.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub guard_arguments: BTreeMap<String, Vec<String>>,
     /// The tools that are served, sorted by name.
     pub tools: Vec<Tool>,
 }
@@ -96,7 +102,10 @@ pub struct Tool {
     /// The scopes that a token needs, all of them, to see and call it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scopes: Vec<String>,
-    /// The errors that its handler may return.
+    /// The guards that a call must pass, in their order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guards: Vec<String>,
+    /// The errors that its handler or its guards may return.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<ErrorId>,
     /// The arguments that are ids, which an error repeats in its details.
@@ -104,6 +113,26 @@ pub struct Tool {
     pub id_arguments: Vec<String>,
     /// Its own limits and price.
     pub limits: ToolLimits,
+}
+
+impl Tool {
+    /// One that no manifest declares, and that has no limits of its own.
+    pub fn unlimited(name: &str, effect: Effect) -> Self {
+        let limits = ToolLimits {
+            concurrency: None,
+            timeout: Duration::MAX,
+            timeout_error: Builtin::Timeout.id(),
+            cost: Cost::default(),
+            rates: Vec::new(),
+            spends: Vec::new(),
+            paging: None,
+            max_result: None,
+            requires: Vec::new(),
+        };
+        let (group, tags, scopes, guards, errors, id_arguments) = Default::default();
+        let (name, binding, idempotent) = (name.into(), Binding::Handler, effect == Effect::Read);
+        Self { name, group, tags, binding, effect, idempotent, scopes, guards, errors, id_arguments, limits }
+    }
 }
 
 /// What answers the calls of a tool.

@@ -1,8 +1,9 @@
 //! What toolcat's generator and its runtime must agree on.
 //!
 //! The generator turns a catalog into a [`Bundle`], and the runtime serves one. Neither depends on
-//! the other. Use this crate through `toolcat` or `toolcat-codegen`.
+//! the other. Do not depend on this crate: it has no stable interface, and changes with them.
 
+pub mod archive;
 mod bundle;
 mod contract;
 pub mod discovery;

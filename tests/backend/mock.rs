@@ -7,8 +7,8 @@ use axum::http::Request;
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
+use toolcat::Bundle;
 use toolcat::http::HttpService;
-use toolcat::spec::Bundle;
 use toolcat::{Backend, Server, ServerBuilder, Store, ToolResult};
 use tower_service::Service;
 
@@ -112,8 +112,8 @@ pub fn bundle(catalog: &str, tool: &str) -> Bundle {
         ("catalog.yaml", format!("format: 1\nname: library\n{catalog}")),
         ("tools/t.yaml", format!("name: t\ndescription: Does it.\n{tool}")),
     ];
-    let loaded = toolcat_codegen::load_texts(&files).unwrap_or_else(|report| panic!("{report}"));
-    toolcat_codegen::emit::bundle(&loaded.catalog)
+    let loaded = toolcat_codegen::internal::load_texts(&files).unwrap_or_else(|report| panic!("{report}"));
+    toolcat_codegen::internal::emit::bundle(&loaded.catalog)
 }
 
 pub fn builder(bundle: Bundle, url: &str) -> ServerBuilder {

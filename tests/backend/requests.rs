@@ -151,9 +151,9 @@ async fn the_manuals_catalog_sends_what_it_says() {
     let page = include_str!("../../docs/http-tools.md");
     let blocks = page.split("```yaml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let files = ["tools/a.yaml", "tools/b.yaml", "tools/c.yaml", "catalog.yaml"].into_iter().zip(blocks);
-    let catalog = toolcat_codegen::load_texts(&Vec::from_iter(files)).unwrap().catalog;
+    let catalog = toolcat_codegen::internal::load_texts(&Vec::from_iter(files)).unwrap().catalog;
     let mock = Mock::ok().await;
-    let server = builder(toolcat_codegen::emit::bundle(&catalog), &mock.url).build().unwrap();
+    let server = builder(toolcat_codegen::internal::emit::bundle(&catalog), &mock.url).build().unwrap();
     let client = server.client().with_caller(Caller::new("ada é", "tok_1").with_plan("pro"));
     client.call("books_get", json!({"id": 7})).await.unwrap();
     let book = json!({"shelf_id": 2, "title": "A B", "tags": ["x", "y"], "dry_run": true, "key": "k"});
@@ -168,7 +168,7 @@ async fn the_manuals_catalog_sends_what_it_says() {
             .map(|name| add.header(name)),
         ["k", TOKEN, "ada%20%C3%A9", "pro", "tok_1"].map(Some)
     );
-    for file in toolcat_codegen::emit::export(&catalog) {
+    for file in toolcat_codegen::internal::emit::export(&catalog) {
         let is_public = !file.path.starts_with("rust/") && !file.path.starts_with("bundle/");
         assert!(!(is_public && String::from_utf8_lossy(&file.bytes).contains("/shelves/")), "{}", file.path);
     }
@@ -182,9 +182,11 @@ async fn handlers_and_two_back_ends_mix_in_one_server() {
         ("tools/b.yaml", "{name: b, description: B., http: {request: GET /b, backend: billing}}"),
         ("tools/c.yaml", "{name: c, description: C.}"),
     ];
-    let bundle = toolcat_codegen::emit::bundle(&toolcat_codegen::load_texts(&files).unwrap().catalog);
+    let bundle = toolcat_codegen::internal::emit::bundle(
+        &toolcat_codegen::internal::load_texts(&files).unwrap().catalog,
+    );
     let handler: HandlerFn<()> =
-        |_: Call, _| Box::pin(async { Ok::<_, Failure>(Reply::Content("by hand".into())) });
+        |_: Call, _| Ok(Box::pin(async { Ok::<_, Failure>(Reply::Content("by hand".into())) }));
     let (main, billing) = (Mock::ok().await, Mock::ok().await);
     let builder =
         |url: &str| ServerBuilder::new(bundle.clone(), (), &[("c", handler)]).backend(Backend::new(url));

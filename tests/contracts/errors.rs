@@ -120,12 +120,13 @@ fn a_hint_that_names_a_missing_tool_fails_the_build() {
             fs::copy(manifest.path(), folder.join(manifest.file_name())).unwrap();
         }
     }
-    assert!(toolcat_codegen::load(copy.path()).is_ok());
+    assert!(toolcat_codegen::internal::load(copy.path()).is_ok());
 
     let manifest = copy.path().join("tools/workspaces/po_workspaces_list.yaml");
     let renamed = fs::read_to_string(&manifest).unwrap().replace("po_workspaces_list", "po_workspaces_all");
     fs::write(manifest, renamed).unwrap();
-    let report = toolcat_codegen::load(copy.path()).expect_err("the hint names a missing tool").to_string();
+    let report =
+        toolcat_codegen::internal::load(copy.path()).expect_err("the hint names a missing tool").to_string();
     assert!(report.contains("`po_workspaces_list`") && report.contains("catalog.yaml:"), "{report}");
 }
 

@@ -8,7 +8,7 @@ use crate::site::{Site, URL};
 
 /// Runs each example of a catalog on a service of its own, and says how many there were.
 async fn run_examples(name: &str, start: impl AsyncFn() -> (Site, Client)) -> usize {
-    let catalog = toolcat_codegen::load(repo_root().join("catalog").join(name)).unwrap().catalog;
+    let catalog = toolcat_codegen::internal::load(repo_root().join("catalog").join(name)).unwrap().catalog;
     let mut count = 0;
     // The built-in tool's figures are an illustration.
     for tool in catalog.tools.iter().filter(|tool| tool.name != "account") {

@@ -4,7 +4,8 @@ use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use toolcat_codegen::{Build, emit, load_texts, output};
+use toolcat_codegen::Build;
+use toolcat_codegen::internal::{emit, load_texts, output};
 
 fn main() {
     Build::new("catalog/cases").run();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tokio::time::sleep;
-use toolcat::spec::Bundle;
+use toolcat::Bundle;
 use toolcat::store::EntryKind::{Charge, Monthly, Starting};
 use toolcat::store::{StoreError, TokenOptions};
 use toolcat::{Authenticator, Clock, Server};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::task::JoinHandle;
 use tokio::time::sleep;
-use toolcat::spec::Bundle;
+use toolcat::Bundle;
 use toolcat::store::EntryKind;
 use toolcat::{Call, Caller, Client, Clock, Failure, Reply, Server, ServerBuilder, Store, ToolResult};
 
@@ -39,12 +39,12 @@ pub fn bundle(catalog: &str, tools: &[&str]) -> Bundle {
     let paths: Vec<_> = (0..tools.len()).map(|tool| format!("tools/{tool}.yaml")).collect();
     let mut files = vec![("catalog.yaml", catalog)];
     files.extend(paths.iter().map(String::as_str).zip(tools.iter().copied()));
-    toolcat_codegen::emit::bundle(&toolcat_codegen::load_texts(&files).unwrap().catalog)
+    toolcat_codegen::internal::emit::bundle(&toolcat_codegen::internal::load_texts(&files).unwrap().catalog)
 }
 
 pub fn observatory() -> Bundle {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/limits/observatory");
-    toolcat_codegen::emit::bundle(&toolcat_codegen::load(folder).unwrap().catalog)
+    toolcat_codegen::internal::emit::bundle(&toolcat_codegen::internal::load(folder).unwrap().catalog)
 }
 
 /// Reports `work`, takes `ms` milliseconds, and then ends as `end` says.

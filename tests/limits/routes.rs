@@ -103,7 +103,7 @@ async fn a_route_has_its_tools_conditions_work_and_scopes() {
 async fn a_request_that_does_not_succeed_is_not_charged() {
     let rest = Rest::new("amateur").await;
     assert_eq!(rest.get("/missing").await.0, 404);
-    assert!(tokio::spawn(send(rest.app.clone(), "GET", "/panic", rest.token.clone())).await.is_err());
+    assert_eq!(rest.get("/panic").await.2["code"], "INTERNAL_ERROR");
     let (status, _, body) = rest.get("/slew").await;
     assert_eq!((status, &body["code"]), (504, &json!("WRITE_OUTCOME_UNKNOWN")));
     assert!(timeout(seconds(1), send(rest.app.clone(), "POST", "/slow", rest.token.clone())).await.is_err());
@@ -173,10 +173,20 @@ async fn a_read_keeps_its_quota_spent_if_its_client_goes_but_not_if_the_server_d
         let running = tokio::spawn(send(rest.app.clone(), "GET", "/slow", rest.token.clone()));
         sleep(seconds(1)).await;
         if shuts_down {
-            rest.site.server.shutdown().await;
+            rest.site.server.limiter().shutdown().await;
         }
         running.abort();
         assert!(running.await.is_err());
         assert_eq!(rest.site.spent("club").await.exposures, 1);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_shutdown_waits_for_a_route_as_it_does_for_a_tool() {
+    let rest = Rest::new("club").await;
+    let running = tokio::spawn(send(rest.app.clone(), "POST", "/slow", rest.token.clone()));
+    sleep(seconds(1)).await;
+    rest.site.server.shutdown().await;
+    assert_eq!(rest.site.store.ledger("ada", 1).await.unwrap()[0].kind, Charge);
+    assert_eq!((running.await.unwrap().0, rest.get("/export").await.0), (200, 503));
 }

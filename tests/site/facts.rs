@@ -274,7 +274,8 @@ async fn one_number_in_a_manifest_reaches_the_docs_the_description_and_the_serve
         let endpoints = LANGUAGES.map(|language| format!("{language}: {{language: {language}}}")).join(", ");
         let catalog = format!("format: 1\nname: a\nlanguages: [en, bg, es, uk]\nendpoints: {{{endpoints}}}");
         let tool = format!("name: find\ndescription: Finds.\nrate: {calls}/hour");
-        let catalog = toolcat_codegen::load_texts(&[("catalog.yaml", catalog), ("tools/find.yaml", tool)]);
+        let catalog =
+            toolcat_codegen::internal::load_texts(&[("catalog.yaml", catalog), ("tools/find.yaml", tool)]);
         let catalog = catalog.unwrap().catalog;
         let (docs, server) = (files(&catalog, ""), server(&catalog));
         for language in LANGUAGES {

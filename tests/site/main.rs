@@ -8,8 +8,8 @@ mod serving;
 use std::collections::BTreeMap;
 
 use toolcat::{Failure, Reply, Server, ServerBuilder, Store};
-use toolcat_codegen::emit;
-use toolcat_codegen::model::Catalog;
+use toolcat_codegen::internal::emit;
+use toolcat_codegen::internal::model::Catalog;
 use toolcat_test_support::repo_root;
 
 const LANGUAGES: [&str; 4] = ["en", "bg", "es", "uk"];
@@ -18,7 +18,9 @@ const PUBLICWWW: &str = "catalog/publicwww";
 const LIBRARY: &str = "tests/site/library";
 
 fn load(folder: &str) -> Catalog {
-    toolcat_codegen::load(repo_root().join(folder)).unwrap_or_else(|report| panic!("{report}")).catalog
+    toolcat_codegen::internal::load(repo_root().join(folder))
+        .unwrap_or_else(|report| panic!("{report}"))
+        .catalog
 }
 
 /// The text of each file under a folder of the export, by its path from there.

@@ -367,7 +367,7 @@ async fn nearly_every_invalid_value_of_the_json_schema_suite_gets_a_specific_rea
                 continue;
             }
             let inputs = format!(r#"{{"properties":{{"v":{schema}}}}}"#).into();
-            let client = echoing(toolcat::spec::Bundle { inputs, ..template.clone() }).client();
+            let client = echoing(toolcat::Bundle { inputs, ..template.clone() }).client();
             for test in group["tests"].as_array().unwrap().iter().filter(|test| test["valid"] == false) {
                 let faults = faults(&client, json!({"v": test["data"]})).await;
                 assert!(

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 use tokio::task::spawn_blocking;
 use toolcat::http::Access;
-use toolcat::spec::validation::compile;
 use toolcat::{Call, Content, Failure, Reply, ServerBuilder};
+use toolcat_spec::validation::compile;
 use toolcat_test_support::{drive_clients, node, repo_root, shared};
 
 use crate::access::Tokens;
@@ -42,8 +42,10 @@ async fn fixture(call: Call, _: Value) -> Result<Reply, Failure> {
 #[tokio::test]
 #[ignore = "needs Node and ../shared"]
 async fn the_conformance_suite_passes_on_every_revision() {
-    let catalog = toolcat_codegen::load(repo_root().join("tests/wire/conformance")).unwrap().catalog;
-    let server = ServerBuilder::from_fn(toolcat_codegen::emit::bundle(&catalog), fixture).build().unwrap();
+    let catalog =
+        toolcat_codegen::internal::load(repo_root().join("tests/wire/conformance")).unwrap().catalog;
+    let server =
+        ServerBuilder::from_fn(toolcat_codegen::internal::emit::bundle(&catalog), fixture).build().unwrap();
     let listening = listen(server.http(Access::local())).await;
     for revision in HANDSHAKE.into_iter().chain([STATELESS]) {
         let mut suite = node();

@@ -42,16 +42,16 @@ const TOOLS: [(&str, &str); 7] = [
     ("hidden", "effect: read\nvisibility: internal\ndescription: Counts secret stock."),
 ];
 
-fn catalog() -> toolcat_codegen::model::Catalog {
+fn catalog() -> toolcat_codegen::internal::model::Catalog {
     let manifests = TOOLS.map(|(path, keys)| {
         (format!("tools/{path}.yaml"), format!("name: {}\n{keys}", path.rsplit('/').next().unwrap()))
     });
     let files = [&[("catalog.yaml".to_owned(), SETTINGS.to_owned())], &manifests[..]].concat();
-    toolcat_codegen::load_texts(&files).unwrap_or_else(|report| panic!("{report}")).catalog
+    toolcat_codegen::internal::load_texts(&files).unwrap_or_else(|report| panic!("{report}")).catalog
 }
 
 fn library() -> Server {
-    echoing(toolcat_codegen::emit::bundle(&catalog()))
+    echoing(toolcat_codegen::internal::emit::bundle(&catalog()))
 }
 
 fn client(endpoint: &str) -> Client {
@@ -83,9 +83,10 @@ async fn the_list_is_small_and_its_hints_say_what_the_calls_can_do() {
     assert_eq!(lists[2][0]["annotations"]["destructiveHint"], false);
 
     let catalog = catalog();
-    let exported = toolcat_codegen::emit::listing::discovery_list(&catalog, &catalog.endpoints[1], 0);
+    let exported =
+        toolcat_codegen::internal::emit::listing::discovery_list(&catalog, &catalog.endpoints[1], 0);
     assert_eq!(exported.to_value(), lists[0]);
-    let pages = toolcat_codegen::emit::export(&catalog);
+    let pages = toolcat_codegen::internal::emit::export(&catalog);
     let home = pages.iter().find(|file| file.path == "docs/en/index.md").unwrap();
     assert!(String::from_utf8_lossy(&home.bytes).contains("`/find` lists only a few built-in tools"));
 }

@@ -1,8 +1,8 @@
 //! The error object.
 
 use serde_json::{Value, json};
-use toolcat::spec::validation::compile;
 use toolcat::{Client, Reply, ServerBuilder, Store};
+use toolcat_spec::validation::compile;
 
 use crate::lab::{Lab, bundle, clock, log};
 

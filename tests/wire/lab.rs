@@ -5,7 +5,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 use tokio::sync::{Semaphore, watch};
-use toolcat::spec::Bundle;
+use toolcat::Bundle;
 use toolcat::store::EntryKind;
 use toolcat::{Bounds, Call, Clock, Content, Failure, InvalidArgument, Reply, Server, ServerBuilder, Store};
 
@@ -16,8 +16,8 @@ pub fn bundle(settings: &str, tools: &[impl AsRef<str>]) -> Bundle {
         let (name, keys) = tool.split_once('\n').unwrap_or((tool, ""));
         files.push((format!("tools/{name}.yaml"), format!("name: {name}\ndescription: A test.\n{keys}")));
     }
-    let loaded = toolcat_codegen::load_texts(&files).unwrap_or_else(|report| panic!("{report}"));
-    toolcat_codegen::emit::bundle(&loaded.catalog)
+    let loaded = toolcat_codegen::internal::load_texts(&files).unwrap_or_else(|report| panic!("{report}"));
+    toolcat_codegen::internal::emit::bundle(&loaded.catalog)
 }
 
 /// A server whose tools answer with the JSON of the arguments that reached them.

@@ -73,10 +73,10 @@ async fn the_account_tool_needs_no_handler() {
 #[tokio::test]
 async fn each_tool_gets_its_own_handler_and_the_state() {
     let add: HandlerFn<u8> = |call: Call<u8>, _| {
-        Box::pin(async move { Ok::<_, Failure>(Reply::Content((call.state() + 1).to_string().into())) })
+        Ok(Box::pin(async move { Ok::<_, Failure>(Reply::Content((call.state() + 1).to_string().into())) }))
     };
     let name: HandlerFn<u8> =
-        |call, _| Box::pin(async move { Ok::<_, Failure>(Reply::Content(call.tool().into())) });
+        |call, _| Ok(Box::pin(async move { Ok::<_, Failure>(Reply::Content(call.tool().into())) }));
     let catalog = bundle("", &["a", "b"]);
     let client = ServerBuilder::new(catalog.clone(), 6, &[("b", add), ("a", name)]).build().unwrap().client();
     assert_eq!(client.call("a", json!({})).await.unwrap().text(), "a");

@@ -1,8 +1,8 @@
 //! The manifests that `init` and `add` start with, in each of a catalog's languages.
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::load::FORMAT;
-use toolcat_codegen::model::Catalog;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::load::FORMAT;
+use toolcat_codegen::internal::model::Catalog;
 
 use crate::editor_schema::directive;
 use crate::yaml_text::{block, flow};

@@ -6,9 +6,9 @@ mod wiring;
 
 use std::path::{Path, PathBuf};
 
-use toolcat_codegen::emit::{File, rust};
-use toolcat_codegen::model::Catalog;
-use toolcat_codegen::output;
+use toolcat_codegen::internal::emit::{File, rust};
+use toolcat_codegen::internal::model::Catalog;
+use toolcat_codegen::internal::output;
 
 use self::wiring::{Includer, Package};
 use crate::failure::{Failure, Outcome};
@@ -87,7 +87,7 @@ impl Args {
         let group = self.group.as_ref().map(|group| format!("{group}/")).unwrap_or_default();
         let path = format!("tools/{group}{}.yaml", self.name);
         let text = manifest::new_tool(&before, &self.name, &path, &self.effect, more);
-        let after = toolcat_codegen::load_with(&folder, &[(&path, &text)]).map_err(|report| {
+        let after = toolcat_codegen::internal::load_with(&folder, &[(&path, &text)]).map_err(|report| {
             findings::show(&report);
             Failure::Error("nothing was added, as the catalog would have these errors".into())
         })?;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use syn::{Item, LitStr};
-use toolcat_codegen::emit::File;
+use toolcat_codegen::internal::emit::File;
 
 use super::handler::{self, Body, Scope};
 use crate::failure::{Failure, Outcome};

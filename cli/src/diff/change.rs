@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use toolcat_codegen::emit::docs::excerpts::Run;
-use toolcat_codegen::model::{Catalog, Text, Tool};
+use toolcat_codegen::internal::emit::docs::excerpts::Run;
+use toolcat_codegen::internal::model::{Catalog, Text, Tool};
 use toolcat_spec::{RateLimit, Scope};
 
 /// The same thing in both versions.

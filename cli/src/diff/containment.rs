@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Map, Value};
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 use toolcat_spec::validation::jsonschema::Draft;
 use toolcat_spec::validation::jsonschema::canonical::{self, Containment};
 

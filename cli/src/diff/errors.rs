@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::model::public::Public;
-use toolcat_codegen::model::{Catalog, ErrorDef, Keyword, Schema};
-use toolcat_codegen::schema::{Direction, enforced};
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::model::public::Public;
+use toolcat_codegen::internal::model::{Catalog, ErrorDef, Keyword, Schema};
+use toolcat_codegen::internal::schema::{Direction, enforced};
 use toolcat_spec::{Builtin, ErrorId};
 
 use super::change::{Log, Pair, Subject, Value};

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::model::{Keyword, Schema, TypeDef, is_annotation};
-use toolcat_codegen::schema::Direction;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::model::{Keyword, Schema, TypeDef, is_annotation};
+use toolcat_codegen::internal::schema::Direction;
 use toolcat_spec::validation::ASSERTED_FORMATS;
 
 /// One place in a value. It has several schemas where the branches of a union each describe it.

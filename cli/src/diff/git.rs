@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use toolcat_codegen::load::PARTS;
+use toolcat_codegen::internal::load::PARTS;
 
 use crate::failure::{Failure, Outcome};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use toolcat_codegen::model::{Catalog, ConstantValue, Tool};
+use toolcat_codegen::internal::model::{Catalog, ConstantValue, Tool};
 use toolcat_spec::{Builtin, Cost, ErrorId, Paging, PerPlan, RateLimit, Scope};
 
 use super::change::{Log, Pair, Value};

@@ -18,7 +18,7 @@ mod walk;
 
 use std::ffi::OsString;
 
-use toolcat_codegen::model::Catalog;
+use toolcat_codegen::internal::model::Catalog;
 use toolcat_spec::Locale;
 
 use self::change::{Change, Log, Pair};
@@ -79,7 +79,9 @@ impl Args {
 
     fn locale(&self, catalog: &Catalog) -> Outcome<Locale> {
         let language = match &self.language {
-            None if self.format != Format::Markdown => return Ok(toolcat_codegen::wording::english()),
+            None if self.format != Format::Markdown => {
+                return Ok(toolcat_codegen::internal::wording::english());
+            }
             None => 0,
             Some(tag) => {
                 let codes: Vec<_> = catalog.locales.iter().map(|locale| locale.code.as_str()).collect();

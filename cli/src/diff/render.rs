@@ -1,8 +1,8 @@
 //! The changes as authors, programs and clients read them.
 
-use toolcat_codegen::emit::docs::excerpts::{Run, markdown};
-use toolcat_codegen::json::Json;
-use toolcat_codegen::model::Catalog;
+use toolcat_codegen::internal::emit::docs::excerpts::{Run, markdown};
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::model::Catalog;
 
 use super::change::{Change, Subject, Value};
 use super::sentence::Speaker;

@@ -3,9 +3,9 @@
 //! Containment of the whole schemas, as the server enforces them, decides whether values break. A
 //! walk over the fields says where, and finds what containment cannot see, such as a new default.
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::model::{Catalog, Schema};
-use toolcat_codegen::schema::Direction;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::model::{Catalog, Schema};
+use toolcat_codegen::internal::schema::Direction;
 
 use super::change::{Log, Pair};
 use super::containment::keeps_all;

@@ -1,7 +1,7 @@
 //! Says a change in a language.
 
-use toolcat_codegen::emit::docs::excerpts::{Excerpts, Run};
-use toolcat_codegen::model::{Catalog, Text};
+use toolcat_codegen::internal::emit::docs::excerpts::{Excerpts, Run};
+use toolcat_codegen::internal::model::{Catalog, Text};
 use toolcat_spec::Locale;
 use toolcat_spec::locale::{Arg, Piece, pieces};
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use toolcat_codegen::model::public::{self, Public};
-use toolcat_codegen::model::{Catalog, RustOptions};
+use toolcat_codegen::internal::model::public::{self, Public};
+use toolcat_codegen::internal::model::{Catalog, RustOptions};
 use toolcat_spec::http::TokenSource;
 use toolcat_spec::{Endpoint, Period, Plan};
 

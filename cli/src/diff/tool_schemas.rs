@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::model::{Catalog, Schema, Tool};
-use toolcat_codegen::schema::{Direction, enforced, enforced_output};
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::model::{Catalog, Schema, Tool};
+use toolcat_codegen::internal::schema::{Direction, enforced, enforced_output};
 
 use super::change::{Log, Pair};
 use super::schema;

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::model::{Catalog, Tool};
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::model::{Catalog, Tool};
 use toolcat_spec::{Binding, Effect, Requirement, Unmet};
 
 use super::change::{Log, Pair, Subject, Value};
@@ -36,6 +36,7 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
             log.breaking("lane-shared");
         }
         nature(log, tool);
+        guards(log, catalogs, tool);
         tool_schemas::compare(log, catalogs, tool);
         statuses(log, catalogs, tool);
         requirements(log, catalogs, tool);
@@ -114,6 +115,15 @@ fn nature<'a>(log: &mut Log<'a>, tool: Pair<&'a Tool>) {
     if described.differs() {
         log.safe("description-changed");
     }
+}
+
+/// A further guard may refuse calls that pass today.
+fn guards(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
+    let names = catalogs
+        .zip(tool)
+        .map(|(catalog, tool)| Vec::from_iter(catalog.guards_of(tool).map(|guard| &*guard.name)));
+    let is_stricter = names.new.iter().any(|name| !names.old.contains(name));
+    log.setting("guards", names.map(|names| (!names.is_empty()).then(|| names.join(", "))), is_stricter);
 }
 
 /// Which error a status of the back end becomes.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolcat_codegen::model::{Catalog, Keyword, Schema};
+use toolcat_codegen::internal::model::{Catalog, Keyword, Schema};
 
 use super::change::Pair;
 

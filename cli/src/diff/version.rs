@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use toolcat_codegen::load::{load_texts_with_gaps, load_with_gaps};
-use toolcat_codegen::model::Catalog;
+use toolcat_codegen::internal::load::{load_texts_with_gaps, load_with_gaps};
+use toolcat_codegen::internal::model::Catalog;
 
 use super::git;
 use crate::failure::{Failure, Outcome};

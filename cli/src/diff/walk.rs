@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
-use toolcat_codegen::emit::docs::excerpts::Run;
-use toolcat_codegen::model::{Catalog, Schema};
-use toolcat_codegen::schema::Direction;
+use toolcat_codegen::internal::emit::docs::excerpts::Run;
+use toolcat_codegen::internal::model::{Catalog, Schema};
+use toolcat_codegen::internal::schema::Direction;
 
 use super::change::{Pair, Value};
 use super::containment::keeps_all;

@@ -1,12 +1,12 @@
 //! Puts the JSON Schemas together from `keys.yaml`, `keywords.yaml` and the lists that the code has.
 
 use serde_json::{Value, json};
-use toolcat_codegen::json::Json;
-use toolcat_codegen::load::{Holds, KEYWORDS};
-use toolcat_codegen::model::JsonType;
-use toolcat_codegen::report::Diagnostics;
-use toolcat_codegen::source::FileId;
-use toolcat_codegen::yaml;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::load::{Holds, KEYWORDS};
+use toolcat_codegen::internal::model::JsonType;
+use toolcat_codegen::internal::report::Diagnostics;
+use toolcat_codegen::internal::source::FileId;
+use toolcat_codegen::internal::yaml;
 use toolcat_spec::Builtin;
 use toolcat_spec::validation::ASSERTED_FORMATS;
 

@@ -26,6 +26,7 @@ manifest:
       $ref: schema
       description: The JSON Schema of the result, an object. Without it, the tool returns content blocks.
     errors: {$ref: codes, description: The error codes that the handler may return.}
+    guards: {$ref: strings, description: "The catalog's `guards` that a call must pass, in their order. The tool gets their arguments and errors."}
     http:
       description: Binds the tool to a REST back end, so that it needs no handler.
       anyOf:
@@ -269,6 +270,19 @@ catalog:
         required: [includes]
         properties:
           includes: {$ref: strings, description: The narrower scopes.}
+    guards:
+      description: Checks in Rust that run before each tool that names them, and may refuse the call at no cost.
+      type: [object, "null"]
+      additionalProperties:
+        properties:
+          description: {$ref: string, description: What the guard checks. It goes into the Rust's docs only.}
+          input:
+            description: The arguments that the guard takes, and adds to each of its tools.
+            properties:
+              type: {const: object, description: It may be left out.}
+              required: {type: array, items: {type: string}, description: The arguments that a call must have.}
+              properties: {$ref: schemas, description: The schema of each argument.}
+          errors: {$ref: codes, description: The error codes that the guard may refuse with.}
     notices:
       description: Normal results that ask for a missing argument, by code.
       type: [object, "null"]

@@ -5,8 +5,8 @@ mod document;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use toolcat_codegen::emit::File;
-use toolcat_codegen::{load, output};
+use toolcat_codegen::internal::emit::File;
+use toolcat_codegen::internal::{load, output};
 
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};

@@ -1,8 +1,8 @@
 //! Parses a JSON source within the limits on its values, and says how to mend one that is faulty.
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::report::Diagnostic;
-use toolcat_codegen::source::{FileId, Span};
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::report::Diagnostic;
+use toolcat_codegen::internal::source::{FileId, Span};
 
 use super::source_file::HOW_TO_SHRINK;
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use crate::failure::{Failure, Outcome};
 

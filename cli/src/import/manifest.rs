@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 use toolcat_spec::Effect;
 
 use super::repairs::{Repair, Repairs};

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 /// Whether two values are equal, whatever the order of their keys.
 pub fn same(a: &Json, b: &Json) -> bool {

@@ -25,7 +25,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use self::lock::Lock;
 use self::renames::Renames;
@@ -184,7 +184,7 @@ impl Args {
     ) -> Outcome {
         let changes =
             Update { target, lock, renames, force: self.force, repairs: &mut repairs }.changes(import)?;
-        let errors = toolcat_codegen::load_with(&target.folder, &changes.files).err();
+        let errors = toolcat_codegen::internal::load_with(&target.folder, &changes.files).err();
         if let Some(errors) = errors.as_ref().filter(|_| target.is_in_use()) {
             findings::show(errors);
             return Err(Failure::Error(

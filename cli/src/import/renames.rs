@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::lock::{Lock, request_line};
 use super::merge::by_key;

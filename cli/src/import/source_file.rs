@@ -6,10 +6,10 @@ use std::io::Read;
 use std::path::Path;
 
 use serde_json::value::RawValue;
-use toolcat_codegen::json::Json;
-use toolcat_codegen::report::{Diagnostic, Diagnostics, Report};
-use toolcat_codegen::source::{FileId, Sources, Span};
-use toolcat_codegen::yaml::{self, Node};
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::report::{Diagnostic, Diagnostics, Report};
+use toolcat_codegen::internal::source::{FileId, Sources, Span};
+use toolcat_codegen::internal::yaml::{self, Node};
 
 use super::json_text;
 use crate::failure::{Failure, Outcome};

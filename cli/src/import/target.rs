@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use toolcat_codegen::emit::File;
-use toolcat_codegen::json::Json;
-use toolcat_codegen::{load, output};
+use toolcat_codegen::internal::emit::File;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::{load, output};
 
 use super::merge::same;
 use super::names::{Names, catalog_name};
@@ -48,7 +48,7 @@ impl YamlFile {
         if let Some((root, text)) = text.as_deref().and_then(yaml_edit::parse).zip(text) {
             return Ok(Self { path: path.to_owned(), text, value: root.to_json() });
         }
-        toolcat_codegen::load(folder).err().iter().for_each(findings::show);
+        toolcat_codegen::internal::load(folder).err().iter().for_each(findings::show);
         Err(Failure::Error(format!("nothing was imported: mend {} first", folder.join(path).display())))
     }
 }
@@ -86,7 +86,7 @@ impl Target {
 
     /// Whether it serves tools and passes `check`, which an import must not undo.
     pub fn is_in_use(&self) -> bool {
-        !self.tools.is_empty() && toolcat_codegen::load(&self.folder).is_ok()
+        !self.tools.is_empty() && toolcat_codegen::internal::load(&self.folder).is_ok()
     }
 
     /// The file of a tool's manifest: the one that it has, or else a free one in the group.

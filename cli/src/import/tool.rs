@@ -1,6 +1,6 @@
 //! A tool between reading and writing, whatever kind of source it came from.
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 use toolcat_spec::Effect;
 
 /// A tool as its source describes it.

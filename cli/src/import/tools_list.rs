@@ -1,7 +1,7 @@
 //! Reads the tools of a saved `tools/list` answer.
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::report::Diagnostic;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::report::Diagnostic;
 use toolcat_spec::Effect;
 
 use super::source_file::{HOW_TO_SHRINK, SourceFile};

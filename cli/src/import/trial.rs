@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcat_codegen::report::{Diagnostic, Severity};
-use toolcat_codegen::yaml::Node;
-use toolcat_codegen::{Report, load_texts};
+use toolcat_codegen::internal::report::{Diagnostic, Severity};
+use toolcat_codegen::internal::yaml::Node;
+use toolcat_codegen::internal::{Report, load_texts};
 
 use super::manifest::Manifest;
 use super::repairs::{Repair, Repairs};

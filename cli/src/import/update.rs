@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::lock::{self, Lock};
 use super::merge::{Merge, same};

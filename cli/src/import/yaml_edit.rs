@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::report::Diagnostics;
-use toolcat_codegen::source::FileId;
-use toolcat_codegen::yaml::{self, Entry, Node};
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::report::Diagnostics;
+use toolcat_codegen::internal::source::FileId;
+use toolcat_codegen::internal::yaml::{self, Entry, Node};
 
 use super::merge::{by_key, same};
 use crate::yaml_text::{block, flow};

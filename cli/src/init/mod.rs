@@ -6,9 +6,9 @@ mod project;
 use std::ffi::OsString;
 use std::path::{self, PathBuf};
 
-use toolcat_codegen::emit::File;
-use toolcat_codegen::model::Catalog;
-use toolcat_codegen::output;
+use toolcat_codegen::internal::emit::File;
+use toolcat_codegen::internal::model::Catalog;
+use toolcat_codegen::internal::output;
 
 use self::origin::Origin;
 use self::project::{OPTIONAL, Project, REQUIRED};
@@ -148,7 +148,8 @@ impl Args {
     /// A catalog of one tool, and its files.
     fn starter(&self, name: &str, folder: &str) -> Outcome<(Catalog, Vec<File>)> {
         let load = |texts: &[(&str, &str)]| {
-            let loaded = toolcat_codegen::load_texts(texts).map_err(|report| findings::show(&report));
+            let loaded =
+                toolcat_codegen::internal::load_texts(texts).map_err(|report| findings::show(&report));
             loaded.map(|loaded| loaded.catalog).map_err(|()| Failure::Usage("no project was made".into()))
         };
         let root = manifest::starter_catalog(name, &self.languages);

@@ -42,7 +42,7 @@ impl Origin {
         // A macro crate can export no folder, so its name is taken to follow its neighbour's.
         let macros = spec
             .with_file_name(spec.file_name().unwrap_or_default().to_string_lossy().replace("spec", "macros"));
-        Self::folders([runtime, toolcat_codegen::BUILT_FROM.into(), macros, spec])
+        Self::folders([runtime, toolcat_codegen::internal::BUILT_FROM.into(), macros, spec])
     }
 
     /// A git URL, or the folder of a checkout.

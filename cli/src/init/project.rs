@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use toolcat_codegen::emit::{File, rust};
-use toolcat_codegen::model::{Catalog, Tool};
+use toolcat_codegen::internal::emit::{File, rust};
+use toolcat_codegen::internal::model::{Catalog, Tool};
 use toolcat_spec::Binding;
 use toolcat_spec::http::BackendSpec;
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use toolcat_codegen::emit::listing;
+use toolcat_codegen::internal::emit::listing;
 
 use super::linter::{About, Linter};
 use super::rules::{LARGE_TOOL_LIST, TOO_MANY_TOOLS, UNSERVED_TOOL};

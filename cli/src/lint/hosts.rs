@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::model::Tool;
-use toolcat_codegen::schema::published_input;
-use toolcat_codegen::source::Span;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::model::Tool;
+use toolcat_codegen::internal::schema::published_input;
+use toolcat_codegen::internal::source::Span;
 
 use super::linter::{About, Linter};
 use super::rules::{

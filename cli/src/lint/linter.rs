@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use toolcat_codegen::model::{Catalog, Exception, Tool};
-use toolcat_codegen::report::{Diagnostic, Diagnostics};
-use toolcat_codegen::source::{Sources, Span};
+use toolcat_codegen::internal::model::{Catalog, Exception, Tool};
+use toolcat_codegen::internal::report::{Diagnostic, Diagnostics};
+use toolcat_codegen::internal::source::{Sources, Span};
 use toolcat_spec::Binding;
 
 use super::places::Places;

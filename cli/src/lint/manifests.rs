@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use heck::ToSnakeCase;
-use toolcat_codegen::model::{JsonType, Schema, Tool, TypeDef};
+use toolcat_codegen::internal::model::{JsonType, Schema, Tool, TypeDef};
 use toolcat_spec::{Binding, Effect};
 
 use super::linter::{About, Linter, is_authored};

@@ -2,6 +2,7 @@
 
 mod backends;
 mod endpoints;
+mod guards;
 mod hosts;
 mod linter;
 mod manifests;
@@ -13,7 +14,7 @@ mod unused;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use toolcat_codegen::Report;
+use toolcat_codegen::internal::Report;
 
 use self::linter::Linter;
 use crate::console::{self, counted};
@@ -55,6 +56,7 @@ impl Args {
         let mut linter = Linter::new(catalog, loaded.warnings.sources());
         let expects_prices = manifests::expects_prices(&linter);
         for tool in &catalog.tools {
+            guards::check(&mut linter, tool);
             hosts::check(&mut linter, tool);
             manifests::check(&mut linter, tool, expects_prices);
         }

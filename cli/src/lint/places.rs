@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use toolcat_codegen::model::{Catalog, Tool};
-use toolcat_codegen::report::Diagnostics;
-use toolcat_codegen::source::{FileId, Sources, Span};
-use toolcat_codegen::yaml::{self, Node};
+use toolcat_codegen::internal::model::{Catalog, Tool};
+use toolcat_codegen::internal::report::Diagnostics;
+use toolcat_codegen::internal::source::{FileId, Sources, Span};
+use toolcat_codegen::internal::yaml::{self, Node};
 
 /// Where each key of a map is written.
 pub type Keys = HashMap<Arc<str>, Span>;

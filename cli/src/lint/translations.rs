@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use toolcat_codegen::load::{State, Translations};
-use toolcat_codegen::source::{FileId, Span};
+use toolcat_codegen::internal::load::{State, Translations};
+use toolcat_codegen::internal::source::{FileId, Span};
 
 use super::linter::{About, Linter, is_authored};
 use super::rules::{MISSING_TRANSLATION, STALE_TRANSLATION};

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcat_codegen::model::public::{common_errors, own_errors};
-use toolcat_codegen::model::{TypeHome, TypeId, reached};
+use toolcat_codegen::internal::model::public::{common_errors, own_errors};
+use toolcat_codegen::internal::model::{TypeHome, TypeId, reached};
 use toolcat_spec::{Builtin, ErrorId, NoticeId, Unmet};
 
 use super::linter::{About, Linter};
-use super::rules::{Rule, UNUSED_ERROR, UNUSED_QUOTA, UNUSED_TYPE};
+use super::rules::{Rule, UNUSED_ERROR, UNUSED_GUARD, UNUSED_QUOTA, UNUSED_TYPE};
 
 pub fn check(linter: &mut Linter<'_>) {
     let catalog = linter.catalog;
@@ -24,6 +24,7 @@ pub fn check(linter: &mut Linter<'_>) {
 
     let details = catalog.errors.iter().flat_map(|error| &error.details).map(|(_, schema)| schema);
     let roots = tools().flat_map(|tool| tool.output.iter().chain([&tool.input])).chain(details);
+    let roots = roots.chain(catalog.guards.iter().map(|guard| &guard.input));
     let types: HashSet<_> = reached(roots.collect(), &catalog.types).collect();
     for (at, def) in catalog.types.iter().enumerate() {
         if def.home == TypeHome::Shared && !types.contains(&TypeId(at)) {
@@ -33,6 +34,7 @@ pub fn check(linter: &mut Linter<'_>) {
 
     let mut errors = common_errors(catalog);
     errors.extend(tools().flat_map(|tool| own_errors(catalog, tool)));
+    errors.extend(catalog.guards.iter().flat_map(|guard| &guard.errors));
     errors.extend(catalog.policy.quotas.iter().map(|quota| quota.error));
     for (at, error) in catalog.errors.iter().enumerate().skip(Builtin::ALL.len()) {
         if !errors.contains(&ErrorId(at)) {
@@ -50,6 +52,16 @@ pub fn check(linter: &mut Linter<'_>) {
         if !answers.contains(&Unmet::Notice(NoticeId(at))) {
             report(UNUSED_ERROR, "notice", &notice.code, "name it under `requires` of a tool".into());
         }
+    }
+
+    let named: HashSet<_> = tools().flat_map(|tool| &tool.guards).map(|id| id.0).collect();
+    for (_, guard) in catalog.guards.iter().enumerate().filter(|(at, _)| !named.contains(at)) {
+        report(
+            UNUSED_GUARD,
+            "guard",
+            &guard.name,
+            "list it under `guards` of the tools that it protects".into(),
+        );
     }
 
     let spent: HashSet<_> = tools().flat_map(|tool| &tool.limits.spends).map(|spend| spend.quota).collect();

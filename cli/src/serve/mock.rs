@@ -5,15 +5,16 @@ use std::sync::OnceLock;
 
 use serde_json::{Map, Value};
 use toolcat::{Call, Failure, Reply, ServerBuilder};
-use toolcat_codegen::json::Json;
-use toolcat_codegen::model::{Catalog, Example, Tool};
-use toolcat_codegen::{emit, sample};
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::model::{Catalog, Example, Tool};
+use toolcat_codegen::internal::{emit, sample};
 use toolcat_spec::PagingBy;
 
 pub fn server(catalog: Catalog) -> ServerBuilder {
     let bundle = emit::bundle(&catalog);
     let mock = Mock { made: catalog.tools.iter().map(|_| OnceLock::new()).collect(), catalog };
     ServerBuilder::from_fn(bundle, move |call, arguments| std::future::ready(mock.answer(&call, &arguments)))
+        .without_guards()
 }
 
 struct Mock {

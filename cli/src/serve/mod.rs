@@ -10,10 +10,10 @@ use std::path::PathBuf;
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 use toolcat::http::Docs;
-use toolcat::program::{AccessKind, Edition, Program, Settings};
+use toolcat::program::{AccessKind, CatalogVersion, Program, Settings};
 use toolcat::{ServerBuilder, Store};
-use toolcat_codegen::emit;
-use toolcat_codegen::model::Catalog;
+use toolcat_codegen::internal::emit;
+use toolcat_codegen::internal::model::{Catalog, Tool};
 use toolcat_spec::Binding;
 
 use self::watch::Watcher;
@@ -69,7 +69,7 @@ impl Args {
         // Before the first read, so that no edit is missed.
         let watcher = watch.then(|| locate::folder_of(&catalog).map(Watcher::new)).transpose()?;
         let source = Source { catalog, mock, has_docs: !settings.stdio && settings.docs.is_none() };
-        let Edition { server, docs } = source.read()?;
+        let CatalogVersion { server, docs, .. } = source.read()?;
 
         let mut program = docs.into_iter().fold(Program::new(settings), Program::docs);
         #[cfg(feature = "opentelemetry")]
@@ -93,11 +93,11 @@ struct Source {
 }
 
 impl Source {
-    fn read(&self) -> Outcome<Edition> {
+    fn read(&self) -> Outcome<CatalogVersion> {
         let mut catalog = findings::load(&self.catalog, Format::Human)?;
         let _step = progress::step("Preparing the tools and the docs");
         if !self.mock {
-            leave_out_handlers(&mut catalog)?;
+            leave_out_rust(&mut catalog)?;
         }
         let docs = self.has_docs.then(|| site(&catalog));
         let server = match self.mock {
@@ -105,7 +105,7 @@ impl Source {
             true => mock::server(catalog).store(Store::memory()),
             false => ServerBuilder::new(emit::bundle(&catalog), (), &[]),
         };
-        Ok(Edition { server, docs })
+        Ok(CatalogVersion::new(server, docs))
     }
 }
 
@@ -115,30 +115,35 @@ fn site(catalog: &Catalog) -> Docs {
 }
 
 /// Treats the tools that need Rust as planned, and says which they are.
-fn leave_out_handlers(catalog: &mut Catalog) -> Outcome {
-    let mut names = Vec::new();
-    for tool in catalog.tools.iter_mut().filter(|tool| tool.binding == Binding::Handler && !tool.planned) {
-        tool.planned = true;
-        names.push(tool.name.clone());
+fn leave_out_rust(catalog: &mut Catalog) -> Outcome {
+    let unbound = leave_out(catalog, "without `http:`", |tool| tool.binding == Binding::Handler);
+    let guarded = leave_out(catalog, "with `guards`", |tool| !tool.guards.is_empty());
+    let lines = Vec::from_iter(unbound.into_iter().chain(guarded));
+    if lines.is_empty() {
+        return Ok(());
     }
     for endpoint in &mut catalog.endpoints {
         endpoint.tools.retain(|&tool| !catalog.tools[tool].planned);
     }
-    if names.is_empty() {
-        return Ok(());
-    }
-    let mut list = names[..names.len().min(MOST_NAMED)].join(", ");
-    if names.len() > MOST_NAMED {
-        list += &format!(" and {} more", names.len() - MOST_NAMED);
-    }
-    let message = format!(
-        "cannot serve {} without `http:`: {list}\n\
-         `--mock` answers from the examples, and `cargo run` in the project runs the Rust handlers",
-        counted(names.len(), "tool"),
-    );
+    let advice = "`--mock` answers from the examples, and `cargo run` in the project runs the Rust";
+    let message = format!("{}\n{advice}", lines.join("\n"));
     if catalog.tools.iter().all(|tool| tool.planned || !tool.is_http_bound()) {
         return Err(Failure::Error(message));
     }
     console::warning(message);
     Ok(())
+}
+
+/// Marks the served tools of one kind as planned, and gives the line that names them.
+fn leave_out(catalog: &mut Catalog, kind: &str, is_of_kind: fn(&Tool) -> bool) -> Option<String> {
+    let mut names = Vec::new();
+    for tool in catalog.tools.iter_mut().filter(|tool| is_of_kind(tool) && !tool.planned) {
+        tool.planned = true;
+        names.push(&*tool.name);
+    }
+    let mut list = names[..names.len().min(MOST_NAMED)].join(", ");
+    if names.len() > MOST_NAMED {
+        list += &format!(" and {} more", names.len() - MOST_NAMED);
+    }
+    (!names.is_empty()).then(|| format!("cannot serve {} {kind}: {list}", counted(names.len(), "tool")))
 }

@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 use std::{fs, thread};
 
 use tokio::sync::mpsc;
-use toolcat::program::Edition;
-use toolcat_codegen::load;
+use toolcat::program::CatalogVersion;
+use toolcat_codegen::internal::load;
 
 use crate::console;
 use crate::failure::{Failure, Outcome};
@@ -29,14 +29,17 @@ impl Watcher {
     }
 
     /// Reads the catalog again after each edit, and sends it on if it is good.
-    pub fn follow(mut self, read: impl Fn() -> Outcome<Edition> + Send + 'static) -> mpsc::Receiver<Edition> {
-        let (sender, editions) = mpsc::channel(1);
+    pub fn follow(
+        mut self,
+        read: impl Fn() -> Outcome<CatalogVersion> + Send + 'static,
+    ) -> mpsc::Receiver<CatalogVersion> {
+        let (sender, versions) = mpsc::channel(1);
         thread::spawn(move || {
             loop {
                 // A save or a checkout takes several steps, so the files must first come to rest.
                 self.wait_while(false);
                 self.wait_while(true);
-                match read().map(|edition| sender.blocking_send(edition).is_ok()) {
+                match read().map(|version| sender.blocking_send(version).is_ok()) {
                     Ok(true) => continue,
                     Ok(false) => return,
                     Err(Failure::Error(reason) | Failure::Usage(reason)) => console::error(reason),
@@ -45,7 +48,7 @@ impl Watcher {
                 console::warning("still serving the last good catalog");
             }
         });
-        editions
+        versions
     }
 
     fn wait_while(&mut self, changing: bool) {

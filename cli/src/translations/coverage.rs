@@ -1,7 +1,7 @@
 //! How much of a catalog each language has.
 
-use toolcat_codegen::Loaded;
-use toolcat_codegen::load::State;
+use toolcat_codegen::internal::Loaded;
+use toolcat_codegen::internal::load::State;
 
 /// A row per language.
 pub(super) fn table(loaded: &Loaded) -> String {

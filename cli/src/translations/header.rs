@@ -1,7 +1,7 @@
 //! The header of a PO file.
 
-use toolcat_codegen::po::{Entry, PoFile};
-use toolcat_codegen::wording;
+use toolcat_codegen::internal::po::{Entry, PoFile};
+use toolcat_codegen::internal::wording;
 
 /// The plural rules that differ from English, by language. Editors such as Poedit can set any other.
 const RULES: [(&str, &str); 9] = [

@@ -7,7 +7,7 @@ mod update;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use toolcat_codegen::{Loaded, load, output};
+use toolcat_codegen::internal::{Loaded, load, output};
 
 use crate::failure::{Failure, Outcome};
 use crate::{console, findings, locate, progress};

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use toolcat_codegen::Loaded;
-use toolcat_codegen::emit::File;
-use toolcat_codegen::load::{State, Unit, WORDING_PREFIX};
-use toolcat_codegen::po::{Entry, PoFile};
+use toolcat_codegen::internal::Loaded;
+use toolcat_codegen::internal::emit::File;
+use toolcat_codegen::internal::load::{State, Unit, WORDING_PREFIX};
+use toolcat_codegen::internal::po::{Entry, PoFile};
 
 use super::header;
 

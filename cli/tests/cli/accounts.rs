@@ -20,8 +20,9 @@ const TOOL: &str = "{name: search, description: Finds., credits: 2, spends: [sea
 /// The limiter of a server that runs on the desk's store.
 fn serve(desk: &Desk) -> Limiter {
     let loaded =
-        toolcat_codegen::load_texts(&[("catalog.yaml", CATALOG), ("tools/search.yaml", TOOL)]).unwrap();
-    let contract = toolcat_codegen::emit::contract(&loaded.catalog);
+        toolcat_codegen::internal::load_texts(&[("catalog.yaml", CATALOG), ("tools/search.yaml", TOOL)])
+            .unwrap();
+    let contract = toolcat_codegen::internal::emit::contract(&loaded.catalog);
     Limiter::new(contract.into(), Some(Store::open(desk.path("library.db")).unwrap()), Clock::system())
         .unwrap()
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
-use toolcat_codegen::model::Catalog;
-use toolcat_codegen::schema::{Direction, enforced, enforced_output};
+use toolcat_codegen::internal::model::Catalog;
+use toolcat_codegen::internal::schema::{Direction, enforced, enforced_output};
 use toolcat_spec::validation;
 
 use crate::harness::Desk;
@@ -177,7 +177,7 @@ impl Maker {
 fn loads(schema: &Value) -> bool {
     let manifest = json!({"name": "a", "description": "Does it.", "input": schema}).to_string();
     let files = [("catalog.yaml", "format: 1\nname: shop"), ("tools/a.yaml", &manifest)];
-    !manifest.contains("allOf") || toolcat_codegen::load_texts(&files).is_ok()
+    !manifest.contains("allOf") || toolcat_codegen::internal::load_texts(&files).is_ok()
 }
 
 fn name(at: usize) -> String {
@@ -190,7 +190,7 @@ fn catalog(desk: &Desk, folder: &str, key: &str, schemas: impl Iterator<Item = V
         let manifest = json!({"name": name(at), "description": "Does it.", key: schema});
         desk.write(&format!("{folder}/tools/{at}.yaml"), manifest.to_string());
     }
-    toolcat_codegen::load(desk.path(folder)).unwrap().catalog
+    toolcat_codegen::internal::load(desk.path(folder)).unwrap().catalog
 }
 
 fn safe_changes_break_no_value(direction: Direction, seed: u64) {

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use toolcat_codegen::load::{self, KEYWORDS};
-use toolcat_codegen::report::Diagnostics;
-use toolcat_codegen::source::FileId;
-use toolcat_codegen::yaml;
+use toolcat_codegen::internal::load::{self, KEYWORDS};
+use toolcat_codegen::internal::report::Diagnostics;
+use toolcat_codegen::internal::source::FileId;
+use toolcat_codegen::internal::yaml;
 use toolcat_spec::validation::jsonschema;
 
 use crate::harness::Desk;

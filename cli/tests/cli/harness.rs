@@ -10,9 +10,9 @@ use std::thread::JoinHandle;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use toolcat_codegen::report::Diagnostics;
-use toolcat_codegen::source::FileId;
-use toolcat_codegen::yaml;
+use toolcat_codegen::internal::report::Diagnostics;
+use toolcat_codegen::internal::source::FileId;
+use toolcat_codegen::internal::yaml;
 
 /// The `toolcat` command, to be run in `folder`.
 pub fn toolcat(folder: &Path) -> Command {

@@ -245,7 +245,7 @@ fn names_become_legal_distinct_and_stable() {
         let tools: Value = sources.map(|name| json!({"name": name})).collect();
         desk.import(&tools, "").exits(0);
         desk.import(&tools, "").exits(0).says("unchanged");
-        let tools = toolcat_codegen::load(desk.path("shop")).unwrap().catalog.tools;
+        let tools = toolcat_codegen::internal::load(desk.path("shop")).unwrap().catalog.tools;
         tools
             .into_iter()
             .map(|tool| (tool.description.source, tool.name))

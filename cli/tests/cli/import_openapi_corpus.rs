@@ -53,11 +53,12 @@ async fn prism_accepts_the_requests_of_every_operation() {
     let mut faults = String::new();
     for (file, operations) in DOCUMENTS {
         let name = import(folder.path(), file, operations);
-        let mut catalog = toolcat_codegen::load(folder.path().join("catalog").join(&name)).unwrap().catalog;
+        let mut catalog =
+            toolcat_codegen::internal::load(folder.path().join("catalog").join(&name)).unwrap().catalog;
         // The caller's name tells Prism's log which tool a request is from.
         catalog.backends[0].identity = true;
         let prism = NodeServer::start("prism.ts", shared("corpus/openapi").join(file));
-        let builder = ServerBuilder::new(toolcat_codegen::emit::bundle(&catalog), (), &[]);
+        let builder = ServerBuilder::new(toolcat_codegen::internal::emit::bundle(&catalog), (), &[]);
         let server = builder.backend(Backend::new(&prism.url)).build().unwrap();
 
         let mut tools = server.client().list_tools().await.unwrap();
@@ -67,7 +68,8 @@ async fn prism_accepts_the_requests_of_every_operation() {
         let mut errors = HashMap::new();
         for (cases, tool) in node("cases.ts", [list].into_iter()).iter().zip(&catalog.tools) {
             let client = server.client().with_caller(Caller::new(&*tool.name, ""));
-            let least = toolcat_codegen::sample::input(&catalog, tool).map(|input| input.to_value());
+            let least =
+                toolcat_codegen::internal::sample::input(&catalog, tool).map(|input| input.to_value());
             for arguments in least.iter().chain(cases["valid"].as_array().unwrap().iter().take(8)) {
                 let result = client.call(&tool.name, arguments.clone()).await.unwrap();
                 errors.entry(tool.name.clone()).or_insert(result.error_code().map(str::to_owned));

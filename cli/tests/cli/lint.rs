@@ -72,6 +72,13 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ),
     ("unbounded-result", "", "+output: {properties: {a: {type: array}}}", "find.yaml:4:23"),
     ("unpriced-tool", "plans: {free: {credits: {monthly: 5}}}", "+", "find.yaml:1:7"),
+    (
+        "unguarded-argument",
+        "guards: {member: {input: {properties: {card: {type: string}}}}}\nlint: {allow: [unused-guard]}",
+        "+input: {properties: {card: {type: string, description: A.}}}",
+        "find.yaml:4:28",
+    ),
+    ("unused-guard", "guards: {member: {}}", "+", "catalog.yaml:3:10"),
     ("unused-type", "types: {Node: {properties: {next: {$ref: Node}}}}", "+", "catalog.yaml:3:9"),
     ("unused-error", "errors: {GONE: {message: It is gone.}}", "+", "catalog.yaml:3:10"),
     ("unused-error", "notices: {SEND: {message: Send it.}}", "+", "catalog.yaml:3:11"),

@@ -118,7 +118,7 @@ fn every_example_response_of_github_replays_as_a_success() {
     let document = repo_root().join("tests/node/node_modules/@octokit/openapi/generated/api.github.com.json");
     Ended::of(toolcat(&desk.path("")).arg("import").arg(&document).args(["--out", "shop"])).exits(0);
 
-    let catalog = toolcat_codegen::load(desk.path("shop")).unwrap().catalog;
+    let catalog = toolcat_codegen::internal::load(desk.path("shop")).unwrap().catalog;
     let tools = catalog.tools.iter().map(|tool| {
         let Binding::Http(http) = &tool.binding else { panic!("{} is not bound", tool.name) };
         let path = String::from_iter(http.path.iter().map(|piece| match piece {
@@ -126,7 +126,8 @@ fn every_example_response_of_github_replays_as_a_success() {
             PathPiece::Placeholder(parameter) => format!("{{{}}}", parameter.name),
         }));
         let request = format!("{} {path}", http.method);
-        let arguments = toolcat_codegen::sample::input(&catalog, tool).map(|input| input.to_value());
+        let arguments =
+            toolcat_codegen::internal::sample::input(&catalog, tool).map(|input| input.to_value());
         json!({"name": tool.name, "request": request, "arguments": arguments, "result": http.result})
     });
     desk.write("tools.json", Value::from_iter(tools).to_string());

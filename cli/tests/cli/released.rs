@@ -34,11 +34,11 @@ fn desk() -> Desk {
 
 /// Serves the release's catalog from its store, an hour after the crash. It gives `ada`'s use of her limits.
 async fn resume(store: Store, kind: &str) -> Value {
-    let catalog = toolcat_codegen::load(released("catalog")).unwrap().catalog;
+    let catalog = toolcat_codegen::internal::load(released("catalog")).unwrap().catalog;
     let clock = Clock::manual("2027-01-02T12:08:00Z".parse::<jiff::Timestamp>().unwrap().try_into().unwrap());
     store.set_clock(clock.clone());
     assert_eq!(store.plans().await.unwrap().unwrap(), ["deck", "cabin"]);
-    let contract = toolcat_codegen::emit::contract(&catalog);
+    let contract = toolcat_codegen::internal::emit::contract(&catalog);
     let limiter = Limiter::new(contract.into(), Some(store.clone()), clock).unwrap();
 
     let tokens: Value = serde_json::from_slice(&fs::read(released("tokens.json")).unwrap()).unwrap();

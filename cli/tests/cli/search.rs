@@ -21,9 +21,10 @@ fn the_list_is_small_and_a_search_finds_the_right_tool_among_all_real_ones() {
         }
     }
     desk.write("shop/catalog.yaml", desk.read("shop/catalog.yaml") + "endpoints: {mcp: {discovery: true}}\n");
-    let catalog = toolcat_codegen::load(desk.path("shop")).unwrap().catalog;
+    let catalog = toolcat_codegen::internal::load(desk.path("shop")).unwrap().catalog;
     let unused = async |_, _| unreachable!("no tool is called");
-    let server = ServerBuilder::from_fn(toolcat_codegen::emit::bundle(&catalog), unused).build().unwrap();
+    let server =
+        ServerBuilder::from_fn(toolcat_codegen::internal::emit::bundle(&catalog), unused).build().unwrap();
     assert_eq!(server.contract().endpoints[0].tools.len(), 1157);
 
     let (client, runtime) = (server.client(), tokio::runtime::Builder::new_current_thread().build().unwrap());

@@ -41,7 +41,9 @@ fn spans_follow_the_conventions_and_the_clients_trace() {
     let catalog = "format: 1\nname: shop\nendpoints: {mcp: {discovery: true}}\n";
     let files =
         [("catalog.yaml", catalog), FILES[1], ("tools/wipe.yaml", "name: wipe\ndescription: Wipes.\n")];
-    let bundle = toolcat_codegen::emit::bundle(&toolcat_codegen::load_texts(&files).unwrap().catalog);
+    let bundle = toolcat_codegen::internal::emit::bundle(
+        &toolcat_codegen::internal::load_texts(&files).unwrap().catalog,
+    );
     let server = ServerBuilder::from_fn(bundle, |_, _| async {
         tokio::task::yield_now().await;
         global::tracer("app").in_span("query", |_| Ok(Reply::Content("noted".into())))

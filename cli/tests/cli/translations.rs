@@ -110,7 +110,8 @@ fn with_a_fifth_language() -> Desk {
     desk.write("shop/catalog.yaml", "format: 1\nname: shop\nlanguages: [en, es, pl]\ntranslations: strict\n");
     desk.run("translations update shop").exits(0);
     let text = desk.read("shop/locales/pl.po");
-    let mut po = toolcat_codegen::po::parse(Default::default(), &text, &mut Default::default()).unwrap();
+    let mut po =
+        toolcat_codegen::internal::po::parse(Default::default(), &text, &mut Default::default()).unwrap();
     for entry in po.entries.iter_mut().filter(|entry| !entry.is_header()) {
         entry.translations.fill(format!("ż{}", entry.source));
     }

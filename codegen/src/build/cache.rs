@@ -118,8 +118,8 @@ fn take_list<'r>(record: &mut &'r [u8]) -> Option<Vec<&'r [u8]>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Loaded;
     use crate::emit::Outputs;
+    use crate::load::{Loaded, load_texts};
 
     const CATALOG: &str = "format: 1\nname: library\nlanguages: [en, uk]\nplans: {free: {}}\naccount_tool: me\n\
         endpoints: {mcp: {}, staff: {tags: [staff]}}\ntypes: {Book: {properties: {title: {type: string}}}}\n\
@@ -133,7 +133,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let wanted = Wanted { bundle: true, published: true };
         for files in [before, &[before, &[edit]].concat()] {
-            let Loaded { catalog, warnings, .. } = crate::load_texts(files).unwrap();
+            let Loaded { catalog, warnings, .. } = load_texts(files).unwrap();
             let cache =
                 Cache::open(folder.path().join("cache"), &catalog, warnings.sources(), wanted).unwrap();
             let kept = Outputs::of(&catalog, wanted, &|tool, make| cache.get_or_make(tool, make));

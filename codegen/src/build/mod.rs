@@ -1,12 +1,14 @@
 //! The entry point for build scripts.
 
 mod cache;
+mod error;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use self::cache::Cache;
-use crate::emit::{Outputs, Wanted};
+pub use self::error::BuildError;
+use crate::emit::{Outputs, SITE_ARCHIVE, Wanted};
 use crate::{load, output};
 
 /// Generates a catalog from `build.rs`.
@@ -19,12 +21,13 @@ use crate::{load, output};
 pub struct Build {
     catalog: PathBuf,
     export: Option<PathBuf>,
+    embeds_site: bool,
 }
 
 impl Build {
     /// The catalog in this folder, from the package's root.
     pub fn new(catalog: impl Into<PathBuf>) -> Self {
-        Self { catalog: catalog.into(), export: None }
+        Self { catalog: catalog.into(), export: None, embeds_site: false }
     }
 
     /// Also keeps the tool list, the Rust and the docs up to date in this folder. That is skipped
@@ -33,23 +36,31 @@ impl Build {
         Self { export: Some(folder.into()), ..self }
     }
 
+    /// Puts the catalog's site in the program, whose HTTP service then serves it at `/docs`.
+    pub fn embed_site(self) -> Self {
+        Self { embeds_site: true, ..self }
+    }
+
     /// Writes what `toolcat::include_catalog!` includes. On an error, it prints what
     /// `toolcat check` would and fails the build, and the last output stays whole.
     pub fn run(self) {
         if let Err(error) = self.try_run() {
-            eprint!("{error}");
+            eprintln!("{error}");
             std::process::exit(1);
         }
     }
 
-    fn try_run(&self) -> Result<(), String> {
+    /// Like [`Self::run`], for a build script that handles the error itself.
+    ///
+    /// # Errors
+    ///
+    /// If the catalog has errors, a file cannot be written, or this is not a build script.
+    pub fn try_run(self) -> Result<(), BuildError> {
         let out_dir = env::var_os("OUT_DIR").map(PathBuf::from);
-        let out_dir = out_dir.ok_or(
-            "error: OUT_DIR is not set: `Build` is for build.rs; elsewhere use `toolcat generate`\n",
-        )?;
+        let out_dir = out_dir.ok_or(BuildError::NoOutDir)?;
         self.watch(&out_dir);
         let load::Loaded { catalog, warnings, .. } =
-            load::load(&self.catalog).map_err(|report| report.to_string())?;
+            load::load(&self.catalog).map_err(|report| BuildError::Catalog(report.to_string()))?;
         // Each line gets the prefix, so no text of a manifest can be an instruction to Cargo.
         for line in warnings.to_string().split(['\n', '\r']).filter(|line| !line.is_empty()) {
             println!(
@@ -59,7 +70,7 @@ impl Build {
         }
 
         let export = self.export.as_ref().filter(|_| may_write_to_source_tree());
-        let wanted = Wanted { bundle: true, published: export.is_some() };
+        let wanted = Wanted { bundle: true, published: export.is_some() || self.embeds_site };
         let cache = Cache::open(
             out_dir.join("toolcat-cache").join(&catalog.name),
             &catalog,
@@ -72,7 +83,16 @@ impl Build {
                 None => make(),
             });
 
-        let failed = |error: output::Error| format!("error: {error}\n");
+        if self.embeds_site {
+            let site =
+                published.iter().filter_map(|file| Some((file.path.strip_prefix("site/")?, &*file.bytes)));
+            let archive =
+                bundle.iter_mut().find(|file| file.path == SITE_ARCHIVE).expect("a bundle has this file");
+            archive.bytes = toolcat_spec::archive::pack(site);
+        }
+
+        let failed =
+            |error: output::Error| BuildError::Write { message: error.to_string(), source: error.cause };
         if let Some(folder) = export {
             published.extend(rust.iter().cloned());
             match output::write(folder, &published) {

@@ -11,6 +11,9 @@ use crate::schema::{self, Direction};
 /// The phrases that a server needs. The others are for docs.
 const SERVER_PHRASES: [&str; 3] = ["invalid.", "number.", "unit."];
 
+/// The file of a bundle that holds the site. It is empty unless the build embeds the site.
+pub(crate) const SITE_ARCHIVE: &str = "bundle/site.bin";
+
 /// The catalog as the runtime takes it.
 pub fn bundle(catalog: &Catalog) -> Bundle {
     let tools: Vec<_> = served(catalog).collect();
@@ -37,6 +40,7 @@ pub(super) fn assemble(catalog: &Catalog, lines: &[String]) -> Bundle {
         inputs: column(0, "\n").into(),
         outputs: column(1, "\n").into(),
         listings: (0..languages).map(|language| format!("[{}]", column(2 + language, ",")).into()).collect(),
+        site: &[],
     }
 }
 
@@ -45,7 +49,8 @@ pub fn bundle_files(catalog: &Catalog, bundle: Bundle) -> Vec<File> {
     let names = ["contract.json", "inputs.jsonl", "outputs.jsonl"].map(str::to_owned).into_iter();
     let names = names.chain(catalog.locales.iter().map(|locale| format!("tools.{}.json", locale.code)));
     let texts = [bundle.contract, bundle.inputs, bundle.outputs].into_iter().chain(bundle.listings);
-    names.zip(texts).map(|(name, text)| File::new(format!("bundle/{name}"), text.into_owned())).collect()
+    let files = names.zip(texts).map(|(name, text)| File::new(format!("bundle/{name}"), text.into_owned()));
+    files.chain([File::new(SITE_ARCHIVE, bundle.site)]).collect()
 }
 
 fn contract_json(catalog: &Catalog) -> String {
@@ -94,6 +99,11 @@ pub fn contract(catalog: &Catalog) -> Contract {
             ..endpoint.clone()
         })),
         backends: catalog.backends.clone(),
+        guard_arguments: (catalog.guards.iter())
+            .map(|guard| {
+                (guard.name.clone(), guard.arguments().iter().map(|(name, _)| name.clone()).collect())
+            })
+            .collect(),
         tools: served(catalog).map(|tool| server_tool(catalog, tool)).collect(),
     }
 }
@@ -122,6 +132,7 @@ fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
         effect: tool.effect,
         idempotent: tool.idempotent,
         scopes: tool.scopes.clone(),
+        guards: catalog.guards_of(tool).map(|guard| guard.name.clone()).collect(),
         errors: tool.errors.clone(),
         id_arguments: tool.id_arguments(&catalog.types),
         limits: tool.limits.clone(),

@@ -7,6 +7,7 @@ pub mod listing;
 pub mod rust;
 
 pub(crate) use assemble::{Outputs, ToolOutput, Wanted};
+pub(crate) use bundle::SITE_ARCHIVE;
 pub use bundle::{bundle, bundle_files, contract};
 
 use crate::model::Catalog;

@@ -11,7 +11,7 @@ use super::scopes::read_hierarchy;
 use super::tool::Manifest;
 use super::tool_limits::{DEFAULTS_KEYS, NamedLanes, Settings};
 use super::{check, endpoints};
-use crate::model::{Catalog, Notice, RustOptions, Schema, Tool};
+use crate::model::{Catalog, Guard, Notice, RustOptions, Schema, Tool};
 use crate::source::Sources;
 use crate::yaml::{self, Node};
 
@@ -38,6 +38,7 @@ pub(super) const KEYS: &[&str] = &[
     "account_tool",
     "scopes",
     "errors",
+    "guards",
     "code_case",
     "notices",
     "types",
@@ -57,6 +58,7 @@ pub(super) struct Loader {
     pub expansion: Expansion,
     pub errors: Errors,
     pub notices: Vec<Notice>,
+    pub guards: Vec<Guard>,
     pub backends: Vec<Backend>,
     pub limits: TitledPolicy,
     pub named_lanes: NamedLanes,
@@ -96,6 +98,7 @@ impl Loader {
             defaults: defaults.map_or_else(Settings::default, |fields| {
                 Settings::default().overridden(&mut reader, &fields)
             }),
+            guards: Vec::new(),
             named_lanes: NamedLanes::new(),
             matched_values: Vec::new(),
             expansion: Expansion::default(),
@@ -104,6 +107,7 @@ impl Loader {
             errors,
         };
         loader.check_references(0, &mut Schema::default());
+        loader.read_guards(fields.get("guards"));
         loader
     }
 
@@ -125,9 +129,25 @@ impl Loader {
 
     /// Runs the checks that span files. The catalog is sound only if there are no errors.
     pub fn finish(mut self, fields: &Fields<'_>, mut manifests: Vec<Manifest>) -> (Catalog, Reader) {
-        manifests.iter_mut().for_each(|manifest| self.bind(manifest));
-        let Self { mut reader, types, errors, notices, backends, limits, defaults, matched_values, .. } =
-            self;
+        for manifest in &mut manifests {
+            self.bind(manifest);
+            let Tool { guards, errors, .. } = &mut manifest.tool;
+            for error in guards.iter().flat_map(|id| &self.guards[id.0].errors) {
+                errors.extend((!errors.contains(error)).then_some(error));
+            }
+        }
+        let Self {
+            mut reader,
+            types,
+            errors,
+            notices,
+            guards,
+            backends,
+            limits,
+            defaults,
+            matched_values,
+            ..
+        } = self;
         check::distinct_names(&mut reader, &manifests);
         manifests.sort_by(|a, b| a.tool.name.cmp(&b.tool.name));
         let groups = groups(&mut reader, fields.get("groups"), &mut manifests);
@@ -162,6 +182,7 @@ impl Loader {
             quota_titles: limits.quota_titles,
             errors: errors.finish(&mut reader),
             notices,
+            guards,
             types: types.defs,
             rust: rust_options(&mut reader, fields.get("rust")),
             lint: reader.optional(fields, "lint", Reader::catalog_lint).unwrap_or_default(),

@@ -7,6 +7,7 @@ mod errors;
 mod files;
 mod folder;
 mod groups;
+mod guards;
 mod http;
 mod languages;
 mod lint;
@@ -139,6 +140,7 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     let guides;
     (catalog.site, guides) = files.site(&mut reader, fields.get("site"));
     translations.apply(&mut reader, &mut catalog);
+    guards::share_translations(&mut catalog);
     let modes = [("fallback", false), ("strict", true)];
     let strict = fields.get("translations").filter(|node| reader.choice(node, &modes) == Some(true));
     // A faulty text is not also reported as untranslated.

@@ -3,14 +3,15 @@
 
 use toolcat_spec::pointer::escape;
 
-use crate::model::{Catalog, Keyword, Schema, Text, TypeHome};
+use crate::model::{Catalog, Guard, Keyword, Schema, Text, TypeHome};
+use crate::source::Span;
 
 /// Takes a text's key, the text, and whether it is a template with placeholders.
 pub(super) type Visit<'a> = &'a mut dyn FnMut(String, &mut Text, bool);
 
 /// Visits each text that the catalog's own files hold.
 pub(super) fn each_text(catalog: &mut Catalog, visit: Visit<'_>) {
-    let mut walk = Walk { path: String::new(), visit };
+    let mut walk = Walk { path: String::new(), visit, skipped: Vec::new() };
     walk.texts([("title", &mut catalog.title), ("description", &mut catalog.description)]);
     walk.texts([("instructions", &mut catalog.instructions)]);
     for group in &mut catalog.groups {
@@ -36,6 +37,11 @@ pub(super) fn each_text(catalog: &mut Catalog, visit: Visit<'_>) {
     for notice in &mut catalog.notices {
         walk.under(&["notices", &notice.code], |walk| walk.text("message", &mut notice.message, true));
     }
+    for guard in &mut catalog.guards {
+        walk.schema(&["guards", &guard.name, "input"], &mut guard.input);
+    }
+    // A tool's copy of a guard's argument is translated once, with the guard.
+    walk.skipped = catalog.guards.iter().flat_map(Guard::arguments).map(|(_, schema)| schema.span).collect();
     for tool in &mut catalog.tools {
         walk.under(&["tools", &tool.name], |walk| {
             walk.texts([("title", &mut tool.title)]);
@@ -56,6 +62,7 @@ pub(super) fn each_text(catalog: &mut Catalog, visit: Visit<'_>) {
             }
         });
     }
+    walk.skipped.clear();
     for def in &mut catalog.types {
         match &def.home {
             TypeHome::Shared => walk.schema(&["types", &def.name], &mut def.schema),
@@ -72,6 +79,8 @@ pub(super) fn each_text(catalog: &mut Catalog, visit: Visit<'_>) {
 struct Walk<'a> {
     path: String,
     visit: Visit<'a>,
+    /// The schemas to pass over, by where they are written.
+    skipped: Vec<Span>,
 }
 
 impl Walk<'_> {
@@ -99,6 +108,9 @@ impl Walk<'_> {
     }
 
     fn schema(&mut self, steps: &[&str], schema: &mut Schema) {
+        if self.skipped.contains(&schema.span) {
+            return;
+        }
         self.under(steps, |walk| {
             for (keyword, value) in &mut schema.keywords {
                 match value {

@@ -17,6 +17,7 @@ const KEYS: &[&str] = &[
     "input",
     "output",
     "errors",
+    "guards",
     "http",
     "examples",
     "status",
@@ -95,6 +96,7 @@ impl Loader {
             self.object(fields.get("input"), TypeHome::Input(name.clone()), exact).unwrap_or(no_arguments);
         let input_types = first_input_type..self.types.defs.len();
         self.close_root(&mut input);
+        let guards = self.apply_guards(fields.get("guards"), &mut input);
         let mut output = self.object(fields.get("output"), TypeHome::Output(name.clone()), exact);
 
         let stated_effect =
@@ -128,6 +130,7 @@ impl Loader {
             idempotent: effect == Effect::Read
                 || annotations.contains(&("idempotentHint".into(), true.into())),
             scopes: settings.scopes,
+            guards,
             limits,
             work_unit: settings.work_unit,
             constants: self.reader.constants(fields.get("constants")),
@@ -147,7 +150,7 @@ impl Loader {
     }
 
     /// An input or output schema, whose root is an object.
-    fn object(&mut self, node: Option<&Node>, home: TypeHome, exact: bool) -> Option<Schema> {
+    pub(super) fn object(&mut self, node: Option<&Node>, home: TypeHome, exact: bool) -> Option<Schema> {
         let node = node.filter(|node| !node.is_null())?;
         let first_local = self.types.defs.len();
         let mut schema = SchemaReader::read(&mut self.reader, &mut self.types, node, home, exact);
@@ -171,7 +174,7 @@ impl Loader {
     }
 
     /// An input that lists no arguments takes none, unless it says otherwise.
-    fn close_root(&self, input: &mut Schema) {
+    pub(super) fn close_root(&self, input: &mut Schema) {
         input.set("type", Keyword::Value("object".into()));
         let says_more =
             |part: &&Schema| part.get("properties").is_some() || part.states_extra_keys() || part.exact;
@@ -180,7 +183,7 @@ impl Loader {
         }
     }
 
-    fn declared_errors(&mut self, node: Option<&Node>) -> Vec<ErrorId> {
+    pub(super) fn declared_errors(&mut self, node: Option<&Node>) -> Vec<ErrorId> {
         let mut ids = Vec::new();
         for item in one_or_many(node) {
             ids.extend(

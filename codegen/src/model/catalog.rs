@@ -46,6 +46,8 @@ pub struct Catalog {
     pub errors: Vec<ErrorDef>,
     /// Every notice.
     pub notices: Vec<Notice>,
+    /// Every guard.
+    pub guards: Vec<Guard>,
     /// Everything that a `$ref` can reach.
     pub types: Vec<TypeDef>,
     /// Its choices of Rust types.
@@ -73,6 +75,11 @@ impl Catalog {
     /// The position of the tool with this name.
     pub(crate) fn tool_position(&self, name: &str) -> Option<usize> {
         self.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).ok()
+    }
+
+    /// The guards of a tool, in the order that they run.
+    pub fn guards_of(&self, tool: &Tool) -> impl Iterator<Item = &Guard> {
+        tool.guards.iter().map(|id| &self.guards[id.0])
     }
 
     /// What a `$ref` reaches.
@@ -139,6 +146,32 @@ pub struct Notice {
     pub message: Text,
     /// A page where a person can supply what is missing.
     pub url: Option<String>,
+}
+
+/// A position in the catalog's guards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GuardId(pub usize);
+
+/// A check in Rust that runs before each tool that names it.
+#[derive(Clone, Debug)]
+pub struct Guard {
+    /// An ASCII letter, then letters, digits, `_` and `-`.
+    pub name: String,
+    /// Where the name is written.
+    pub span: Span,
+    /// What it checks, for its Rust module. It is not published.
+    pub description: Option<String>,
+    /// An object with only `properties` and `required`.
+    pub input: Schema,
+    /// The errors that it may refuse with.
+    pub errors: Vec<ErrorId>,
+}
+
+impl Guard {
+    /// The arguments that it adds to a tool.
+    pub fn arguments(&self) -> &[(String, Schema)] {
+        self.input.map("properties")
+    }
 }
 
 /// A folder of manifests.

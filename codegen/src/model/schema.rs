@@ -215,6 +215,35 @@ impl Schema {
         }
     }
 
+    pub(crate) fn properties_mut(&mut self) -> Option<&mut Vec<(String, Schema)>> {
+        match self.keywords.iter_mut().find(|entry| entry.0 == "properties")? {
+            (_, Keyword::Map(schemas)) => Some(schemas),
+            _ => None,
+        }
+    }
+
+    /// Whether both have the same keywords in the same order, but for titles and descriptions.
+    pub(crate) fn is_written_like(&self, other: &Self) -> bool {
+        let outline = |root: &Self| {
+            let mut outline = Vec::new();
+            root.walk(&mut |schema| {
+                for (keyword, value) in &schema.keywords {
+                    let value = match value {
+                        Keyword::Text(_) => continue,
+                        Keyword::Value(value) => value.clone(),
+                        Keyword::Ref(id) => (id.0 as u64).into(),
+                        Keyword::Map(named) => Json::array(named.iter().map(|entry| entry.0.as_str())),
+                        Keyword::Schema(_) | Keyword::List(_) => Json::Null,
+                    };
+                    outline.push((keyword.clone(), value));
+                }
+                outline.push((String::new(), schema.is_false.into()));
+            });
+            outline
+        };
+        outline(self) == outline(other)
+    }
+
     /// What its `$ref` reaches.
     pub fn reference(&self) -> Option<TypeId> {
         match self.get("$ref")? {

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use toolcat_spec::{Binding, Effect, ErrorId, ToolLimits};
 
-use super::{Exception, Schema, Text, TypeDef};
+use super::{Exception, GuardId, Schema, Text, TypeDef};
 use crate::json::Json;
 use crate::source::Span;
 
@@ -43,13 +43,15 @@ pub struct Tool {
     pub idempotent: bool,
     /// The scopes that a token needs.
     pub scopes: Vec<String>,
+    /// The guards that a call must pass, in their order.
+    pub guards: Vec<GuardId>,
     /// Its limits and price, with the catalog's defaults applied.
     pub limits: ToolLimits,
     /// What a unit of work is, if its cost depends on the work: "page" in "2 credits per page".
     pub work_unit: Option<Text>,
     /// Figures that its handler and its docs share.
     pub constants: Vec<Constant>,
-    /// Its arguments: an object, with the paging arguments added.
+    /// Its arguments: an object, with those of its guards and its paging added.
     pub input: Schema,
     /// The positions in the catalog's types of those that its input defines.
     pub input_types: Range<usize>,
@@ -57,7 +59,7 @@ pub struct Tool {
     pub output: Option<Schema>,
     /// Whether its input schema is published as written, not in the form that most hosts take.
     pub published_as_written: bool,
-    /// The errors that its handler or its back end may give. Each has `builtin: None`, or else no details.
+    /// The errors that its handler, its back end or its guards may give. Each has `builtin: None`, or else no details.
     pub errors: Vec<ErrorId>,
     /// Calls that fit its schemas.
     pub examples: Vec<Example>,

@@ -1,6 +1,6 @@
 //! Each kind of fault in `http` or `backend` gives one finding, at the text at fault, with its fix.
 
-use toolcat_codegen::load_texts;
+use toolcat_codegen::internal::load_texts;
 use toolcat_spec::Binding;
 
 use crate::{HEAD, assert_one, load_one};

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use toolcat_codegen::{emit, load, load_texts};
+use toolcat_codegen::internal::{emit, load, load_texts};
 use toolcat_spec::Bundle;
 
 use crate::{HEAD, assert_one, load_one};
@@ -22,7 +22,7 @@ input:
     author: {type: [string, \"null\"], maxLength: 40}
 ";
 
-fn bundle_of(files: &[(&str, &[u8])]) -> Result<String, toolcat_codegen::Report> {
+fn bundle_of(files: &[(&str, &[u8])]) -> Result<String, toolcat_codegen::internal::Report> {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("tools")).unwrap();
     fs::write(folder.path().join("catalog.yml"), HEAD).unwrap();

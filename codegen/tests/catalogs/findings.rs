@@ -1,7 +1,7 @@
 //! Each kind of fault gives one finding, at the text at fault, with its fix.
 
-use toolcat_codegen::load_texts;
-use toolcat_codegen::report::Format;
+use toolcat_codegen::internal::load_texts;
+use toolcat_codegen::internal::report::Format;
 
 use crate::{HEAD, assert_one, findings, load_one};
 

@@ -9,7 +9,7 @@ mod output;
 mod schemas;
 mod translations;
 
-use toolcat_codegen::{Loaded, Report, load_texts};
+use toolcat_codegen::internal::{Loaded, Report, load_texts};
 
 const HEAD: &str = "format: 1\nname: library\n";
 

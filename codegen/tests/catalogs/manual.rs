@@ -1,6 +1,6 @@
 //! The manual's examples of manifests.
 
-use toolcat_codegen::{emit, load_texts};
+use toolcat_codegen::internal::{emit, load_texts};
 
 const MANUAL: &str = include_str!("../../../docs/manifests.md");
 

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
-use toolcat_codegen::report::Format;
-use toolcat_codegen::{emit, load_texts};
+use toolcat_codegen::internal::report::Format;
+use toolcat_codegen::internal::{emit, load_texts};
 use toolcat_spec::validation;
 
 use crate::{manual, translations};

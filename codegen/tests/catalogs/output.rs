@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use toolcat_codegen::emit::File;
-use toolcat_codegen::output::{Changes, stale, write};
+use toolcat_codegen::internal::emit::File;
+use toolcat_codegen::internal::output::{Changes, stale, write};
 
 fn files(paths: &[&str], text: &str) -> Vec<File> {
     paths.iter().map(|path| File::new(*path, text)).collect()

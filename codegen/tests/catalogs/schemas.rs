@@ -1,7 +1,7 @@
 //! What is published to clients, and what is enforced.
 
 use serde_json::{Value, json};
-use toolcat_codegen::emit;
+use toolcat_codegen::internal::emit;
 use toolcat_spec::envelope::{self, Occurrence};
 use toolcat_spec::{Builtin, Contract, validation};
 

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use toolcat_codegen::load::State;
-use toolcat_codegen::{Loaded, Report, load_texts};
+use toolcat_codegen::internal::load::State;
+use toolcat_codegen::internal::{Loaded, Report, load_texts};
 use toolcat_spec::locale::Arg;
 
 use crate::{HEAD, assert_one, findings};

@@ -1,6 +1,6 @@
 //! The sentences that a description gains.
 
-use toolcat_codegen::emit::docs::description;
+use toolcat_codegen::internal::emit::docs::description;
 
 use crate::with_tool;
 

@@ -8,8 +8,8 @@ mod strangers;
 
 use std::collections::BTreeMap;
 
-use toolcat_codegen::model::Catalog;
-use toolcat_codegen::{Loaded, Report, emit, load_texts};
+use toolcat_codegen::internal::model::Catalog;
+use toolcat_codegen::internal::{Loaded, Report, emit, load_texts};
 
 const HEAD: &str = "format: 1\nname: library\nlanguages: [en, bg, es, uk]\n";
 const LANGUAGES: [&str; 4] = ["en", "bg", "es", "uk"];

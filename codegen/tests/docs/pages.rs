@@ -78,7 +78,7 @@ fn a_text_that_is_not_translated_is_marked_and_no_other() {
 #[test]
 fn a_language_without_wording_says_so() {
     let files = [("catalog.yaml", "format: 1\nname: library\nlanguages: [en, de]")];
-    let docs = docs(&sound(toolcat_codegen::load_texts(&files)));
+    let docs = docs(&sound(toolcat_codegen::internal::load_texts(&files)));
     assert_has(&docs["site/de/index.html"], &["is not translated yet", "English (de)"]);
     assert_lacks(&docs["site/en/index.html"], &["is not translated yet"]);
 }

@@ -1,8 +1,8 @@
 //! Examples that are made from schemas.
 
 use serde_json::{Value, json};
-use toolcat_codegen::sample;
-use toolcat_codegen::schema::{Direction, enforced};
+use toolcat_codegen::internal::sample;
+use toolcat_codegen::internal::schema::{Direction, enforced};
 use toolcat_spec::validation;
 
 use crate::{assert_has, assert_lacks, docs, with_tool};

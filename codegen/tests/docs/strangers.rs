@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
-use toolcat_codegen::load_texts;
+use toolcat_codegen::internal::load_texts;
 
 use crate::{assert_has, assert_lacks, docs, sound, with_tool};
 

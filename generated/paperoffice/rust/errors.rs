@@ -8,7 +8,7 @@
 use toolcat::codec;
 
 /// The workspace does not exist, or belongs to another account.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct WorkspaceAccessDenied {
     /// The id of a workspace.
     pub workspace_id: super::types::WorkspaceId,
@@ -42,8 +42,10 @@ impl codec::Encode for WorkspaceAccessDenied {
 
 codec::impl_serde!(WorkspaceAccessDenied);
 
+codec::impl_error!(WorkspaceAccessDenied, "WORKSPACE_ACCESS_DENIED", details);
+
 /// The account has no such document, or it is in the trash.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct DocumentNotFound {
     /// The id of a document.
     pub document_id: super::types::DocumentId,
@@ -77,8 +79,10 @@ impl codec::Encode for DocumentNotFound {
 
 codec::impl_serde!(DocumentNotFound);
 
+codec::impl_error!(DocumentNotFound, "DOCUMENT_NOT_FOUND", details);
+
 /// A file is damaged, encrypted, or neither a PDF nor UTF-8 text.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct FileUnreadable {
     /// The name of the file, with its extension.
     pub name: super::types::FileName,
@@ -110,8 +114,10 @@ impl codec::Encode for FileUnreadable {
 
 codec::impl_serde!(FileUnreadable);
 
+codec::impl_error!(FileUnreadable, "FILE_UNREADABLE", details);
+
 /// A document that is not a PDF was sent to a PDF tool.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct NotAPdf {
     /// The id of a document.
     pub document_id: super::types::DocumentId,
@@ -145,12 +151,16 @@ impl codec::Encode for NotAPdf {
 
 codec::impl_serde!(NotAPdf);
 
+codec::impl_error!(NotAPdf, "NOT_A_PDF", details);
+
 /// The account has no room for more documents or articles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct StorageFull;
 
+codec::impl_error!(StorageFull, "STORAGE_FULL");
+
 /// The task does not exist, or is completed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct TaskNotFound {
     /// The id of a task.
     pub task_id: super::types::TaskId,
@@ -182,8 +192,10 @@ impl codec::Encode for TaskNotFound {
 
 codec::impl_serde!(TaskNotFound);
 
+codec::impl_error!(TaskNotFound, "TASK_NOT_FOUND", details);
+
 /// Someone else has claimed the task.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct TaskLocked {
     /// The id of a task.
     pub task_id: super::types::TaskId,
@@ -226,8 +238,10 @@ impl codec::Encode for TaskLocked {
 
 codec::impl_serde!(TaskLocked);
 
+codec::impl_error!(TaskLocked, "TASK_LOCKED", details);
+
 /// The knowledge base has no such article.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct ArticleNotFound {
     /// The name of an article, in lower-case Latin letters, digits and hyphens.
     pub slug: super::types::Slug,
@@ -258,3 +272,5 @@ impl codec::Encode for ArticleNotFound {
 }
 
 codec::impl_serde!(ArticleNotFound);
+
+codec::impl_error!(ArticleNotFound, "ARTICLE_NOT_FOUND", details);

@@ -90,8 +90,9 @@ pub mod paperoffice {
     }
 
     /// The catalog's contract, schemas and tool lists, as the runtime takes them.
-    pub fn bundle() -> toolcat::spec::Bundle {
-        toolcat::spec::Bundle {
+    #[doc(hidden)]
+    pub fn bundle() -> toolcat::Bundle {
+        toolcat::Bundle {
             contract: include_str!("../bundle/contract.json").into(),
             inputs: include_str!("../bundle/inputs.jsonl").into(),
             outputs: include_str!("../bundle/outputs.jsonl").into(),
@@ -101,6 +102,7 @@ pub mod paperoffice {
                 include_str!("../bundle/tools.es.json").into(),
                 include_str!("../bundle/tools.uk.json").into(),
             ]),
+            site: include_bytes!("../bundle/site.bin"),
         }
     }
 }

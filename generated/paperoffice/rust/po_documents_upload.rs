@@ -99,7 +99,7 @@ impl codec::Encode for Output {
 codec::impl_serde!(Output);
 
 /// What the handler can fail with.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Error {
     /// The workspace does not exist, or belongs to another account.
     WorkspaceAccessDenied {
@@ -116,6 +116,8 @@ pub enum Error {
     /// Any other error, as `?` gives it. Its cause goes to the log, not to the client.
     Internal(toolcat::InternalError),
 }
+
+codec::impl_debug!(Error);
 
 impl From<super::errors::WorkspaceAccessDenied> for Error {
     fn from(error: super::errors::WorkspaceAccessDenied) -> Self {
@@ -139,10 +141,13 @@ impl From<super::errors::StorageFull> for Error {
     }
 }
 
-impl<E: toolcat::Unexpected> From<E> for Error {
+impl<E: 'static> From<E> for Error
+where
+    &'static E: codec::ListedUnderErrors<Error = E>,
+{
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(toolcat::InternalError::new(error))
+        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
     }
 }
 
@@ -172,6 +177,24 @@ impl From<Error> for toolcat::Failure {
     }
 }
 
+/// Calls the tool through an in-process client, for tests.
+#[inline]
+pub fn call(
+    client: &toolcat::Client,
+    input: Input,
+) -> toolcat::TypedCall<Output, Error> {
+    codec::call(
+        client,
+        NAME,
+        &input,
+        &[
+            codec::error::<super::errors::WorkspaceAccessDenied, _>,
+            codec::error::<super::errors::FileUnreadable, _>,
+            codec::error::<super::errors::StorageFull, _>,
+        ],
+    )
+}
+
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
     message = "the tool `po_documents_upload` has no handler for `{Self}`",
@@ -180,10 +203,7 @@ impl From<Error> for toolcat::Failure {
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
-    fn call(
-        call: toolcat::Call<Self>,
-        arguments: toolcat::Value,
-    ) -> toolcat::HandlerFuture;
+    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
 #[doc(hidden)]
@@ -197,5 +217,10 @@ pub trait Signature<State> {
 }
 
 impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter;
+}
+
+#[diagnostic::do_not_recommend]
+impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }

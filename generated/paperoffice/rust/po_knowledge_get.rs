@@ -108,7 +108,7 @@ impl codec::Encode for Output {
 codec::impl_serde!(Output);
 
 /// What the handler can fail with.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Error {
     /// The knowledge base has no such article.
     ArticleNotFound {
@@ -119,6 +119,8 @@ pub enum Error {
     Internal(toolcat::InternalError),
 }
 
+codec::impl_debug!(Error);
+
 impl From<super::errors::ArticleNotFound> for Error {
     fn from(error: super::errors::ArticleNotFound) -> Self {
         Self::ArticleNotFound {
@@ -127,10 +129,13 @@ impl From<super::errors::ArticleNotFound> for Error {
     }
 }
 
-impl<E: toolcat::Unexpected> From<E> for Error {
+impl<E: 'static> From<E> for Error
+where
+    &'static E: codec::ListedUnderErrors<Error = E>,
+{
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(toolcat::InternalError::new(error))
+        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
     }
 }
 
@@ -151,6 +156,20 @@ impl From<Error> for toolcat::Failure {
     }
 }
 
+/// Calls the tool through an in-process client, for tests.
+#[inline]
+pub fn call(
+    client: &toolcat::Client,
+    input: Input,
+) -> toolcat::TypedCall<Output, Error> {
+    codec::call(
+        client,
+        NAME,
+        &input,
+        &[codec::error::<super::errors::ArticleNotFound, _>],
+    )
+}
+
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
     message = "the tool `po_knowledge_get` has no handler for `{Self}`",
@@ -159,10 +178,7 @@ impl From<Error> for toolcat::Failure {
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
-    fn call(
-        call: toolcat::Call<Self>,
-        arguments: toolcat::Value,
-    ) -> toolcat::HandlerFuture;
+    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
 #[doc(hidden)]
@@ -176,5 +192,10 @@ pub trait Signature<State> {
 }
 
 impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter;
+}
+
+#[diagnostic::do_not_recommend]
+impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }

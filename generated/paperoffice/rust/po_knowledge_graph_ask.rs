@@ -93,6 +93,15 @@ codec::impl_serde!(Output);
 /// What the handler can fail with.
 pub type Error = toolcat::NoDeclaredErrors;
 
+/// Calls the tool through an in-process client, for tests.
+#[inline]
+pub fn call(
+    client: &toolcat::Client,
+    input: Input,
+) -> toolcat::TypedCall<Output, Error> {
+    codec::call(client, NAME, &input, &[])
+}
+
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
     message = "the tool `po_knowledge_graph_ask` has no handler for `{Self}`",
@@ -101,10 +110,7 @@ pub type Error = toolcat::NoDeclaredErrors;
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
-    fn call(
-        call: toolcat::Call<Self>,
-        arguments: toolcat::Value,
-    ) -> toolcat::HandlerFuture;
+    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
 #[doc(hidden)]
@@ -117,7 +123,8 @@ pub trait Signature<State> {
     type Adapter;
 }
 
-impl<State> Signature<State> for (Input, Result<Output, Error>) {
+#[diagnostic::do_not_recommend]
+impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }
 

@@ -96,7 +96,7 @@ impl codec::Encode for Output {
 codec::impl_serde!(Output);
 
 /// What the handler can fail with.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Error {
     /// The account has no room for more documents or articles.
     StorageFull,
@@ -104,16 +104,21 @@ pub enum Error {
     Internal(toolcat::InternalError),
 }
 
+codec::impl_debug!(Error);
+
 impl From<super::errors::StorageFull> for Error {
     fn from(_: super::errors::StorageFull) -> Self {
         Self::StorageFull
     }
 }
 
-impl<E: toolcat::Unexpected> From<E> for Error {
+impl<E: 'static> From<E> for Error
+where
+    &'static E: codec::ListedUnderErrors<Error = E>,
+{
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(toolcat::InternalError::new(error))
+        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
     }
 }
 
@@ -127,6 +132,15 @@ impl From<Error> for toolcat::Failure {
     }
 }
 
+/// Calls the tool through an in-process client, for tests.
+#[inline]
+pub fn call(
+    client: &toolcat::Client,
+    input: Input,
+) -> toolcat::TypedCall<Output, Error> {
+    codec::call(client, NAME, &input, &[codec::error::<super::errors::StorageFull, _>])
+}
+
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
     message = "the tool `po_knowledge_write` has no handler for `{Self}`",
@@ -135,10 +149,7 @@ impl From<Error> for toolcat::Failure {
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
-    fn call(
-        call: toolcat::Call<Self>,
-        arguments: toolcat::Value,
-    ) -> toolcat::HandlerFuture;
+    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
 #[doc(hidden)]
@@ -152,5 +163,10 @@ pub trait Signature<State> {
 }
 
 impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter;
+}
+
+#[diagnostic::do_not_recommend]
+impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }

@@ -102,7 +102,7 @@ impl codec::Encode for Output {
 codec::impl_serde!(Output);
 
 /// What the handler can fail with.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Error {
     /// The account has no such document, or it is in the trash.
     DocumentNotFound {
@@ -119,6 +119,8 @@ pub enum Error {
     /// Any other error, as `?` gives it. Its cause goes to the log, not to the client.
     Internal(toolcat::InternalError),
 }
+
+codec::impl_debug!(Error);
 
 impl From<super::errors::DocumentNotFound> for Error {
     fn from(error: super::errors::DocumentNotFound) -> Self {
@@ -142,10 +144,13 @@ impl From<super::errors::StorageFull> for Error {
     }
 }
 
-impl<E: toolcat::Unexpected> From<E> for Error {
+impl<E: 'static> From<E> for Error
+where
+    &'static E: codec::ListedUnderErrors<Error = E>,
+{
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(toolcat::InternalError::new(error))
+        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
     }
 }
 
@@ -175,6 +180,24 @@ impl From<Error> for toolcat::Failure {
     }
 }
 
+/// Calls the tool through an in-process client, for tests.
+#[inline]
+pub fn call(
+    client: &toolcat::Client,
+    input: Input,
+) -> toolcat::TypedCall<Output, Error> {
+    codec::call(
+        client,
+        NAME,
+        &input,
+        &[
+            codec::error::<super::errors::DocumentNotFound, _>,
+            codec::error::<super::errors::NotAPdf, _>,
+            codec::error::<super::errors::StorageFull, _>,
+        ],
+    )
+}
+
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
     message = "the tool `po_pdf_merge` has no handler for `{Self}`",
@@ -183,10 +206,7 @@ impl From<Error> for toolcat::Failure {
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
-    fn call(
-        call: toolcat::Call<Self>,
-        arguments: toolcat::Value,
-    ) -> toolcat::HandlerFuture;
+    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
 #[doc(hidden)]
@@ -200,5 +220,10 @@ pub trait Signature<State> {
 }
 
 impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter;
+}
+
+#[diagnostic::do_not_recommend]
+impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }

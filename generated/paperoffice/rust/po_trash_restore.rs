@@ -90,7 +90,7 @@ impl codec::Encode for Output {
 codec::impl_serde!(Output);
 
 /// What the handler can fail with.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Error {
     /// The account has no such document, or it is in the trash.
     DocumentNotFound {
@@ -101,6 +101,8 @@ pub enum Error {
     Internal(toolcat::InternalError),
 }
 
+codec::impl_debug!(Error);
+
 impl From<super::errors::DocumentNotFound> for Error {
     fn from(error: super::errors::DocumentNotFound) -> Self {
         Self::DocumentNotFound {
@@ -109,10 +111,13 @@ impl From<super::errors::DocumentNotFound> for Error {
     }
 }
 
-impl<E: toolcat::Unexpected> From<E> for Error {
+impl<E: 'static> From<E> for Error
+where
+    &'static E: codec::ListedUnderErrors<Error = E>,
+{
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(toolcat::InternalError::new(error))
+        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
     }
 }
 
@@ -133,6 +138,20 @@ impl From<Error> for toolcat::Failure {
     }
 }
 
+/// Calls the tool through an in-process client, for tests.
+#[inline]
+pub fn call(
+    client: &toolcat::Client,
+    input: Input,
+) -> toolcat::TypedCall<Output, Error> {
+    codec::call(
+        client,
+        NAME,
+        &input,
+        &[codec::error::<super::errors::DocumentNotFound, _>],
+    )
+}
+
 /// A state with a handler for this tool. `#[toolcat::handler]` implements it.
 #[diagnostic::on_unimplemented(
     message = "the tool `po_trash_restore` has no handler for `{Self}`",
@@ -141,10 +160,7 @@ impl From<Error> for toolcat::Failure {
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
-    fn call(
-        call: toolcat::Call<Self>,
-        arguments: toolcat::Value,
-    ) -> toolcat::HandlerFuture;
+    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
 #[doc(hidden)]
@@ -158,5 +174,10 @@ pub trait Signature<State> {
 }
 
 impl<State> Signature<State> for (Input, Result<Output, Error>) {
+    type Adapter = codec::Adapter;
+}
+
+#[diagnostic::do_not_recommend]
+impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }

@@ -5,6 +5,10 @@
 //! `?` turns one into the `Error` of any tool that declares it, so a function that several
 //! handlers call can return it.
 
+use toolcat::codec;
+
 /// The query is missing or blank.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct EmptyQuery;
+
+codec::impl_error!(EmptyQuery, "empty_query");

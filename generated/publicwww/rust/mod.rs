@@ -32,8 +32,9 @@ pub mod publicwww {
     }
 
     /// The catalog's contract, schemas and tool lists, as the runtime takes them.
-    pub fn bundle() -> toolcat::spec::Bundle {
-        toolcat::spec::Bundle {
+    #[doc(hidden)]
+    pub fn bundle() -> toolcat::Bundle {
+        toolcat::Bundle {
             contract: include_str!("../bundle/contract.json").into(),
             inputs: include_str!("../bundle/inputs.jsonl").into(),
             outputs: include_str!("../bundle/outputs.jsonl").into(),
@@ -43,6 +44,7 @@ pub mod publicwww {
                 include_str!("../bundle/tools.es.json").into(),
                 include_str!("../bundle/tools.uk.json").into(),
             ]),
+            site: include_bytes!("../bundle/site.bin"),
         }
     }
 }

@@ -1,15 +1,17 @@
-//! Fits a typed handler to the pipeline, which knows only JSON.
+//! Fits a typed handler or guard to the pipeline, which knows only JSON.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Decode, Encode, Encoded, Reader};
-use crate::handler::{Running, Success};
-use crate::{Call, Failure, HandlerFuture, Reply};
+use crate::call::Extension;
+use crate::executors::handler::{Running, Started, Success, Undecodable};
+use crate::invoke::guards::GuardStarted;
+use crate::{Call, Failure, Reply};
 
 /// Starts the handlers that take an `I` and give an `R`.
 pub trait Start<I, R> {
     /// Reads the input, and starts the handler on it.
-    fn start<S, F>(call: Call<S>, arguments: Value, handler: fn(Call<S>, I) -> F) -> HandlerFuture
+    fn start<S, F>(call: Call<S>, arguments: &Value, handler: fn(Call<S>, I) -> F) -> Started
     where
         F: Future<Output = R> + Send + 'static;
 }
@@ -24,30 +26,30 @@ where
 {
     // Inline, so that it is compiled beside the handler, and an edit of that recompiles no others.
     #[inline(always)]
-    fn start<S, F>(call: Call<S>, arguments: Value, handler: fn(Call<S>, I) -> F) -> HandlerFuture
+    fn start<S, F>(call: Call<S>, arguments: &Value, handler: fn(Call<S>, I) -> F) -> Started
     where
         F: Future<Output = Result<T, E>> + Send + 'static,
     {
         let mut reader = Reader::exact();
-        match I::decode(&mut reader, &arguments) {
+        match I::decode(&mut reader, arguments) {
             Some(input) if !reader.has_failed() => {
-                Box::<dyn Running>::into_pin(Box::new(handler(call, input)))
+                Started::Ok(Box::<dyn Running>::into_pin(Box::new(handler(call, input))))
             }
-            _ => refuse(reader),
+            _ => Started::Err(refuse(reader)),
         }
     }
 }
 
-/// Reads the input, or gives what answers in the handler's place.
-pub fn input<I: Decode>(arguments: &Value) -> Result<I, HandlerFuture> {
+/// Decodes the input of a handler or a guard.
+pub fn input<I: Decode>(arguments: &Value) -> Result<I, Undecodable> {
     let mut reader = Reader::exact();
     reader.read(arguments).ok_or_else(|| refuse(reader))
 }
 
 #[cold]
 #[inline(never)]
-fn refuse(reader: Reader) -> HandlerFuture {
-    Box::pin(std::future::ready(Err::<Reply, _>(Failure::InvalidArgument(reader.into_fault().into()))))
+fn refuse(reader: Reader) -> Undecodable {
+    reader.into_fault().into()
 }
 
 impl<T: Encode> Success for T {
@@ -65,12 +67,28 @@ fn structured(output: Encoded) -> Result<Reply, Failure> {
     }
 }
 
-/// A declared error. Its details are an object, or `&()` if it has none.
-#[inline(never)]
-pub fn declared(code: &'static str, details: &dyn Encode) -> Failure {
-    match details.encode() {
-        Ok(Some(Value::Object(details))) => Failure::Declared { code, details },
-        Ok(_) => Failure::Declared { code, details: Map::new() },
-        Err(fault) => Failure::Internal(format!("the details of {code} are not JSON: {fault}").into()),
+/// Decodes a guard's input, and makes its future.
+pub fn guard<S, I: Decode, T: Send + Sync + 'static, E, F>(
+    call: Call<S>,
+    arguments: &Value,
+    guard: fn(Call<S>, I) -> F,
+) -> GuardStarted
+where
+    F: Future<Output = Result<T, E>> + Send + 'static,
+    Failure: From<E>,
+{
+    let running = guard(call, input(arguments)?);
+    Ok(Box::pin(async { Ok(Box::new(running.await?) as Extension) }))
+}
+
+/// The value that the named guard has returned.
+#[track_caller]
+pub fn guard_value<'a, S, T: 'static>(call: &'a Call<S>, guard: &str) -> &'a T {
+    let context = &call.context;
+    let position = context.operation.spec.guards.iter().position(|name| name == guard);
+    match position.and_then(|at| context.guard_values[at].get()).map(|value| value.downcast_ref()) {
+        Some(Some(value)) => value,
+        Some(None) => panic!("the value of the guard `{guard}` is not a {}", std::any::type_name::<T>()),
+        None => panic!("the guard `{guard}` has not run for this call of `{}`", call.tool()),
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::{Decode, Encode, Encoded, Fault, Reader};
+use super::{CodecError, Decode, Encode, Encoded, Reader};
 use crate::Maybe;
 
 impl<T: Decode> Decode for Option<T> {
@@ -101,7 +101,7 @@ impl<T: Encode> Encode for Vec<T> {
 }
 
 /// The items that are written, or the first fault among them.
-struct ItemWriter(Result<Vec<Value>, Fault>);
+struct ItemWriter(Result<Vec<Value>, CodecError>);
 
 impl ItemWriter {
     #[inline(never)]

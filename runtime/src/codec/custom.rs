@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::finite::Finite;
-use super::{Decode, Encode, Encoded, Fault, Reader};
+use super::{CodecError, Decode, Encode, Encoded, Reader};
 
 /// Lends the codec traits to a type that has serde's.
 #[derive(Debug, Default)]
@@ -27,6 +27,6 @@ impl<T: DeserializeOwned> Decode for Custom<T> {
 impl<T: Serialize> Encode for Custom<T> {
     fn encode(&self) -> Encoded {
         let value = self.0.serialize(Finite).and_then(|()| serde_json::to_value(&self.0));
-        value.map(Some).map_err(|error| Fault::new(error.to_string()))
+        value.map(Some).map_err(|error| CodecError::new(error.to_string()))
     }
 }

@@ -9,22 +9,33 @@
 mod adapter;
 mod collections;
 mod custom;
-mod fault;
+mod declared;
+mod error;
 mod finite;
+mod maybe;
+mod number;
 mod reader;
 mod scalars;
+mod typed_call;
 mod writer;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 pub use self::Key::{Defaulted, Optional, Required, Rest, Tag};
-pub use self::adapter::{Adapter, Start, declared, input};
+pub use self::adapter::{Adapter, Start, guard, guard_value, input};
 pub use self::custom::Custom;
-pub use self::fault::Fault;
+pub use self::declared::{Declared, debug_error, declared};
+pub use self::error::CodecError;
+pub use self::maybe::Maybe;
+pub use self::number::Number;
 pub use self::reader::{Branch, Fields, Reader};
+pub use self::typed_call::{CallError, TypedCall, call, error};
 pub use self::writer::{object, string, tuple};
-pub use crate::__impl_serde as impl_serde;
+pub use crate::error::ListedUnderErrors;
+pub use crate::executors::handler::Started;
+pub use crate::invoke::guards::{GuardFn, GuardStarted};
+pub use crate::{__impl_debug as impl_debug, __impl_error as impl_error, __impl_serde as impl_serde};
 
 /// A type that can be read from JSON.
 pub trait Decode: Sized {
@@ -39,7 +50,7 @@ pub trait Encode {
 }
 
 /// A written value. `None` leaves an optional field out, and is null anywhere else.
-pub type Encoded = Result<Option<Value>, Fault>;
+pub type Encoded = Result<Option<Value>, CodecError>;
 
 /// A key of an object, or a position in a tuple. Each but a tag has a Rust field, in the same order.
 #[derive(Clone, Copy, Debug)]

@@ -6,12 +6,12 @@ use std::fmt::Display;
 
 use serde_json::{Map, Value};
 
-use super::{Decode, Fault, Key};
+use super::{CodecError, Decode, Key};
 
 /// The state of one reading.
 #[derive(Debug)]
 pub struct Reader {
-    fault: Option<Fault>,
+    fault: Option<CodecError>,
     /// Whether it may lose something: a key with no field, a null for an optional one, or digits.
     lenient: bool,
 }
@@ -37,19 +37,23 @@ impl Reader {
     }
 
     #[inline(never)]
-    pub(super) fn into_fault(self) -> Fault {
-        self.fault.unwrap_or_else(|| Fault::new("The value cannot be read."))
+    pub(super) fn into_fault(self) -> CodecError {
+        self.fault.unwrap_or_else(|| CodecError::new("The value cannot be read."))
     }
 
     /// Reads a whole value.
-    pub(super) fn finish<T: Decode>(mut self, value: &Value) -> Result<T, Fault> {
+    pub(super) fn finish<T: Decode>(mut self, value: &Value) -> Result<T, CodecError> {
         self.read(value).ok_or_else(|| self.into_fault())
     }
 
     /// Keeps a fault, unless one came before.
     #[cold]
     pub(super) fn fail(&mut self, message: String) {
-        self.fault.get_or_insert_with(|| Fault::new(message));
+        self.fail_with(CodecError::new(message));
+    }
+
+    pub(super) fn fail_with(&mut self, error: CodecError) {
+        self.fault.get_or_insert(error);
     }
 
     /// Passes on what was found, or keeps a fault that says what was expected.
@@ -89,7 +93,7 @@ impl Reader {
         object: &'a Map<String, Value>,
         keys: &[Key],
         found: &mut Found<'a>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), CodecError> {
         let mut known = 0;
         for (at, key) in keys.iter().enumerate() {
             let Some(name) = key.name() else { return Ok(()) };
@@ -99,10 +103,10 @@ impl Reader {
             }
             match (key, value) {
                 (Key::Required(_) | Key::Tag(..), None) => {
-                    return Err(Fault::new("This is required.").under(&name));
+                    return Err(CodecError::new("This is required.").under(&name));
                 }
                 (Key::Tag(_, tag), Some(value)) if value != tag => {
-                    return Err(Fault::new(format!("Expected {}.", Value::from(*tag))).under(&name));
+                    return Err(CodecError::new(format!("Expected {}.", Value::from(*tag))).under(&name));
                 }
                 (_, value) => known += usize::from(value.is_some()),
             }
@@ -111,7 +115,7 @@ impl Reader {
             return Ok(());
         }
         let unknown = object.keys().find(|name| !is_listed(keys, name));
-        unknown.map_or(Ok(()), |name| Err(Fault::new("This is not a known field.").under(name)))
+        unknown.map_or(Ok(()), |name| Err(CodecError::new("This is not a known field.").under(name)))
     }
 
     /// Starts on the fields of a tuple.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Decode, Encode, Encoded, Fault, Reader};
+use super::{CodecError, Decode, Encode, Encoded, Reader};
 use crate::Number;
 
 /// Implements both traits for a type that a [`Value`] holds as it is.
@@ -35,7 +35,7 @@ fn read_integer(reader: &mut Reader, value: &Value, min: i128, max: i128) -> Opt
     let integer = value.as_number().and_then(|number| Number::from(number).as_integer());
     let integer = integer.filter(|integer| (min..=max).contains(integer));
     if integer.is_none() {
-        reader.fail(format!("Expected an integer from {min} to {max}."));
+        reader.fail_with(CodecError::out_of_range(min as i64, max as u64));
     }
     integer
 }
@@ -44,7 +44,7 @@ fn write_integer(integer: i128) -> Encoded {
     match (i64::try_from(integer), u64::try_from(integer)) {
         (Ok(signed), _) => Ok(Some(signed.into())),
         (_, Ok(unsigned)) => Ok(Some(unsigned.into())),
-        _ => Err(Fault::new(format!("{integer} does not fit in 64 bits."))),
+        _ => Err(CodecError::new(format!("{integer} does not fit in 64 bits."))),
     }
 }
 
@@ -78,7 +78,7 @@ impl Encode for f64 {
     fn encode(&self) -> Encoded {
         match serde_json::Number::from_f64(*self) {
             Some(number) => Ok(Some(number.into())),
-            None => Err(Fault::new(format!("JSON has no {self}."))),
+            None => Err(CodecError::new(format!("JSON has no {self}."))),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Encode, Encoded, Fault, Key};
+use super::{CodecError, Encode, Encoded, Key};
 
 /// Writes a struct, given its fields in the order of its keys.
 #[inline(never)]
@@ -21,7 +21,9 @@ pub fn object(keys: &[Key], fields: &[&dyn Encode]) -> Encoded {
             (None, Some(Value::Object(rest))) => {
                 for (name, value) in rest {
                     if object.contains_key(&name) {
-                        return Err(Fault::new("This is both a field and a key of `extra`.").under(&name));
+                        return Err(
+                            CodecError::new("This is both a field and a key of `extra`.").under(&name)
+                        );
                     }
                     object.insert(name, value);
                 }
@@ -42,7 +44,7 @@ pub fn tuple(keys: &[Key], fields: &[&dyn Encode]) -> Encoded {
             (_, item) => Vec::from_iter(item),
         };
         if items.len() < at && !more.is_empty() {
-            return Err(Fault::new("This item is absent, but a later one is not.").under(&items.len()));
+            return Err(CodecError::new("This item is absent, but a later one is not.").under(&items.len()));
         }
         items.extend(more);
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::outbox::Chunks;
+use crate::channel::Chunks;
 
 /// JSON-RPC's error codes, and MCP's.
 pub(crate) mod code {

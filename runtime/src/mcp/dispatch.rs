@@ -1,32 +1,25 @@
 //! Sends each message to its method.
 
-use std::future::pending;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use tokio::task::JoinSet;
-use toolcat_spec::Binding;
-use toolcat_spec::discovery::Gateway;
 
-use super::message::{capability_names, invalid};
-use super::{Answer, Incoming, Message, Peer, ProtocolError, Revision, Status, code};
-use crate::discovery::{Resolved, Visit};
-use crate::memory::NO_ROOM;
-use crate::observe::{TraceParent, trace};
-use crate::pipeline::{Forwarding, Started, ToolCall};
-use crate::server::Core;
+use super::message::invalid;
+use super::methods::Method;
+use super::{Answer, Incoming, Message, Peer, Protocol, ProtocolError, Revision, Status, code};
+use crate::BoxFuture;
 use crate::text::shorten;
-use crate::{BoxFuture, Progress};
 
 /// What comes of a message. A notification and a cancelled request get no answer.
-pub(crate) enum Step {
+pub(crate) enum Handling {
     Done(Option<Answer>),
     /// Dropping the future cancels the calls in it.
     Running(BoxFuture<'static, Option<Answer>>),
 }
 
-impl Step {
+impl Handling {
     pub async fn finish(self) -> Option<Answer> {
         match self {
             Self::Done(answer) => answer,
@@ -35,16 +28,17 @@ impl Step {
     }
 }
 
-impl From<Answer> for Step {
+impl From<Answer> for Handling {
     fn from(answer: Answer) -> Self {
         Self::Done(Some(answer))
     }
 }
 
 /// Takes a message from a transport that has no headers.
-pub(crate) fn receive(server: &Arc<Core>, peer: Peer, bytes: &[u8]) -> Step {
+pub(crate) fn receive(server: &Arc<Protocol>, peer: Peer, bytes: &[u8]) -> Handling {
     let agreed = peer.session.as_ref().map(|session| session.revision()).unwrap_or_default();
-    let mut incoming = Incoming::parse(bytes, &server.bounds, &mut server.bounds.message_values.clone());
+    let mut incoming =
+        Incoming::parse(bytes, &server.env.bounds, &mut server.env.bounds.message_values.clone());
     incoming.iter_mut().for_each(|incoming| incoming.keep_digits(server, bytes));
     match incoming {
         Ok(Incoming::Single(message)) if message.is_request() && message.is_stateless() => {
@@ -59,165 +53,56 @@ pub(crate) fn receive(server: &Arc<Core>, peer: Peer, bytes: &[u8]) -> Step {
     }
 }
 
-pub(crate) fn dispatch(server: &Arc<Core>, peer: Peer, message: Message, revision: Revision) -> Step {
-    trace::request(server, message, revision, |message| serve(server, peer, message, revision))
-}
-
-fn serve(server: &Arc<Core>, mut peer: Peer, message: Message, revision: Revision) -> Step {
-    peer.caller = peer.caller.expanded(&server.contract.scopes);
-    let Message { id, method, params } = &message;
+pub(crate) fn dispatch(server: &Arc<Protocol>, peer: Peer, message: Message, revision: Revision) -> Handling {
     if !message.is_request() {
-        if let ("notifications/cancelled", Some(session)) = (method.as_str(), &peer.session) {
-            session.cancel(&params.other["requestId"]);
+        if let ("notifications/cancelled", Some(session)) = (message.method.as_str(), &peer.session) {
+            session.cancel(&message.params.other["requestId"]);
         }
-        return Step::Done(None);
+        return Handling::Done(None);
     }
-    let language = server.contract.endpoints[peer.endpoint].language;
-    let instructions = || server.contract.instructions.as_ref().map(|text| text[language].as_str());
-    let answer = match (method.as_str(), revision.is_stateless()) {
-        ("tools/call", _) => return call(server, peer, message, revision).unwrap_or_else(Step::from),
-        ("tools/list", _) if !params.other["cursor"].is_null() => {
-            invalid_params(id, "`cursor` is not valid: the whole list is one page.".into())
-        }
-        ("tools/list", _) => match server.responses.hold(peer.list(server), server.bounds.read_memory()) {
-            Some(list) => server.results.list(id, revision, list, server.tools.list_varies(peer.endpoint)),
-            None => ProtocolError::new(code::REFUSED, NO_ROOM).answer(id, Status::Unavailable),
-        },
-        ("server/discover", true) => server.results.introduction(id, revision, instructions()),
-        ("initialize", false) => match (params.other["protocolVersion"].as_str(), &peer.session) {
-            (Some(wanted), Some(session)) => {
-                let agreed = Revision::with_handshake(wanted).unwrap_or(Revision::November2025);
-                session.agree(agreed, capability_names(&params.other["capabilities"]));
-                server.results.introduction(id, agreed, instructions())
-            }
-            _ => invalid_params(id, "`protocolVersion` must be a string.".into()),
-        },
-        ("ping", false) => server.results.empty(id, revision),
-        (unknown, is_stateless) => {
-            // After a handshake, HTTP's 404 would mean that the session is lost.
-            let status = if is_stateless { Status::UnknownMethod } else { Status::Served };
-            let message = format!("There is no method `{}`.", shorten(unknown));
-            ProtocolError::new(code::METHOD_NOT_FOUND, message).answer(id, status)
-        }
-    };
-    answer.into()
+    #[cfg(feature = "opentelemetry")]
+    return super::traced::serve(server, message, revision, |message| serve(server, peer, message, revision));
+    #[cfg(not(feature = "opentelemetry"))]
+    serve(server, peer, message, revision)
 }
 
-fn invalid_params(id: &Value, message: String) -> Answer {
-    ProtocolError::new(code::INVALID_PARAMS, message).answer(id, Status::Served)
-}
-
-fn call(server: &Arc<Core>, peer: Peer, mut message: Message, revision: Revision) -> Result<Step, Answer> {
-    let (tool, arguments) = target(server, &peer, &mut message, revision)?;
-    let capabilities = match &peer.session {
-        Some(session) if !revision.is_stateless() => session.capabilities(),
-        _ => capability_names(&message.params.meta.capabilities),
-    };
-    let cancellation = peer.session.as_ref().map(|session| session.cancellation(&message.id));
-    let is_forwarded = matches!(server.contract.tools[tool].binding, Binding::Http(_));
-    let forwarding = is_forwarded.then(|| Forwarding {
-        trace_parent: TraceParent::read(&message.params.meta.other),
-        exact_arguments: message.params.exact_arguments.take(),
-        presented: peer.presented,
-    });
-    let listener = message.progress_token().zip(peer.outbox);
-    let started = Started::new(
-        server,
-        ToolCall {
-            tool,
-            language: server.contract.endpoints[peer.endpoint].language,
-            caller: peer.caller,
-            session: peer.session.map(|session| session.id.clone()),
-            arguments,
-            progress: listener
-                .map(|(token, outbox)| Progress::new(token.clone(), outbox))
-                .unwrap_or_default(),
-            capabilities,
-            forwarding: forwarding.map(Box::new),
-            held: peer.held,
-        },
-    );
-    let (server, id) = (server.clone(), message.id);
-    Ok(Step::Running(Box::pin(async move {
-        let cancelled = async {
-            match cancellation {
-                Some(cancellation) => cancellation.await,
-                None => pending().await,
-            }
-        };
-        tokio::select! {
-            biased;
-            () = cancelled => None,
-            ending = started.end() => Some(server.results.call(&id, revision, ending)),
-        }
-    })))
-}
-
-/// The tool that a call names, directly or through discovery, and its arguments. Any other call has its
-/// answer here: one that is not permitted, or that a built-in tool of discovery serves.
-fn target(
-    server: &Core,
-    peer: &Peer,
-    message: &mut Message,
-    revision: Revision,
-) -> Result<(usize, Value), Answer> {
-    let Message { id, params, .. } = message;
-    let arguments = match params.arguments.take() {
-        Value::Null => Map::new().into(),
-        arguments @ Value::Object(_) => arguments,
-        _ => return Err(invalid_params(id, "`arguments` must be an object.".into())),
-    };
-    let Some(name) = params.name.as_str() else {
-        return Err(invalid_params(id, "`name` must be a string.".into()));
-    };
-    let (index, arguments) = match Visit::of(server, peer).zip(Gateway::named(name)) {
-        Some((visit, gateway)) => {
-            // Arguments that come as a string have their digits there.
-            let as_text = arguments.get("arguments").filter(|inner| inner.is_string()).cloned();
-            let exact = params.exact_arguments.as_mut().and_then(|exact| exact.get_mut("arguments"));
-            params.exact_arguments = exact.map(Value::take).or(as_text);
-            match visit.resolve(gateway, arguments) {
-                Resolved::Call(tool, arguments) => (tool, arguments),
-                Resolved::Answered(result) => return Err(server.results.call(id, revision, result.into())),
-            }
-        }
-        None => match peer.offered_tool(server, name) {
-            Some(tool) => (tool, arguments),
-            None => return Err(invalid_params(id, format!("There is no tool `{}`.", shorten(name)))),
-        },
-    };
-    let tool = &server.contract.tools[index];
-    if !peer.caller.may_use(tool) {
-        let text = format!("`{}` needs a token with these scopes: {}.", tool.name, tool.scopes.join(", "));
-        return Err(ProtocolError::new(code::REFUSED, text).answer(id, Status::Forbidden(index)));
+fn serve(server: &Arc<Protocol>, mut peer: Peer, message: Message, revision: Revision) -> Handling {
+    peer.caller = peer.caller.expanded(&server.env.contract.scopes);
+    if let Some(method) = Method::named(&message.method).filter(|method| method.is_in(revision)) {
+        return (method.serve)(server, peer, message, revision);
     }
-    Ok((index, arguments))
+    // After a handshake, HTTP's 404 would mean that the session is lost.
+    let status = if revision.is_stateless() { Status::UnknownMethod } else { Status::Served };
+    let text = format!("There is no method `{}`.", shorten(&message.method));
+    ProtocolError::new(code::METHOD_NOT_FOUND, text).answer(&message.id, status).into()
 }
 
 /// Runs the messages of a batch side by side, and answers in their order.
 pub(crate) fn dispatch_batch(
-    server: &Arc<Core>,
+    server: &Arc<Protocol>,
     peer: &Peer,
     messages: Vec<Result<Message, Answer>>,
     revision: Revision,
-) -> Step {
+) -> Handling {
     if revision != Revision::March2025 {
         return invalid(&Value::Null, "Only revision 2025-03-26 has batches.").into();
     }
-    let step = |message: Result<Message, Answer>| match message {
+    let handling = |message: Result<Message, Answer>| match message {
         Ok(message) if message.is_stateless() || message.method == "initialize" => {
             invalid(&message.id, "This request cannot be part of a batch.").into()
         }
         Ok(message) => dispatch(server, peer.clone(), message, revision),
         Err(answer) => answer.into(),
     };
-    let steps: Vec<Step> = messages.into_iter().map(step).collect();
-    if steps.iter().all(|step| matches!(step, Step::Done(None))) {
-        return Step::Done(None);
+    let handlings: Vec<Handling> = messages.into_iter().map(handling).collect();
+    if handlings.iter().all(|handling| matches!(handling, Handling::Done(None))) {
+        return Handling::Done(None);
     }
-    Step::Running(Box::pin(async move {
-        let running =
-            steps.into_iter().enumerate().map(|(at, step)| async move { (at, step.finish().await) });
+    Handling::Running(Box::pin(async move {
+        let running = handlings
+            .into_iter()
+            .enumerate()
+            .map(|(at, handling)| async move { (at, handling.finish().await) });
         let mut answers = running.collect::<JoinSet<_>>().join_all().await;
         answers.sort_by_key(|(at, _)| *at);
         let mut chunks = Vec::new();

@@ -8,6 +8,7 @@ use crate::json::{Expected, Member, Members};
 
 pub(crate) const META_VERSION: &str = "io.modelcontextprotocol/protocolVersion";
 pub(crate) const META_CAPABILITIES: &str = "io.modelcontextprotocol/clientCapabilities";
+pub(crate) const META_CLIENT: &str = "io.modelcontextprotocol/clientInfo";
 
 #[derive(Default)]
 pub(super) struct Envelope {
@@ -35,6 +36,7 @@ pub(crate) struct Params {
 pub(crate) struct Meta {
     pub version: Option<Value>,
     pub capabilities: Value,
+    pub client: Value,
     /// An object of the other members.
     pub other: Value,
 }
@@ -74,6 +76,7 @@ impl Members for Meta {
     fn take<M: Member>(&mut self, name: Cow<'_, str>, member: M) -> Result<(), M::Error> {
         match &*name {
             META_VERSION => self.version = Some(member.read()?),
+            META_CLIENT => self.client = member.read()?,
             META_CAPABILITIES => self.capabilities = member.read()?,
             other => self.other[other] = member.read()?,
         }

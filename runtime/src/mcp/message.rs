@@ -1,17 +1,14 @@
 //! What a client sends.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::envelope::{Envelope, META_CAPABILITIES, META_VERSION, Meta, Params};
 use super::{Answer, ProtocolError, Revision, Status, code};
 use crate::Bounds;
 use crate::digits;
 use crate::json::{self, Expected, MAX_DEPTH, Unreadable};
-use crate::server::Core;
+use crate::mcp::Protocol;
 use crate::text::shorten;
-
-/// The most capabilities of one client that are kept.
-const MAX_CAPABILITIES: usize = 16;
 
 /// One HTTP body, or one line of stdio.
 pub(crate) enum Incoming {
@@ -54,13 +51,14 @@ impl Incoming {
     }
 
     /// Reads the same bytes again for the digits of the arguments, if a back end could miss any.
-    pub fn keep_digits(&mut self, server: &Core, bytes: &[u8]) {
+    pub fn keep_digits(&mut self, server: &Protocol, bytes: &[u8]) {
         let has_floats = |message: &Message| digits::has_floats(&message.params.arguments);
-        if server.contract.backends.is_empty() || !self.messages_mut().any(|message| has_floats(message)) {
+        if server.env.contract.backends.is_empty() || !self.messages_mut().any(|message| has_floats(message))
+        {
             return;
         }
         let exact = digits::mark(bytes)
-            .and_then(|marked| Self::parse(&marked, &server.bounds, &mut usize::MAX.clone()).ok());
+            .and_then(|marked| Self::parse(&marked, &server.env.bounds, &mut usize::MAX.clone()).ok());
         let Some(mut exact) = exact else { return };
         for (message, exact) in
             self.messages_mut().zip(exact.messages_mut()).filter(|pair| pair.0.id == pair.1.id)
@@ -175,10 +173,4 @@ impl Message {
     pub fn reject(&self, error: ProtocolError) -> Answer {
         error.answer(&self.id, Status::BadRequest)
     }
-}
-
-/// The names in a client's capabilities.
-pub(super) fn capability_names(capabilities: &Value) -> Vec<String> {
-    let names = capabilities.as_object().into_iter().flat_map(Map::keys);
-    names.take(MAX_CAPABILITIES).map(|name| shorten(name).into()).collect()
 }

@@ -1,17 +1,25 @@
 //! MCP's messages and methods, for every revision and whatever the transport.
 
 mod answer;
+mod call;
+mod discovery;
 mod dispatch;
 mod envelope;
 mod message;
+mod methods;
 mod peer;
 mod result;
 mod revision;
 mod session;
+#[cfg(feature = "opentelemetry")]
+mod traced;
+
+use std::sync::Arc;
 
 pub use self::answer::ProtocolError;
 pub(crate) use self::answer::{Answer, Status, code};
-pub(crate) use self::dispatch::{Step, receive};
+use self::discovery::Discovery;
+pub(crate) use self::dispatch::{Handling, receive};
 #[cfg(feature = "http")]
 pub(crate) use self::dispatch::{dispatch, dispatch_batch};
 pub(crate) use self::envelope::{META_CAPABILITIES, META_VERSION};
@@ -19,6 +27,39 @@ pub(crate) use self::message::{Incoming, Message, too_long};
 #[cfg(feature = "http")]
 pub(crate) use self::peer::Narrowing;
 pub(crate) use self::peer::Peer;
-pub(crate) use self::result::{META_BALANCE, META_COST, ResultWriter};
+use self::result::ResultWriter;
+pub(crate) use self::result::{META_BALANCE, META_COST};
 pub(crate) use self::revision::Revision;
 pub(crate) use self::session::Session;
+use crate::executors::Environment;
+use crate::invoke::Pipeline;
+
+/// A server's side of MCP, which all its transports share.
+pub(crate) struct Protocol {
+    pub env: Arc<Environment>,
+    pub pipeline: Arc<Pipeline>,
+    discovery: Discovery,
+    results: ResultWriter,
+    #[cfg(feature = "opentelemetry")]
+    tracer: crate::observe::trace::Tracer,
+}
+
+impl Protocol {
+    /// `reloads` says whether the catalog may be replaced while the server runs.
+    pub fn new(pipeline: Arc<Pipeline>, reloads: bool) -> Self {
+        let env = pipeline.env.clone();
+        Self {
+            discovery: Discovery::new(&env.contract),
+            results: ResultWriter::new(&env.contract, reloads),
+            #[cfg(feature = "opentelemetry")]
+            tracer: crate::observe::trace::Tracer::new(),
+            env,
+            pipeline,
+        }
+    }
+
+    /// The position of the named tool, if this endpoint serves it.
+    pub fn served_tool(&self, endpoint: usize, name: &str) -> Option<usize> {
+        self.env.catalog.served_tool(&self.env.contract, endpoint, name)
+    }
+}

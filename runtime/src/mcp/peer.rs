@@ -7,11 +7,12 @@ use bytes::Bytes;
 use toolcat_spec::{Contract, Effect, Tool};
 
 use super::Session;
+use super::discovery::Visit;
 use crate::Caller;
-use crate::discovery::Visit;
-use crate::outbox::Outbox;
-use crate::pipeline::{Held, Presented};
-use crate::server::Core;
+use crate::call::HttpRequest;
+use crate::channel::Outbox;
+use crate::invoke::MemoryHold;
+use crate::mcp::Protocol;
 
 /// What a transport knows of a message's sender.
 #[derive(Clone)]
@@ -22,8 +23,8 @@ pub(crate) struct Peer {
     pub session: Option<Arc<Session>>,
     /// Where progress goes, if the transport can carry it.
     pub outbox: Option<Outbox>,
-    pub held: Held,
-    pub presented: Presented,
+    pub memory: MemoryHold,
+    pub http: Option<Arc<HttpRequest>>,
 }
 
 /// The part of an endpoint that a caller has asked for.
@@ -71,14 +72,14 @@ impl Peer {
             session: Some(Session::of_connection()),
             outbox: None,
             narrowing: None,
-            held: None,
-            presented: None,
+            memory: None,
+            http: None,
         }
     }
 
     /// The position of the named tool, if it is here for a token with the right scopes.
-    pub fn offered_tool(&self, server: &Core, name: &str) -> Option<usize> {
-        server.served_tool(self.endpoint, name).filter(|&tool| self.wants(&server.contract.tools[tool]))
+    pub fn offered_tool(&self, server: &Protocol, name: &str) -> Option<usize> {
+        server.served_tool(self.endpoint, name).filter(|&tool| self.wants(&server.env.contract.tools[tool]))
     }
 
     /// Whether a tool of the endpoint is shown to this peer.
@@ -92,8 +93,8 @@ impl Peer {
     }
 
     /// The JSON array that `tools/list` gives this peer.
-    pub fn list(&self, server: &Core) -> Bytes {
-        let Core { contract, tools, .. } = server;
+    pub fn list(&self, server: &Protocol) -> Bytes {
+        let (contract, tools) = (&server.env.contract, &server.env.catalog);
         match Visit::of(server, self) {
             Some(visit) => visit.list(),
             None if self.narrowing.is_some() => {

@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use toolcat_spec::Contract;
 
 use super::{Answer, ProtocolError, Revision, Status, code};
-use crate::content::{Block, Resource};
+use crate::admission::Receipt;
+use crate::channel::Chunks;
+use crate::content::{Block, Content, Resource};
 use crate::digits;
-use crate::limits::Receipt;
-use crate::outbox::Chunks;
-use crate::pipeline::{CallResult, Ending};
+use crate::invoke::{CallResult, Finished};
 
 pub(crate) const META_COST: &str = "toolcat/cost";
 pub(crate) const META_BALANCE: &str = "toolcat/balance";
@@ -27,6 +27,8 @@ pub(crate) struct ResultWriter {
     server_info: String,
     /// Whether the catalog may be replaced while the server runs.
     reloads: bool,
+    /// Whether any tool costs credits.
+    has_prices: bool,
 }
 
 /// A response whose result object is still open.
@@ -63,13 +65,18 @@ impl Open {
         self
     }
 
-    /// An object as structured content, and a text block that is its JSON unless `text` is given.
-    fn structured(&mut self, object: Value, text: Option<&str>) -> &mut Self {
+    /// An object as structured content, and a text block that is its JSON unless `text` is given. The
+    /// attached blocks follow that one.
+    fn structured(&mut self, object: Value, text: Option<&str>, attached: &[Block]) -> &mut Self {
         let json = digits::to_json(&object);
         drop(object);
         let is_large = json.len() > LARGE_BYTES;
         self.text.reserve(json.len() * if is_large { 5 } else { 9 } / 4 + 128);
-        self.key("content").raw(r#"[{"type":"text","text":"#).value(text.unwrap_or(&json)).raw("}]");
+        self.key("content").raw(r#"[{"type":"text","text":"#).value(text.unwrap_or(&json)).raw("}");
+        for block in attached {
+            self.raw(",").value(block);
+        }
+        self.raw("]");
         self.key("structuredContent");
         if is_large { self.chunk(json.into()) } else { self.raw(&json) }
     }
@@ -83,7 +90,11 @@ impl Open {
 
 impl ResultWriter {
     pub fn new(contract: &Contract, reloads: bool) -> Self {
-        Self { server_info: json!({"name": contract.name, "version": contract.version}).to_string(), reloads }
+        Self {
+            server_info: json!({"name": contract.name, "version": contract.version}).to_string(),
+            reloads,
+            has_prices: contract.has_prices(),
+        }
     }
 
     fn open(&self, id: &Value, revision: Revision, receipt: Option<Receipt>) -> Open {
@@ -143,16 +154,17 @@ impl ResultWriter {
         open.close()
     }
 
-    pub fn call(&self, id: &Value, revision: Revision, ending: Ending) -> Answer {
-        let mut open = self.open(id, revision, ending.receipt);
-        match ending.result {
-            CallResult::Structured(value) => open.structured(value, None),
-            CallResult::Notice { text, object } => open.structured(object.into(), Some(&text)),
-            CallResult::Error(object) => open.structured(object.into(), None).key("isError").raw("true"),
-            CallResult::Content(mut content) => {
-                content.0.iter_mut().for_each(|block| adapt(block, revision));
-                open.key("content").value(&content.0)
+    pub fn call(&self, id: &Value, revision: Revision, finished: Finished) -> Answer {
+        let receipt = finished.receipt.filter(|receipt| self.has_prices || receipt.balance.is_some());
+        let mut open = self.open(id, revision, receipt);
+        match finished.result {
+            CallResult::Structured(value, attached) => {
+                open.structured(value, None, &adapted(attached, revision))
             }
+            CallResult::Notice { text, object } => open.structured(object.into(), Some(&text), &[]),
+            CallResult::Error(object) => open.structured(object.into(), None, &[]).key("isError").raw("true"),
+            CallResult::Content(content) => open.key("content").value(&adapted(content, revision)),
+            CallResult::Responded(_) => unreachable!("only a limit layer starts the call of a route"),
             CallResult::MissingCapability(missing) => {
                 let error = ProtocolError::new(code::MISSING_CAPABILITY, missing.to_string());
                 let status = if revision.is_stateless() { Status::BadRequest } else { Status::Served };
@@ -160,9 +172,14 @@ impl ResultWriter {
             }
         };
         let mut answer = open.close();
-        ending.share.into_iter().for_each(|share| share.follow(&mut answer.chunks));
+        finished.share.into_iter().for_each(|share| share.follow(&mut answer.chunks));
         answer
     }
+}
+
+fn adapted(mut content: Content, revision: Revision) -> Vec<Block> {
+    content.0.iter_mut().for_each(|block| adapt(block, revision));
+    content.0
 }
 
 /// Replaces a kind of block that a revision lacks.

@@ -27,7 +27,8 @@ pub(crate) type Relay = Arc<dyn Fn(&str, &Value) + Send + Sync>;
 struct State {
     /// `None` until the handshake.
     revision: Option<Revision>,
-    capabilities: Vec<String>,
+    /// What the client has said of itself, [packed](crate::channel::ClientInfo::pack).
+    client: Option<Arc<str>>,
     /// By request id and serial. Dropping an entry cancels its request.
     running: BTreeMap<(String, u64), oneshot::Sender<()>>,
 }
@@ -49,9 +50,9 @@ impl Session {
         Self::new(format!("local:{process:x}:{}", SERIAL.fetch_add(1, Ordering::Relaxed)))
     }
 
-    pub fn agree(&self, revision: Revision, capabilities: Vec<String>) {
+    pub fn agree(&self, revision: Revision, client: Arc<str>) {
         let mut state = lock(&self.state);
-        (state.revision, state.capabilities) = (Some(revision), capabilities);
+        (state.revision, state.client) = (Some(revision), Some(client));
     }
 
     pub fn revision(&self) -> Revision {
@@ -62,8 +63,8 @@ impl Session {
         lock(&self.state).revision.is_some()
     }
 
-    pub fn capabilities(&self) -> Vec<String> {
-        lock(&self.state).capabilities.clone()
+    pub fn client(&self) -> Option<Arc<str>> {
+        lock(&self.state).client.clone()
     }
 
     /// Notes a running request from now on. The future ends when the client cancels it.

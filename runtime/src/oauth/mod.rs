@@ -7,6 +7,7 @@ mod issuer;
 mod keys;
 mod purpose;
 
+use std::error::Error;
 use std::fmt;
 use std::sync::Arc;
 
@@ -54,8 +55,9 @@ impl OAuth {
     /// paths are added to, such as `https://library.example`. Nothing is fetched until a token comes.
     pub fn new(issuer: &str, url: &str) -> Result<Self, OAuthError> {
         let (issuer_url, url) = (address("the issuer", issuer)?, address("the service's URL", url)?);
-        let issuer = Issuer::new(issuer.trim(), issuer_url)
-            .map_err(|error| OAuthError(format!("cannot set up HTTPS for the issuer: {error}")))?;
+        let issuer = Issuer::new(issuer.trim(), issuer_url).map_err(|error| {
+            OAuthError(format!("cannot set up HTTPS for the issuer: {error}"), Some(error.into()))
+        })?;
         crypto::install();
         Ok(Self {
             keys: Arc::new(Keys::new(issuer)),
@@ -158,6 +160,7 @@ impl OAuth {
                 store.assigned_plan(&grant.caller.account).await.map_err(|_| AuthError::Unavailable)?
             }
         };
+        grant.caller.claims = Some(Arc::new(claims));
         Ok(grant)
     }
 
@@ -218,9 +221,10 @@ fn refuse(reason: impl fmt::Display) -> AuthError {
 
 fn address(what: &str, text: &str) -> Result<Url, OAuthError> {
     Url::parse(text).ok().filter(|url| is_safe(url) && is_plain(url)).ok_or_else(|| {
-        OAuthError(format!(
-            "{what} must be an https URL, or http on loopback, with no user, query or fragment"
-        ))
+        OAuthError(
+            format!("{what} must be an https URL, or http on loopback, with no user, query or fragment"),
+            None,
+        )
     })
 }
 
@@ -234,8 +238,16 @@ impl fmt::Debug for OAuth {
 }
 
 /// Why OAuth cannot be set up as asked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OAuthError(String);
+#[derive(Clone, Debug)]
+pub struct OAuthError(String, Option<Arc<dyn Error + Send + Sync>>);
+
+impl PartialEq for OAuthError {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Eq for OAuthError {}
 
 impl fmt::Display for OAuthError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -243,4 +255,8 @@ impl fmt::Display for OAuthError {
     }
 }
 
-impl std::error::Error for OAuthError {}
+impl Error for OAuthError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&**self.1.as_ref()?)
+    }
+}

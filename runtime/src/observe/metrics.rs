@@ -20,7 +20,7 @@ const BUCKETS: [f64; 13] = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0
 pub struct Metrics(Arc<Mutex<BTreeMap<String, Arc<ToolMetrics>>>>);
 
 #[derive(Default)]
-pub(super) struct ToolMetrics(Mutex<Counts>);
+pub(crate) struct ToolMetrics(Mutex<Counts>);
 
 #[derive(Clone, Default)]
 struct Counts {
@@ -39,7 +39,7 @@ struct Histogram {
 }
 
 /// A call that has ended.
-pub(super) struct Ended<'a> {
+pub(crate) struct Ended<'a> {
     pub outcome: &'a str,
     pub duration: Duration,
     /// `None` if it never asked to be admitted.
@@ -57,7 +57,7 @@ impl Metrics {
     }
 
     /// The counts of each tool. One that an earlier server had goes on counting.
-    pub(super) fn register(&self, contract: &Contract) -> Vec<Arc<ToolMetrics>> {
+    pub(crate) fn register(&self, contract: &Contract) -> Vec<Arc<ToolMetrics>> {
         let mut all = lock(&self.0);
         // The loader lets no character into a name or a code that a label would have to escape.
         let labels =

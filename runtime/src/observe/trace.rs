@@ -1,7 +1,7 @@
 //! A span and a duration for each request, by OpenTelemetry's conventions for MCP. They go to the global
 //! providers that the app has set when the server is built.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use opentelemetry::context::FutureExt;
 use opentelemetry::global::{self, BoxedTracer};
@@ -12,10 +12,8 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use super::TraceParent;
-use crate::mcp::{Answer, Message, Revision, Step};
-use crate::server::Core;
+use crate::lock;
 use crate::text::shorten;
-use crate::{ProtocolError, lock};
 
 /// The buckets that the conventions give, in seconds.
 const BUCKETS: [f64; 14] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0];
@@ -23,10 +21,20 @@ const BUCKETS: [f64; 14] = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0
 const CALL: &str = "tools/call";
 const TOOL_NAME: &str = "gen_ai.tool.name";
 
-/// Any other method is a client's own text, which would give names and labels without end.
-const METHODS: [&str; 5] = [CALL, "tools/list", "server/discover", "initialize", "ping"];
+/// What a span says of its request.
+pub(crate) struct RequestInfo<'a> {
+    /// `None` for a method that the server lacks. That is a client's own text, which would give names and
+    /// labels without end.
+    pub method: Option<&'static str>,
+    /// The tool that is called, if the catalog has it.
+    pub tool: Option<&'a str>,
+    pub revision: &'static str,
+    pub id: &'a Value,
+    /// The request's `_meta`.
+    pub meta: &'a Value,
+}
 
-pub(super) struct Tracer {
+pub(crate) struct Tracer {
     spans: BoxedTracer,
     durations: Histogram<f64>,
 }
@@ -44,31 +52,10 @@ impl Tracer {
 }
 
 /// A request's measurement, which travels in its context until it is taken.
-struct Operation {
+struct Measurement {
     arrived: Instant,
     durations: Histogram<f64>,
     attributes: Mutex<Option<Vec<KeyValue>>>,
-}
-
-/// Serves a request in a span of its own. That of a call which runs on is ended by its [`Trace`].
-pub(crate) fn request(
-    server: &Arc<Core>,
-    message: Message,
-    revision: Revision,
-    serve: impl FnOnce(Message) -> Step,
-) -> Step {
-    if !message.is_request() {
-        return serve(message);
-    }
-    let trace = Trace::start(server, &message, revision);
-    let step = {
-        let _current = trace.0.clone().attach();
-        serve(message)
-    };
-    if let Step::Done(answer) = &step {
-        trace.end_request(answer.as_ref());
-    }
-    step
 }
 
 /// The context of one request.
@@ -76,17 +63,16 @@ pub(crate) fn request(
 pub(crate) struct Trace(Context);
 
 impl Trace {
-    fn start(server: &Core, message: &Message, revision: Revision) -> Self {
-        let method = METHODS.into_iter().find(|known| *known == message.method).unwrap_or("_OTHER");
-        let tool = message.params.name.as_str();
-        let tool = tool.filter(|name| method == CALL && server.contract.tool_index(name).is_some());
+    pub fn start(tracer: &Tracer, request: RequestInfo<'_>) -> Self {
+        let method = request.method.unwrap_or("_OTHER");
+        let tool = request.tool.filter(|_| method == CALL);
         let mut attributes = vec![
             KeyValue::new("mcp.method.name", method),
-            KeyValue::new("mcp.protocol.version", revision.name()),
+            KeyValue::new("mcp.protocol.version", request.revision),
         ];
         attributes.extend((method == CALL).then(|| KeyValue::new("gen_ai.operation.name", "execute_tool")));
         attributes.extend(tool.map(|name| KeyValue::new(TOOL_NAME, name.to_owned())));
-        let id = message.id.as_str().map_or_else(|| message.id.to_string(), |id| shorten(id).to_string());
+        let id = request.id.as_str().map_or_else(|| request.id.to_string(), |id| shorten(id).to_string());
         let mut span =
             SpanBuilder::from_name(tool.map_or(method.to_owned(), |tool| format!("{method} {tool}")))
                 .with_kind(SpanKind::Server)
@@ -94,17 +80,17 @@ impl Trace {
 
         // The client's span is the parent. That of the transport, if the app makes one, is then a link.
         let mut parent = Context::current();
-        if let Some(client) = client_span(&message.params.meta.other) {
+        if let Some(client) = client_span(request.meta) {
             span = span.with_links(vec![Link::with_context(parent.span().span_context().clone())]);
             parent = parent.with_remote_span_context(client);
         }
-        let Tracer { spans, durations } = &server.observer.tracer;
-        let operation = Operation {
+        let Tracer { spans, durations } = tracer;
+        let measurement = Measurement {
             arrived: Instant::now(),
             durations: durations.clone(),
             attributes: Mutex::new(Some(attributes)),
         };
-        Self(parent.with_span(span.start_with_context(spans, &parent)).with_value(operation))
+        Self(parent.with_span(span.start_with_context(spans, &parent)).with_value(measurement))
     }
 
     /// That of the request that is being dispatched.
@@ -112,8 +98,14 @@ impl Trace {
         Self(Context::current())
     }
 
+    /// Makes it the current context while the function runs.
+    pub fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _current = self.0.clone().attach();
+        work()
+    }
+
     pub fn is_on(&self) -> bool {
-        self.0.get::<Operation>().is_some()
+        self.0.get::<Measurement>().is_some()
     }
 
     pub fn id(&self) -> Option<String> {
@@ -154,8 +146,8 @@ impl Trace {
 
     /// Names the tool that ran, where the request named only a built-in tool of discovery.
     fn name(&self, tool: &str) {
-        if let Some(operation) = self.0.get::<Operation>()
-            && let Some(attributes) = &mut *lock(&operation.attributes)
+        if let Some(measurement) = self.0.get::<Measurement>()
+            && let Some(attributes) = &mut *lock(&measurement.attributes)
             && attributes.iter().all(|known| known.key.as_str() != TOOL_NAME)
         {
             let (span, attribute) = (self.0.span(), KeyValue::new(TOOL_NAME, tool.to_owned()));
@@ -165,30 +157,25 @@ impl Trace {
         }
     }
 
-    fn end_request(&self, answer: Option<&Answer>) {
-        #[derive(serde::Deserialize)]
-        struct Failed {
-            error: ProtocolError,
-        }
-        // An error is one chunk.
-        let failed = answer.and_then(|answer| serde_json::from_slice::<Failed>(answer.chunks.first()?).ok());
-        self.end(failed.map(|Failed { error }| {
+    /// Ends the span of a request that ran no call. `error` is its JSON-RPC code and message.
+    pub fn end_request(&self, error: Option<(i32, String)>) {
+        self.end(error.map(|(code, message)| {
             let keys = ["error.type", "rpc.response.status_code"];
-            (keys.map(|key| KeyValue::new(key, error.code.to_string())).into(), error.message)
+            (keys.map(|key| KeyValue::new(key, code.to_string())).into(), message)
         }));
     }
 
     /// `error` is its attributes and its description.
     fn end(&self, error: Option<(Vec<KeyValue>, String)>) {
-        let Some(operation) = self.0.get::<Operation>() else { return };
-        let Some(mut attributes) = lock(&operation.attributes).take() else { return };
+        let Some(measurement) = self.0.get::<Measurement>() else { return };
+        let Some(mut attributes) = lock(&measurement.attributes).take() else { return };
         let span = self.0.span();
         if let Some((more, description)) = error {
             span.set_attributes(more.iter().cloned());
             span.set_status(Status::error(description));
             attributes.extend(more);
         }
-        operation.durations.record(operation.arrived.elapsed().as_secs_f64(), &attributes);
+        measurement.durations.record(measurement.arrived.elapsed().as_secs_f64(), &attributes);
         span.end();
     }
 }

@@ -1,28 +1,5 @@
 //! What stands in for traces without the `opentelemetry` feature.
 
-use std::sync::Arc;
-
-use crate::mcp::{Message, Revision, Step};
-use crate::server::Core;
-
-pub(super) struct Tracer;
-
-impl Tracer {
-    pub fn new() -> Self {
-        Self
-    }
-}
-
-#[inline]
-pub(crate) fn request(
-    _: &Arc<Core>,
-    message: Message,
-    _: Revision,
-    serve: impl FnOnce(Message) -> Step,
-) -> Step {
-    serve(message)
-}
-
 #[derive(Clone, Default)]
 pub(crate) struct Trace {}
 

@@ -8,15 +8,16 @@
 //! }
 //! ```
 
-mod edition;
 mod log;
 #[cfg(feature = "oauth")]
 mod oauth;
+mod reload;
 mod settings;
 mod signals;
 
 use std::future::pending;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
@@ -25,13 +26,13 @@ use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinSet;
 
-pub use self::edition::Edition;
-use self::edition::{Latest, Press, Served};
 use self::log::Log;
+pub use self::reload::CatalogVersion;
+use self::reload::{Latest, OnServer, Reloader, Served};
 pub use self::settings::{AccessKind, Settings};
 use self::signals::Signals;
-use crate::http::{self, Access, Docs};
-use crate::{Metrics, Server, ServerBuilder};
+use crate::transport::http::{self, Access, CallerMap, Docs};
+use crate::{AuthError, Caller, Metrics, Server, ServerBuilder};
 
 const DEFAULT_PORT: u16 = 3000;
 
@@ -48,8 +49,10 @@ struct CommandLine {
 pub struct Program {
     settings: Settings,
     access: Option<Access>,
+    caller_maps: Vec<CallerMap>,
+    on_server: Option<OnServer>,
     docs: Option<Docs>,
-    editions: Option<mpsc::Receiver<Edition>>,
+    versions: Option<mpsc::Receiver<CatalogVersion>>,
     _log: Option<Log>,
 }
 
@@ -61,7 +64,15 @@ impl Program {
 
     /// A program with these settings. It starts the log, unless the app has set a `tracing` subscriber.
     pub fn new(settings: Settings) -> Self {
-        Self { _log: Log::start(&settings), settings, access: None, docs: None, editions: None }
+        Self {
+            _log: Log::start(&settings),
+            settings,
+            access: None,
+            caller_maps: Vec::new(),
+            on_server: None,
+            docs: None,
+            versions: None,
+        }
     }
 
     /// Serves this site at `/docs`, unless `--docs` names another.
@@ -74,16 +85,31 @@ impl Program {
         Self { access: Some(access), ..self }
     }
 
-    /// Serves each edition that comes in place of the last. Calls that run end as they began, and
+    /// [`Access::map_caller`] for whichever access the settings choose, such as that of `--oauth-issuer`.
+    pub fn map_caller<F>(mut self, map: impl Fn(Caller) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<Caller, AuthError>> + Send + 'static,
+    {
+        self.caller_maps.push(Arc::new(move |caller| Box::pin(map(caller))));
+        self
+    }
+
+    /// Hands the server to this function once it is built, before it takes a call. From the server come its
+    /// limiter, its store and an in-process client. The function is called again after each reload.
+    pub fn on_server(self, take: impl Fn(&Server) + Send + Sync + 'static) -> Self {
+        Self { on_server: Some(Box::new(take)), ..self }
+    }
+
+    /// Serves each version that comes in place of the last. Calls that run end as they began, and
     /// counts and MCP sessions carry over. One that cannot be built is logged and passed over.
-    pub fn reloading(self, editions: mpsc::Receiver<Edition>) -> Self {
-        Self { editions: Some(editions), ..self }
+    pub fn reloading(self, versions: mpsc::Receiver<CatalogVersion>) -> Self {
+        Self { versions: Some(versions), ..self }
     }
 
     /// Serves until SIGTERM, Ctrl-C or the end of stdio's input, and then lets running calls end.
     /// A second signal gives them up.
     pub async fn run(self, server: ServerBuilder) -> Result<(), Error> {
-        let Self { settings, access, docs, editions, _log } = self;
+        let Self { settings, access, caller_maps, on_server, docs, versions, _log } = self;
         let signals = Signals::catch()?;
         // Ports come first, so that a taken one leaves no new store behind.
         let listener = listen_for_calls(&settings).await?;
@@ -92,8 +118,9 @@ impl Program {
             None => None,
         };
         let metrics = monitor.as_ref().map(|(metrics, _)| metrics.clone());
-        let press = Press { settings, access, metrics, reloads: editions.is_some() };
-        let first = press.build(Edition { server, docs }, None)?;
+        let reloader =
+            Reloader { settings, access, caller_maps, on_server, metrics, reloads: versions.is_some() };
+        let first = reloader.build(CatalogVersion { server, docs }, None)?;
 
         // It outlasts the drain, so that the drain can be seen. Dropping the set ends it.
         let mut background = JoinSet::new();
@@ -103,10 +130,10 @@ impl Program {
             background.spawn(async move { metrics.serve(listener, &servers, pending()).await });
         }
         let (stop, stopped) = oneshot::channel();
-        let delay = if press.settings.stdio { Duration::ZERO } else { press.settings.drain_delay };
+        let delay = if reloader.settings.stdio { Duration::ZERO } else { reloader.settings.drain_delay };
         let stopped = async { drop(stopped.await) };
         tokio::select! {
-            served = serve(&press, first.clone(), editions, listener, stopped) => served,
+            served = serve(&reloader, first.clone(), versions, listener, stopped) => served,
             () = obey(signals, &first.server, delay, stop) => {
                 Err(Error::new("a second signal ended the server before its running calls"))
             }
@@ -115,9 +142,9 @@ impl Program {
 }
 
 async fn serve(
-    press: &Press,
+    reloader: &Reloader,
     first: Served,
-    editions: Option<mpsc::Receiver<Edition>>,
+    versions: Option<mpsc::Receiver<CatalogVersion>>,
     listener: Option<TcpListener>,
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> Result<(), Error> {
@@ -142,20 +169,20 @@ async fn serve(
     };
     tokio::select! {
         served = transport => Ok(served?),
-        () = reload(press, first, editions, publish) => Ok(()),
+        () = reload(reloader, first, versions, publish) => Ok(()),
     }
 }
 
 /// Never ends.
 async fn reload(
-    press: &Press,
+    reloader: &Reloader,
     mut current: Served,
-    editions: Option<mpsc::Receiver<Edition>>,
+    versions: Option<mpsc::Receiver<CatalogVersion>>,
     publish: impl Fn(&Served),
 ) {
-    if let Some(mut editions) = editions {
-        while let Some(edition) = editions.recv().await {
-            match press.build(edition, Some(&current)) {
+    if let Some(mut versions) = versions {
+        while let Some(version) = versions.recv().await {
+            match reloader.build(version, Some(&current)) {
                 Ok(next) => {
                     publish(&next);
                     tracing::info!(tools = next.server.contract().tools.len(), "reloaded the catalog");
@@ -190,7 +217,7 @@ async fn listen_for_calls(settings: &Settings) -> Result<Option<TcpListener>, Er
 async fn listen(address: SocketAddr) -> Result<TcpListener, Error> {
     TcpListener::bind(address)
         .await
-        .map_err(|error| Error::new(format!("cannot listen on {address}: {error}")))
+        .map_err(|error| io::Error::new(error.kind(), format!("cannot listen on {address}: {error}")).into())
 }
 
 fn base_url(mut address: SocketAddr) -> String {
@@ -225,11 +252,11 @@ impl fmt::Debug for Program {
 }
 
 /// Why a program could not start or go on.
-pub struct Error(String);
+pub struct Error(Box<dyn std::error::Error + Send + Sync>);
 
 impl Error {
-    fn new(cause: impl fmt::Display) -> Self {
-        Self(cause.to_string())
+    fn new(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self(cause.into())
     }
 }
 
@@ -241,7 +268,7 @@ impl From<io::Error> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        self.0.fmt(f)
     }
 }
 
@@ -252,4 +279,8 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&*self.0)
+    }
+}

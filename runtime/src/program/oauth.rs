@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::Error;
 use crate::Store;
-use crate::http::OAuth;
+use crate::transport::http::OAuth;
 
 #[derive(Clone, Args)]
 #[command(about = None, long_about = None)]

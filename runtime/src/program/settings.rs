@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 
 use crate::Bounds;
-use crate::http::AddressRange;
+use crate::transport::http::AddressRange;
 
 /// How a server is run. A flag wins over its environment variable.
 ///

@@ -8,13 +8,13 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
+use toolcat_spec::Contract;
 use toolcat_spec::validation::{GaveUp, TimeLimit};
 
-use super::repair::Mending;
+use super::repair::RepairOptions;
 use super::{Schema, wording};
-use crate::InvalidArgument;
 use crate::memory::weight;
-use crate::server::Core;
+use crate::{Bounds, InvalidArgument};
 
 /// How long the patterns of one value may take.
 const PATTERN_TIME: Duration = Duration::from_secs(2);
@@ -25,7 +25,7 @@ const QUEUE_TIME: Duration = Duration::from_secs(5);
 /// Up to this many JSON values are checked where the call runs.
 const BRIEF_VALUES: usize = 10_000;
 
-/// Up to this weight, a value is mended and its faults are found where the call runs.
+/// Up to this weight, a value is repaired and its faults are found where the call runs.
 const LIGHT_BYTES: usize = 64 << 10;
 
 /// Arguments are checked before any limit applies, so their slow checks get only half of the cores.
@@ -33,22 +33,22 @@ static THREADS: LazyLock<Semaphore> = LazyLock::new(|| {
     Semaphore::new(std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2)))
 });
 
-/// What is checked, and so whether it is mended.
+/// What is checked, and so whether it is repaired.
 #[derive(Clone, Copy)]
 pub(crate) enum Check {
-    /// They are mended unless the catalog is strict. The faults are worded in this language.
+    /// They are repaired unless the catalog is strict. The faults are worded in this language.
     Arguments { language: usize },
-    /// A handler's result is never mended.
+    /// A handler's result is never repaired.
     Result,
     /// A back end's answer is, as many write null for a field that they leave out.
     #[cfg(feature = "backend")]
     Answer,
 }
 
-pub(crate) enum Verdict {
+pub(crate) enum Validation {
     Fits,
     /// It fits now, and this is what it was.
-    Mended(Value),
+    Repaired(Value),
     /// The first faults, or that a pattern took too long. They quote the schema, never the value.
     Breaks(Vec<InvalidArgument>),
     /// Too many other values are being checked.
@@ -56,22 +56,22 @@ pub(crate) enum Verdict {
 }
 
 impl Check {
-    pub fn mending(self, server: &Core) -> Option<Mending> {
-        let mending = |is_from_host| Mending { max_values: server.bounds.message_values, is_from_host };
+    pub fn repair(self, contract: &Contract, bounds: &Bounds) -> Option<RepairOptions> {
+        let repair = |is_from_host| RepairOptions { max_values: bounds.message_values, is_from_host };
         match self {
-            Self::Arguments { .. } => (!server.contract.strict_arguments).then(|| mending(true)),
+            Self::Arguments { .. } => (!contract.strict_arguments).then(|| repair(true)),
             Self::Result => None,
             #[cfg(feature = "backend")]
-            Self::Answer => Some(mending(false)),
+            Self::Answer => Some(repair(false)),
         }
     }
 }
 
-impl Verdict {
+impl Validation {
     /// What the log says of a result that cannot be sent.
     pub fn fault_of_result(self) -> Option<String> {
         match self {
-            Self::Fits | Self::Mended(_) => None,
+            Self::Fits | Self::Repaired(_) => None,
             Self::Breaks(faults) => {
                 let faults = Vec::from_iter(faults.iter().map(ToString::to_string));
                 Some(format!("the result does not pass the output schema. {}", faults.join(" ")))
@@ -82,12 +82,18 @@ impl Verdict {
 }
 
 impl Schema {
-    pub async fn check(self: &Arc<Self>, value: &mut Value, check: Check, server: &Core) -> Verdict {
+    pub async fn check(
+        self: &Arc<Self>,
+        value: &mut Value,
+        check: Check,
+        contract: &Arc<Contract>,
+        bounds: &Bounds,
+    ) -> Validation {
         let is_small = values_left(value, BRIEF_VALUES).is_some();
         match is_small.then(|| TimeLimit::Brief.apply(|| self.accepts(value)).ok()).flatten() {
-            Some(true) => Verdict::Fits,
+            Some(true) => Validation::Fits,
             // Boxed, so that every call does not carry its size.
-            brief => Box::pin(self.examine(value, check, server, brief.is_some())).await,
+            brief => Box::pin(self.examine(value, check, contract, bounds, brief.is_some())).await,
         }
     }
 
@@ -95,15 +101,16 @@ impl Schema {
         self: &Arc<Self>,
         value: &mut Value,
         check: Check,
-        server: &Core,
+        contract: &Arc<Contract>,
+        bounds: &Bounds,
         was_brief: bool,
-    ) -> Verdict {
+    ) -> Validation {
         let language = if let Check::Arguments { language } = check { language } else { 0 };
-        let (schema, contract) = (self.clone(), server.contract.clone());
-        let mending = check.mending(server);
+        let (schema, contract) = (self.clone(), contract.clone());
+        let repair = check.repair(&contract, bounds);
         let judge = move |limit: TimeLimit, mut value: Value| {
             let locale = &contract.locales[language];
-            let verdict = limit.apply(|| schema.judge(&mut value, mending, locale));
+            let verdict = limit.apply(|| schema.judge(&mut value, repair, locale));
             let unfinished =
                 |GaveUp { pattern }| vec![InvalidArgument::new("", wording::unfinished(locale, &pattern))];
             (value, verdict.map_err(unfinished))
@@ -111,23 +118,23 @@ impl Schema {
         // It works on a copy, as a repair that runs out of time may have changed the wrong part.
         if was_brief
             && weight(value) <= LIGHT_BYTES
-            && let (mended, Ok(verdict)) = judge(TimeLimit::Brief, value.clone())
+            && let (repaired, Ok(verdict)) = judge(TimeLimit::Brief, value.clone())
         {
-            *value = mended;
+            *value = repaired;
             return verdict;
         }
         let thread = match check {
             Check::Arguments { .. } => match timeout(QUEUE_TIME, THREADS.acquire()).await {
                 Ok(thread) => thread.ok(),
-                Err(_) => return Verdict::Busy,
+                Err(_) => return Validation::Busy,
             },
             _ => None,
         };
         let taken = value.take();
         let judged = spawn_blocking(move || (judge(TimeLimit::Of(PATTERN_TIME), taken), thread).0);
-        let Ok((mended, verdict)) = judged.await else { return Verdict::Busy };
-        *value = mended;
-        verdict.unwrap_or_else(Verdict::Breaks)
+        let Ok((repaired, verdict)) = judged.await else { return Validation::Busy };
+        *value = repaired;
+        verdict.unwrap_or_else(Validation::Breaks)
     }
 }
 

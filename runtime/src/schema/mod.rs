@@ -21,9 +21,9 @@ use serde_json::Value;
 use toolcat_spec::Locale;
 use toolcat_spec::validation::{self, NamePatterns, jsonschema::Validator};
 
-pub(crate) use self::check::{Check, Verdict};
+pub(crate) use self::check::{Check, Validation};
 use self::part::{Part, Parts};
-use self::repair::Mending;
+use self::repair::RepairOptions;
 use crate::InvalidArgument;
 
 /// A compiled schema.
@@ -53,20 +53,20 @@ impl Schema {
     }
 
     /// The verdict on a value, however long it takes.
-    pub fn judge(&self, value: &mut Value, mending: Option<Mending>, locale: &Locale) -> Verdict {
+    pub fn judge(&self, value: &mut Value, how: Option<RepairOptions>, locale: &Locale) -> Validation {
         if self.accepts(value) {
-            return Verdict::Fits;
+            return Validation::Fits;
         }
         let Some(root) = self.root().filter(|_| self.names.finish_on(value)) else {
-            return Verdict::Breaks(vec![InvalidArgument::new("", locale.phrase("invalid.other"))]);
+            return Validation::Breaks(vec![InvalidArgument::new("", locale.phrase("invalid.other"))]);
         };
-        if let Some(mending) = mending {
+        if let Some(how) = how {
             let sent = value.clone();
-            if repair::repair(&root, value, mending) {
-                return Verdict::Mended(sent);
+            if repair::repair(&root, value, how) {
+                return Validation::Repaired(sent);
             }
         }
-        Verdict::Breaks(explain::explain(&root, value, locale))
+        Validation::Breaks(explain::explain(&root, value, locale))
     }
 
     fn root(&self) -> Option<Part<'_>> {

@@ -1,4 +1,4 @@
-//! Mends the faults that hosts put into arguments: a JSON value sent as a string, a string sent as a number
+//! Repairs the faults that hosts put into arguments: a JSON value sent as a string, a string sent as a number
 //! or a boolean, and null or a blank sent for an optional argument.
 
 use serde_json::Value;
@@ -9,7 +9,7 @@ use super::types::Types;
 use super::union;
 use crate::json;
 
-/// A mended member can change which side of an `if` applies, which takes another round.
+/// A repaired member can change which side of an `if` applies, which takes another round.
 const ROUNDS: usize = 3;
 
 /// How often a repair may go over each value, on average. Unions within unions would otherwise take
@@ -19,20 +19,20 @@ const PASSES: usize = 128;
 /// The same for the largest message that a server takes.
 const PASSES_AT_MOST: usize = 4;
 
-/// How far a value is mended.
+/// How far a value is repaired.
 #[derive(Clone, Copy)]
-pub(crate) struct Mending {
+pub(crate) struct RepairOptions {
     /// How many values may be parsed out of strings.
     pub max_values: usize,
-    /// Only a host's blanks and scalars are mended. A back end means what it writes there.
+    /// Only a host's blanks and scalars are repaired. A back end means what it writes there.
     pub is_from_host: bool,
 }
 
-/// Mends what it can, and says whether the value fits then.
+/// Repairs what it can, and says whether the value fits then.
 pub(super) fn repair(
     root: &Part<'_>,
     value: &mut Value,
-    Mending { max_values, is_from_host }: Mending,
+    RepairOptions { max_values, is_from_host }: RepairOptions,
 ) -> bool {
     let mut repair = Repair {
         is_from_host,
@@ -45,7 +45,7 @@ pub(super) fn repair(
     repair.earn(value);
     for _ in 0..ROUNDS {
         repair.changed = false;
-        repair.mend(root, value, 0, MAX_IN_PLACE);
+        repair.repair_value(root, value, 0, MAX_IN_PLACE);
         if !repair.changed {
             break;
         }
@@ -73,7 +73,7 @@ impl Repair {
         self.effort > self.earned
     }
 
-    fn mend(&mut self, part: &Part<'_>, value: &mut Value, depth: usize, unions_left: usize) {
+    fn repair_value(&mut self, part: &Part<'_>, value: &mut Value, depth: usize, unions_left: usize) {
         if value.is_null() || self.is_spent() || part.accepts(value) {
             return;
         }
@@ -88,7 +88,7 @@ impl Repair {
         match value {
             Value::Array(items) => {
                 for (at, item) in items.iter_mut().enumerate() {
-                    shape.item(at).for_each(|part| self.mend(part, item, depth + 1, MAX_IN_PLACE));
+                    shape.item(at).for_each(|part| self.repair_value(part, item, depth + 1, MAX_IN_PLACE));
                 }
             }
             Value::Object(members) => members.retain(|name, member| {
@@ -101,14 +101,14 @@ impl Repair {
                     self.changed |= optional;
                     return !optional;
                 }
-                parts.iter().for_each(|part| self.mend(part, member, depth + 1, MAX_IN_PLACE));
+                parts.iter().for_each(|part| self.repair_value(part, member, depth + 1, MAX_IN_PLACE));
                 true
             }),
             _ => {}
         }
         for branches in shape.parts.iter().flat_map(Part::unions).filter(|_| unions_left > 0) {
             if !self.is_spent() && !branches.iter().any(|branch| branch.accepts(value)) {
-                self.mend_union(&branches, value, depth, unions_left - 1);
+                self.repair_union(&branches, value, depth, unions_left - 1);
             }
         }
     }
@@ -134,7 +134,7 @@ impl Repair {
         }
         self.earn(&inner);
         let changed = self.changed;
-        self.mend(part, &mut inner, depth, MAX_IN_PLACE);
+        self.repair_value(part, &mut inner, depth, MAX_IN_PLACE);
         // Where only the inner value has the right type, its own fault is the one to report.
         let has_the_type = |types: Types| types.admit(&inner) && !types.admit(value);
         let taken = part.accepts(&inner) || has_the_type(Types::allowed_by(part));
@@ -144,12 +144,12 @@ impl Repair {
         }
     }
 
-    /// Tries each likely branch on a copy. If none comes to fit, the likeliest is mended as far as it
+    /// Tries each likely branch on a copy. If none comes to fit, the likeliest is repaired as far as it
     /// goes, so that only its real faults are reported.
-    fn mend_union(&mut self, branches: &[Part<'_>], value: &mut Value, depth: usize, unions_left: usize) {
+    fn repair_union(&mut self, branches: &[Part<'_>], value: &mut Value, depth: usize, unions_left: usize) {
         let candidates = union::candidates(branches, value);
         if let [only] = &candidates[..] {
-            return self.mend(only, value, depth, unions_left);
+            return self.repair_value(only, value, depth, unions_left);
         }
         let mut best = None;
         for branch in &candidates {
@@ -157,7 +157,7 @@ impl Repair {
                 break;
             }
             let mut copy = value.clone();
-            self.mend(branch, &mut copy, depth, unions_left);
+            self.repair_value(branch, &mut copy, depth, unions_left);
             if branch.accepts(&copy) {
                 best = Some(copy);
                 break;

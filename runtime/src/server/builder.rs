@@ -8,15 +8,18 @@ use std::sync::Arc;
 use serde_json::Value;
 use toolcat_spec::{Binding, Bundle, Contract};
 
-use super::tools::Tools;
-use super::{Core, Handlers, Server};
-use crate::backend::{Backends, Given};
-use crate::discovery::Discovery;
+use super::Server;
+use crate::admission::Admission;
+use crate::catalog::Catalog;
+use crate::executors::handler::{HandlerFn, Handlers};
+use crate::executors::rest::{Backends, Given};
+use crate::executors::{Environment, Executors};
+use crate::invoke::guards::{BoundGuard, GuardFn, Guards};
+use crate::invoke::{Hook, Pipeline};
 use crate::limits::Limiter;
-use crate::mcp::ResultWriter;
+use crate::mcp::Protocol;
 use crate::memory::Memory;
-use crate::observe::Observer;
-use crate::{Bounds, Call, Clock, Failure, HandlerFn, Metrics, Reply, Store};
+use crate::{Bounds, Call, Clock, Failure, Metrics, Reply, Store};
 
 /// Finds the handler of each of a contract's tools.
 type Bind = Box<dyn FnOnce(&Contract) -> Result<Handlers, BuildError> + Send>;
@@ -28,6 +31,8 @@ pub struct ServerBuilder {
     bind: Bind,
     /// `None` if the handlers also answer for HTTP-bound tools.
     backends: Option<Given>,
+    guards: Guards,
+    hooks: Vec<Box<dyn Hook>>,
     store: Option<Store>,
     clock: Clock,
     pub(crate) bounds: Bounds,
@@ -40,34 +45,61 @@ pub struct ServerBuilder {
 impl ServerBuilder {
     /// Serves a bundle with a handler for each tool, by the tool's name. A tool that is bound with
     /// `http:` needs none.
+    #[doc(hidden)]
     pub fn new<S: Send + Sync + 'static>(
         bundle: Bundle,
         state: S,
         handlers: &[(&'static str, HandlerFn<S>)],
     ) -> Self {
+        Self::guarded(bundle, state, handlers, &[])
+    }
+
+    /// [`Self::new`], with a function for each guard.
+    #[doc(hidden)]
+    pub fn guarded<S: Send + Sync + 'static>(
+        bundle: Bundle,
+        state: S,
+        handlers: &[(&'static str, HandlerFn<S>)],
+        guards: &[(&'static str, GuardFn<S>)],
+    ) -> Self {
         let (state, handlers) = (Arc::new(state), handlers.to_vec());
+        let mut bound = Guards::default();
+        for &(name, guard) in guards {
+            let state = state.clone();
+            let guard: BoundGuard =
+                Box::new(move |context, arguments| guard(Call { state: state.clone(), context }, arguments));
+            bound.functions.insert(name, guard);
+        }
         let bind = move |contract: &Contract| -> Result<Handlers, BuildError> {
-            let slots = slots(contract, &mut handlers.iter().map(|(name, _)| *name))?;
-            Ok(Box::new(move |context, arguments| {
-                let (_, handler) = handlers[slots[context.tool]];
-                handler(Call { state: state.clone(), context }, arguments)
-            }))
+            let positions = handler_positions(contract, &mut handlers.iter().map(|(name, _)| *name))?;
+            Ok(Handlers::Compiled(Box::new(move |context, arguments| {
+                let tool = context.operation.position.expect("only a tool of the catalog has a handler");
+                (handlers[positions[tool]].1)(Call { state: state.clone(), context }, arguments)
+            })))
         };
-        Self { backends: Some(Given::new()), ..Self::bound(bundle, Box::new(bind)) }
+        Self { backends: Some(Given::default()), guards: bound, ..Self::bound(bundle, Box::new(bind)) }
     }
 
     /// Serves a bundle with one function for all its tools, HTTP-bound ones too. [`Call::tool`] says
     /// which was called.
+    #[doc(hidden)]
     pub fn from_fn<F, Answer>(bundle: Bundle, handler: F) -> Self
     where
         F: Fn(Call, Value) -> Answer + Send + Sync + 'static,
         Answer: Future<Output = Result<Reply, Failure>> + Send + 'static,
     {
         let state = Arc::new(());
-        let handlers: Handlers = Box::new(move |context, arguments| {
+        let handlers = Handlers::Function(Box::new(move |context, arguments| {
             Box::pin(handler(Call { state: state.clone(), context }, arguments))
-        });
+        }));
         Self::bound(bundle, Box::new(|_| Ok(handlers)))
+    }
+
+    /// Lets every call past its guards. It is for a mock, which has no data to protect.
+    #[doc(hidden)]
+    pub fn without_guards(mut self) -> Self {
+        self.guards.are_skipped = true;
+        self
     }
 
     fn bound(bundle: Bundle, bind: Bind) -> Self {
@@ -75,6 +107,8 @@ impl ServerBuilder {
             bundle,
             bind,
             backends: None,
+            guards: Guards::default(),
+            hooks: Vec::new(),
             store: None,
             clock: Clock::default(),
             bounds: Bounds::default(),
@@ -93,7 +127,38 @@ impl ServerBuilder {
     /// Like [`Self::backend`], for one of the catalog's `backends`.
     #[cfg(feature = "backend")]
     pub fn named_backend(mut self, name: &str, backend: crate::Backend) -> Self {
-        self.backends.get_or_insert_default().push((name.to_owned(), backend));
+        self.backends.get_or_insert_default().backends.push((name.to_owned(), backend));
+        self
+    }
+
+    /// Asks this function for the token that each call of an HTTP-bound tool sends, in place of the back
+    /// end's one token. It runs after the tool's guards and before admission, so its error costs nothing.
+    #[cfg(feature = "backend")]
+    pub fn backend_token<F>(self, token: impl Fn(Call) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<String, Failure>> + Send + 'static,
+    {
+        self.named_backend_token(toolcat_spec::http::DEFAULT_BACKEND, token)
+    }
+
+    /// Like [`Self::backend_token`], for one of the catalog's `backends`.
+    #[cfg(feature = "backend")]
+    pub fn named_backend_token<F>(
+        mut self,
+        name: &str,
+        token: impl Fn(Call) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<String, Failure>> + Send + 'static,
+    {
+        let credentials = &mut self.backends.get_or_insert_default().credentials;
+        credentials.push((name.to_owned(), Box::new(move |call| Box::pin(token(call)))));
+        self
+    }
+
+    /// Runs this hook for every call. The first that is added is the outermost.
+    pub fn hook(mut self, hook: impl Hook) -> Self {
+        self.hooks.push(Box::new(hook));
         self
     }
 
@@ -117,50 +182,68 @@ impl ServerBuilder {
         Self { metrics: Some(metrics.clone()), ..self }
     }
 
-    /// The server. It fails if a tool has no handler or no back end, or the limits cannot be enforced as set up.
+    /// The server.
+    ///
+    /// # Errors
+    ///
+    /// If a back end lacks its settings, or the store cannot be opened or belongs to another catalog.
     pub fn build(self) -> Result<Server, BuildError> {
         let contract: Contract = serde_json::from_str(&self.bundle.contract).map_err(|error| {
             BuildError::new(format!("the catalog was generated by another version of toolcat: {error}"))
         })?;
-        let contract = Arc::new(contract);
-        let core = Core {
-            handlers: (self.bind)(&contract)?,
-            backends: self
-                .backends
-                .map(|given| Backends::connect(&contract, given, &self.bounds))
-                .transpose()?
-                .unwrap_or_default(),
-            limiter: Limiter::following(
-                self.previous.as_ref().map(Server::limiter),
-                contract.clone(),
-                self.store,
-                self.clock,
-            )
-            .map_err(BuildError::new)?,
-            discovery: Discovery::new(&contract),
-            tools: Tools::new(self.bundle, &contract),
+        if let Some((tool, guard)) =
+            contract.tools.iter().find_map(|tool| Some((tool, self.guards.missing(tool)?)))
+        {
+            return Err(BuildError::new(format!(
+                "the tool `{}` has the guard `{guard}`, which has no function",
+                tool.name
+            )));
+        }
+        let handlers = Some((self.bind)(&contract)?);
+        let backends = self.backends.map(|given| Backends::connect(&contract, given, &self.bounds));
+        let backends = backends.transpose().map_err(BuildError::new)?.unwrap_or_default();
+        let previous = self.previous.as_ref().map(|previous| &*previous.protocol.pipeline);
+        let admission =
+            Admission::new(previous.map(|it| &it.env.admission), &contract, self.store, self.clock);
+        #[cfg(feature = "http")]
+        let site = self.bundle.site;
+        let mut pipeline = Pipeline::new(Environment {
+            admission: admission.map_err(BuildError::new)?,
+            catalog: Catalog::new(self.bundle, &contract),
             bounds: self.bounds,
             responses: Memory::default(),
-            results: ResultWriter::new(&contract, self.reloads),
-            // One shutdown waits for the calls of every edition.
-            lifecycle: self.previous.map(|previous| previous.core.lifecycle.clone()).unwrap_or_default(),
-            observer: Observer::new(&contract, self.metrics.as_ref()),
-            has_prices: contract.has_prices(),
-            contract,
-        };
-        Ok(Server { core: Arc::new(core) })
+            contract: Arc::new(contract),
+        });
+        (pipeline.executors, pipeline.guards, pipeline.hooks) =
+            (Executors { handlers, backends }, self.guards, self.hooks);
+        pipeline.metrics =
+            self.metrics.map(|metrics| metrics.register(&pipeline.env.contract)).unwrap_or_default();
+        // One shutdown waits for the calls of every version of the catalog.
+        pipeline.lifecycle = previous.map(|previous| previous.lifecycle.clone()).unwrap_or_default();
+        let pipeline = Arc::new(pipeline);
+        Ok(Server {
+            protocol: Arc::new(Protocol::new(pipeline.clone(), self.reloads)),
+            limiter: Limiter(pipeline),
+            #[cfg(feature = "http")]
+            health: Arc::default(),
+            #[cfg(feature = "http")]
+            site,
+        })
     }
 }
 
 /// For each tool, the position of its name among the handlers' names.
-fn slots(contract: &Contract, names: &mut dyn Iterator<Item = &str>) -> Result<Vec<usize>, BuildError> {
+fn handler_positions(
+    contract: &Contract,
+    names: &mut dyn Iterator<Item = &str>,
+) -> Result<Vec<usize>, BuildError> {
     let positions: HashMap<_, _> = names.zip(0..).collect();
-    let slots = contract.tools.iter().map(|tool| match tool.binding {
+    let found = contract.tools.iter().map(|tool| match tool.binding {
         Binding::Handler => (positions.get(tool.name.as_str()).copied())
             .ok_or_else(|| BuildError::new(format!("the tool `{}` has no handler", tool.name))),
         Binding::Account | Binding::Http(_) => Ok(0),
     });
-    slots.collect()
+    found.collect()
 }
 
 impl fmt::Debug for ServerBuilder {
@@ -193,6 +276,6 @@ impl fmt::Debug for BuildError {
 
 impl Error for BuildError {
     fn source(&self) -> Option<&(dyn Error + 'static)> {
-        self.0.source()
+        Some(&*self.0)
     }
 }

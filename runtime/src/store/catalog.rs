@@ -86,7 +86,7 @@ impl Store {
 
 impl Record {
     fn load(tables: &mut dyn Tables) -> Result<Option<Self>> {
-        let damaged = |error| StoreError::Unavailable(format!("the store's catalog is damaged: {error}"));
+        let damaged = |error| StoreError::unavailable(format!("the store's catalog is damaged: {error}"));
         tables.catalog()?.map(|json| serde_json::from_str(&json).map_err(damaged)).transpose()
     }
 

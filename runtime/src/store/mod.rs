@@ -40,7 +40,7 @@ use self::backend::{Backend, Durability};
 use self::claim::{Claim, Decision, Settlement, Usage};
 pub use self::credits::{EntryKind, LedgerEntry};
 use self::error::Result;
-pub use self::error::StoreError;
+pub use self::error::{Reason, StoreError};
 use self::known_tokens::KnownTokens;
 use self::local::Local;
 use self::memory::Memory;

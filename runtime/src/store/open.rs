@@ -30,7 +30,7 @@ impl Store {
         }
         let path = file_of(location.as_ref())?;
         if matches!(path.try_exists(), Ok(false)) {
-            return Err(StoreError::Unavailable(format!("there is no store at {}", path.display())));
+            return Err(StoreError::unavailable(format!("there is no store at {}", path.display())));
         }
         Self::open_file(path)
     }
@@ -42,7 +42,7 @@ impl Store {
 
     #[cfg(not(feature = "sqlite"))]
     fn open_file(path: &Path) -> Result<Self> {
-        Err(StoreError::Unavailable(format!(
+        Err(StoreError::unavailable(format!(
             "the store {} needs SQLite: add `features = [\"sqlite\"]` to the toolcat dependency in Cargo.toml",
             path.display()
         )))
@@ -58,7 +58,7 @@ impl Store {
     #[cfg(not(feature = "redis"))]
     fn open_redis(_: &str, _: bool) -> Result<Self> {
         let advice = "add `features = [\"redis\"]` to the toolcat dependency in Cargo.toml";
-        Err(StoreError::Unavailable(format!("a store in Redis needs its client: {advice}")))
+        Err(StoreError::unavailable(format!("a store in Redis needs its client: {advice}")))
     }
 }
 

@@ -28,5 +28,5 @@ impl<T: Send + 'static> Pending<T> {
 /// Waits for the result that a store's thread sends.
 #[cfg(any(feature = "redis", feature = "sqlite"))]
 pub(super) async fn receive<T>(result: tokio::sync::oneshot::Receiver<Result<T>>) -> Result<T> {
-    result.await.unwrap_or_else(|_| Err(super::StoreError::Unavailable("the store panicked".into())))
+    result.await.unwrap_or_else(|_| Err(super::StoreError::unavailable("the store panicked".into())))
 }

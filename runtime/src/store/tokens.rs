@@ -170,6 +170,6 @@ fn hash(secret: &str) -> TokenHash {
 pub(super) fn random_hex<const BYTES: usize>() -> Result<String> {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes)
-        .map_err(|error| StoreError::Unavailable(format!("no random numbers: {error}")))?;
+        .map_err(|error| StoreError::unavailable(format!("no random numbers: {error}")))?;
     Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
 }

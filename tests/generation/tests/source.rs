@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use toolcat_codegen::{emit, load_texts};
+use toolcat_codegen::internal::{emit, load_texts};
 
 /// The generated files of a catalog with tools of these names and inputs.
 fn generate(tools: &[(&str, &str)]) -> BTreeMap<String, String> {

@@ -70,7 +70,7 @@ fn a_manifest_brings_its_rust_schemas_and_pages_and_takes_them_away() {
 
     project.write(manifest, format!("{MANIFEST}concurency: 2\nerrors: [GONE]\n"));
     let broken = project.cargo(&["build"]).assert_failure().stderr.clone();
-    let report = toolcat_codegen::load(project.path("catalog/my-library")).unwrap_err().to_string();
+    let report = toolcat_codegen::internal::load(project.path("catalog/my-library")).unwrap_err().to_string();
     let report = report.replace(&format!("{}/", project.dir().display()), "");
     let shown: String =
         broken.lines().map(|line| format!("{}\n", line.strip_prefix("  ").unwrap_or(line))).collect();

@@ -1,7 +1,7 @@
 //! A catalog of fixed shape and random numbers.
 
 use fastrand::Rng;
-use toolcat::spec::Bundle;
+use toolcat::Bundle;
 
 /// Steps happen on multiples of 100 ms. These keep time-outs and the ends of waits off them, and off
 /// each other, so that no two things happen at once.

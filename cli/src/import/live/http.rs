@@ -8,7 +8,7 @@ use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName
 use reqwest::{Client, Method, Response, Url};
 use serde_json::Value;
 use tokio::runtime::{Builder, Runtime};
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 use toolcat_spec::wire::STATELESS_REVISION;
 
 use super::{MAX_BYTES, Miss, Transport, answers, reply_to, too_large, too_slow};

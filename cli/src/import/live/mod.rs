@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 use toolcat_spec::wire::STATELESS_REVISION;
 
 use self::http::Http;

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::{MAX_BYTES, Miss, Transport, answers, reply_to, too_large, too_slow};
 use crate::failure::{Failure, Outcome};

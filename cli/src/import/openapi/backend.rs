@@ -1,6 +1,6 @@
 //! What `catalog.yaml` must say of the API as a whole.
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::document::{entries, items, text};
 

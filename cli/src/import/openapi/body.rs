@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::schema::Direction;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::schema::Direction;
 use toolcat_spec::http::{BodyFormat, is_json};
 
 use super::document::{Version, is_set, items, text};

@@ -1,6 +1,6 @@
 //! The document's own examples, as those of a tool. The trial drops any that do not fit its schemas.
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::document::{Document, items, text};
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use reqwest::Url;
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 use toolcat_spec::pointer::escape;
 
 use crate::failure::{Failure, Outcome};

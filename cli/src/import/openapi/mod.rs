@@ -19,8 +19,8 @@ mod types;
 use std::collections::{HashMap, HashSet};
 
 use heck::ToSnakeCase;
-use toolcat_codegen::json::Json;
-use toolcat_codegen::report::Diagnostic;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::report::Diagnostic;
 use toolcat_spec::http::DEFAULT_BACKEND;
 
 use self::document::{Document, Operation, Version, items, text};
@@ -175,7 +175,8 @@ impl<'a> Api<'a> {
         let keys = name.as_deref().map_or(vec![DEFAULT_BACKEND], |name| vec!["backends", name]);
         let entry = keys.iter().try_fold(&target.catalog.value, |map, key| map.get(key));
         let catalog = text(&target.catalog.value, "name").unwrap_or_default();
-        let env = toolcat_codegen::load::default_env(catalog, name.as_deref().unwrap_or(DEFAULT_BACKEND));
+        let env =
+            toolcat_codegen::internal::load::default_env(catalog, name.as_deref().unwrap_or(DEFAULT_BACKEND));
         let kept = entry.and_then(|entry| security.keep_to(entry, &env));
         let common = Common { security: &security, backend: name.as_deref() };
         let mut notes = Repairs::default();

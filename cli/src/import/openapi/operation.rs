@@ -1,7 +1,7 @@
 //! The manifest of one operation.
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::schema::Direction;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::schema::Direction;
 use toolcat_spec::http::{METHODS, is_json};
 
 use super::document::{MAX_HOPS, Operation, is_set, items, text};

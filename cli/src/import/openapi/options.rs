@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::document::{Operation, is_set, items, text};
 

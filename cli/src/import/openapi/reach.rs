@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::operation::binding;
 use crate::import::repairs::{Repair, Repairs};

@@ -1,8 +1,8 @@
 //! An operation's parameters and body, as a tool's input and its binding.
 
 use heck::ToSnakeCase;
-use toolcat_codegen::json::Json;
-use toolcat_codegen::schema::Direction;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::schema::Direction;
 use toolcat_spec::http::{is_header_name, is_reserved_header};
 
 use super::document::{Operation, is_set, items, text};
@@ -110,7 +110,7 @@ impl<'a, 't, 'r> Request<'a, 't, 'r> {
     pub fn add_argument(&mut self, name: &str, place: &str, schema: Json, is_required: bool) -> String {
         // Dropping these would change what the name says, as in `created<`, or leave nothing of it.
         let needs_spelling = !name.is_ascii() || name.contains(['<', '>', '=', '!', '+']);
-        let name = if needs_spelling { &toolcat_codegen::emit::rust::words(name) } else { name };
+        let name = if needs_spelling { &toolcat_codegen::internal::emit::rust::words(name) } else { name };
         let words = name.split(|c| !is_name_char(c)).filter(|word| !word.is_empty());
         let mut name = words.collect::<Vec<_>>().join("_");
         name.truncate(LONGEST_ARGUMENT);

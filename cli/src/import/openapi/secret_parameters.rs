@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToSnakeCase;
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::document::{Document, Operation, is_set, text};
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToShoutySnakeCase;
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 use toolcat_spec::http::is_header_name;
 
 use super::document::{Document, Operation, entries, is_set, items, text};

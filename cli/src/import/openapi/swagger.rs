@@ -1,6 +1,6 @@
 //! Says in the terms of OpenAPI 3.0 what a Swagger 2.0 document says. Its schemas stay where they are.
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 use toolcat_spec::http::{BodyFormat, is_json};
 
 use super::document::{Document, Version, entries, is_method, is_set, items, text};

@@ -3,9 +3,9 @@
 
 use std::collections::HashMap;
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::report::{Diagnostic, Severity};
-use toolcat_codegen::yaml::Node;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::report::{Diagnostic, Severity};
+use toolcat_codegen::internal::yaml::Node;
 
 use super::reach::{drop_output, keep_within_reach};
 use crate::import::repairs::{Repair, Repairs};
@@ -31,7 +31,7 @@ pub fn mend(import: &mut Import, backend: Option<&str>, repairs: &mut Repairs) -
             .chain([(CATALOG, &catalog)])
             .map(|(path, value)| (path.to_owned(), yaml_text::block(value.entries(), 0)))
             .collect();
-        let Err(report) = toolcat_codegen::load_texts(&files) else { break };
+        let Err(report) = toolcat_codegen::internal::load_texts(&files) else { break };
         let mut by_file: HashMap<&str, Vec<Place<'_>>> = HashMap::new();
         for error in report.diagnostics().iter().filter(|finding| finding.severity == Severity::Error) {
             let related = error.related.as_ref().map(|(span, _)| *span).filter(|_| error.id == "conflict");

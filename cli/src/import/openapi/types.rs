@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use heck::ToUpperCamelCase;
-use toolcat_codegen::json::Json;
-use toolcat_codegen::schema::Direction;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::schema::Direction;
 
 use super::document::{Document, MAX_HOPS, Version, is_set, items, steps, text};
 use super::files::FILES;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 use toolcat_spec::validation::jsonschema::Draft;
 
 use super::keywords::{Holds, holds, is_annotation, rank};

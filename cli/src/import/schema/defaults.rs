@@ -1,7 +1,7 @@
 //! Drops the defaults that the loader has found faulty.
 
-use toolcat_codegen::json::Json;
-use toolcat_codegen::yaml::Node;
+use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::yaml::Node;
 
 use super::Document;
 use super::keywords::{Holds, holds};

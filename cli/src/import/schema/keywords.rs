@@ -1,6 +1,6 @@
 //! What each keyword of a source's schema holds.
 
-use toolcat_codegen::{load, model};
+use toolcat_codegen::internal::{load, model};
 
 /// The kind of a keyword's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

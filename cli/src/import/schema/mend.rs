@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::keywords::{Holds, holds};
 

@@ -8,7 +8,7 @@ mod references;
 mod sharing;
 mod walk;
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use self::keywords::rank;
 pub use self::keywords::{Holds, holds, is_annotation};

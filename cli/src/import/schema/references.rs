@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use heck::ToUpperCamelCase;
 use percent_encoding::percent_decode_str;
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 use toolcat_spec::pointer::unescape;
 use toolcat_spec::validation::jsonschema::{Draft, uri};
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::{Document, LOCAL_PREFIX, visit};
 use crate::import::names::{Names, unnumbered};

@@ -1,6 +1,6 @@
 //! Reaches the schemas inside a schema.
 
-use toolcat_codegen::json::Json;
+use toolcat_codegen::internal::json::Json;
 
 use super::keywords::{Holds, holds};
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::rc::Rc;
 
 use serde_json::{Value, json};
-use toolcat_codegen::emit::rust::{Outline, outline};
+use toolcat_codegen::internal::emit::rust::{Outline, outline};
 use toolcat_test_support::Scratch;
 
 use crate::harness::{Ended, toolcat};
@@ -43,7 +43,8 @@ impl Project {
         let (mut program, mut servers) = (include_str!("probe.rs").to_owned(), String::new());
         let mut outlines = Vec::new();
         for (at, name) in catalogs.iter().enumerate() {
-            let catalog = toolcat_codegen::load(self.0.path(&format!("catalog/{name}"))).unwrap().catalog;
+            let catalog =
+                toolcat_codegen::internal::load(self.0.path(&format!("catalog/{name}"))).unwrap().catalog;
             let outline = outline(&catalog);
             let with_output: HashSet<_> =
                 catalog.tools.iter().filter(|tool| tool.output.is_some()).map(|tool| &tool.name).collect();

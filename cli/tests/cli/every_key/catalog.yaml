@@ -49,6 +49,11 @@ errors:
   SLOW_DOWN: {replaces: RATE_LIMITED}
   TOO_SLOW: {extends: TIMEOUT}
 code_case: upper
+guards:
+  member:
+    description: Lets in the library's members.
+    input: {type: object, required: [card], properties: {card: {type: string}}}
+    errors: []
 notices:
   UPLOAD: {message: "Send {inputs}.", url: "https://library.example/upload"}
 types:

@@ -220,5 +220,7 @@ pub(super) struct Types<'a> {
     pub items: Items<'a>,
     pub shared: Vec<Named<'a>>,
     pub errors: Vec<ErrorType<'a>>,
+    /// The input of each of the catalog's guards.
+    pub guards: Vec<Root<'a>>,
     pub tools: Vec<ToolTypes<'a>>,
 }

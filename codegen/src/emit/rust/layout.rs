@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use super::ir::{Field, ItemId, Items, Named, Role, Root, Shape, Ty, Types};
 use super::names::{Case, Namespace};
+use crate::model::Catalog;
 
 /// The name of the field that holds the keys that have no field of their own.
 const EXTRA: &str = "extra";
@@ -55,6 +56,8 @@ pub(super) struct Layout {
     pub catalog: String,
     pub shared: ModuleId,
     pub errors: ModuleId,
+    /// In the order of [`Types::guards`]. Each lies in the module `guards`.
+    pub guards: Vec<ModuleId>,
     /// In the order of [`Types::tools`].
     pub tools: Vec<ModuleId>,
     modules: Vec<Module>,
@@ -63,11 +66,12 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(catalog: &str, types: &Types<'_>) -> Self {
+    pub fn new(catalog: &Catalog, types: &Types<'_>) -> Self {
         let mut layout = Self {
-            catalog: Namespace::new(Case::Module, &[]).claim(catalog),
+            catalog: Namespace::new(Case::Module, &[]).claim(&catalog.name),
             shared: ModuleId(0),
             errors: ModuleId(1),
+            guards: Vec::new(),
             tools: Vec::new(),
             modules: Vec::new(),
             places: vec![None; types.items.0.len()],
@@ -83,8 +87,19 @@ impl Layout {
             layout.place_parts(&types.items, named.iter().map(|named| named.1).collect());
         }
 
+        // A tool's module has a function of the same name for each of its guards, beside `call`.
+        let guard_names: Vec<&str> = catalog.guards.iter().map(|guard| guard.name.as_str()).collect();
+        let names = Namespace::new(Case::Module, &["call", "main"]).claim_all(&guard_names);
+        for (name, input) in names.into_iter().zip(&types.guards) {
+            let module = layout.add_module(vec!["guards".to_owned(), name]);
+            layout.guards.push(module);
+            layout.place_root(&types.items, module, "Input", input);
+        }
+
         // A handler to paste is named after its module, so that cannot be `main`.
-        let mut module_names = Namespace::new(Case::Module, &["errors", "main", "types"]);
+        const RESERVED: [&str; 4] = ["errors", "main", "types", "guards"];
+        let reserved = if catalog.guards.is_empty() { &RESERVED[..3] } else { &RESERVED };
+        let mut module_names = Namespace::new(Case::Module, reserved);
         let tool_names: Vec<&str> = types.tools.iter().map(|types| types.tool.name.as_str()).collect();
         for (name, tool) in module_names.claim_all(&tool_names).into_iter().zip(&types.tools) {
             let module = layout.add_module(vec![name]);

@@ -37,12 +37,14 @@ impl<'a> Modules<'a> {
         Some(self.file(self.0.layout.tools[at], tokens::tool(&self.0, at)))
     }
 
-    /// The root, the shared types and the errors.
+    /// The root, the shared types, the errors and the guards.
     pub fn catalog_files(&self) -> Vec<File> {
         let plan @ Plan { layout, types, .. } = &self.0;
         let mut files = vec![File::new("mod.rs", format(tokens::root(plan)))];
         files.extend((!types.shared.is_empty()).then(|| self.file(layout.shared, tokens::shared(plan))));
         files.extend((!types.errors.is_empty()).then(|| self.file(layout.errors, tokens::errors(plan))));
+        files
+            .extend((!types.guards.is_empty()).then(|| File::new("guards.rs", format(tokens::guards(plan)))));
         files
     }
 
@@ -58,7 +60,7 @@ pub fn outline(catalog: &Catalog) -> Outline {
 
 fn plan(catalog: &Catalog) -> Plan<'_> {
     let types = lower::lower(catalog);
-    Plan { catalog, layout: Layout::new(&catalog.name, &types), types }
+    Plan { catalog, layout: Layout::new(catalog, &types), types }
 }
 
 /// Formats a file, with the blank lines between items that prettyplease leaves out.
@@ -68,8 +70,9 @@ fn format(tokens: TokenStream) -> String {
     let mut previous = "";
     for line in code.lines() {
         let current = line.trim_start();
-        let starts_item =
-            ["///", "#[", "impl", "fn ", "const ", "codec::impl_"].iter().any(|it| current.starts_with(it));
+        let starts_item = ["///", "#[", "impl", "fn ", "const ", "codec::impl_", "pub use "]
+            .iter()
+            .any(|it| current.starts_with(it));
         let ends_item = previous == "}" || previous.ends_with(';') && !previous.starts_with("//");
         if ends_item && starts_item || previous.starts_with("//!") && !current.starts_with("//!") {
             text.push('\n');

@@ -29,7 +29,7 @@ pub(super) fn catalog(
 ) {
     let details = catalog.errors.iter().flat_map(|error| &error.details).map(|(_, schema)| schema);
     let tools = catalog.tools.iter().flat_map(Tool::schemas);
-    let roots: Vec<_> = tools.chain(details).collect();
+    let roots: Vec<_> = tools.chain(details).chain(catalog.guards.iter().map(|guard| &guard.input)).collect();
     let all: Vec<_> = roots.iter().copied().chain(catalog.types.iter().map(|def| &def.schema)).collect();
     let within_limits = !places.has_oversized && check_reach(reader, catalog, &all);
     let mut values = values::Values::new(catalog, places, within_limits);

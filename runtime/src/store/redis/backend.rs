@@ -34,7 +34,7 @@ impl Backend for Redis {
                 Err(error) => Err(error),
             })
         });
-        answered.recv().map_err(|error| StoreError::Unavailable(error.to_string()))?
+        answered.recv().map_err(|error| StoreError::unavailable(error.to_string()))?
     }
 
     fn admit(&self, claim: Arc<Claim>) -> Pending<Decision> {

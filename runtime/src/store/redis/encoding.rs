@@ -105,5 +105,5 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 fn damaged(text: &str) -> StoreError {
-    StoreError::Unavailable(format!("the store has a damaged record: {text}"))
+    StoreError::unavailable(format!("the store has a damaged record: {text}"))
 }

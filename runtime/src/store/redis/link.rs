@@ -71,7 +71,7 @@ impl Link {
             failed_at,
         });
         let connection = link.connect(0).await.map_err(|error| {
-            StoreError::Unavailable(format!("cannot open the store {}: {error}", link.address.name))
+            StoreError::caused_by(format!("cannot open the store {}: {error}", link.address.name), error)
         })?;
         link.state.send_replace(State::Up(0, connection));
         Ok(link)
@@ -111,7 +111,7 @@ impl Link {
     /// Fails if Redis may lose what it acknowledges.
     pub fn require_durable(&self) -> Result<()> {
         lock(&self.hazard).as_ref().map_or(Ok(()), |hazard| {
-            Err(StoreError::Unavailable(format!(
+            Err(StoreError::unavailable(format!(
                 "the store {} cannot keep a ledger: {hazard}",
                 self.address.name
             )))
@@ -199,7 +199,7 @@ impl Link {
             _ => {}
         }
         result.map_err(|error| {
-            StoreError::Unavailable(format!("the store {} fails: {error}", self.address.name))
+            StoreError::caused_by(format!("the store {} fails: {error}", self.address.name), error)
         })
     }
 

@@ -106,7 +106,7 @@ pub(super) enum Expect {
 impl Redis {
     pub(super) fn open(url: &str, expect: Expect) -> Result<Self> {
         let address = Address::parse(url)?;
-        let failed = |error| StoreError::Unavailable(format!("cannot start the store's thread: {error}"));
+        let failed = |error| StoreError::unavailable(format!("cannot start the store's thread: {error}"));
         let (opened, opening) = std::sync::mpsc::channel();
         let (_running, dropped) = oneshot::channel();
         let serve = async move {
@@ -180,7 +180,7 @@ impl Shared {
             )),
         };
         if let Some(problem) = problem {
-            return Err(StoreError::Unavailable(problem));
+            return Err(StoreError::unavailable(problem));
         }
         let (subscribers, skew, unfinished_jobs) = Default::default();
         Ok(Arc::new(Self { link, calls: Calls::new()?, subscribers, skew, unfinished_jobs }))
@@ -265,6 +265,6 @@ where
     loop {
         running.extend(items.by_ref().take(BULK - running.len()).map(&work));
         let Some(result) = running.join_next().await else { return Ok(results) };
-        results.push(result.map_err(|error| StoreError::Unavailable(error.to_string()))??);
+        results.push(result.map_err(|error| StoreError::unavailable(error.to_string()))??);
     }
 }

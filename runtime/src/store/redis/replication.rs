@@ -90,7 +90,7 @@ impl Link {
         let confirmed = answers.first().and_then(|count| count.parse().ok()).unwrap_or(0);
         if answers.get(1).is_some_and(|info| !info.contains(&primary.run_id)) {
             *self.replication.waiting.lock().await = None;
-            return Err(StoreError::Unavailable(format!("the store {} has failed over", self.address.name)));
+            return Err(StoreError::unavailable(format!("the store {} has failed over", self.address.name)));
         }
         if confirmed < required { Err(self.too_few(confirmed, primary)) } else { Ok(()) }
     }
@@ -109,7 +109,7 @@ impl Link {
     }
 
     fn too_few(&self, confirmed: usize, primary: &Primary) -> StoreError {
-        StoreError::Unavailable(format!(
+        StoreError::unavailable(format!(
             "only {confirmed} of the {} replicas of {} confirm changes, so a failover could lose this one",
             primary.required(&self.address),
             self.address.name

@@ -51,7 +51,7 @@ impl Job {
                 return Ok(result);
             }
         }
-        Err(StoreError::Unavailable("too many changes of this account at once; try again".into()))
+        Err(StoreError::unavailable("too many changes of this account at once; try again".into()))
     }
 
     async fn read(&self, reads: &ReadSet) -> Result<Snapshot> {

@@ -185,5 +185,5 @@ impl Job {
 }
 
 fn mismatch(what: &str) -> StoreError {
-    StoreError::Unavailable(format!("{what} read back differently from Redis; run the move again"))
+    StoreError::unavailable(format!("{what} read back differently from Redis; run the move again"))
 }

@@ -34,7 +34,7 @@ impl Store {
         let partial = to.with_file_name(format!(".toolcat-{}.partial", random_hex::<4>()?));
         copy(&sqlite.path, &partial).and_then(|()| Ok(fs::rename(&partial, &to)?)).map_err(|cause| {
             let _ = fs::remove_file(&partial);
-            StoreError::Unavailable(format!("cannot write the backup {}: {cause}", to.display()))
+            cause.context(format_args!("cannot write the backup {}", to.display()))
         })
     }
 }

@@ -43,11 +43,11 @@ pub(super) fn read(connection: &Connection) -> Result<i32> {
     )?;
     match (application, format, tables) {
         (0, 0, 0) | (APPLICATION_ID, 1..=FORMAT, _) => Ok(format),
-        (APPLICATION_ID, ..) => Err(StoreError::Unavailable(format!(
+        (APPLICATION_ID, ..) => Err(StoreError::unavailable(format!(
             "it has format {format}, and toolcat {} reads format {FORMAT}; use the newer toolcat that wrote it",
             env!("CARGO_PKG_VERSION")
         ))),
-        _ => Err(StoreError::Unavailable("it is another program's database; name a file of its own".into())),
+        _ => Err(StoreError::unavailable("it is another program's database; name a file of its own".into())),
     }
 }
 

@@ -98,7 +98,7 @@ pub(super) fn replay(connection: &Connection, cache: &mut Cache) -> Result<()> {
     while let Some(row) = rows.next()? {
         cache.seen = row.get(0)?;
         for line in serde_json::Deserializer::from_slice(&row.get::<_, Vec<u8>>(1)?).into_iter() {
-            let damaged = |error| StoreError::Unavailable(format!("the journal is damaged: {error}"));
+            let damaged = |error| StoreError::unavailable(format!("the journal is damaged: {error}"));
             apply(line.map_err(damaged)?, cache);
         }
     }

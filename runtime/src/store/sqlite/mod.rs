@@ -55,9 +55,9 @@ pub(super) struct Sqlite {
 
 impl Sqlite {
     pub fn open(path: &Path) -> Result<Arc<Self>> {
-        Self::connect(path).map(Arc::new).map_err(|cause| {
-            StoreError::Unavailable(format!("cannot open the store {}: {cause}", path.display()))
-        })
+        Self::connect(path)
+            .map(Arc::new)
+            .map_err(|cause| cause.context(format_args!("cannot open the store {}", path.display())))
     }
 
     fn connect(path: &Path) -> Result<Self> {
@@ -101,7 +101,7 @@ impl Sqlite {
             earlier.wait().await?;
             let scan = move || lock(&this.reader).run(step);
             let Ok(runtime) = Handle::try_current() else { return scan() };
-            runtime.spawn_blocking(scan).await.map_err(|error| StoreError::Unavailable(error.to_string()))?
+            runtime.spawn_blocking(scan).await.map_err(|error| StoreError::unavailable(error.to_string()))?
         }))
     }
 }
@@ -168,12 +168,12 @@ fn batched<T: Send + 'static>(start: Option<Start>, answered: oneshot::Receiver<
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        Self::Unavailable(error.to_string())
+        Self::caused_by(error.to_string(), error)
     }
 }
 
 impl From<std::io::Error> for StoreError {
     fn from(error: std::io::Error) -> Self {
-        Self::Unavailable(error.to_string())
+        Self::caused_by(error.to_string(), error)
     }
 }

@@ -66,7 +66,7 @@ impl Location {
     }
 
     fn give_up(&self, what: &str) -> StoreError {
-        let error = || StoreError::Unavailable(format!("the file {} {what}", self.path.display()));
+        let error = || StoreError::unavailable(format!("the file {} {what}", self.path.display()));
         self.replaced.get_or_init(error).clone()
     }
 }

@@ -190,7 +190,7 @@ impl Drop for Writer {
 /// Fails if a restore has brought in the store of another catalog.
 fn require_owner(tables: &mut Transaction<'_>, served: Option<&str>) -> Result<()> {
     match StoredCatalog::load(tables)?.zip(served) {
-        Some((stored, served)) if stored.name != served => Err(StoreError::Unavailable(format!(
+        Some((stored, served)) if stored.name != served => Err(StoreError::unavailable(format!(
             "the store was restored from that of the catalog `{}`",
             stored.name
         ))),

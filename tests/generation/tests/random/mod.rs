@@ -9,12 +9,12 @@ use std::fmt::Write as _;
 
 use fastrand::Rng;
 use toolcat::serde_json::{from_str, json};
-use toolcat::spec::validation;
 use toolcat::{Map, Number, Value};
-use toolcat_codegen::emit::rust::outline;
-use toolcat_codegen::load_texts;
-use toolcat_codegen::model::Catalog;
-use toolcat_codegen::schema::{Direction, enforced};
+use toolcat_codegen::internal::emit::rust::outline;
+use toolcat_codegen::internal::load_texts;
+use toolcat_codegen::internal::model::Catalog;
+use toolcat_codegen::internal::schema::{Direction, enforced};
+use toolcat_spec::validation;
 use toolcat_test_support::Scratch;
 
 use self::schemas::{Schemas, text};

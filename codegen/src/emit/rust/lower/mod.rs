@@ -57,9 +57,11 @@ pub(super) fn lower(catalog: &Catalog) -> Types<'_> {
     let handled = || catalog.tools.iter().filter(|tool| tool.binding == Binding::Handler);
     // The catalog's own errors all have types, so that no name depends on which of them tools use.
     let own = (0..catalog.errors.len()).map(ErrorId).filter(|id| catalog.error(*id).builtin.is_none());
-    let returned = handled().flat_map(|tool| &tool.errors).copied();
+    let of_guards = catalog.guards.iter().flat_map(|guard| &guard.errors);
+    let returned = handled().flat_map(|tool| &tool.errors).chain(of_guards).copied();
     let errors =
         own.chain(returned).collect::<BTreeSet<_>>().into_iter().map(|id| lowerer.error(id)).collect();
+    let guards = catalog.guards.iter().map(|guard| lowerer.root(&guard.input)).collect();
     let tools = handled().map(|tool| ToolTypes {
         tool,
         input: lowerer.root(&tool.input),
@@ -71,7 +73,7 @@ pub(super) fn lower(catalog: &Catalog) -> Types<'_> {
     depth::limit(&mut items);
     cycles::break_cycles(&mut items);
     defaults::drop_unusable(&mut items);
-    Types { items, shared, errors, tools }
+    Types { items, shared, errors, guards, tools }
 }
 
 struct Lowerer<'a> {

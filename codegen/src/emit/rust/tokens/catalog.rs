@@ -5,6 +5,7 @@ use quote::quote;
 use toolcat_spec::Binding;
 
 use super::{Here, Plan, doc, ident};
+use crate::model::GuardId;
 
 /// `mod.rs`, which declares the catalog's module where it is included.
 pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
@@ -15,7 +16,22 @@ pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
 
     let shared =
         [layout.errors, layout.shared].into_iter().filter(|module| !layout.module(*module).items.is_empty());
-    let modules = shared.chain(layout.tools.iter().copied()).map(|module| Here::new(plan, module).name());
+    let name_of = |module| Here::new(plan, module).name();
+    let guards_module = (!layout.guards.is_empty()).then(|| ident("guards"));
+    let modules = shared.map(name_of).chain(guards_module).chain(layout.tools.iter().copied().map(name_of));
+
+    let is_used =
+        |at: &usize| catalog.tools.iter().any(|tool| !tool.planned && tool.guards.contains(&GuardId(*at)));
+    let guards =
+        Vec::from_iter((0..layout.guards.len()).filter(is_used).map(|at| name_of(layout.guards[at])));
+    let builder = match guards.is_empty() {
+        true => quote!(toolcat::ServerBuilder::new(bundle(), state, handlers)),
+        false => quote! {
+            let guards: &[(&str, toolcat::codec::GuardFn<S>)] =
+                &[#((guards::#guards::NAME, <S as guards::#guards::Guard>::check)),*];
+            toolcat::ServerBuilder::guarded(bundle(), state, handlers, guards)
+        },
+    };
 
     let tools = types.tools.iter().map(|types| types.tool).zip(&layout.tools);
     let served = tools.filter(|(tool, _)| tool.binding == Binding::Handler && !tool.planned);
@@ -56,20 +72,23 @@ pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
             pub fn server<S>(state: S) -> toolcat::ServerBuilder
             where
                 S: Send + Sync + 'static,
+                #(S: guards::#guards::Guard,)*
                 #(S: #served::Handler,)*
             {
                 let handlers: &[(&str, toolcat::HandlerFn<S>)] =
                     &[#((#served::NAME, <S as #served::Handler>::call)),*];
-                toolcat::ServerBuilder::new(bundle(), state, handlers)
+                #builder
             }
 
             #[doc = " The catalog's contract, schemas and tool lists, as the runtime takes them."]
-            pub fn bundle() -> toolcat::spec::Bundle {
-                toolcat::spec::Bundle {
+            #[doc(hidden)]
+            pub fn bundle() -> toolcat::Bundle {
+                toolcat::Bundle {
                     contract: include_str!("../bundle/contract.json").into(),
                     inputs: include_str!("../bundle/inputs.jsonl").into(),
                     outputs: include_str!("../bundle/outputs.jsonl").into(),
                     listings: Vec::from([#(include_str!(#listings).into()),*]),
+                    site: include_bytes!("../bundle/site.bin"),
                 }
             }
         }
@@ -82,25 +101,4 @@ pub(in crate::emit::rust) fn shared(plan: &Plan<'_>) -> TokenStream {
     let (about, imports, contents) =
         (doc::of_module("The types that tools share."), here.imports(), here.contents());
     quote!(#about #imports #contents)
-}
-
-/// `errors.rs`.
-pub(in crate::emit::rust) fn errors(plan: &Plan<'_>) -> TokenStream {
-    let here = Here::new(plan, plan.layout.errors);
-    let about = doc::of_module(
-        "The errors that tools declare.\n\n\
-         `?` turns one into the `Error` of any tool that declares it, so a function that several\n\
-         handlers call can return it.",
-    );
-    let errors = plan.types.errors.iter().map(|error| {
-        if !error.error.details.is_empty() {
-            return here.item(error.item);
-        }
-        let doc = doc::text_or(here.items[error.item].doc, || doc::code(&error.error.code));
-        let name = here.path(error.item);
-        quote!(#doc #[derive(Clone, Copy, Debug, PartialEq, Eq)] pub struct #name;)
-    });
-    let imports = here.imports().filter(|_| plan.types.errors.iter().any(|it| !it.error.details.is_empty()));
-    let children = here.children();
-    quote!(#about #imports #(#errors)* #children)
 }

@@ -13,6 +13,9 @@ impl Here<'_> {
         let (name, members) = (ident(&place.name), &place.members[..]);
         let doc = doc::text_or(item.doc, || match (self.module.path.len(), &*place.label) {
             (1, "Input") => "The arguments of a call.".to_owned(),
+            (2, "Input") if self.module.path[0] == "guards" => {
+                "The arguments that the guard takes.".to_owned()
+            }
             (1, "Output") => "The result of a call that succeeds.".to_owned(),
             (2.., "Item") => format!("An item of `{}`.", self.module.name()),
             (_, label) => format!("A value of {}.", doc::code(label)),
@@ -26,7 +29,7 @@ impl Here<'_> {
                 let ty = self.ty(ty);
                 quote!(#[derive(Clone, Debug, PartialEq)] pub struct #name(pub #ty);)
             }
-            Shape::Struct(fields) => self.structure(&name, fields, members),
+            Shape::Struct(fields) => self.structure(&name, fields, members, self.module.path == ["errors"]),
             Shape::Tuple(fields) => self.tuple(&name, fields),
             Shape::Enum(choices) => string_enum(&name, choices, members),
             Shape::Union(variants) => self.union(&name, variants, members),

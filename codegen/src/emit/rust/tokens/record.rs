@@ -73,7 +73,14 @@ impl Here<'_> {
         }
     }
 
-    pub(super) fn structure(self, name: &Ident, all: &[Field<'_>], names: &[String]) -> TokenStream {
+    /// The struct of an error gets its `Debug` from the runtime.
+    pub(super) fn structure(
+        self,
+        name: &Ident,
+        all: &[Field<'_>],
+        names: &[String],
+        is_error: bool,
+    ) -> TokenStream {
         let fields = named(all, names);
         let declarations = fields.iter().map(|(name, field)| {
             let (doc, ty) = (field_doc(field), self.field_type(field));
@@ -105,9 +112,9 @@ impl Here<'_> {
             derived = Some(quote!(Default,));
         }
 
-        let keys = keys(all);
+        let (keys, debug) = (keys(all), (!is_error).then(|| quote!(Debug,)));
         quote! {
-            #[derive(Clone, Debug, #derived PartialEq)]
+            #[derive(Clone, #debug #derived PartialEq)]
             pub struct #name { #(#declarations),* }
 
             impl #name { #keys #new }

@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Here, Plan, constants, doc, ident, record};
-use crate::emit::rust::ir::{ErrorType, Root, Shape, ToolTypes, Ty};
+use super::{Here, Plan, constants, doc};
+use crate::emit::rust::ir::{Root, ToolTypes, Ty};
 
 /// The file of the tool at this position.
 pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
@@ -32,75 +32,28 @@ pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
             pub type Output = toolcat::Content;
         }
     });
-    let (error, traits, children) = (here.error(types), here.traits(types), here.children());
-    quote!(#about use toolcat::codec; #constants #(#items)* #content #error #traits #children)
+    let guards = tool.guards.iter().map(|id| Here::new(plan, plan.layout.guards[id.0]).name());
+    let (error, call) = (here.error(&tool.errors, "handler"), here.typed_call(types));
+    let (traits, children) = (here.traits(types), here.children());
+    quote! {
+        #about
+        use toolcat::codec;
+        #(pub use super::guards::#guards::value as #guards;)*
+        #constants #(#items)* #content #error #call #traits #children
+    }
 }
 
 impl Here<'_> {
-    fn error(self, types: &ToolTypes<'_>) -> TokenStream {
-        let all = &self.plan.types.errors;
-        let mut ids = types.tool.errors.clone();
-        ids.sort();
-        ids.dedup();
-        let declared = ids.iter().filter_map(|id| all.binary_search_by_key(id, |error| error.id).ok());
-
-        let (mut variants, mut conversions, mut arms) = (Vec::new(), Vec::new(), Vec::new());
-        for ErrorType { error, item, .. } in declared.map(|at| &all[at]) {
-            let (place, path, code) = (self.plan.layout.place(*item), self.path(*item), &error.code);
-            let (name, doc) = (ident(&place.name), doc::text_or(self.items[*item].doc, || doc::code(code)));
-            let details = match &self.items[*item].shape {
-                Shape::Struct(fields) => record::named(fields, &place.members),
-                _ => Vec::new(),
-            };
-            if details.is_empty() {
-                variants.push(quote!(#doc #name));
-                conversions
-                    .push(quote!(impl From<#path> for Error { fn from(_: #path) -> Self { Self::#name } }));
-                arms.push(quote!(Error::#name => codec::declared(#code, &())));
-                continue;
+    /// The function by which a test calls the tool.
+    fn typed_call(self, types: &ToolTypes<'_>) -> TokenStream {
+        let errors = self.error_types(&types.tool.errors).map(|error| self.path(error.item));
+        quote! {
+            #[doc = " Calls the tool through an in-process client, for tests."]
+            #[inline]
+            pub fn call(client: &toolcat::Client, input: Input) -> toolcat::TypedCall<Output, Error> {
+                codec::call(client, NAME, &input, &[#(codec::error::<#errors, _>),*])
             }
-            let names: Vec<_> = details.iter().map(|detail| &detail.0).collect();
-            let docs = details.iter().map(|detail| record::field_doc(detail.1));
-            let types = details.iter().map(|detail| self.field_type(detail.1));
-            variants.push(quote!(#doc #name { #(#docs #names: #types),* }));
-            conversions.push(quote! {
-                impl From<#path> for Error {
-                    fn from(error: #path) -> Self { Self::#name { #(#names: error.#names),* } }
-                }
-            });
-            arms.push(quote!(Error::#name { #(#names),* } => codec::declared(#code, &#path { #(#names),* })));
         }
-
-        let declaration = if variants.is_empty() {
-            quote! { pub type Error = toolcat::NoDeclaredErrors; }
-        } else {
-            quote! {
-                #[derive(Clone, Debug, PartialEq)]
-                pub enum Error {
-                    #(#variants,)*
-                    #[doc = " Any other error, as `?` gives it. Its cause goes to the log, not to the client."]
-                    Internal(toolcat::InternalError),
-                }
-
-                #(#conversions)*
-
-                impl<E: toolcat::Unexpected> From<E> for Error {
-                    #[track_caller]
-                    fn from(error: E) -> Self { Self::Internal(toolcat::InternalError::new(error)) }
-                }
-
-                impl From<Error> for toolcat::Failure {
-                    #[inline]
-                    fn from(error: Error) -> Self {
-                        match error {
-                            #(#arms,)*
-                            Error::Internal(error) => Self::from(error),
-                        }
-                    }
-                }
-            }
-        };
-        quote!(#[doc = " What the handler can fail with."] #declaration)
     }
 
     /// The type that starts the handler, and its declaration if the runtime's will not do.
@@ -113,30 +66,28 @@ impl Here<'_> {
         }
         let input = if reads_custom { quote!(codec::Custom(input)) } else { quote!(input) };
         let start = if writes_custom {
-            quote!({
+            quote!(
                 let running = handler(call, input);
-                Box::pin(async { running.await.map(codec::Custom) })
-            })
+                Ok(Box::pin(async { running.await.map(codec::Custom) }))
+            )
         } else {
-            quote!(Box::pin(handler(call, input)))
+            quote!(Ok(Box::pin(handler(call, input))))
         };
         let declaration = quote! {
             #[doc(hidden)]
             pub struct Adapter;
 
-            impl codec::Start<Input, Result<Output, Error>> for Adapter {
+            impl<E> codec::Start<Input, Result<Output, E>> for Adapter where toolcat::Failure: From<E> {
                 fn start<S, F>(
                     call: toolcat::Call<S>,
-                    arguments: toolcat::Value,
+                    arguments: &toolcat::Value,
                     handler: fn(toolcat::Call<S>, Input) -> F,
-                ) -> toolcat::HandlerFuture
+                ) -> codec::Started
                 where
-                    F: std::future::Future<Output = Result<Output, Error>> + Send + 'static,
+                    F: std::future::Future<Output = Result<Output, E>> + Send + 'static,
                 {
-                    match codec::input(&arguments) {
-                        Ok(#input) => #start,
-                        Err(refusal) => refusal,
-                    }
+                    let #input = codec::input(arguments)?;
+                    #start
                 }
             }
         };
@@ -161,12 +112,15 @@ impl Here<'_> {
         let mistyped = format!("this handler does not fit the tool `{name}`");
         let signature = format!("{manifest} asks for this signature:\n\n{}", handler("State"));
         let (adapter, adapter_declaration) = self.adapter(types);
+        // The `Error` of a tool that declares none is covered by the impl for an app's own error types.
+        let own_signature = (!types.tool.errors.is_empty())
+            .then(|| quote!(impl<State> Signature<State> for (Input, Result<Output, Error>) { type Adapter = #adapter; }));
         quote! {
             #[doc = " A state with a handler for this tool. `#[toolcat::handler]` implements it."]
             #[diagnostic::on_unimplemented(message = #missing, label = "a handler is missing", note = #paste)]
             pub trait Handler: Sized {
                 #[doc(hidden)]
-                fn call(call: toolcat::Call<Self>, arguments: toolcat::Value) -> toolcat::HandlerFuture;
+                fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
             }
 
             #[doc(hidden)]
@@ -175,7 +129,10 @@ impl Here<'_> {
                 type Adapter;
             }
 
-            impl<State> Signature<State> for (Input, Result<Output, Error>) {
+            #own_signature
+
+            #[diagnostic::do_not_recommend]
+            impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
                 type Adapter = #adapter;
             }
 

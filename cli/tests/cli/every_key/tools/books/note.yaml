@@ -2,3 +2,4 @@ name: note
 description: Keeps a note.
 http: {request: PUT /note, body: {format: text, argument: text}}
 input: {properties: {text: {type: string}}}
+guards: [member]

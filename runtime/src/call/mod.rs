@@ -1,0 +1,152 @@
+//! What a handler knows of the call that it serves.
+
+mod context;
+#[cfg(feature = "http")]
+pub(crate) mod http;
+mod testing;
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::time::Instant;
+use toolcat_spec::Effect;
+
+pub(crate) use self::context::{Context, Extension, Request};
+#[cfg(feature = "http")]
+pub(crate) use self::http::HttpRequest;
+pub use self::testing::TestCall;
+use crate::{Caller, Content, MissingCapability, Progress, lock};
+
+#[cfg(not(feature = "http"))]
+pub(crate) enum HttpRequest {}
+
+/// One call of a tool, as its handler, its guards and the hooks see it. `S` is the app's state. Clones are
+/// the same call, so one can be moved into a task.
+pub struct Call<S = ()> {
+    pub(crate) state: Arc<S>,
+    pub(crate) context: Arc<Context>,
+}
+
+impl Call {
+    /// The call, for code that has no state of the app's.
+    pub(crate) fn stateless(context: &Arc<Context>) -> Self {
+        Self { state: Arc::new(()), context: context.clone() }
+    }
+}
+
+impl<S> Call<S> {
+    /// The state that the server was built with.
+    pub fn state(&self) -> &S {
+        &self.state
+    }
+
+    /// Who is calling.
+    pub fn caller(&self) -> &Caller {
+        &self.context.request.caller
+    }
+
+    /// The name of the tool, or of a route that has no tool behind it.
+    pub fn tool(&self) -> &str {
+        &self.context.operation.spec.name
+    }
+
+    /// Whether the tool reads, writes or destroys.
+    pub fn effect(&self) -> Effect {
+        self.context.operation.spec.effect
+    }
+
+    /// The language of the endpoint that was called, such as `en`.
+    pub fn language(&self) -> &str {
+        &self.context.locale().code
+    }
+
+    /// When the handler or the guard is stopped.
+    pub fn deadline(&self) -> Instant {
+        self.context.deadline()
+    }
+
+    /// How long it is until the deadline.
+    pub fn time_left(&self) -> Duration {
+        self.deadline().saturating_duration_since(Instant::now())
+    }
+
+    /// Tells the client how far the work has come, if it has asked.
+    pub fn progress(&self) -> &Progress {
+        &self.context.request.channel.progress
+    }
+
+    /// Adds to the work that the call is charged for, if its price depends on the work. Report each
+    /// unit as it is done: a read that the client cancels pays for what was reported until then.
+    pub fn report_work(&self, units: u64) {
+        let add = |work: u64| Some(work.saturating_add(units));
+        let _ = self.context.work.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add);
+    }
+
+    /// Adds content blocks to the result, after the output: a file, an image, a link or a sentence. They
+    /// are sent only if the call succeeds.
+    pub fn attach(&self, content: impl Into<Content>) {
+        let blocks = content.into().0;
+        lock(&self.context.state).attachments.0.extend(blocks);
+    }
+
+    /// The value of this type that one of the tool's guards has returned. A handler has a function in its
+    /// tool's module for each guard, which cannot miss.
+    pub fn guard_value<T: 'static>(&self) -> Option<&T> {
+        self.context.guard_values.iter().find_map(|value| value.get()?.downcast_ref())
+    }
+
+    /// The extension of this type: the last that was [inserted](Self::insert_extension), or else the one
+    /// that a tower layer has put in the HTTP request.
+    pub fn extension<T: Clone + Send + Sync + 'static>(&self) -> Option<T> {
+        let own = lock(&self.context.state).extensions.iter().rev().find_map(|it| it.downcast_ref().cloned());
+        #[cfg(feature = "http")]
+        let own = own.or_else(|| self.context.request.http.as_ref()?.head.extensions.get().cloned());
+        own
+    }
+
+    /// Hands a value to whatever runs later in this call, such as a transaction from a hook to the handler.
+    pub fn insert_extension<T: Clone + Send + Sync + 'static>(&self, value: T) {
+        lock(&self.context.state).extensions.push(Box::new(value));
+    }
+
+    /// The name that the client gives itself. Nothing verifies it.
+    pub fn client_name(&self) -> Option<&str> {
+        self.context.request.channel.client.info()["name"].as_str()
+    }
+
+    /// The version that the client gives with its name.
+    pub fn client_version(&self) -> Option<&str> {
+        self.context.request.channel.client.info()["version"].as_str()
+    }
+
+    /// The MCP capabilities that the client has declared, with all that is nested in them. Null if it has
+    /// declared none.
+    pub fn client_capabilities(&self) -> &Value {
+        self.context.request.channel.client.capabilities()
+    }
+
+    /// Fails unless the client has declared this MCP capability. With `?`, the client gets the
+    /// protocol's error for a missing capability.
+    pub fn require_capability(&self, name: &str) -> Result<(), MissingCapability> {
+        let declared = self.client_capabilities().get(name).is_some();
+        if declared { Ok(()) } else { Err(MissingCapability(name.to_owned())) }
+    }
+}
+
+impl<S> Clone for Call<S> {
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), context: self.context.clone() }
+    }
+}
+
+impl<S> fmt::Debug for Call<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Call")
+            .field("tool", &self.tool())
+            .field("caller", self.caller())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,193 @@
+//! One call on its way through the pipeline, up to its admission.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+use toolcat_spec::Tool;
+
+use super::detach::Detach;
+use super::lifecycle::Ticket;
+use super::recorder::CallRecorder;
+use super::{CallResult, Finished, Pipeline, panic};
+use crate::admission::{Outcome, Permit};
+use crate::call::{Context, Request};
+use crate::error::ErrorBuilder;
+use crate::executors::{Execution, Forwarding};
+use crate::operation::Operation;
+
+/// The memory that a transport has set aside for a request. Its calls keep it until they end.
+pub(crate) type MemoryHold = Option<Arc<dyn Send + Sync>>;
+
+/// A call of an operation that its caller may use. It owns all that the call holds, so dropping it, or the
+/// future of [`Self::run`], cancels the call.
+pub(crate) struct Invocation {
+    pub(super) pipeline: Arc<Pipeline>,
+    pub(super) context: Arc<Context>,
+    /// An object. It becomes null when the call starts to run, unless hooks need it.
+    pub(super) arguments: Value,
+    /// The ids among the arguments from then on, which errors repeat.
+    pub(super) ids: Vec<(usize, Value)>,
+    /// For an HTTP-bound tool.
+    pub forwarding: Option<Box<Forwarding>>,
+    /// Whether the arguments are held to the tool's schema. Those of a guarded tool always are.
+    pub validates: bool,
+    pub memory: MemoryHold,
+    /// Taken when the call is settled.
+    pub(super) permit: Option<Permit>,
+    pub(super) recorder: CallRecorder,
+    /// `None` if the server is full or shuts down.
+    ticket: Option<Ticket>,
+}
+
+impl Invocation {
+    /// A call that counts as running from now on.
+    pub fn start(
+        pipeline: &Arc<Pipeline>,
+        operation: Arc<Operation>,
+        request: Request,
+        arguments: Value,
+    ) -> Self {
+        let mut call = Self::new(pipeline, operation, request, arguments);
+        call.ticket = pipeline.lifecycle.enter(pipeline.env.bounds.calls);
+        call.recorder = CallRecorder::start(pipeline, &call.context.operation);
+        call
+    }
+
+    /// A call that is only to be [checked](Self::check), as something else admits and reports it.
+    pub fn new(
+        pipeline: &Arc<Pipeline>,
+        operation: Arc<Operation>,
+        request: Request,
+        arguments: Value,
+    ) -> Self {
+        Self {
+            pipeline: pipeline.clone(),
+            context: Arc::new(Context::new(operation, request)),
+            arguments,
+            ids: Vec::new(),
+            forwarding: None,
+            validates: true,
+            memory: None,
+            permit: None,
+            recorder: CallRecorder::default(),
+            ticket: None,
+        }
+    }
+
+    pub(super) fn spec(&self) -> &Tool {
+        &self.context.operation.spec
+    }
+
+    #[cfg(feature = "http")]
+    pub fn context(&self) -> &Arc<Context> {
+        &self.context
+    }
+
+    /// The arguments. After a check, they are repaired.
+    pub fn take_arguments(&mut self) -> Value {
+        self.arguments.take()
+    }
+
+    /// Validates the arguments and runs the guards. The error is the call's result.
+    pub async fn check(&mut self) -> Result<(), CallResult> {
+        let is_guarded = !self.spec().guards.is_empty();
+        if self.validates || is_guarded {
+            self.validate().await?;
+        }
+        // Boxed, so that the many calls with no guard do not carry its size.
+        if is_guarded { Box::pin(self.guard()).await } else { Ok(()) }
+    }
+
+    /// Runs the call to its end. `route` is the execution of a REST route; a tool has its own.
+    pub async fn run(mut self, route: Option<Execution>) -> Finished {
+        let _progress = self.context.request.channel.progress.until_dropped();
+        // A tool's write goes on if its client leaves. The service behind a route cannot.
+        let outlives_client = !self.context.operation.reads() && route.is_none();
+        let trace = self.recorder.trace();
+        let execution = match trace.clone().around(self.admit(route)).await {
+            Ok(execution) => execution,
+            Err(result) => return self.finish(result.into()),
+        };
+        let rest = trace.around(async move {
+            let finished = self.execute(execution).await;
+            self.finish(finished)
+        });
+        if outlives_client { Detach::new(Box::pin(rest)).await } else { rest.await }
+    }
+
+    /// Every step that spends nothing, and then admission.
+    async fn admit(&mut self, route: Option<Execution>) -> Result<Execution, CallResult> {
+        if self.ticket.is_none() || (route.is_none() && self.lacks_memory()) {
+            return Err(self.refused(ErrorBuilder::unavailable()));
+        }
+        self.check().await?;
+        let execution = match route {
+            Some(route) => route,
+            None => self.prepare().await?,
+        };
+        self.recorder.queue();
+        let (Pipeline { env, lifecycle, .. }, Context { operation, request, .. }) =
+            (&*self.pipeline, &*self.context);
+        let no_arguments = Map::new();
+        let arguments = self.arguments.as_object().unwrap_or(&no_arguments);
+        let (caller, session) = (&request.caller, request.session.as_ref());
+        let admitted = tokio::select! {
+            biased;
+            admitted = env.admission.admit(&operation.spec, &operation.subject, caller, session, arguments) => Some(admitted),
+            () = lifecycle.stopped() => None,
+        };
+        self.recorder.leave_queue();
+        // The slot of a call that the shutdown stops must not start the next one.
+        match admitted.filter(|_| !lifecycle.is_stopped()) {
+            Some(Ok(permit)) => self.permit = Some(permit),
+            Some(Err(refusal)) => return Err(self.refused(self.describe(&refusal))),
+            None => return Err(self.refused(ErrorBuilder::unavailable())),
+        }
+        Ok(execution)
+    }
+
+    /// A write's result is kept whatever its size, so writes stop starting while there is still room.
+    fn lacks_memory(&self) -> bool {
+        let env = &self.pipeline.env;
+        let is_full =
+            !self.context.operation.reads() && env.responses.bytes() > env.bounds.response_memory / 4 * 3;
+        if is_full {
+            tracing::warn!("a write is refused, as large responses fill `response_memory`");
+        }
+        is_full
+    }
+
+    /// Decodes the handler's arguments, or builds the back end's request.
+    async fn prepare(&mut self) -> Result<Execution, CallResult> {
+        let Self { pipeline, context, .. } = &*self;
+        let token = panic::catch("the credential's function", || pipeline.executors.backends.token(context));
+        let token = match token.map_err(|failure| self.report(failure, false))? {
+            Some(token) => Some(Box::pin(self.before_admission("the credential's function", token)).await?),
+            None => None,
+        };
+        let Self { pipeline, context, arguments, forwarding, .. } = self;
+        let prepare = || pipeline.executors.prepare(context, arguments, forwarding.take(), token);
+        panic::catch("a type of the handler's", prepare)
+            .and_then(|it| it)
+            .map_err(|failure| self.report(failure, false))
+    }
+
+    fn finish(&mut self, finished: Finished) -> Finished {
+        self.recorder.set_credits(finished.receipt.map_or(0, |receipt| receipt.cost));
+        self.recorder.report(&self.pipeline, &self.context, &self.arguments, Some(&finished.result));
+        finished
+    }
+}
+
+impl Drop for Invocation {
+    /// A read is dropped when its client cancels it, and a tool's write only with the whole runtime.
+    fn drop(&mut self) {
+        if let Some(permit) = self.permit.take() {
+            let by_shutdown = self.pipeline.lifecycle.is_stopped() || self.pipeline.env.admission.is_closed();
+            let outcome = Outcome::dropped(self.context.operation.reads(), by_shutdown, self.context.work());
+            self.recorder.set_credits(outcome.price(self.spec().limits.cost));
+            permit.abandon(outcome);
+        }
+        self.recorder.report(&self.pipeline, &self.context, &self.arguments, None);
+    }
+}
