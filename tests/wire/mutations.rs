@@ -112,9 +112,11 @@ fn assert_survives<Round: AsyncFnMut(&mut Dice)>(seed: u64, connect: impl AsyncF
             tokio::time::sleep(std::time::Duration::from_secs(600)).await;
         });
     };
-    run(2 * ROUNDS);
+    run(ROUNDS);
     let before = lab.counts();
-    let growth = allocation_counter::measure(|| run(ROUNDS)).bytes_current;
+    // A leak shows in both periods. A table with random keys may grow once, at any time.
+    let [first, second] = [(); 2].map(|()| allocation_counter::measure(|| run(ROUNDS)).bytes_current);
+    let growth = first.min(second);
     let after = lab.counts();
     assert!(
         after.finished > before.finished + 50 && after.gone == after.started,

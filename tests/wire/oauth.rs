@@ -8,7 +8,7 @@ use ring::hmac;
 use serde_json::{Value, json};
 use tokio::task::{JoinSet, spawn_blocking};
 use toolcat::http::{Access, OAuth};
-use toolcat::{Call, Clock, Reply, ServerBuilder, Store};
+use toolcat::{AuthError, Call, Clock, Reply, ServerBuilder, Store};
 use toolcat_test_support::node;
 
 use crate::access::{Tokens, as_holder};
@@ -427,4 +427,30 @@ async fn the_official_clients_sign_in_at_a_real_authorization_server() {
         algorithms.values().all(|statuses| *statuses == json!({"genuine": 200, "forged": 401})),
         "{report}"
     );
+}
+
+#[tokio::test]
+async fn an_app_maps_claims_to_a_caller_and_its_handlers_see_them() {
+    let service = Guarded::new(|oauth| oauth).await;
+    let who = async |call: Call, _| {
+        let caller = call.caller();
+        Ok(Reply::Content(
+            json!([*caller.account, caller.subject(), caller.claims()["org"]]).to_string().into(),
+        ))
+    };
+    let server = ServerBuilder::from_fn(bundle("", &["who"]), who).build().unwrap();
+    let oauth = OAuth::new(&service.issuer.url, URL).unwrap().clock(service.clock.clone());
+    let access = Access::oauth(oauth).map_caller(async |mut caller| {
+        caller.account = caller.claims()["org"]["id"].as_str().ok_or(AuthError::Invalid)?.into();
+        Ok(caller)
+    });
+    let service = Guarded { http: Http::new(server.http(access)), ..service };
+    // The second call finds the token in the cache.
+    for _ in 0..2 {
+        let caller = service.caller(json!({"org": {"id": "acme"}})).await;
+        assert_eq!(caller, json!(["acme", "ann", {"id": "acme"}]));
+    }
+    let refused = service.ask(&service.token(json!({}))).await;
+    assert_eq!(refused.status, 401);
+    assert!(refused.header("www-authenticate").contains("invalid_token"));
 }

@@ -18,7 +18,7 @@ pub(crate) use self::context::{Context, Extension, Request};
 #[cfg(feature = "http")]
 pub(crate) use self::http::HttpRequest;
 pub use self::testing::TestCall;
-use crate::{Caller, Content, MissingCapability, Progress, lock};
+use crate::{Caller, Content, Failure, MissingCapability, Progress, lock};
 
 #[cfg(not(feature = "http"))]
 pub(crate) enum HttpRequest {}
@@ -126,6 +126,16 @@ impl<S> Call<S> {
     /// declared none.
     pub fn client_capabilities(&self) -> &Value {
         self.context.request.channel.client.capabilities()
+    }
+
+    /// Asks the client for input, with the `params` of MCP's `elicitation/create`, and gives its result.
+    ///
+    /// On the stateless revision it fails at first. `?` then ends the call with the question, and the client
+    /// repeats the call with the answer under `key`. Earlier answers are not kept from round to round.
+    #[doc(hidden)]
+    pub async fn elicit(&self, key: &str, params: Value) -> Result<Value, Failure> {
+        self.require_capability("elicitation")?;
+        self.context.request.channel.request(key, "elicitation/create", params).await
     }
 
     /// Fails unless the client has declared this MCP capability. With `?`, the client gets the

@@ -55,18 +55,8 @@ impl Progress {
         let _ = outbox.try_send(vec![notification.to_string().into()]);
     }
 
-    /// Nothing is sent once the guard is dropped, though a write may run on.
-    pub(crate) fn until_dropped(&self) -> ProgressGuard {
-        ProgressGuard(self.clone())
-    }
-}
-
-pub(crate) struct ProgressGuard(Progress);
-
-impl Drop for ProgressGuard {
-    fn drop(&mut self) {
-        if let Some(listener) = &self.0.0 {
-            lock(listener).outbox = None;
-        }
+    /// Drops all later reports.
+    pub(super) fn close(&self) {
+        self.0.iter().for_each(|listener| lock(listener).outbox = None);
     }
 }

@@ -32,7 +32,7 @@ pub use self::number::Number;
 pub use self::reader::{Branch, Fields, Reader};
 pub use self::typed_call::{CallError, TypedCall, call, error};
 pub use self::writer::{object, string, tuple};
-pub use crate::error::ListedUnderErrors;
+pub use crate::error::{ListedUnderErrors, SharedError};
 pub use crate::executors::handler::Started;
 pub use crate::invoke::guards::{GuardFn, GuardStarted};
 pub use crate::{__impl_debug as impl_debug, __impl_error as impl_error, __impl_serde as impl_serde};

@@ -26,6 +26,9 @@ pub enum Failure {
     MissingCapability(MissingCapability),
     /// A limit turned down something that the handler asked for.
     Refused(Refusal),
+    /// The client must repeat the call with its answer to this request.
+    #[doc(hidden)]
+    NeedsInput { key: String, request: Value },
     /// Any other error. The client gets `INTERNAL_ERROR`, and the cause goes to the log. If the cause holds
     /// one of the failures above, the client gets that one.
     Internal(Box<dyn Error + Send + Sync>),
@@ -55,6 +58,13 @@ pub trait IntoFailure {
     fn into_failure(self) -> Failure;
 }
 
+/// An error type that any handler or guard may return. One tool's `Error` is not among them.
+pub trait SharedError: Into<Failure> {}
+
+impl<E: IntoFailure> SharedError for E {}
+
+impl SharedError for Failure {}
+
 impl Failure {
     /// The failure for any error, as `?` in a handler would give it.
     #[track_caller]
@@ -69,6 +79,9 @@ impl Failure {
             Self::InvalidArgument(argument) => argument.clone().into(),
             Self::MissingCapability(missing) => missing.clone().into(),
             Self::Refused(refusal) => refusal.clone().into(),
+            Self::NeedsInput { key, request } => {
+                Self::NeedsInput { key: key.clone(), request: request.clone() }
+            }
             Self::Internal(_) => return None,
         })
     }
@@ -106,6 +119,7 @@ impl fmt::Display for Failure {
             Self::InvalidArgument(argument) => argument.fmt(f),
             Self::MissingCapability(missing) => missing.fmt(f),
             Self::Refused(refusal) => refusal.fmt(f),
+            Self::NeedsInput { key, .. } => write!(f, "the call needs the client's answer to `{key}`"),
             Self::Internal(cause) => cause.fmt(f),
         }
     }

@@ -41,6 +41,7 @@ impl Invocation {
             }
             Failure::InvalidArgument(argument) => return self.refused(ErrorBuilder::invalid(&[argument])),
             Failure::MissingCapability(missing) => return CallResult::MissingCapability(missing),
+            Failure::NeedsInput { key, request } => return CallResult::NeedsInput { key, request },
             Failure::Refused(refusal) if refusal.error.0 < contract.errors.len() => self.describe(&refusal),
             Failure::Refused(refusal) => {
                 self.internal(&format_args!("a limit of another catalog refused: {refusal}"))

@@ -100,7 +100,7 @@ impl Invocation {
 
     /// Runs the call to its end. `route` is the execution of a REST route; a tool has its own.
     pub async fn run(mut self, route: Option<Execution>) -> Finished {
-        let _progress = self.context.request.channel.progress.until_dropped();
+        let _channel = self.context.request.channel.close_on_drop();
         // A tool's write goes on if its client leaves. The service behind a route cannot.
         let outlives_client = !self.context.operation.reads() && route.is_none();
         let trace = self.recorder.trace();

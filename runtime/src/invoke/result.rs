@@ -32,6 +32,11 @@ pub(crate) enum CallResult {
     },
     Error(Map<String, Value>),
     MissingCapability(MissingCapability),
+    /// The client is to repeat the call with its answer to this request.
+    NeedsInput {
+        key: String,
+        request: Value,
+    },
     /// A route has made its own response, with this status.
     Responded(u16),
 }

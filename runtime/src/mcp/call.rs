@@ -1,18 +1,19 @@
 //! `tools/call`: finds the tool, and starts an invocation of it.
 
 use std::future::pending;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Map, Value};
 use toolcat_spec::Binding;
 use toolcat_spec::discovery::Gateway;
 
 use super::discovery::{Resolved, Visit};
+use super::envelope::Params;
 use super::methods::invalid_params;
 use super::{Answer, Handling, Message, Peer, Protocol, ProtocolError, Revision, Status, code};
 use crate::Progress;
 use crate::call::Request;
-use crate::channel::{Channel, ClientInfo};
+use crate::channel::{Channel, ClientInfo, Outbox, Questions};
 use crate::executors::Forwarding;
 use crate::invoke::Invocation;
 use crate::observe::TraceParent;
@@ -58,12 +59,27 @@ fn channel(peer: &Peer, message: &mut Message, revision: Revision) -> Channel {
     let listener = message.progress_token().zip(peer.outbox.as_ref());
     let progress =
         listener.map(|(token, outbox)| Progress::new(token.clone(), outbox.clone())).unwrap_or_default();
-    let meta = &mut message.params.meta;
-    let client = match &peer.session {
-        Some(session) if !revision.is_stateless() => ClientInfo::unpack(session.client()),
-        _ => ClientInfo::new(meta.client.take(), meta.capabilities.take()),
-    };
-    Channel { client, progress }
+    let Params { meta, other, .. } = &mut *message.params;
+    match &peer.session {
+        Some(session) if !revision.is_stateless() => {
+            let live = |(requests, outbox): (_, &Outbox)| Questions::Live {
+                requests,
+                outbox: Arc::new(Mutex::new(Some(outbox.clone()))),
+            };
+            let questions = session.requests().zip(peer.outbox.as_ref()).map(live).unwrap_or_default();
+            Channel { client: ClientInfo::unpack(session.client()), progress, questions }
+        }
+        _ => {
+            let answers = other.get_mut("inputResponses").map(Value::take).unwrap_or_default();
+            let questions =
+                if revision.is_stateless() { Questions::Repeated(answers) } else { Questions::Impossible };
+            Channel {
+                client: ClientInfo::new(meta.client.take(), meta.capabilities.take()),
+                progress,
+                questions,
+            }
+        }
+    }
 }
 
 /// The tool that a call names, directly or through discovery, and its arguments. Any other call has its

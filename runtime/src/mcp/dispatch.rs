@@ -55,8 +55,10 @@ pub(crate) fn receive(server: &Arc<Protocol>, peer: Peer, bytes: &[u8]) -> Handl
 
 pub(crate) fn dispatch(server: &Arc<Protocol>, peer: Peer, message: Message, revision: Revision) -> Handling {
     if !message.is_request() {
-        if let ("notifications/cancelled", Some(session)) = (message.method.as_str(), &peer.session) {
-            session.cancel(&message.params.other["requestId"]);
+        match (message.method.as_str(), &peer.session) {
+            ("notifications/cancelled", Some(session)) => session.cancel(&message.params.other["requestId"]),
+            ("", Some(session)) => session.respond(message.params.other),
+            _ => {}
         }
         return Handling::Done(None);
     }

@@ -16,7 +16,8 @@ pub(super) struct Envelope {
     pub id: Option<Value>,
     pub method: Option<Value>,
     pub params: Option<Expected<Params>>,
-    pub is_response: bool,
+    /// The `result` or the `error` of a response, under its name.
+    pub response: Option<Value>,
 }
 
 /// A member that was not sent is null.
@@ -48,10 +49,8 @@ impl Members for Envelope {
             "id" => self.id = Some(member.read()?),
             "method" => self.method = Some(member.read()?),
             "params" => self.params = Some(member.read()?),
-            other => {
-                self.is_response |= matches!(other, "result" | "error");
-                member.read::<Value>()?;
-            }
+            name @ ("result" | "error") => self.response.get_or_insert_default()[name] = member.read()?,
+            _ => drop(member.read::<Value>()?),
         }
         Ok(())
     }

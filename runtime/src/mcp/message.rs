@@ -16,7 +16,8 @@ pub(crate) enum Incoming {
     Batch(Vec<Result<Message, Answer>>),
 }
 
-/// A request or a notification. A client's response reads as a notification that means nothing.
+/// A request or a notification. A client's response reads as a notification with no method, whose
+/// `params.other` is the whole response.
 pub(crate) struct Message {
     /// Null for a notification.
     pub id: Value,
@@ -111,9 +112,11 @@ impl Message {
         let Expected::Object(envelope) = sent else {
             return Err(invalid(&Value::Null, "A message must be a JSON object."));
         };
-        let Envelope { is_json_rpc, id, method, params, is_response } = *envelope;
-        if method.is_none() && is_response {
-            return Ok(Self { id: Value::Null, method: String::new(), params: Box::default() });
+        let Envelope { is_json_rpc, id, method, params, response } = *envelope;
+        if let (None, Some(mut response)) = (&method, response) {
+            response["id"] = id.unwrap_or_default();
+            let params = Box::new(Params { other: response, ..Params::default() });
+            return Ok(Self { id: Value::Null, method: String::new(), params });
         }
         if id.as_ref().is_some_and(|id| !is_id(id)) {
             return Err(invalid(&Value::Null, "`id` must be a string or an integer."));

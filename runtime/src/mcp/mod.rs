@@ -30,6 +30,8 @@ pub(crate) use self::peer::Peer;
 use self::result::ResultWriter;
 pub(crate) use self::result::{META_BALANCE, META_COST};
 pub(crate) use self::revision::Revision;
+#[cfg(feature = "http")]
+pub(crate) use self::session::Relayed;
 pub(crate) use self::session::Session;
 use crate::executors::Environment;
 use crate::invoke::Pipeline;

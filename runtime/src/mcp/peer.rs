@@ -21,7 +21,7 @@ pub(crate) struct Peer {
     pub narrowing: Option<Arc<Narrowing>>,
     pub caller: Caller,
     pub session: Option<Arc<Session>>,
-    /// Where progress goes, if the transport can carry it.
+    /// Where progress and the server's requests go, if the transport can carry them.
     pub outbox: Option<Outbox>,
     pub memory: MemoryHold,
     pub http: Option<Arc<HttpRequest>>,

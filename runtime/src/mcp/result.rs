@@ -98,10 +98,14 @@ impl ResultWriter {
     }
 
     fn open(&self, id: &Value, revision: Revision, receipt: Option<Receipt>) -> Open {
+        self.open_as("complete", id, revision, receipt)
+    }
+
+    fn open_as(&self, result_type: &str, id: &Value, revision: Revision, receipt: Option<Receipt>) -> Open {
         let mut open = Open { chunks: Vec::new(), text: Vec::with_capacity(512) };
         open.raw(r#"{"jsonrpc":"2.0","id":"#).value(id).raw(r#","result":{"#);
         if revision.is_stateless() {
-            open.key("resultType").raw(r#""complete""#);
+            open.key("resultType").raw("\"").raw(result_type).raw("\"");
         } else if receipt.is_none() {
             return open;
         }
@@ -156,7 +160,9 @@ impl ResultWriter {
 
     pub fn call(&self, id: &Value, revision: Revision, finished: Finished) -> Answer {
         let receipt = finished.receipt.filter(|receipt| self.has_prices || receipt.balance.is_some());
-        let mut open = self.open(id, revision, receipt);
+        let needs_input = matches!(finished.result, CallResult::NeedsInput { .. });
+        let mut open =
+            self.open_as(if needs_input { "input_required" } else { "complete" }, id, revision, receipt);
         match finished.result {
             CallResult::Structured(value, attached) => {
                 open.structured(value, None, &adapted(attached, revision))
@@ -164,6 +170,9 @@ impl ResultWriter {
             CallResult::Notice { text, object } => open.structured(object.into(), Some(&text), &[]),
             CallResult::Error(object) => open.structured(object.into(), None, &[]).key("isError").raw("true"),
             CallResult::Content(content) => open.key("content").value(&adapted(content, revision)),
+            CallResult::NeedsInput { key, request } => {
+                open.key("inputRequests").value(&json!({key: request}))
+            }
             CallResult::Responded(_) => unreachable!("only a limit layer starts the call of a route"),
             CallResult::MissingCapability(missing) => {
                 let error = ProtocolError::new(code::MISSING_CAPABILITY, missing.to_string());

@@ -1,4 +1,5 @@
-//! One MCP session: what its handshake agreed, and the requests that it can cancel.
+//! One MCP session: what its handshake agreed, the requests that it can cancel, and those that wait for
+//! the client.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
@@ -9,6 +10,7 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::Revision;
+use crate::channel::{ClientInfo, Requests};
 use crate::lock;
 
 /// Tells apart sessions within this process, and running requests that share an id.
@@ -20,15 +22,26 @@ pub(crate) struct Session {
     relay: Option<Relay>,
 }
 
-/// Passes the cancellation of a session's request on to other replicas.
-pub(crate) type Relay = Arc<dyn Fn(&str, &Value) + Send + Sync>;
+/// Passes a message of the session with this id on to other replicas.
+pub(crate) type Relay = Arc<dyn Fn(&str, Relayed<'_>) + Send + Sync>;
+
+/// A message for a call that may run on another replica.
+#[cfg_attr(not(feature = "http"), expect(dead_code))]
+pub(crate) enum Relayed<'a> {
+    /// The id of a request that the client cancels.
+    Cancellation(&'a Value),
+    /// The client's response to a request of the server's.
+    Response(&'a Value),
+}
 
 #[derive(Default)]
 struct State {
     /// `None` until the handshake.
     revision: Option<Revision>,
-    /// What the client has said of itself, [packed](crate::channel::ClientInfo::pack).
+    /// What the client has said of itself, [packed](ClientInfo::pack).
     client: Option<Arc<str>>,
+    /// The server's own requests, if the client takes any.
+    requests: Option<Arc<Requests>>,
     /// By request id and serial. Dropping an entry cancels its request.
     running: BTreeMap<(String, u64), oneshot::Sender<()>>,
 }
@@ -52,6 +65,9 @@ impl Session {
 
     pub fn agree(&self, revision: Revision, client: Arc<str>) {
         let mut state = lock(&self.state);
+        if ClientInfo::unpack(Some(client.clone())).capabilities().get("elicitation").is_some() {
+            state.requests.get_or_insert_default();
+        }
         (state.revision, state.client) = (Some(revision), Some(client));
     }
 
@@ -65,6 +81,24 @@ impl Session {
 
     pub fn client(&self) -> Option<Arc<str>> {
         lock(&self.state).client.clone()
+    }
+
+    pub fn requests(&self) -> Option<Arc<Requests>> {
+        lock(&self.state).requests.clone()
+    }
+
+    /// Takes the client's response to a request of the server's.
+    pub fn respond(&self, response: Value) {
+        if let Some((unclaimed, relay)) =
+            self.requests().and_then(|it| it.respond(response)).zip(self.relay.as_ref())
+        {
+            relay(&self.id, Relayed::Response(&unclaimed));
+        }
+    }
+
+    /// Notes that no more responses will come.
+    pub fn close_requests(&self) {
+        self.requests().inspect(|requests| requests.close());
     }
 
     /// Notes a running request from now on. The future ends when the client cancels it.
@@ -82,7 +116,7 @@ impl Session {
     pub fn cancel(&self, id: &Value) {
         self.cancel_here(id);
         if let Some(relay) = &self.relay {
-            relay(&self.id, id);
+            relay(&self.id, Relayed::Cancellation(id));
         }
     }
 
@@ -98,6 +132,7 @@ impl Session {
 
     pub fn cancel_all(&self) {
         lock(&self.state).running.clear();
+        self.close_requests();
     }
 }
 

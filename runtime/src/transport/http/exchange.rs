@@ -72,68 +72,63 @@ impl Transport {
         if server.pipeline.lifecycle.is_stopped() {
             return Err(Rejection::unavailable("The server is shutting down."));
         }
-        let events = (accepts.stream && incoming.asks_for_progress()).then(outbox);
-        let peer = Peer {
-            endpoint,
-            narrowing,
-            memory,
-            http: Some(request.clone()),
-            caller,
-            session: None,
-            outbox: events.as_ref().map(|(outbox, _)| outbox.clone()),
-        };
-        let handling = match incoming {
+        let http = Some(request.clone());
+        let mut peer = Peer { endpoint, narrowing, memory, http, caller, session: None, outbox: None };
+        let incoming = match incoming {
             Incoming::Single(message) if message.method == "initialize" && !message.is_stateless() => {
                 return self.initialize(peer, message, accepts).await;
             }
-            incoming => self.route(headers, peer, incoming).await?,
+            incoming => incoming,
         };
-        match (handling, events) {
+        let agreed = self.resume(headers, &mut peer, &incoming).await?;
+        let reports = accepts.stream && incoming.asks_for_progress();
+        let may_ask = || {
+            matches!(accepts.long_form, Form::EventStream)
+                && peer.session.as_ref().is_some_and(|it| it.requests().is_some())
+        };
+        let events = (reports || may_ask()).then(outbox);
+        peer.outbox = events.as_ref().map(|(outbox, _)| outbox.clone());
+        match (self.start(headers, peer, incoming, agreed)?, events) {
             (Handling::Done(None), _) => Ok(response::empty(StatusCode::ACCEPTED)),
             (Handling::Done(answer), _) => self.deliver(answer, endpoint, accepts),
-            (Handling::Running(work), Some(events)) => {
+            (Handling::Running(work), Some(events)) if reports => {
                 self.report(Running::spawn(work, events), endpoint, accepts).await
             }
-            // The timer is only made if the call does not end at once.
-            (Handling::Running(mut work), None) => tokio::select! {
-                biased;
-                answer = &mut work => self.deliver(answer, endpoint, accepts),
-                () = async { sleep(QUIET_TIME).await } => {
-                    Ok(response::stream(Event::Quiet, Some(Running::spawn(work, outbox())), accepts.long_form))
-                }
-            },
+            (Handling::Running(mut work), mut events) => {
+                // The timer is only made if the call does not end at once.
+                let first = tokio::select! {
+                    biased;
+                    answer = &mut work => return self.deliver(answer, endpoint, accepts),
+                    Some(request) = async { events.as_mut()?.1.recv().await } => Event::Message(request),
+                    () = async { sleep(QUIET_TIME).await } => Event::Quiet,
+                };
+                Ok(response::stream(
+                    first,
+                    Some(Running::spawn(work, events.unwrap_or_else(outbox))),
+                    accepts.long_form,
+                ))
+            }
         }
     }
 
-    /// Finds the revision of a message, holds it to that revision's rules, and starts it.
-    async fn route(
+    /// Holds a message to the rules of its revision, and starts it. `agreed` is `None` if it is stateless.
+    fn start(
         &self,
         headers: &HeaderMap,
-        mut peer: Peer,
+        peer: Peer,
         incoming: Incoming,
+        agreed: Option<Revision>,
     ) -> Result<Handling, Rejection> {
         let server = &self.server.protocol;
-        let has_handshake =
-            header(headers, PROTOCOL_VERSION).is_none_or(|name| Revision::with_handshake(name).is_some());
-        let handling = match incoming {
-            Incoming::Single(message) if message.is_stateless() || !has_handshake => {
-                if !message.is_request() {
-                    return Ok(Handling::Done(None));
-                }
+        let handling = match (incoming, agreed) {
+            (Incoming::Single(message), None) if !message.is_request() => Handling::Done(None),
+            (Incoming::Single(message), None) => {
                 let revision = self.mirrors.check(server, peer.endpoint, headers, &message)?;
                 return Ok(mcp::dispatch(server, peer, message, revision));
             }
-            Incoming::Single(message) => {
-                let revision = self.resume(headers, &mut peer, &message.id).await?;
-                mcp::dispatch(server, peer, message, revision)
-            }
-            Incoming::Batch(messages) => {
-                let revision = if has_handshake {
-                    self.resume(headers, &mut peer, &Value::Null).await?
-                } else {
-                    Revision::STATELESS
-                };
-                mcp::dispatch_batch(server, &peer, messages, revision)
+            (Incoming::Single(message), Some(revision)) => mcp::dispatch(server, peer, message, revision),
+            (Incoming::Batch(messages), _) => {
+                mcp::dispatch_batch(server, &peer, messages, agreed.unwrap_or(Revision::STATELESS))
             }
         };
         // After a handshake, only a notification cancels a call. A lost connection does not.
@@ -160,17 +155,26 @@ impl Transport {
         Ok(response)
     }
 
-    /// Puts a peer in the session that it names, and gives the revision that was agreed.
-    async fn resume(&self, headers: &HeaderMap, peer: &mut Peer, id: &Value) -> Result<Revision, Rejection> {
-        // Some clients never repeat the id. They are served and counted as stateless ones are.
-        let Some(name) = header(headers, SESSION_ID) else {
-            return Ok(header(headers, PROTOCOL_VERSION)
-                .and_then(Revision::with_handshake)
-                .unwrap_or_default());
+    /// Puts a peer in the session that it names, and gives the revision of its handshake. A stateless
+    /// message has none.
+    async fn resume(
+        &self,
+        headers: &HeaderMap,
+        peer: &mut Peer,
+        incoming: &Incoming,
+    ) -> Result<Option<Revision>, Rejection> {
+        let id = match incoming {
+            Incoming::Single(message) if message.is_stateless() => return Ok(None),
+            Incoming::Single(message) => &message.id,
+            Incoming::Batch(_) => &Value::Null,
         };
+        let stated =
+            header(headers, PROTOCOL_VERSION).map_or(Some(Revision::default()), Revision::with_handshake);
+        // Some clients never repeat the id. They are served and counted as stateless ones are.
+        let Some(name) = stated.and(header(headers, SESSION_ID)) else { return Ok(stated) };
         let claim = self.claim(&peer.caller, peer.endpoint);
         let session = self.sessions.find(name, &claim).await?.ok_or_else(|| has_ended(id))?;
-        Ok(peer.session.insert(session).revision())
+        Ok(Some(peer.session.insert(session).revision()))
     }
 
     pub(super) async fn delete(&self, headers: &HeaderMap, endpoint: usize, caller: &Caller) -> Responded {

@@ -46,7 +46,7 @@ impl ResponseBody {
         }
         let text = Bytes::from_static;
         match (event, form) {
-            (Event::Progress(chunks) | Event::End(Some(Answer { chunks, .. })), Form::EventStream) => {
+            (Event::Message(chunks) | Event::End(Some(Answer { chunks, .. })), Form::EventStream) => {
                 self.ready.push_back(text(b"event: message\ndata: "));
                 self.ready.extend(chunks);
                 self.ready.push_back(text(b"\n\n"));

@@ -18,13 +18,14 @@ pub(super) const QUIET_TIME: Duration = Duration::from_secs(10);
 /// The work has a task of its own, so that a client that reads slowly cannot hold up its time limit.
 /// Dropping this drops the work.
 pub(super) struct Running {
-    progress: Receiver<Chunks>,
+    messages: Receiver<Chunks>,
     answer: oneshot::Receiver<Answer>,
     quiet: Pin<Box<Sleep>>,
 }
 
 pub(super) enum Event {
-    Progress(Chunks),
+    /// Progress, or a request of the server's.
+    Message(Chunks),
     /// Nothing has happened for [`QUIET_TIME`].
     Quiet,
     /// A cancelled call has no answer.
@@ -34,7 +35,7 @@ pub(super) enum Event {
 impl Running {
     pub fn spawn(
         work: BoxFuture<'static, Option<Answer>>,
-        (outbox, progress): (Outbox, Receiver<Chunks>),
+        (outbox, messages): (Outbox, Receiver<Chunks>),
     ) -> Self {
         let (finish, answer) = oneshot::channel();
         tokio::spawn(async move {
@@ -44,12 +45,12 @@ impl Running {
                 () = outbox.closed() => {}
             }
         });
-        Self { progress, answer, quiet: Box::pin(sleep(QUIET_TIME)) }
+        Self { messages, answer, quiet: Box::pin(sleep(QUIET_TIME)) }
     }
 
     pub fn poll_event(&mut self, cx: &mut Context<'_>) -> Poll<Event> {
-        let event = match self.progress.poll_recv(cx) {
-            Poll::Ready(Some(message)) => Event::Progress(message),
+        let event = match self.messages.poll_recv(cx) {
+            Poll::Ready(Some(message)) => Event::Message(message),
             Poll::Ready(None) => Event::End(ready!(Pin::new(&mut self.answer).poll(cx)).ok()),
             Poll::Pending => {
                 ready!(self.quiet.as_mut().poll(cx));

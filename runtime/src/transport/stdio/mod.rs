@@ -88,6 +88,7 @@ impl Stdio {
                 () = self.announce_reloads(&outbox) => Ok(()),
             };
             drop(outbox);
+            self.peer.session.iter().for_each(|session| session.close_requests());
             self.server.shutdown().await;
             read
         };

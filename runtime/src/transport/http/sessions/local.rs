@@ -17,13 +17,13 @@ pub(super) struct Local {
     table: Mutex<Table>,
 }
 
-/// Each use of a session takes the next turn, so the lowest turn has been idle longest.
+/// Each use of a session gives it the next sequence number, so the lowest has been idle longest.
 #[derive(Default)]
 struct Table {
-    last_turn: u64,
+    last_sequence: u64,
     entries: BTreeMap<u64, Entry>,
-    turn_by_id: HashMap<Arc<str>, u64>,
-    turns_by_owner: HashMap<Owner, BTreeSet<u64>>,
+    sequence_by_id: HashMap<Arc<str>, u64>,
+    sequences_by_owner: HashMap<Owner, BTreeSet<u64>>,
 }
 
 struct Entry {
@@ -51,10 +51,12 @@ impl Local {
         new: impl FnOnce() -> Arc<Session>,
     ) -> Arc<Session> {
         let table = &mut *lock(&self.table);
-        if let Some(session) = self.turn_of(table, id, claimant).and_then(|turn| table.touch(turn)) {
+        if let Some(session) =
+            self.sequence_of(table, id, claimant).and_then(|sequence| table.touch(sequence))
+        {
             return session;
         }
-        let known = table.turn_by_id.get(id).copied().and_then(|turn| table.remove(turn));
+        let known = table.sequence_by_id.get(id).copied().and_then(|sequence| table.remove(sequence));
         let session = known.map_or_else(new, |entry| entry.session);
         self.add(table, session.clone(), claimant.caller, claimant.endpoint);
         session
@@ -63,20 +65,22 @@ impl Local {
     /// The session with this id, whoever's it is.
     pub fn get(&self, id: &str) -> Option<Arc<Session>> {
         let table = lock(&self.table);
-        Some(table.entries.get(table.turn_by_id.get(id)?)?.session.clone())
+        Some(table.entries.get(table.sequence_by_id.get(id)?)?.session.clone())
     }
 
     fn add(&self, table: &mut Table, session: Arc<Session>, caller: &Caller, endpoint: &str) {
         let owner = (caller.account.clone(), caller.token_id.clone());
-        let own =
-            table.turns_by_owner.get(&owner).filter(|turns| turns.len() >= self.bounds.sessions_per_token);
-        if let Some(&turn) = own.and_then(BTreeSet::first) {
-            table.remove(turn);
+        let own = table
+            .sequences_by_owner
+            .get(&owner)
+            .filter(|sequences| sequences.len() >= self.bounds.sessions_per_token);
+        if let Some(&sequence) = own.and_then(BTreeSet::first) {
+            table.remove(sequence);
         }
-        while let Some((&turn, idlest)) = table.entries.first_key_value()
+        while let Some((&sequence, idlest)) = table.entries.first_key_value()
             && (table.entries.len() >= self.bounds.sessions || self.has_expired(idlest))
         {
-            table.remove(turn);
+            table.remove(sequence);
         }
         table.insert(Entry { session, owner, endpoint: endpoint.into(), used: Instant::now() });
     }
@@ -84,22 +88,22 @@ impl Local {
     /// The session with this id, if it is the claimant's.
     pub fn find(&self, id: &str, claimant: &Claimant<'_>) -> Option<Arc<Session>> {
         let table = &mut *lock(&self.table);
-        table.touch(self.turn_of(table, id, claimant)?)
+        table.touch(self.sequence_of(table, id, claimant)?)
     }
 
     /// Forgets the session with this id, if it is the claimant's.
     pub fn close(&self, id: &str, claimant: &Claimant<'_>) -> Option<Arc<Session>> {
         let table = &mut *lock(&self.table);
-        table.remove(self.turn_of(table, id, claimant)?).map(|entry| entry.session)
+        table.remove(self.sequence_of(table, id, claimant)?).map(|entry| entry.session)
     }
 
-    /// The turn of the session with this id, if it is the claimant's and has not expired.
-    fn turn_of(&self, table: &Table, id: &str, claimant: &Claimant<'_>) -> Option<u64> {
-        let turn = *table.turn_by_id.get(id)?;
-        let entry @ Entry { owner: (account, token), endpoint, .. } = table.entries.get(&turn)?;
+    /// The sequence number of the session with this id, if it is the claimant's and has not expired.
+    fn sequence_of(&self, table: &Table, id: &str, claimant: &Claimant<'_>) -> Option<u64> {
+        let sequence = *table.sequence_by_id.get(id)?;
+        let entry @ Entry { owner: (account, token), endpoint, .. } = table.entries.get(&sequence)?;
         let is_owner =
             claimant.owner().is_none_or(|caller| caller.account == *account && caller.token_id == *token);
-        (is_owner && claimant.endpoint == &**endpoint && !self.has_expired(entry)).then_some(turn)
+        (is_owner && claimant.endpoint == &**endpoint && !self.has_expired(entry)).then_some(sequence)
     }
 
     fn has_expired(&self, entry: &Entry) -> bool {
@@ -109,32 +113,32 @@ impl Local {
 
 impl Table {
     fn insert(&mut self, entry: Entry) {
-        self.last_turn += 1;
-        self.turn_by_id.insert(entry.session.id.clone(), self.last_turn);
-        self.turns_by_owner.entry(entry.owner.clone()).or_default().insert(self.last_turn);
-        self.entries.insert(self.last_turn, entry);
+        self.last_sequence += 1;
+        self.sequence_by_id.insert(entry.session.id.clone(), self.last_sequence);
+        self.sequences_by_owner.entry(entry.owner.clone()).or_default().insert(self.last_sequence);
+        self.entries.insert(self.last_sequence, entry);
     }
 
-    /// Gives a session the next turn.
-    fn touch(&mut self, turn: u64) -> Option<Arc<Session>> {
-        let entry = self.entries.remove(&turn)?;
-        self.last_turn += 1;
-        *self.turn_by_id.get_mut(&entry.session.id)? = self.last_turn;
-        let turns = self.turns_by_owner.get_mut(&entry.owner)?;
-        turns.insert(self.last_turn);
-        turns.remove(&turn);
+    /// Gives a session the next sequence number.
+    fn touch(&mut self, sequence: u64) -> Option<Arc<Session>> {
+        let entry = self.entries.remove(&sequence)?;
+        self.last_sequence += 1;
+        *self.sequence_by_id.get_mut(&entry.session.id)? = self.last_sequence;
+        let sequences = self.sequences_by_owner.get_mut(&entry.owner)?;
+        sequences.insert(self.last_sequence);
+        sequences.remove(&sequence);
         let session = entry.session.clone();
-        self.entries.insert(self.last_turn, Entry { used: Instant::now(), ..entry });
+        self.entries.insert(self.last_sequence, Entry { used: Instant::now(), ..entry });
         Some(session)
     }
 
-    fn remove(&mut self, turn: u64) -> Option<Entry> {
-        let entry = self.entries.remove(&turn)?;
-        self.turn_by_id.remove(&entry.session.id);
-        let turns = self.turns_by_owner.get_mut(&entry.owner)?;
-        turns.remove(&turn);
-        if turns.is_empty() {
-            self.turns_by_owner.remove(&entry.owner);
+    fn remove(&mut self, sequence: u64) -> Option<Entry> {
+        let entry = self.entries.remove(&sequence)?;
+        self.sequence_by_id.remove(&entry.session.id);
+        let sequences = self.sequences_by_owner.get_mut(&entry.owner)?;
+        sequences.remove(&sequence);
+        if sequences.is_empty() {
+            self.sequences_by_owner.remove(&entry.owner);
         }
         Some(entry)
     }

@@ -9,12 +9,15 @@ use super::Claimant;
 use super::local::Local;
 use crate::Caller;
 use crate::channel::ClientInfo;
-use crate::mcp::{Revision, Session};
+use crate::mcp::{Relayed, Revision, Session};
 use crate::store::{SessionAction, SessionRequest, Store};
 use crate::transport::http::response::Rejection;
 
 /// The longest id of a session or a request that is passed to the store.
 const MOST_ID_BYTES: usize = 1024;
+
+/// The largest response of a client that is passed to other replicas.
+const MOST_RESPONSE_BYTES: usize = 256 << 10;
 
 pub(super) struct Shared {
     store: Store,
@@ -29,10 +32,14 @@ impl Shared {
         let (here, own) = (Arc::downgrade(&local), replica.clone());
         store.subscribe(Box::new(move |message| {
             let Some(here) = here.upgrade() else { return false };
-            if let Ok((replica, session, request)) = serde_json::from_str::<(String, String, Value)>(message)
-                && let Some(session) = here.get(&session).filter(|_| replica != *own)
-            {
-                if request.is_null() { session.cancel_all() } else { session.cancel_here(&request) }
+            // It is `[replica, session, request]`. A response comes fourth, in place of a request to cancel.
+            let mut message: Value = serde_json::from_str(message).unwrap_or_default();
+            let session = message[1].as_str().filter(|_| message[0] != *own).and_then(|id| here.get(id));
+            match (session, message.get_mut(3).map(Value::take), &message[2]) {
+                (None, ..) => {}
+                (Some(session), Some(response), _) => drop(session.requests().map(|it| it.respond(response))),
+                (Some(session), None, Value::Null) => session.cancel_all(),
+                (Some(session), None, request) => session.cancel_here(request),
             }
             true
         }));
@@ -50,12 +57,20 @@ impl Shared {
         };
         Ok(Some(self.local.adopt(id, claimant, || {
             let (store, replica) = (self.store.clone(), self.replica.clone());
-            let relay = move |session: &str, request: &Value| {
-                let is_id =
-                    request.is_number() || request.as_str().is_some_and(|id| id.len() <= MOST_ID_BYTES);
-                if is_id {
-                    store.notify(json!([&*replica, session, request]).to_string());
-                }
+            let relay = move |session: &str, message: Relayed<'_>| {
+                let (message, most) = match message {
+                    Relayed::Cancellation(id) if id.is_number() || id.is_string() => {
+                        (json!([&*replica, session, id]), 2 * MOST_ID_BYTES)
+                    }
+                    Relayed::Cancellation(_) => return,
+                    Relayed::Response(response) => {
+                        (json!([&*replica, session, null, response]), MOST_RESPONSE_BYTES)
+                    }
+                };
+                Some(message.to_string())
+                    .filter(|text| text.len() <= most)
+                    .into_iter()
+                    .for_each(|text| store.notify(text));
             };
             let session = Session::relayed(id, Some(Arc::new(relay)));
             let (revision, client): (String, Value) = serde_json::from_str(&handshake).unwrap_or_default();
