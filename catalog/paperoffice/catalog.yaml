@@ -136,6 +136,14 @@ errors:
     message: The article {slug} was not found.
     hint: Find it with {tool:po_knowledge_graph_ask}, or create it with {tool:po_knowledge_write}.
 
+guards:
+  workspace:
+    description: Refuses a workspace that is not the account's, and tells the handler which ones the call may reach.
+    input:
+      properties:
+        workspace_id: {$ref: WorkspaceId}
+    errors: [WORKSPACE_ACCESS_DENIED]
+
 types:
   WorkspaceId:
     type: integer

@@ -3,8 +3,8 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::catalog::errors::FileUnreadable;
 use super::catalog::types;
+use super::error::ServiceError;
 use super::pdf;
 use crate::BoxError;
 
@@ -28,10 +28,10 @@ impl File {
     }
 
     /// Reads a file that a client has sent, on a thread where a large one holds up no other call.
-    pub async fn receive(sent: types::File) -> Result<Self, FileUnreadable> {
+    pub async fn receive(sent: types::File) -> Result<Self, ServiceError> {
         let name = sent.name.clone();
         let read = tokio::task::spawn_blocking(move || Self::new(sent.name, STANDARD.decode(sent.content)?));
-        read.await.ok().and_then(Result::ok).ok_or(FileUnreadable { name })
+        read.await.ok().and_then(Result::ok).ok_or(ServiceError::Unreadable { name })
     }
 
     pub fn is_pdf(&self) -> bool {

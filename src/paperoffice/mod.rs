@@ -1,7 +1,9 @@
 //! A document service: `catalog/paperoffice`, over documents, tasks and articles in memory.
 
+mod error;
 mod file;
 mod glossary;
+mod guards;
 mod links;
 mod office;
 mod pdf;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::catalog::errors::{ArticleNotFound, DocumentNotFound, StorageFull, WorkspaceAccessDenied};
 use super::catalog::types::{self, DocumentId, TaskId, Translation, WorkspaceId};
+use super::error::{Result, ServiceError};
 use super::file::File;
 
 /// The most that an account keeps, in bytes.
@@ -54,19 +54,15 @@ pub struct Article {
 }
 
 impl Office {
-    pub fn check_access(&self, workspace_id: WorkspaceId) -> Result<(), WorkspaceAccessDenied> {
-        if self.workspaces.contains_key(&workspace_id) {
-            Ok(())
-        } else {
-            Err(WorkspaceAccessDenied { workspace_id })
-        }
-    }
-
     /// Fails unless there is room for more items of these sizes.
-    pub fn check_room(&self, sizes: impl IntoIterator<Item = usize>) -> Result<(), StorageFull> {
+    pub fn check_room(&self, sizes: impl IntoIterator<Item = usize>) -> Result<()> {
         let documents = self.documents.values().map(|document| document.file.size());
         let all = documents.chain(self.articles.values().map(Article::size)).chain(sizes);
-        if all.map(|size| size + OVERHEAD).sum::<usize>() <= CAPACITY { Ok(()) } else { Err(StorageFull) }
+        if all.map(|size| size + OVERHEAD).sum::<usize>() <= CAPACITY {
+            Ok(())
+        } else {
+            Err(ServiceError::StorageFull)
+        }
     }
 
     /// The documents outside the trash.
@@ -75,11 +71,11 @@ impl Office {
     }
 
     /// A document outside the trash.
-    pub fn document(&self, document_id: DocumentId) -> Result<&Document, DocumentNotFound> {
+    pub fn document(&self, document_id: DocumentId) -> Result<&Document> {
         self.documents
             .get(&document_id)
             .filter(|document| !document.in_trash)
-            .ok_or(DocumentNotFound { document_id })
+            .ok_or(ServiceError::NoDocument(document_id))
     }
 
     /// Stores a file that there is room for.
@@ -95,18 +91,14 @@ impl Office {
     }
 
     /// Moves a document into the trash or out of it.
-    pub fn set_in_trash(
-        &mut self,
-        document_id: DocumentId,
-        in_trash: bool,
-    ) -> Result<&Document, DocumentNotFound> {
-        let document = self.documents.get_mut(&document_id).ok_or(DocumentNotFound { document_id })?;
+    pub fn set_in_trash(&mut self, document_id: DocumentId, in_trash: bool) -> Result<&Document> {
+        let document = self.documents.get_mut(&document_id).ok_or(ServiceError::NoDocument(document_id))?;
         document.in_trash = in_trash;
         Ok(document)
     }
 
-    pub fn article(&mut self, slug: &str) -> Result<&mut Article, ArticleNotFound> {
-        self.articles.get_mut(slug).ok_or_else(|| ArticleNotFound { slug: slug.to_owned() })
+    pub fn article(&mut self, slug: &str) -> Result<&mut Article> {
+        self.articles.get_mut(slug).ok_or_else(|| ServiceError::NoArticle(slug.to_owned()))
     }
 }
 

@@ -1,12 +1,12 @@
 //! Keeps each account's data apart. A real service has a database here.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
-use super::catalog::errors::DocumentNotFound;
-use super::catalog::types::DocumentId;
+use super::catalog::types::{DocumentId, WorkspaceId};
+use super::error::Result;
 use super::office::Office;
 use crate::Latency;
 
@@ -26,6 +26,15 @@ impl Storage {
     /// An account's data, for one transaction.
     pub async fn open(&self, account: &str) -> OwnedMutexGuard<Office> {
         self.latency.round_trip().await;
+        self.lock(account).await
+    }
+
+    /// The ids of an account's workspaces. They take no round trip, as a real service would cache them.
+    pub async fn workspaces(&self, account: &str) -> BTreeSet<WorkspaceId> {
+        self.lock(account).await.workspaces.keys().copied().collect()
+    }
+
+    async fn lock(&self, account: &str) -> OwnedMutexGuard<Office> {
         let start = || Arc::new(Mutex::new(self.sample.clone()));
         let office = self.offices.lock().await.entry(account.to_owned()).or_insert_with(start).clone();
         office.lock_owned().await
@@ -37,7 +46,7 @@ impl Storage {
         account: &str,
         id: DocumentId,
         on_page: impl Fn(usize, usize),
-    ) -> Result<Vec<String>, DocumentNotFound> {
+    ) -> Result<Vec<String>> {
         let mut pages = Vec::new();
         loop {
             let file = self.open(account).await.document(id)?.file.clone();

@@ -36,5 +36,9 @@ fn server(catalog: &Catalog) -> Server {
     let echo = |_, arguments: toolcat::Value| async move {
         Ok::<_, Failure>(Reply::Content(arguments.to_string().into()))
     };
-    ServerBuilder::from_fn(emit::bundle(catalog), echo).store(Store::memory()).build().unwrap()
+    ServerBuilder::from_fn(emit::bundle(catalog), echo)
+        .without_guards()
+        .store(Store::memory())
+        .build()
+        .unwrap()
 }

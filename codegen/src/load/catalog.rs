@@ -132,7 +132,9 @@ impl Loader {
         for manifest in &mut manifests {
             self.bind(manifest);
             let Tool { guards, errors, .. } = &mut manifest.tool;
-            for error in guards.iter().flat_map(|id| &self.guards[id.0].errors) {
+            // The errors are listed in the order in which a call can meet them.
+            let own = std::mem::take(errors);
+            for error in guards.iter().flat_map(|id| &self.guards[id.0].errors).chain(&own) {
                 errors.extend((!errors.contains(error)).then_some(error));
             }
         }

@@ -18,6 +18,7 @@
 pub mod paperoffice {
     pub mod errors;
     pub mod types;
+    pub mod guards;
     pub mod po_documents_delete;
     pub mod po_documents_download_link;
     pub mod po_documents_search;
@@ -41,6 +42,7 @@ pub mod paperoffice {
     pub fn server<S>(state: S) -> toolcat::ServerBuilder
     where
         S: Send + Sync + 'static,
+        S: guards::workspace::Guard,
         S: po_documents_delete::Handler,
         S: po_documents_download_link::Handler,
         S: po_documents_search::Handler,
@@ -86,7 +88,10 @@ pub mod paperoffice {
             (po_trash_restore::NAME, <S as po_trash_restore::Handler>::call),
             (po_workspaces_list::NAME, <S as po_workspaces_list::Handler>::call),
         ];
-        toolcat::ServerBuilder::new(bundle(), state, handlers)
+        let guards: &[(&str, toolcat::codec::GuardFn<S>)] = &[
+            (guards::workspace::NAME, <S as guards::workspace::Guard>::check),
+        ];
+        toolcat::ServerBuilder::guarded(bundle(), state, handlers, guards)
     }
 
     /// The catalog's contract, schemas and tool lists, as the runtime takes them.

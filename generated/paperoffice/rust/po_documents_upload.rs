@@ -6,6 +6,8 @@
 
 use toolcat::codec;
 
+pub use super::guards::workspace::value as workspace;
+
 /// The tool's name on the wire.
 pub const NAME: &str = "po_documents_upload";
 
@@ -221,6 +223,6 @@ impl<State> Signature<State> for (Input, Result<Output, Error>) {
 }
 
 #[diagnostic::do_not_recommend]
-impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
+impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }

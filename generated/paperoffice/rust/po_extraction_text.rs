@@ -209,6 +209,6 @@ impl<State> Signature<State> for (Input, Result<Output, Error>) {
 }
 
 #[diagnostic::do_not_recommend]
-impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
+impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }

@@ -124,7 +124,7 @@ pub trait Signature<State> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
+impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }
 

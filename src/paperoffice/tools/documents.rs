@@ -6,20 +6,18 @@ use crate::paperoffice::catalog::{
     po_documents_delete as delete, po_documents_download_link as download_link,
     po_documents_search as search, po_documents_upload as upload, po_documents_upload_files as upload_files,
 };
+use crate::paperoffice::error::Result;
 use crate::paperoffice::file::File;
 use crate::paperoffice::links::Link;
 use crate::paperoffice::office::Document;
 
 #[toolcat::handler]
-async fn search(call: Call<App>, input: search::Input) -> Result<search::Output, search::Error> {
-    let office = open(&call).await;
-    if let Some(workspace_id) = input.workspace_id {
-        office.check_access(workspace_id)?;
-    }
+async fn search(call: Call<App>, input: search::Input) -> Result<search::Output> {
+    let (office, workspaces) = (open(&call).await, search::workspace(&call));
     let query = input.query.to_lowercase();
     let found = office
         .live_documents()
-        .filter(|document| input.workspace_id.is_none_or(|id| id == document.workspace_id))
+        .filter(|document| workspaces.contains(&document.workspace_id))
         .filter(|document| {
             let text = format!("{} {}", document.file.name, document.file.pages.join(" ")).to_lowercase();
             query.split_whitespace().all(|word| text.contains(word))
@@ -29,35 +27,27 @@ async fn search(call: Call<App>, input: search::Input) -> Result<search::Output,
 }
 
 #[toolcat::handler]
-async fn upload(call: Call<App>, input: upload::Input) -> Result<upload::Output, upload::Error> {
+async fn upload(call: Call<App>, input: upload::Input) -> Result<upload::Output> {
     let file = File::receive(input.file).await?;
     let mut office = open(&call).await;
-    office.check_access(input.workspace_id)?;
     office.check_room([file.size()])?;
     Ok(upload::Output { document: office.add_document(input.workspace_id, file).summary() })
 }
 
 #[toolcat::handler]
-async fn upload_files(
-    call: Call<App>,
-    input: upload_files::Input,
-) -> Result<upload_files::Output, upload_files::Error> {
+async fn upload_files(call: Call<App>, input: upload_files::Input) -> Result<upload_files::Output> {
     let mut files = Vec::new();
     for file in input.files {
         files.push(File::receive(file).await?);
     }
     let mut office = open(&call).await;
-    office.check_access(input.workspace_id)?;
     office.check_room(files.iter().map(File::size))?;
     let add = |file| office.add_document(input.workspace_id, file).summary();
     Ok(upload_files::Output { documents: files.into_iter().map(add).collect() })
 }
 
 #[toolcat::handler]
-async fn download_link(
-    call: Call<App>,
-    input: download_link::Input,
-) -> Result<download_link::Output, download_link::Error> {
+async fn download_link(call: Call<App>, input: download_link::Input) -> Result<download_link::Output> {
     let app = call.state();
     let document_id = open(&call).await.document(input.document_id)?.id;
     let expires_at = app.now().checked_add(download_link::LINK_LIFETIME)?;
@@ -67,6 +57,6 @@ async fn download_link(
 }
 
 #[toolcat::handler]
-async fn delete(call: Call<App>, input: delete::Input) -> Result<delete::Output, delete::Error> {
+async fn delete(call: Call<App>, input: delete::Input) -> Result<delete::Output> {
     Ok(delete::Output { document: open(&call).await.set_in_trash(input.document_id, true)?.summary() })
 }

@@ -9,17 +9,18 @@ use crate::paperoffice::catalog::{
     po_knowledge_get as get, po_knowledge_graph_ask as ask, po_knowledge_translate as translate,
     po_knowledge_write as write,
 };
+use crate::paperoffice::error::Result;
 use crate::paperoffice::glossary;
 use crate::paperoffice::office::Article;
 
 #[toolcat::handler]
-async fn get(call: Call<App>, input: get::Input) -> Result<get::Output, get::Error> {
+async fn get(call: Call<App>, input: get::Input) -> Result<get::Output> {
     let Article { text, revision, translations } = open(&call).await.article(&input.slug)?.clone();
     Ok(get::Output { text, revision, translations })
 }
 
 #[toolcat::handler]
-async fn write(call: Call<App>, input: write::Input) -> Result<write::Output, write::Error> {
+async fn write(call: Call<App>, input: write::Input) -> Result<write::Output> {
     let mut office = open(&call).await;
     office.check_room([input.text.len()])?;
     let revision = office.articles.get(&input.slug).map_or(1, |earlier| earlier.revision + 1);
@@ -28,7 +29,7 @@ async fn write(call: Call<App>, input: write::Input) -> Result<write::Output, wr
 }
 
 #[toolcat::handler]
-async fn translate(call: Call<App>, input: translate::Input) -> Result<translate::Output, translate::Error> {
+async fn translate(call: Call<App>, input: translate::Input) -> Result<translate::Output> {
     let mut office = open(&call).await;
     let (text, unknown_words) = glossary::translate(&office.article(&input.slug)?.text, input.language);
     office.check_room([text.len()])?;
@@ -40,7 +41,7 @@ async fn translate(call: Call<App>, input: translate::Input) -> Result<translate
 }
 
 #[toolcat::handler]
-async fn ask(call: Call<App>, input: ask::Input) -> Result<ask::Output, ask::Error> {
+async fn ask(call: Call<App>, input: ask::Input) -> Result<ask::Output> {
     let (office, wanted) = (open(&call).await, keywords(&input.question));
     let mut found = Vec::new();
     for (slug, article) in &office.articles {

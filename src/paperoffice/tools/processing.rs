@@ -2,11 +2,12 @@ use toolcat::Call;
 
 use super::{App, open};
 use crate::paperoffice::catalog::{po_extraction_text as extract, po_pdf_merge as merge};
+use crate::paperoffice::error::{Result, ServiceError};
 use crate::paperoffice::file::File;
 use crate::paperoffice::pdf;
 
 #[toolcat::handler]
-async fn extract(call: Call<App>, input: extract::Input) -> Result<extract::Output, extract::Error> {
+async fn extract(call: Call<App>, input: extract::Input) -> Result<extract::Output> {
     if let Some(file) = input.file {
         let pages = File::receive(file).await?.pages;
         call.report_work(pages.len() as u64);
@@ -22,13 +23,13 @@ async fn extract(call: Call<App>, input: extract::Input) -> Result<extract::Outp
 }
 
 #[toolcat::handler]
-async fn merge(call: Call<App>, input: merge::Input) -> Result<merge::Output, merge::Error> {
+async fn merge(call: Call<App>, input: merge::Input) -> Result<merge::Output> {
     let office = open(&call).await;
     let mut parts = Vec::new();
     for document_id in input.document_ids.unwrap_or_default() {
         let document = office.document(document_id)?;
         if !document.file.is_pdf() {
-            return Err(merge::Error::NotAPdf { document_id });
+            return Err(ServiceError::NotAPdf(document_id));
         }
         parts.push(document.clone());
     }

@@ -3,6 +3,7 @@ title: Search documents
 description: Finds the documents whose name or text contains every word of the query, in any letter case.
 effect: read
 paging: {max: 500}
+guards: [workspace]
 input:
   required: [query]
   properties:
@@ -21,7 +22,6 @@ output:
       type: array
       items: {$ref: Document}
       description: The documents found, oldest first.
-errors: [WORKSPACE_ACCESS_DENIED]
 examples:
   - title: Find an invoice by what was bought
     input: {query: invoice toner, workspace_id: 1}

@@ -2,16 +2,16 @@ name: po_documents_upload
 title: Upload a document
 description: Stores a file in a workspace as a new document.
 effect: write
+guards: [workspace]
 input:
   required: [workspace_id, file]
   properties:
-    workspace_id: {$ref: WorkspaceId}
     file: {$ref: File}
 output:
   required: [document]
   properties:
     document: {$ref: Document}
-errors: [WORKSPACE_ACCESS_DENIED, FILE_UNREADABLE, STORAGE_FULL]
+errors: [FILE_UNREADABLE, STORAGE_FULL]
 examples:
   - title: Upload a note
     input:

@@ -3,10 +3,10 @@ title: Upload attached files
 description: Stores the files that are attached to a chat in a workspace. Either all of them are stored, or none.
 effect: write
 endpoints: [chatgpt]
+guards: [workspace]
 input:
   required: [workspace_id, files]
   properties:
-    workspace_id: {$ref: WorkspaceId}
     files:
       type: array
       minItems: 1
@@ -20,7 +20,7 @@ output:
       type: array
       items: {$ref: Document}
       description: The new documents, in the order of the files.
-errors: [WORKSPACE_ACCESS_DENIED, FILE_UNREADABLE, STORAGE_FULL]
+errors: [FILE_UNREADABLE, STORAGE_FULL]
 # There is one document for each of the files.
 lint: {allow: [unbounded-result]}
 examples:

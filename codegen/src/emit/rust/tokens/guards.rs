@@ -84,7 +84,7 @@ impl Here<'_> {
                 #own_signature
 
                 #[diagnostic::do_not_recommend]
-                impl<State, T, E: toolcat::IntoFailure> Signature<State> for (Input, Result<T, E>) {
+                impl<State, T, E: codec::SharedError> Signature<State> for (Input, Result<T, E>) {
                     type Value = T;
                 }
 

@@ -132,7 +132,7 @@ impl Here<'_> {
             #own_signature
 
             #[diagnostic::do_not_recommend]
-            impl<State, E: toolcat::IntoFailure> Signature<State> for (Input, Result<Output, E>) {
+            impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
                 type Adapter = #adapter;
             }
 
