@@ -52,6 +52,10 @@ mod site_manual {}
 #[doc = include_str!("../docs/http-tools.md")]
 mod http_tools_manual {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/credentials.md")]
+mod credentials_manual {}
+
 #[cfg(all(doctest, unix))]
 #[doc = include_str!("../docs/operations.md")]
 mod operations_manual {}

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::console::{self, counted};
+use crate::diagnostics::{self, Format};
 use crate::failure::Outcome;
-use crate::findings::{self, Format};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +24,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let catalog = findings::load(&self.catalog, self.format)?;
+        let catalog = diagnostics::load(&self.catalog, self.format)?;
         if self.format == Format::Human {
             console::print(format_args!(
                 "{}: {}, no errors",

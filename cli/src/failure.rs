@@ -11,7 +11,7 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 #[derive(Debug)]
 pub enum Failure {
     /// It found faults, and has printed them. Exit status 1.
-    Findings,
+    Reported,
     /// It could not do its work, for this reason. Exit status 1.
     Error(String),
     /// It was called wrongly, in this way. Exit status 2.

@@ -6,8 +6,8 @@ use toolcat_codegen::internal::emit::{self, File};
 use toolcat_codegen::internal::output;
 
 use crate::console::{self, counted};
+use crate::diagnostics::{self, Format};
 use crate::failure::{Failure, Outcome};
-use crate::findings::{self, Format};
 use crate::progress;
 
 const EXAMPLES: &str = "\
@@ -35,7 +35,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         let _step = progress::step("Generating");
-        let files = emit::export(&findings::load(&self.catalog, self.format)?);
+        let files = emit::export(&diagnostics::load(&self.catalog, self.format)?);
         let summary = if self.check { self.compare(files)? } else { self.write(&files)? };
         if self.format == Format::Human {
             console::print(format_args!("{}: {summary}", self.out.display()))?;

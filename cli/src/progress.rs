@@ -13,16 +13,16 @@ fn shown() -> MutexGuard<'static, Option<ProgressBar>> {
 
 /// A step of work. Dropping it goes back to the step that it is part of, or clears the line.
 #[must_use]
-pub struct Step {
+pub struct Activity {
     outer: Option<String>,
 }
 
 /// Says what the command is doing, such as `Reading the catalog`.
-pub fn step(doing: &'static str) -> Step {
+pub fn step(doing: &'static str) -> Activity {
     let mut shown = shown();
     let outer = shown.as_ref().map(ProgressBar::message);
     shown.get_or_insert_with(spinner).set_message(doing);
-    Step { outer }
+    Activity { outer }
 }
 
 fn spinner() -> ProgressBar {
@@ -35,7 +35,7 @@ fn spinner() -> ProgressBar {
     spinner
 }
 
-impl Drop for Step {
+impl Drop for Activity {
     fn drop(&mut self) {
         let mut shown = shown();
         match self.outer.take() {

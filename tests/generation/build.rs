@@ -11,7 +11,9 @@ fn main() {
     Build::new("catalog/cases").run();
 
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    for (page, catalog) in [("README", "shop"), ("handlers", "library"), ("types", "shapes")] {
+    for (page, catalog) in
+        [("README", "shop"), ("handlers", "library"), ("guards", "office"), ("types", "shapes")]
+    {
         let path =
             if page == "README" { "../../README.md".to_owned() } else { format!("../../docs/{page}.md") };
         println!("cargo::rerun-if-changed={path}");

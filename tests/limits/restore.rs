@@ -79,6 +79,17 @@ async fn after_a_restore_through_sqlite_the_server_goes_on_from_the_backup() {
 
 #[tokio::test(start_paused = true)]
 #[ignore = "needs sqlite3"]
+async fn a_backup_in_format_1_is_migrated_when_it_is_restored() {
+    let (site, backup) = backed_up().await;
+    sqlite3(&backup, "DROP TABLE records; PRAGMA user_version = 1");
+    sqlite3(&site.path(), &format!(".restore {}", backup.display()));
+    succeed(&site.ada("institute"), "expose", 1).await;
+    assert_eq!(site.ledger().await, [(Monthly, 300), (Charge, -5), (Charge, -5)]);
+    sqlite3(&site.path(), "SELECT count(*) FROM records");
+}
+
+#[tokio::test(start_paused = true)]
+#[ignore = "needs sqlite3"]
 async fn an_index_a_vacuum_or_a_checkpoint_disturbs_no_call() {
     let site = Site::new();
     let ada = site.ada("institute");

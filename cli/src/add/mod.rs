@@ -11,8 +11,8 @@ use toolcat_codegen::internal::model::Catalog;
 use toolcat_codegen::internal::output;
 
 use self::wiring::{Includer, Package};
+use crate::diagnostics::{self, Format};
 use crate::failure::{Failure, Outcome};
-use crate::findings::{self, Format};
 use crate::{console, editor_schema, locate};
 
 const EXAMPLES: &str = "\
@@ -58,7 +58,7 @@ fn group(text: &str) -> Result<String, String> {
 impl Args {
     pub fn run(self) -> Outcome {
         let folder = self.catalog.as_deref().map_or_else(locate::nearest_catalog, locate::folder_of)?;
-        let before = findings::read(&folder, Format::Human)?.catalog;
+        let before = diagnostics::read(&folder, Format::Human)?.catalog;
         if let Some(tool) = before.tools.iter().find(|tool| tool.name.eq_ignore_ascii_case(&self.name)) {
             let place = folder.join(&tool.manifest);
             return Err(Failure::Error(format!(
@@ -88,7 +88,7 @@ impl Args {
         let path = format!("tools/{group}{}.yaml", self.name);
         let text = manifest::new_tool(&before, &self.name, &path, &self.effect, more);
         let after = toolcat_codegen::internal::load_with(&folder, &[(&path, &text)]).map_err(|report| {
-            findings::show(&report);
+            diagnostics::show(&report);
             Failure::Error("nothing was added, as the catalog would have these errors".into())
         })?;
         if after.catalog.tools.iter().all(|tool| tool.name != self.name) {

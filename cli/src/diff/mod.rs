@@ -74,7 +74,7 @@ impl Args {
             Format::Markdown => render::release_notes(&speaker, &new, &changes),
         })?;
         let fails = !self.allow_breaking && changes.iter().any(|change| change.breaking);
-        if fails { Err(Failure::Findings) } else { Ok(()) }
+        if fails { Err(Failure::Reported) } else { Ok(()) }
     }
 
     fn locale(&self, catalog: &Catalog) -> Outcome<Locale> {

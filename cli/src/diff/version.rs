@@ -8,7 +8,7 @@ use toolcat_codegen::internal::model::Catalog;
 
 use super::git;
 use crate::failure::{Failure, Outcome};
-use crate::{findings, locate};
+use crate::{diagnostics, locate};
 
 enum Version {
     Folder(PathBuf),
@@ -60,7 +60,7 @@ impl Version {
             }
         };
         loaded.map(|loaded| loaded.catalog).map_err(|report| {
-            findings::show(&report);
+            diagnostics::show(&report);
             Failure::Error(format!("the catalog at {name} has errors, so nothing was compared"))
         })
     }

@@ -1,4 +1,4 @@
-//! Parses a JSON source within the limits on its values, and says how to mend one that is faulty.
+//! Parses a JSON source within the limits on its values, and says how to fix one that is faulty.
 
 use toolcat_codegen::internal::json::Json;
 use toolcat_codegen::internal::report::Diagnostic;

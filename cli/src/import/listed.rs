@@ -12,8 +12,8 @@ use super::target::Target;
 use super::tool::SourceTool;
 use super::update::{Import, ImportedTool};
 use super::{Prefix, names, trial};
+use crate::diagnostics;
 use crate::failure::{Failure, Outcome};
-use crate::findings;
 
 /// The manifests of the tools, and those that must stay out of a catalog that is in use.
 pub fn convert(
@@ -33,7 +33,7 @@ pub fn convert(
         Manifest::new(tool, name, path, repairs)
     });
     let mut manifests: Vec<_> = manifests.collect();
-    trial::mend(&mut manifests, repairs);
+    trial::repair(&mut manifests, repairs);
     let keeps_sound = manifests.iter().any(|manifest| manifest.refused) && target.is_in_use();
     manifests.into_iter().partition(|manifest| !(keeps_sound && manifest.refused))
 }
@@ -74,10 +74,10 @@ pub fn explain_left_out(manifests: &[Manifest]) -> Outcome {
     if manifests.is_empty() {
         return Ok(());
     }
-    trial::errors(manifests.iter()).iter().for_each(findings::show);
+    trial::errors(manifests.iter()).iter().for_each(diagnostics::show);
     let names: Vec<_> = manifests.iter().map(|manifest| manifest.name.as_str()).collect();
     Err(Failure::Error(format!(
-        "left out {}, to keep the catalog free of these errors: import into a new folder to mend them there",
+        "left out {}, to keep the catalog free of these errors: import into a new folder to fix them there",
         names.join(", "),
     )))
 }

@@ -36,7 +36,7 @@ use self::target::Target;
 use self::update::{Changes, Import, Update};
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
-use crate::{findings, locate, progress};
+use crate::{diagnostics, locate, progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,7 +65,7 @@ pub struct Args {
     /// Make each manifest what the source says, and lose any edits to it
     #[arg(long)]
     force: bool,
-    /// Name every place that was mended
+    /// Name every place that was repaired
     #[arg(long, short)]
     verbose: bool,
     #[command(flatten)]
@@ -186,7 +186,7 @@ impl Args {
             Update { target, lock, renames, force: self.force, repairs: &mut repairs }.changes(import)?;
         let errors = toolcat_codegen::internal::load_with(&target.folder, &changes.files).err();
         if let Some(errors) = errors.as_ref().filter(|_| target.is_in_use()) {
-            findings::show(errors);
+            diagnostics::show(errors);
             return Err(Failure::Error(
                 "nothing was imported, as the catalog would have these errors".into(),
             ));
@@ -200,8 +200,8 @@ impl Args {
         console::print(summary)?;
         console::print_lines(repairs.lines(self.verbose))?;
         if let Some(errors) = errors {
-            findings::show(&errors);
-            return Err(Failure::Error("the tools were imported, but the catalog has errors to mend".into()));
+            diagnostics::show(&errors);
+            return Err(Failure::Error("the tools were imported, but the catalog has errors to fix".into()));
         }
         Ok(())
     }

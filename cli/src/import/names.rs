@@ -56,7 +56,7 @@ pub fn tool_names<'a>(wanted: &[String], existing: impl Iterator<Item = &'a str>
             && existing.get(&name.to_ascii_lowercase()).is_none_or(|spelling| *spelling == name)
             && names.take(name)
     };
-    // Legal names go first, so that a mended one never takes the place of one.
+    // Legal names go first, so that a repaired one never takes the place of one.
     let kept: Vec<bool> = wanted.iter().map(|name| take(name)).collect();
     let mut attempts: HashMap<&str, usize> = HashMap::new();
     let mut chosen = Vec::with_capacity(wanted.len());

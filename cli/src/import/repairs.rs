@@ -68,7 +68,7 @@ impl Repair {
             Self::WrappedOutput => "Put an output that is not an object under `result`",
             Self::IgnoredKeyword => "Dropped a keyword that has no effect in the source's draft",
             Self::UnknownKeyword => "Dropped an unknown keyword",
-            Self::MalformedKeyword => "Mended a keyword whose value is of the wrong kind",
+            Self::MalformedKeyword => "Repaired a keyword whose value is of the wrong kind",
             Self::DroppedField => "Dropped a field that a manifest has no place for",
             Self::MissingDescription => "Wrote the title or the name for a missing description",
             Self::MissingSchema => "Let a tool without an input schema take any arguments",

@@ -12,8 +12,8 @@ use toolcat_codegen::internal::source::{FileId, Sources, Span};
 use toolcat_codegen::internal::yaml::{self, Node};
 
 use super::json_text;
+use crate::diagnostics;
 use crate::failure::{Failure, Outcome};
-use crate::findings;
 
 pub const MAX_BYTES: u64 = 32 << 20;
 
@@ -94,8 +94,8 @@ impl SourceFile {
         for error in errors {
             diagnostics.push(error);
         }
-        findings::show(&Report::new(self.sources.clone(), diagnostics));
-        Failure::Findings
+        diagnostics::show(&Report::new(self.sources.clone(), diagnostics));
+        Failure::Reported
     }
 
     /// Where the value under these keys is written.

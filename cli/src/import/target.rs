@@ -12,7 +12,7 @@ use super::merge::same;
 use super::names::{Names, catalog_name};
 use super::yaml_edit;
 use crate::failure::{Failure, Outcome};
-use crate::{editor_schema, findings, locate, yaml_text};
+use crate::{diagnostics, editor_schema, locate, yaml_text};
 
 /// A new or an existing catalog.
 pub struct Target {
@@ -48,8 +48,8 @@ impl YamlFile {
         if let Some((root, text)) = text.as_deref().and_then(yaml_edit::parse).zip(text) {
             return Ok(Self { path: path.to_owned(), text, value: root.to_json() });
         }
-        toolcat_codegen::internal::load(folder).err().iter().for_each(findings::show);
-        Err(Failure::Error(format!("nothing was imported: mend {} first", folder.join(path).display())))
+        toolcat_codegen::internal::load(folder).err().iter().for_each(diagnostics::show);
+        Err(Failure::Error(format!("nothing was imported: fix {} first", folder.join(path).display())))
     }
 }
 

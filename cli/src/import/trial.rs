@@ -10,20 +10,20 @@ use super::manifest::Manifest;
 use super::repairs::{Repair, Repairs};
 use super::{target, yaml_edit};
 
-/// Mends what the loader objects to, and marks the manifests that it still refuses.
-pub fn mend(manifests: &mut [Manifest], repairs: &mut Repairs) {
+/// Repairs what the loader objects to, and marks the manifests that it still refuses.
+pub fn repair(manifests: &mut [Manifest], repairs: &mut Repairs) {
     let mut made_exact = HashSet::new();
     let mut pending: Vec<&mut Manifest> = manifests.iter_mut().collect();
     while let Some(report) = errors(pending.iter().map(|manifest| &**manifest)) {
         let mut by_file: HashMap<&str, Vec<&Diagnostic>> = HashMap::new();
-        for error in report.diagnostics().iter().filter(|finding| finding.severity == Severity::Error) {
+        for error in report.diagnostics().iter().filter(|diagnostic| diagnostic.severity == Severity::Error) {
             by_file.entry(&report.sources().get(error.span.file).path).or_default().push(error);
         }
         if !pending.iter().any(|manifest| by_file.contains_key(manifest.path.as_str())) {
             break;
         }
         // The loader tests no defaults in a catalog that passes a limit.
-        let is_complete = report.diagnostics().iter().all(|finding| finding.id != "too-large");
+        let is_complete = report.diagnostics().iter().all(|diagnostic| diagnostic.id != "too-large");
         pending.retain_mut(|manifest| {
             let Some(errors) = by_file.get(manifest.path.as_str()) else { return !is_complete };
             if drop_defaults(manifest, errors, repairs) {

@@ -13,8 +13,8 @@ use toolcat_codegen::internal::output;
 use self::origin::Origin;
 use self::project::{OPTIONAL, Project, REQUIRED};
 use crate::add::manifest;
+use crate::diagnostics::{self, Format};
 use crate::failure::{Failure, Outcome};
-use crate::findings::{self, Format};
 use crate::{console, editor_schema, import, locate};
 
 const EXAMPLES: &str = "\
@@ -94,7 +94,7 @@ impl Args {
                 if let Some(source) = source {
                     import::Args::with_defaults(source, &self.dir.join(&folder))?.run()?;
                 }
-                (findings::load(&self.dir.join(&folder), Format::Human)?, Vec::new())
+                (diagnostics::load(&self.dir.join(&folder), Format::Human)?, Vec::new())
             }
         };
         let project =
@@ -149,7 +149,7 @@ impl Args {
     fn starter(&self, name: &str, folder: &str) -> Outcome<(Catalog, Vec<File>)> {
         let load = |texts: &[(&str, &str)]| {
             let loaded =
-                toolcat_codegen::internal::load_texts(texts).map_err(|report| findings::show(&report));
+                toolcat_codegen::internal::load_texts(texts).map_err(|report| diagnostics::show(&report));
             loaded.map(|loaded| loaded.catalog).map_err(|()| Failure::Usage("no project was made".into()))
         };
         let root = manifest::starter_catalog(name, &self.languages);

@@ -18,8 +18,8 @@ use toolcat_codegen::internal::Report;
 
 use self::linter::Linter;
 use crate::console::{self, counted};
+use crate::diagnostics::{self, Format};
 use crate::failure::{Failure, Outcome};
-use crate::findings::{self, Format};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,7 +51,7 @@ impl Args {
                 rules::RULES.iter().map(|rule| format!("{:22}{}", rule.id, rule.finds)),
             );
         };
-        let loaded = findings::read(&folder, self.format)?;
+        let loaded = diagnostics::read(&folder, self.format)?;
         let catalog = &loaded.catalog;
         let mut linter = Linter::new(catalog, loaded.warnings.sources());
         let expects_prices = manifests::expects_prices(&linter);
@@ -68,12 +68,12 @@ impl Args {
         let found = linter.finish();
         let count = found.count();
         let report = loaded.warnings.with(found);
-        findings::print(&report, self.format)?;
+        diagnostics::print(&report, self.format)?;
         if self.format == Format::Human {
             console::print_lines(sizes)?;
             console::print(format_args!("{}: {}", catalog.name, summary(&report)))?;
         }
-        if count > 0 { Err(Failure::Findings) } else { Ok(()) }
+        if count > 0 { Err(Failure::Reported) } else { Ok(()) }
     }
 }
 

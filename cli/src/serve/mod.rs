@@ -18,8 +18,8 @@ use toolcat_spec::Binding;
 
 use self::watch::Watcher;
 use crate::console::{self, counted};
+use crate::diagnostics::{self, Format};
 use crate::failure::{Failure, Outcome};
-use crate::findings::{self, Format};
 use crate::{locate, progress};
 
 const EXAMPLES: &str = "\
@@ -94,7 +94,7 @@ struct Source {
 
 impl Source {
     fn read(&self) -> Outcome<CatalogVersion> {
-        let mut catalog = findings::load(&self.catalog, Format::Human)?;
+        let mut catalog = diagnostics::load(&self.catalog, Format::Human)?;
         let _step = progress::step("Preparing the tools and the docs");
         if !self.mock {
             leave_out_rust(&mut catalog)?;

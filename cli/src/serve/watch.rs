@@ -43,7 +43,7 @@ impl Watcher {
                     Ok(true) => continue,
                     Ok(false) => return,
                     Err(Failure::Error(reason) | Failure::Usage(reason)) => console::error(reason),
-                    Err(Failure::Findings) => {}
+                    Err(Failure::Reported) => {}
                 }
                 console::warning("still serving the last good catalog");
             }

@@ -10,7 +10,7 @@ use clap::{Args, Subcommand};
 use toolcat_codegen::internal::{Loaded, load, output};
 
 use crate::failure::{Failure, Outcome};
-use crate::{console, findings, locate, progress};
+use crate::{console, diagnostics, locate, progress};
 
 /// Updates a catalog's PO files, or shows how much of it is translated
 #[derive(Args)]
@@ -55,12 +55,12 @@ impl Translations {
         let (Action::Update { catalog, check } | Action::Status { catalog, check, .. }) = &self.action;
         let folder = &locate::existing_folder(catalog)?;
         let loaded = read(folder)?;
-        findings::show(&loaded.warnings);
+        diagnostics::show(&loaded.warnings);
         let found_faults = match self.action {
             Action::Status { gaps, .. } => show_status(&loaded, gaps || *check)?,
             Action::Update { .. } => update_files(loaded, folder, *check)?,
         };
-        if *check && found_faults { Err(Failure::Findings) } else { Ok(()) }
+        if *check && found_faults { Err(Failure::Reported) } else { Ok(()) }
     }
 }
 
@@ -96,7 +96,7 @@ fn update_files(mut loaded: Loaded, folder: &Path, only_checks: bool) -> Outcome
 fn read(folder: &Path) -> Outcome<Loaded> {
     let _step = progress::step("Reading the catalog");
     load::load_with_gaps(folder).map_err(|report| {
-        findings::show(&report);
-        Failure::Findings
+        diagnostics::show(&report);
+        Failure::Reported
     })
 }

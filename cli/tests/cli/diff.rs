@@ -252,7 +252,7 @@ fn a_tools_limits_may_only_loosen() {
 #[test]
 fn a_tool_keeps_its_nature_and_its_errors() {
     check(
-        "errors: {A: {message: A.}, B: {message: B.}, SLOW: {extends: TIMEOUT}}\n---\ninput: {properties: {a: {}, b: {}}}\n@",
+        "errors: {A: {message: A.}, B: {message: B.}, SLOW: {extends: TIMEOUT}}\nguards: {member: {}}\n---\ninput: {properties: {a: {}, b: {}}}\n@",
         &[
             ["effect: write", "effect: destructive", "!setting-changed", "!setting-changed"],
             [
@@ -263,6 +263,7 @@ fn a_tool_keeps_its_nature_and_its_errors() {
             ],
             ["annotations: {idempotentHint: true}", "", "!setting-changed", "setting-changed"],
             ["", "scopes: [a]", "!scope-added", "scope-removed"],
+            ["", "guards: [member]", "!setting-changed", "setting-changed"],
             ["errors: [A]", "", "!error-removed", "error-added"],
             ["effect: read", "effect: read\ntimeout_error: SLOW", "!code-replaced", "!code-replaced"],
             ["", "requires: {any: [a], error: A}", "!requirement-added", "requirement-removed"],

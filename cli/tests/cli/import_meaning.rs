@@ -89,7 +89,7 @@ fn earlier_drafts_are_rewritten() {
 }
 
 #[test]
-fn malformed_and_unknown_keywords_are_mended_and_reported() {
+fn malformed_and_unknown_keywords_are_repaired_and_reported() {
     let source =
         json!({"type": "INT", "minimum": "1", "description": null, "optional": true, "x-unit": "kg"});
     let (schema, ended) = argument(json!({}), source);

@@ -91,6 +91,19 @@ fn without_mock_it_serves_bound_tools_and_names_the_others() {
     assert_eq!(server.next()["result"]["structuredContent"]["id"], 77);
 }
 
+#[test]
+fn a_guarded_tool_is_served_only_as_a_mock() {
+    let desk = shop(&format!("{FREE}guards: {{member: {{}}}}"));
+    desk.write("shop/tools/order.yaml", format!("{ORDER}guards: [member]"));
+    desk.run("serve shop --stdio").exits(1).says("1 tool with `guards`: order");
+    let mut mock = Serving::start(&mut serve(&desk, "shop --mock --stdio"));
+    assert_eq!(mock.ask(&call("order", json!({})))["isError"], Value::Null);
+
+    desk.write("shop/tools/browse.yaml", "name: browse\ndescription: Browses.\nhttp: GET /items");
+    let (_backend, mut server) = with_backend(&desk, "shop --stdio");
+    assert_eq!(tool_names(&server.ask(&request("tools/list", json!({})))), ["browse"]);
+}
+
 fn with_backend(desk: &Desk, arguments: &str) -> (TcpListener, Serving) {
     let backend = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", backend.local_addr().unwrap());

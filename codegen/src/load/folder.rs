@@ -91,7 +91,7 @@ impl Folder {
         }
     }
 
-    /// A place for a finding about a whole file.
+    /// A place for a diagnostic about a whole file.
     pub fn whole_file(&self, path: &str, sources: &mut Sources) -> Span {
         Span { file: sources.add(self.shown(path), String::new()), start: 0, end: 0 }
     }

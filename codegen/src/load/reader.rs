@@ -13,7 +13,7 @@ use crate::yaml::{Entry, Kind, Node, Scalar};
 /// The largest whole number in a manifest. Every JSON reader holds it exactly.
 const MAX_NUMBER: u64 = (1 << 53) - 1;
 
-/// Each suggestion reads every name, so only the first findings of thousands get one.
+/// Each suggestion reads every name, so only the first diagnostics of thousands get one.
 const MOST_SUGGESTIONS: usize = 200;
 
 #[derive(Default)]
@@ -240,7 +240,7 @@ impl Reader {
         position
     }
 
-    /// These names to choose a suggestion from, or none once there are very many findings.
+    /// These names to choose a suggestion from, or none once there are very many diagnostics.
     pub fn candidates<I: Iterator>(&self, names: I) -> Take<I> {
         names.take(if self.diagnostics.count() < MOST_SUGGESTIONS { usize::MAX } else { 0 })
     }

@@ -28,10 +28,10 @@ pub fn parse(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Option<
 }
 
 /// What is wrong with a line, and how to fix it.
-type Fault = (&'static str, &'static str);
+type SyntaxError = (&'static str, &'static str);
 
-const NO_TRANSLATION: Fault = ("an entry ends without `msgstr`", "add `msgstr \"\"` after its `msgid`");
-const OUT_OF_ORDER: Fault =
+const NO_TRANSLATION: SyntaxError = ("an entry ends without `msgstr`", "add `msgstr \"\"` after its `msgid`");
+const OUT_OF_ORDER: SyntaxError =
     ("this line is out of place", "an entry is `msgctxt`, `msgid` and `msgstr`, in that order");
 
 /// The part of an entry that a continuation line adds to, in the order in which parts come.
@@ -64,7 +64,7 @@ impl Parser {
         }
     }
 
-    fn line(&mut self, line: &str, span: Span) -> Result<(), Fault> {
+    fn line(&mut self, line: &str, span: Span) -> Result<(), SyntaxError> {
         if self.skipping || line.is_empty() {
             if self.skipping && line.is_empty() {
                 *self = Self { file: std::mem::take(&mut self.file), ..Self::default() };
@@ -97,7 +97,7 @@ impl Parser {
         }
     }
 
-    fn previous(&mut self, line: &str) -> Result<(), Fault> {
+    fn previous(&mut self, line: &str) -> Result<(), SyntaxError> {
         if let Some(text) = line.strip_prefix("msgid ") {
             self.entry.previous = Some(unquote(text.trim_start())?);
             self.in_previous = true;
@@ -109,7 +109,7 @@ impl Parser {
         Ok(())
     }
 
-    fn content(&mut self, line: &str, span: Span) -> Result<(), Fault> {
+    fn content(&mut self, line: &str, span: Span) -> Result<(), SyntaxError> {
         if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
             return Err(("this is left over from a merge conflict", "keep one side, and remove the markers"));
         }
@@ -140,7 +140,7 @@ impl Parser {
         Ok(())
     }
 
-    fn begin(&mut self, field: Field, keyword: &str, span: Span) -> Result<(), Fault> {
+    fn begin(&mut self, field: Field, keyword: &str, span: Span) -> Result<(), SyntaxError> {
         if field <= Field::Source {
             self.finish_entry();
             if self.field >= field {
@@ -172,8 +172,8 @@ impl Parser {
     }
 }
 
-fn unquote(quoted: &str) -> Result<String, Fault> {
-    const UNQUOTED: Fault =
+fn unquote(quoted: &str) -> Result<String, SyntaxError> {
+    const UNQUOTED: SyntaxError =
         ("this text is not in one pair of double quotes", "write a quote inside it as `\\\"`");
     let inner = quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).ok_or(UNQUOTED)?;
     if !inner.contains('\\') && !inner.contains('"') {

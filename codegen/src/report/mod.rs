@@ -10,7 +10,7 @@ use toolcat_spec::text::closest;
 
 use crate::source::{Sources, Span};
 
-/// Whether a finding stops the build.
+/// Whether a diagnostic stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     /// Nothing is generated.
@@ -19,7 +19,7 @@ pub enum Severity {
     Warning,
 }
 
-/// One finding, at one place.
+/// One diagnostic, at one place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     /// A stable name for its kind, such as `unknown-key`.
@@ -37,12 +37,12 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// A finding that stops the build.
+    /// A diagnostic that stops the build.
     pub fn error(id: &'static str, span: Span, message: impl Into<String>) -> Self {
         Self { id, severity: Severity::Error, span, message: message.into(), help: None, related: None }
     }
 
-    /// A finding that does not stop the build.
+    /// A diagnostic that does not stop the build.
     pub fn warning(id: &'static str, span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(id, span, message) }
     }
@@ -73,12 +73,12 @@ impl Diagnostic {
     }
 }
 
-/// Collects the findings of one run.
+/// Collects the diagnostics of one run.
 #[derive(Debug, Default)]
 pub struct Diagnostics(pub(crate) Vec<Diagnostic>);
 
 impl Diagnostics {
-    /// Adds a finding, and returns it so that help can be added.
+    /// Adds a diagnostic, and returns it so that help can be added.
     pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         let at = self.0.len();
         self.0.push(diagnostic);
@@ -90,25 +90,25 @@ impl Diagnostics {
         self.push(Diagnostic::error(id, span, message))
     }
 
-    /// Whether any finding so far is an error.
+    /// Whether any diagnostic so far is an error.
     pub fn has_errors(&self) -> bool {
-        self.0.iter().any(|finding| finding.severity == Severity::Error)
+        self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
-    /// How many findings there are so far.
+    /// How many diagnostics there are so far.
     pub fn count(&self) -> usize {
         self.0.len()
     }
 }
 
-/// The findings of one run, in the order of their files and lines. It displays as plain text.
+/// The diagnostics of one run, in the order of their files and lines. It displays as plain text.
 pub struct Report {
     sources: Sources,
     diagnostics: Vec<Diagnostic>,
 }
 
 impl Report {
-    /// Sorts the findings, and drops those that a YAML alias or a shared schema repeats.
+    /// Sorts the diagnostics, and drops those that a YAML alias or a shared schema repeats.
     pub fn new(sources: Sources, diagnostics: Diagnostics) -> Self {
         let mut diagnostics = diagnostics.0;
         diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
@@ -116,13 +116,13 @@ impl Report {
         Self { sources, diagnostics }
     }
 
-    /// The same report, with further findings in the same files.
+    /// The same report, with further diagnostics in the same files.
     pub fn with(self, mut more: Diagnostics) -> Self {
         more.0.extend(self.diagnostics);
         Self::new(self.sources, more)
     }
 
-    /// The findings.
+    /// The diagnostics.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -132,12 +132,12 @@ impl Report {
         &self.sources
     }
 
-    /// How many of the findings are errors.
+    /// How many of the diagnostics are errors.
     pub fn errors(&self) -> usize {
-        self.diagnostics.iter().filter(|finding| finding.severity == Severity::Error).count()
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
     }
 
-    /// Whether there are no findings.
+    /// Whether there are no diagnostics.
     pub fn is_empty(&self) -> bool {
         self.diagnostics.is_empty()
     }
@@ -149,7 +149,7 @@ impl fmt::Display for Report {
     }
 }
 
-/// The same text as `Display`, so that `unwrap` shows the findings and not every file.
+/// The same text as `Display`, so that `unwrap` shows the diagnostics and not every file.
 impl fmt::Debug for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\n{self}")

@@ -8,10 +8,10 @@ use super::{Diagnostic, Report, Severity};
 use crate::json::Json;
 use crate::source::Span;
 
-/// The most findings that are shown with their source. The other formats list them all.
+/// The most diagnostics that are shown with their source. The other formats list them all.
 const MOST_SNIPPETS: usize = 500;
 
-/// How much of a long line is quoted after a finding, in bytes.
+/// How much of a long line is quoted after a diagnostic, in bytes.
 const CONTEXT: usize = 200;
 
 /// How a report is written.
@@ -21,7 +21,7 @@ pub enum Format {
     Plain,
     /// The same, with terminal colours.
     Colored,
-    /// A JSON array with an object per finding.
+    /// A JSON array with an object per diagnostic.
     Json,
     /// GitHub Actions workflow commands, which annotate a pull request.
     Github,
@@ -37,7 +37,7 @@ impl Severity {
 }
 
 impl Report {
-    /// The findings in a format. Each line ends in a line break.
+    /// The diagnostics in a format. Each line ends in a line break.
     pub fn render(&self, format: Format) -> String {
         match format {
             Format::Plain => self.for_people(&Renderer::plain()),
@@ -49,16 +49,16 @@ impl Report {
 
     fn for_people(&self, renderer: &Renderer) -> String {
         let mut text = String::new();
-        for finding in self.diagnostics.iter().take(MOST_SNIPPETS) {
-            let level = if finding.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        for diagnostic in self.diagnostics.iter().take(MOST_SNIPPETS) {
+            let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
             let mut group = level
-                .primary_title(finding.message.as_str())
-                .id(finding.id)
-                .element(self.snippet(finding.span, AnnotationKind::Primary, None));
-            if let Some((span, label)) = &finding.related {
+                .primary_title(diagnostic.message.as_str())
+                .id(diagnostic.id)
+                .element(self.snippet(diagnostic.span, AnnotationKind::Primary, None));
+            if let Some((span, label)) = &diagnostic.related {
                 group = group.element(self.snippet(*span, AnnotationKind::Context, Some(label)));
             }
-            if let Some(help) = &finding.help {
+            if let Some(help) = &diagnostic.help {
                 // Unlike a title, a message is not cleaned of terminal escapes by the renderer.
                 group = group.element(Level::HELP.message(help.replace(char::is_control, " ")));
             }
@@ -110,14 +110,14 @@ impl Report {
         ]
     }
 
-    fn json(&self, finding: &Diagnostic) -> Json {
-        let kind = [("id", finding.id.into()), ("severity", finding.severity.name().into())];
-        let mut object = Json::object(kind.into_iter().chain(self.place(finding.span)));
-        object.set("message", finding.message.as_str());
-        if let Some(help) = &finding.help {
+    fn json(&self, diagnostic: &Diagnostic) -> Json {
+        let kind = [("id", diagnostic.id.into()), ("severity", diagnostic.severity.name().into())];
+        let mut object = Json::object(kind.into_iter().chain(self.place(diagnostic.span)));
+        object.set("message", diagnostic.message.as_str());
+        if let Some(help) = &diagnostic.help {
             object.set("help", help.as_str());
         }
-        if let Some((span, label)) = &finding.related {
+        if let Some((span, label)) = &diagnostic.related {
             let mut related = Json::object(self.place(*span));
             related.set("message", label.as_str());
             object.set("related", related);
@@ -125,16 +125,17 @@ impl Report {
         object
     }
 
-    fn workflow_command(&self, finding: &Diagnostic) -> String {
+    fn workflow_command(&self, diagnostic: &Diagnostic) -> String {
         let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-        let file = escape(&self.sources.get(finding.span.file).path).replace(':', "%3A").replace(',', "%2C");
-        let (line, column) = self.sources.position(finding.span);
-        let help = finding.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+        let file =
+            escape(&self.sources.get(diagnostic.span.file).path).replace(':', "%3A").replace(',', "%2C");
+        let (line, column) = self.sources.position(diagnostic.span);
+        let help = diagnostic.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
         format!(
             "::{} file={file},line={line},col={column},title={}::{}\n",
-            finding.severity.name(),
-            finding.id,
-            escape(&(finding.message.clone() + &help)),
+            diagnostic.severity.name(),
+            diagnostic.id,
+            escape(&(diagnostic.message.clone() + &help)),
         )
     }
 }

@@ -64,7 +64,7 @@ struct Builder<'a> {
     root: Option<Node>,
 }
 
-type Step = Result<(), Box<Diagnostic>>;
+type Parsed = Result<(), Box<Diagnostic>>;
 
 fn fatal(id: &'static str, span: Span, message: impl Into<String>, help: &str) -> Box<Diagnostic> {
     let mut error = Diagnostic::error(id, span, message);
@@ -73,7 +73,7 @@ fn fatal(id: &'static str, span: Span, message: impl Into<String>, help: &str) -
 }
 
 impl Builder<'_> {
-    fn take(&mut self, event: Event<'_>, span: Span) -> Step {
+    fn take(&mut self, event: Event<'_>, span: Span) -> Parsed {
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let scalar = self.scalar(&value, style, tag.as_deref(), span);
@@ -121,21 +121,21 @@ impl Builder<'_> {
         }
     }
 
-    fn check_depth(&self, below: usize, span: Span) -> Step {
+    fn check_depth(&self, below: usize, span: Span) -> Parsed {
         if self.open.len() + below <= MAX_DEPTH {
             return Ok(());
         }
         Err(too_deep(span))
     }
 
-    fn close(&mut self, end: Span, finish: fn(&mut Self, Vec<Node>) -> Kind) -> Step {
+    fn close(&mut self, end: Span, finish: fn(&mut Self, Vec<Node>) -> Kind) -> Parsed {
         let Some(open) = self.open.pop() else { return Ok(()) };
         let span = Span { end: end.end.max(open.span.end), ..open.span };
         let node = Node { span, kind: finish(self, open.children) };
         self.add(Built { node, bytes: open.bytes, depth: open.depth + 1 }, open.anchor)
     }
 
-    fn alias(&mut self, anchor: usize, span: Span) -> Step {
+    fn alias(&mut self, anchor: usize, span: Span) -> Parsed {
         let Some(built) = self.anchors.get(&anchor).cloned() else {
             let help = "a schema can refer to itself with `$ref`";
             return Err(fatal(
@@ -160,7 +160,7 @@ impl Builder<'_> {
         self.add(built, 0)
     }
 
-    fn add(&mut self, built: Built, anchor: usize) -> Step {
+    fn add(&mut self, built: Built, anchor: usize) -> Parsed {
         self.nodes += 1;
         if self.nodes > MAX_NODES {
             let message = format!("this file has more than {MAX_NODES} keys and values");

@@ -1,4 +1,4 @@
-//! Each kind of fault in `http` or `backend` gives one finding, at the text at fault, with its fix.
+//! Each kind of fault in `http` or `backend` gives one diagnostic, at the text at fault, with its fix.
 
 use toolcat_codegen::internal::load_texts;
 use toolcat_spec::Binding;

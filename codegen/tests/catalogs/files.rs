@@ -98,7 +98,7 @@ fn words_that_older_yaml_retypes_stay_strings() {
 fn past_a_limit_a_catalog_is_refused() {
     let past = |catalog: String, tool: String, message: &str| {
         let report = load_one(&catalog, &tool).unwrap_err();
-        assert!(report.diagnostics().iter().all(|finding| finding.id == "too-large"), "{report}");
+        assert!(report.diagnostics().iter().all(|diagnostic| diagnostic.id == "too-large"), "{report}");
         assert!(report.to_string().contains(message), "{report}");
     };
     let lines = |count: usize, line: fn(usize, usize) -> String| {

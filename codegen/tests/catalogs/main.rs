@@ -1,8 +1,9 @@
-//! Catalogs from their files to what is generated: findings, schemas and the export.
+//! Catalogs from their files to what is generated: diagnostics, schemas and the export.
 
 mod bindings;
+mod diagnostics;
 mod files;
-mod findings;
+mod guards;
 mod manual;
 mod mutations;
 mod output;
@@ -22,23 +23,24 @@ fn load_one(catalog: &str, tool: &str) -> Result<Loaded, Report> {
     load_texts(&files)
 }
 
-/// Each finding's id, the text that it points at, and its help.
-fn findings(report: &Report) -> Vec<(&'static str, &str, &str)> {
-    let findings = report.diagnostics().iter().map(|finding| {
-        let text = &report.sources().get(finding.span.file).text[finding.span.start..finding.span.end];
-        (finding.id, text.trim_end(), finding.help.as_deref().unwrap_or_default())
+/// Each diagnostic's id, the text that it points at, and its help.
+fn diagnostics(report: &Report) -> Vec<(&'static str, &str, &str)> {
+    let diagnostics = report.diagnostics().iter().map(|diagnostic| {
+        let text =
+            &report.sources().get(diagnostic.span.file).text[diagnostic.span.start..diagnostic.span.end];
+        (diagnostic.id, text.trim_end(), diagnostic.help.as_deref().unwrap_or_default())
     });
-    findings.collect()
+    diagnostics.collect()
 }
 
-/// Asserts that there is exactly one finding: of this kind, at this text, with this in its help.
+/// Asserts that there is exactly one diagnostic: of this kind, at this text, with this in its help.
 #[track_caller]
 fn assert_one(result: Result<Loaded, Report>, id: &str, text: &str, help: &str) {
     let report = result.map_or_else(|report| report, |loaded| loaded.warnings);
-    let matches = matches!(findings(&report)[..], [found] if (found.0, found.1) == (id, text) && found.2.contains(help));
+    let matches = matches!(diagnostics(&report)[..], [found] if (found.0, found.1) == (id, text) && found.2.contains(help));
     assert!(
         matches,
         "expected one `{id}` at `{text}` with `{help}`, found {:?}\n{report}",
-        findings(&report)
+        diagnostics(&report)
     );
 }

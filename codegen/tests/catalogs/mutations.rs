@@ -1,4 +1,4 @@
-//! Seeded damage to a catalog's files causes no panic, and every finding has a place and a fix.
+//! Seeded damage to a catalog's files causes no panic, and every diagnostic has a place and a fix.
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -93,11 +93,11 @@ proptest! {
                 prop_assert!(!emit::export(&loaded.catalog).is_empty());
             }
             Err(report) => {
-                for finding in report.diagnostics() {
-                    let source = report.sources().get(finding.span.file);
+                for diagnostic in report.diagnostics() {
+                    let source = report.sources().get(diagnostic.span.file);
                     prop_assert!(files.iter().any(|(path, _)| *path == source.path), "{report}");
-                    prop_assert!(source.text.get(finding.span.start..finding.span.end).is_some(), "{report}");
-                    prop_assert!(finding.help.is_some(), "{report}");
+                    prop_assert!(source.text.get(diagnostic.span.start..diagnostic.span.end).is_some(), "{report}");
+                    prop_assert!(diagnostic.help.is_some(), "{report}");
                 }
                 prop_assert_eq!(report.render(Format::Plain).matches("--> ").count() >= report.errors(), true, "{}", report);
                 prop_assert!(!report.render(Format::Json).is_empty());

@@ -6,7 +6,7 @@ use toolcat_codegen::internal::load::State;
 use toolcat_codegen::internal::{Loaded, Report, load_texts};
 use toolcat_spec::locale::Arg;
 
-use crate::{HEAD, assert_one, findings};
+use crate::{HEAD, assert_one, diagnostics};
 
 const QUERY: &str = "tools/search/input/properties/description/description";
 
@@ -108,7 +108,7 @@ fn a_fifth_language_needs_only_a_file() {
 
     let report = load("translations: strict").unwrap_err();
     assert_eq!(
-        findings(&report),
+        diagnostics(&report),
         [("untranslated", "strict", "run `toolcat translations update`, and fill in locales/cs.po")]
     );
 }

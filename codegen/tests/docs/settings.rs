@@ -10,8 +10,11 @@ const MANUAL: &str = include_str!("../../../docs/site.md");
 #[track_caller]
 fn assert_refused(catalog: &str, files: &[(&str, &str)], id: &str, text: &str) {
     let report = load(catalog, &[&[FIND], files].concat()).unwrap_err();
-    let found = report.diagnostics().iter().map(|finding| {
-        (finding.id, &report.sources().get(finding.span.file).text[finding.span.start..finding.span.end])
+    let found = report.diagnostics().iter().map(|diagnostic| {
+        (
+            diagnostic.id,
+            &report.sources().get(diagnostic.span.file).text[diagnostic.span.start..diagnostic.span.end],
+        )
     });
     assert_eq!(found.collect::<Vec<_>>(), [(id, text)], "{report}");
 }

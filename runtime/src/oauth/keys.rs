@@ -25,7 +25,7 @@ pub(super) struct Keys {
     pub issuer: Issuer,
     known: Mutex<Known>,
     /// Held during a look.
-    turn: Arc<tokio::sync::Mutex<()>>,
+    fetching: Arc<tokio::sync::Mutex<()>>,
 }
 
 #[derive(Clone, Default)]
@@ -44,7 +44,7 @@ struct Key {
 
 impl Keys {
     pub fn new(issuer: Issuer) -> Self {
-        Self { issuer, known: Mutex::default(), turn: Arc::default() }
+        Self { issuer, known: Mutex::default(), fetching: Arc::default() }
     }
 
     /// The header and the claims of a token that one of the issuer's keys has signed.
@@ -61,12 +61,12 @@ impl Keys {
         if (is_fresh || known.is_failing)
             && let Some(verdict) = known.verify(token, &header, now)
         {
-            if !is_fresh && let Ok(turn) = self.turn.clone().try_lock_owned() {
-                self.look(turn, clock);
+            if !is_fresh && let Ok(fetch_lock) = self.fetching.clone().try_lock_owned() {
+                self.look(fetch_lock, clock);
             }
             return verdict;
         }
-        if let Some(look) = self.look(self.turn.clone().lock_owned().await, clock) {
+        if let Some(look) = self.look(self.fetching.clone().lock_owned().await, clock) {
             let _ = look.await;
         }
         let known = lock(&self.known).clone();
@@ -79,7 +79,7 @@ impl Keys {
     /// Fetches the keys, unless that was just tried. It is a task, which a client that leaves cannot stop.
     fn look(
         self: &Arc<Self>,
-        turn: tokio::sync::OwnedMutexGuard<()>,
+        fetch_lock: tokio::sync::OwnedMutexGuard<()>,
         clock: &Clock,
     ) -> Option<tokio::task::JoinHandle<()>> {
         if is_within(PAUSE, lock(&self.known).tried, clock.now()) {
@@ -106,7 +106,7 @@ impl Keys {
                     (known.tried, known.is_failing) = (now, true);
                 }
             }
-            drop((known, turn));
+            drop((known, fetch_lock));
         }))
     }
 }

@@ -12,6 +12,10 @@ toolcat::include_catalog!("cases");
 
 /// The examples of the manual, which `build.rs` takes from its pages.
 mod manual {
+    mod guards {
+        include!(concat!(env!("OUT_DIR"), "/guards.rs"));
+    }
+
     mod handlers {
         include!(concat!(env!("OUT_DIR"), "/handlers.rs"));
     }

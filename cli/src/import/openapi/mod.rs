@@ -257,7 +257,7 @@ impl<'a> Api<'a> {
         }
         let mut import = Import { tools, types: types.finish(), settings: Vec::new() };
         let mut refused: HashMap<_, _> =
-            trial::mend(&mut import, common.backend, repairs).into_iter().collect();
+            trial::repair(&mut import, common.backend, repairs).into_iter().collect();
         // Only now is it known which defaults are sound.
         for ImportedTool { name, manifest, .. } in &mut import.tools {
             operation::rely_on_defaults(manifest, &parameters[&**name]);

@@ -1,4 +1,4 @@
-//! Lets the loader judge the converted document, and mends or leaves out what it objects to. The back
+//! Lets the loader judge the converted document, and repairs or leaves out what it objects to. The back
 //! end holds requests to its own rules, so a rule that toolcat cannot enforce is no reason to lose a tool.
 
 use std::collections::HashMap;
@@ -20,7 +20,7 @@ const ROUNDS: usize = 6;
 const CATALOG: &str = "catalog.yaml";
 
 /// Gives the name of each tool that is left out, with the reason.
-pub fn mend(import: &mut Import, backend: Option<&str>, repairs: &mut Repairs) -> Vec<(String, String)> {
+pub fn repair(import: &mut Import, backend: Option<&str>, repairs: &mut Repairs) -> Vec<(String, String)> {
     let mut refused = keep_within_reach(import, repairs);
     for round in 1..=ROUNDS {
         let mut catalog = Json::object([("format", 1.into()), ("name", "trial".into())]);
@@ -33,7 +33,7 @@ pub fn mend(import: &mut Import, backend: Option<&str>, repairs: &mut Repairs) -
             .collect();
         let Err(report) = toolcat_codegen::internal::load_texts(&files) else { break };
         let mut by_file: HashMap<&str, Vec<Place<'_>>> = HashMap::new();
-        for error in report.diagnostics().iter().filter(|finding| finding.severity == Severity::Error) {
+        for error in report.diagnostics().iter().filter(|diagnostic| diagnostic.severity == Severity::Error) {
             let related = error.related.as_ref().map(|(span, _)| *span).filter(|_| error.id == "conflict");
             for span in [error.span].into_iter().chain(related) {
                 by_file
@@ -53,7 +53,7 @@ pub fn mend(import: &mut Import, backend: Option<&str>, repairs: &mut Repairs) -
                     continue;
                 };
                 let (name, schema) = &mut import.types[at];
-                place.mend(schema, &types[at].value, name, repairs);
+                place.repair(schema, &types[at].value, name, repairs);
             }
         }
         import.tools.retain_mut(|tool| {
@@ -64,7 +64,7 @@ pub fn mend(import: &mut Import, backend: Option<&str>, repairs: &mut Repairs) -
                 places.iter().partition(|place| examples.is_some_and(|all| all.span.start <= place.at));
             drop_misfits(tool, examples, &in_examples);
             let fault =
-                places.iter().find(|place| round + 1 >= ROUNDS || !place.mend_tool(tool, &root, repairs));
+                places.iter().find(|place| round + 1 >= ROUNDS || !place.repair_tool(tool, &root, repairs));
             refused.extend(fault.map(|place| (tool.name.clone(), place.error.message.clone())));
             fault.is_none()
         });
@@ -104,8 +104,8 @@ struct Place<'e> {
 }
 
 impl Place<'_> {
-    /// Whether the error lies in a schema, and so could be mended.
-    fn mend_tool(&self, tool: &mut ImportedTool, written: &Node, repairs: &mut Repairs) -> bool {
+    /// Whether the error lies in a schema, and so could be repaired.
+    fn repair_tool(&self, tool: &mut ImportedTool, written: &Node, repairs: &mut Repairs) -> bool {
         let entries = written.entries().unwrap_or_default();
         let Some(entry) = entries.iter().rfind(|entry| entry.key_span.start <= self.at) else { return false };
         if &*entry.key == "output" && ["not-an-object", "too-large"].contains(&self.error.id) {
@@ -113,13 +113,13 @@ impl Place<'_> {
         } else if !["input", "output"].contains(&&*entry.key) {
             return false;
         } else if let Some(schema) = tool.manifest.get_mut(&entry.key) {
-            self.mend(schema, &entry.value, &tool.name, repairs);
+            self.repair(schema, &entry.value, &tool.name, repairs);
         }
         true
     }
 
-    /// Mends the innermost schema that holds the error.
-    fn mend(&self, schema: &mut Json, written: &Node, owner: &str, repairs: &mut Repairs) {
+    /// Repairs the innermost schema that holds the error.
+    fn repair(&self, schema: &mut Json, written: &Node, owner: &str, repairs: &mut Repairs) {
         let entry =
             written.entries().unwrap_or_default().iter().rfind(|entry| entry.key_span.start <= self.at);
         if let Some(entry) = entry
@@ -144,7 +144,7 @@ impl Place<'_> {
                 _ => None,
             };
             if let Some((inner, written)) = inner.filter(|inner| starts_before(inner.1)) {
-                return self.mend(inner, written, owner, repairs);
+                return self.repair(inner, written, owner, repairs);
             }
         }
         let keywords = match self.error.id {

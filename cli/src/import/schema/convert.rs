@@ -6,8 +6,8 @@ use toolcat_codegen::internal::json::Json;
 use toolcat_spec::validation::jsonschema::Draft;
 
 use super::keywords::{Holds, holds, is_annotation, rank};
-use super::mend::{mend, type_names};
 use super::references::{Address, Index, Target, declared_draft};
+use super::repair::{repair, type_names};
 use super::{Document, LOCAL_PREFIX};
 use crate::import::names::{Names, type_name};
 use crate::import::repairs::{Repair, Repairs};
@@ -136,14 +136,14 @@ impl<'a> Converter<'a> {
             ("id", _) if self.index.place(source).draft == Draft::Draft4 => None,
             // A source does not get to name Rust code.
             _ if keyword.starts_with("x-") && !keyword.starts_with("x-rust-") => Some(value.clone()),
-            _ => match (holds(keyword), mend(keyword, value)) {
+            _ => match (holds(keyword), repair(keyword, value)) {
                 (None, _) => {
                     self.note(Repair::UnknownKeyword, keyword);
                     None
                 }
-                (_, Some(mended)) => {
+                (_, Some(repaired)) => {
                     self.note(Repair::MalformedKeyword, keyword);
-                    mended.into_value()
+                    repaired.into_value()
                 }
                 (Some(holds), None) => (!says_nothing(keyword, value)).then(|| self.contents(holds, value)),
             },

@@ -3,8 +3,8 @@
 mod convert;
 mod defaults;
 mod keywords;
-mod mend;
 mod references;
+mod repair;
 mod sharing;
 mod walk;
 
@@ -43,7 +43,8 @@ impl Document {
     pub fn output(source: &Json, tool: &str, repairs: &mut Repairs) -> Self {
         let mut document = convert::convert(source, tool, false, repairs);
         let is_other_type = |name: &Json| name.as_str() != Some("object");
-        if document.root.get("type").is_some_and(|types| mend::type_names(types).iter().all(is_other_type)) {
+        if document.root.get("type").is_some_and(|types| repair::type_names(types).iter().all(is_other_type))
+        {
             repairs.note(Repair::WrappedOutput, tool);
             document.root = Json::object([
                 ("type", "object".into()),
@@ -59,7 +60,7 @@ impl Document {
     fn narrow_to_object(&mut self, tool: &str, repairs: &mut Repairs) {
         let object = Json::from("object");
         let types = self.root.get("type");
-        if types == Some(&object) || types.is_some_and(|types| !mend::type_names(types).contains(&object)) {
+        if types == Some(&object) || types.is_some_and(|types| !repair::type_names(types).contains(&object)) {
             return;
         }
         repairs.note(Repair::MissingRootType, tool);

@@ -44,13 +44,13 @@ impl Loader {
     /// A limit in any manifest can change an error's status, so all must have been read.
     pub(super) fn bind(&mut self, Manifest { tool, http, faulty, .. }: &mut Manifest) {
         let Some((node, declared)) = http.take() else { return };
-        let findings = self.reader.diagnostics.count();
+        let diagnostics = self.reader.diagnostics.count();
         let types = &self.types.defs;
         let arguments = tool.input.all_properties(types).map(|(name, _)| name.to_owned()).collect();
         let defaults = defaults::of(&tool.input, types);
         let binder = Binder { loader: self, input: &tool.input, arguments, defaults };
         let binding = binder.binding(tool, &node, declared.as_ref());
-        *faulty |= self.reader.diagnostics.count() > findings;
+        *faulty |= self.reader.diagnostics.count() > diagnostics;
         let Some(binding) = binding else { return };
         let mut errors: Vec<_> = binding.errors.iter().map(|rule| rule.error).collect();
         if !binding.errors.iter().any(|rule| rule.statuses == (429, 429) && rule.when.is_empty()) {

@@ -103,7 +103,7 @@ impl Binder<'_> {
     }
 }
 
-/// What is wrong with a path, and how to mend it.
+/// What is wrong with a path, and how to fix it.
 fn fault(path: &str) -> Option<(&'static str, &'static str)> {
     let braces: Vec<_> = path.matches(['{', '}']).collect();
     let is_dots = |segment: &str| matches!(&*segment.to_ascii_lowercase().replace("%2e", "."), "." | "..");

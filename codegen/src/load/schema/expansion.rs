@@ -30,7 +30,7 @@ struct Size {
     chain: usize,
 }
 
-enum Fault {
+enum ExpansionError {
     Loop(TypeId),
     LongChain,
     TooLarge,
@@ -69,36 +69,36 @@ impl Loader {
         });
         if let Some((span, fault)) = faults.pop() {
             report(&mut self.reader, span, &fault, "this schema");
-            self.types.places.has_oversized |= !matches!(fault, Fault::Loop(_));
+            self.types.places.has_oversized |= !matches!(fault, ExpansionError::Loop(_));
             self.types.places.faulty.insert(root.span);
             root.keywords.clear();
         }
     }
 
-    fn measure_type(&mut self, id: TypeId, depth: usize) -> Result<Size, Fault> {
+    fn measure_type(&mut self, id: TypeId, depth: usize) -> Result<Size, ExpansionError> {
         match self.expansion.0[id.0] {
             State::Measured(size) => return Ok(size),
             State::Cut => return Ok(Size::default()),
-            State::Open => return Err(Fault::Loop(id)),
-            State::Unseen if depth > MAX_CHAIN => return Err(Fault::LongChain),
+            State::Open => return Err(ExpansionError::Loop(id)),
+            State::Unseen if depth > MAX_CHAIN => return Err(ExpansionError::LongChain),
             State::Unseen => self.expansion.0[id.0] = State::Open,
         }
         let (schemas, targets) = in_place(&self.types.defs[id.0].schema);
         let measured = self.measure(schemas, &targets, depth + 1);
         self.expansion.0[id.0] = measured.as_ref().map_or(State::Cut, |size| State::Measured(*size));
         if let Err(fault) = &measured {
-            let def = &self.types.defs[if let Fault::Loop(start) = fault { start.0 } else { id.0 }];
+            let def = &self.types.defs[if let ExpansionError::Loop(start) = fault { start.0 } else { id.0 }];
             let name = format!("`{}`", def.name);
             let schema = &mut self.types.defs[id.0].schema;
             report(&mut self.reader, self.types.places.of(schema, "$ref"), fault, &name);
-            self.types.places.has_oversized |= !matches!(fault, Fault::Loop(_));
+            self.types.places.has_oversized |= !matches!(fault, ExpansionError::Loop(_));
             self.types.places.faulty.insert(schema.span);
             schema.keywords.clear();
         }
         Ok(measured.unwrap_or_default())
     }
 
-    fn measure(&mut self, schemas: usize, targets: &[TypeId], depth: usize) -> Result<Size, Fault> {
+    fn measure(&mut self, schemas: usize, targets: &[TypeId], depth: usize) -> Result<Size, ExpansionError> {
         let mut size = Size { schemas, chain: 0 };
         for target in targets {
             let inner = self.measure_type(*target, depth)?;
@@ -106,8 +106,8 @@ impl Loader {
         }
         match size {
             Size { chain: ..=MAX_CHAIN, schemas: ..=MAX_EXPANSION } => Ok(size),
-            Size { chain: ..=MAX_CHAIN, .. } => Err(Fault::TooLarge),
-            _ => Err(Fault::LongChain),
+            Size { chain: ..=MAX_CHAIN, .. } => Err(ExpansionError::TooLarge),
+            _ => Err(ExpansionError::LongChain),
         }
     }
 }
@@ -123,9 +123,9 @@ fn in_place(schema: &Schema) -> (usize, Vec<TypeId>) {
     (count, targets)
 }
 
-fn report(reader: &mut Reader, span: Span, fault: &Fault, name: &str) {
+fn report(reader: &mut Reader, span: Span, fault: &ExpansionError, name: &str) {
     match fault {
-        Fault::Loop(_) => reader
+        ExpansionError::Loop(_) => reader
             .error(
                 "reference-loop",
                 span,
@@ -134,14 +134,14 @@ fn report(reader: &mut Reader, span: Span, fault: &Fault, name: &str) {
             .help(
                 "no value could ever be checked against it: put the reference under `properties` or `items`",
             ),
-        Fault::LongChain => reader
+        ExpansionError::LongChain => reader
             .error(
                 "too-large",
                 span,
                 format!("more than {MAX_CHAIN} references follow one another at {name}"),
             )
             .help("refer to the last one directly"),
-        Fault::TooLarge => reader
+        ExpansionError::TooLarge => reader
             .error(
                 "too-large",
                 span,

@@ -1,4 +1,4 @@
-//! Mends what common libraries write for JSON although it is none, so that it can be trimmed as JSON is.
+//! Repairs what common libraries write for JSON although it is none, so that it can be trimmed as JSON is.
 
 /// The text with `NaN`, `Infinity` and numbers past an `f64` in quotes, control characters escaped, and
 /// halves of a surrogate pair replaced. `None` if it starts no list and no object.

@@ -9,13 +9,13 @@ use std::sync::Arc;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-const TURN: &str = "turn";
+const WRITER_QUEUE: &str = "turn";
 const VERSION_PREFIX: &str = "catalog-";
-const LONGEST_WAIT_FOR_TURN: Duration = Duration::from_secs(1);
+const LONGEST_WAIT_IN_QUEUE: Duration = Duration::from_secs(1);
 
 pub(super) struct Locks {
     pub folder: PathBuf,
-    turn: File,
+    writer_queue: File,
     /// This process's name among the holders.
     pub holder: Arc<str>,
     alive: Option<File>,
@@ -29,22 +29,22 @@ impl Locks {
         folder.push("-locks");
         let folder = PathBuf::from(folder);
         fs::create_dir_all(&folder)?;
-        let turn = open_to_lock(&folder.join(TURN))?;
-        Ok(Self { folder, turn, holder, alive: None, version: None })
+        let writer_queue = open_to_lock(&folder.join(WRITER_QUEUE))?;
+        Ok(Self { folder, writer_queue, holder, alive: None, version: None })
     }
 
     /// Runs `begin` as the next in line to write. SQLite has no queue, so without this a busy
     /// server would keep the file from other processes for as long as it is busy.
     pub fn in_turn<T>(&self, begin: impl FnOnce() -> T) -> T {
         let start = Instant::now();
-        while matches!(self.turn.try_lock(), Err(TryLockError::WouldBlock))
-            && start.elapsed() < LONGEST_WAIT_FOR_TURN
+        while matches!(self.writer_queue.try_lock(), Err(TryLockError::WouldBlock))
+            && start.elapsed() < LONGEST_WAIT_IN_QUEUE
         {
             sleep(Duration::from_micros(100));
         }
         let begun = begin();
-        // The turn is a courtesy: SQLite's own lock keeps the data right without it.
-        let _ = self.turn.unlock();
+        // This lock is only for fairness: SQLite's own lock keeps the data right without it.
+        let _ = self.writer_queue.unlock();
         begun
     }
 
@@ -74,7 +74,7 @@ impl Locks {
         for entry in fs::read_dir(&self.folder)? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name == TURN || *name == *self.holder {
+            if name == WRITER_QUEUE || *name == *self.holder {
                 continue;
             }
             match File::open(entry.path()).map(|file| file.try_lock()) {

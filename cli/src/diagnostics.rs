@@ -9,7 +9,7 @@ use toolcat_codegen::internal::{Loaded, Report};
 use crate::failure::{Failure, Outcome};
 use crate::{console, locate, progress};
 
-/// How findings are printed.
+/// How diagnostics are printed.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// With source snippets, on standard error
@@ -32,18 +32,18 @@ pub fn read(catalog: &Path, format: Format) -> Outcome<Loaded> {
     let _step = progress::step("Reading the catalog");
     match toolcat_codegen::internal::load(folder) {
         Ok(loaded) => Ok(loaded),
-        Err(report) => print(&report, format).and(Err(Failure::Findings)),
+        Err(report) => print(&report, format).and(Err(Failure::Reported)),
     }
 }
 
-/// Prints findings for people.
+/// Prints diagnostics for people.
 pub fn show(report: &Report) {
     if !report.is_empty() {
         console::remark(report.render(Rendering::Colored).trim_end());
     }
 }
 
-/// Prints findings in a format.
+/// Prints diagnostics in a format.
 pub fn print(report: &Report, format: Format) -> Outcome {
     match format {
         Format::Human => show(report),

@@ -7,14 +7,14 @@ use toolcat_codegen::internal::json::Json;
 use super::keywords::{Holds, holds};
 
 /// What to write in place of a malformed value.
-pub enum Mended {
+pub enum Repaired {
     /// This value.
     Value(Json),
     /// Nothing: the keyword says nothing.
     Absent,
 }
 
-impl Mended {
+impl Repaired {
     /// The value, if there is one.
     pub fn into_value(self) -> Option<Json> {
         match self {
@@ -24,15 +24,15 @@ impl Mended {
     }
 }
 
-/// Mends a keyword's value. `None` if it is sound, or if mending it would be a guess: a bound that
+/// Repairs a keyword's value. `None` if it is sound, or if repairing it would be a guess: a bound that
 /// cannot be read is left for `check` to refuse, never dropped.
-pub fn mend(keyword: &str, value: &Json) -> Option<Mended> {
-    let mended = match (keyword, value) {
+pub fn repair(keyword: &str, value: &Json) -> Option<Repaired> {
+    let repaired = match (keyword, value) {
         ("const" | "default", _) | ("title" | "description" | "$comment" | "format", Json::String(_)) => {
             return None;
         }
         (_, Json::Null) | ("title" | "description" | "$comment" | "format", _) => {
-            return Some(Mended::Absent);
+            return Some(Repaired::Absent);
         }
         // PHP writes an empty map as an empty list.
         (_, Json::Array(items)) if items.is_empty() && holds(keyword) == Some(Holds::NamedSchemas) => {
@@ -44,7 +44,7 @@ pub fn mend(keyword: &str, value: &Json) -> Option<Mended> {
         ("type", _) => {
             let names = distinct(type_names(value).iter().map(standard_type));
             match (value, names.as_slice()) {
-                _ if names.contains(&"any".into()) => return Some(Mended::Absent),
+                _ if names.contains(&"any".into()) => return Some(Repaired::Absent),
                 (Json::String(_), [name]) => name.clone(),
                 (Json::Array(_), _) => Json::Array(names),
                 _ => return None,
@@ -59,7 +59,7 @@ pub fn mend(keyword: &str, value: &Json) -> Option<Mended> {
         }
         _ => return None,
     };
-    (mended != *value).then_some(Mended::Value(mended))
+    (repaired != *value).then_some(Repaired::Value(repaired))
 }
 
 /// The names in the value of a `type` keyword.

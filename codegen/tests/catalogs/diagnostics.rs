@@ -1,9 +1,9 @@
-//! Each kind of fault gives one finding, at the text at fault, with its fix.
+//! Each kind of fault gives one diagnostic, at the text at fault, with its fix.
 
 use toolcat_codegen::internal::load_texts;
 use toolcat_codegen::internal::report::Format;
 
-use crate::{HEAD, assert_one, findings, load_one};
+use crate::{HEAD, assert_one, diagnostics, load_one};
 
 #[test]
 fn faults_in_a_manifest() {
@@ -175,9 +175,9 @@ fn faults_in_the_catalog() {
 fn a_syntax_error_is_not_blamed_on_a_no_break_space_in_a_text() {
     for lines in ["title: \"Note:\u{a0}fine.\"\neffect: read\n", "title: \"Note:\u{a0}fine.\"\n"] {
         let report = load_one("", &format!("{lines}tags: a: b")).unwrap_err();
-        let [finding] = report.diagnostics() else { panic!("{report}") };
-        assert!(finding.message.starts_with("this is not valid YAML"), "{report}");
-        assert_eq!(report.sources().position(finding.span).0, 3 + lines.lines().count());
+        let [diagnostic] = report.diagnostics() else { panic!("{report}") };
+        assert!(diagnostic.message.starts_with("this is not valid YAML"), "{report}");
+        assert_eq!(report.sources().position(diagnostic.span).0, 3 + lines.lines().count());
     }
 }
 
@@ -225,7 +225,8 @@ fn one_run_reports_every_error_with_its_source() {
     assert_eq!(report.to_string(), include_str!("report.txt"));
 
     let json: serde_json::Value = serde_json::from_str(&report.render(Format::Json)).unwrap();
-    let doubled = json.as_array().unwrap().iter().find(|finding| finding["id"] == "duplicate-key").unwrap();
+    let doubled =
+        json.as_array().unwrap().iter().find(|diagnostic| diagnostic["id"] == "duplicate-key").unwrap();
     assert_eq!(
         (&doubled["file"], &doubled["line"], &doubled["related"]["line"]),
         (&"tools/a.yaml".into(), &5.into(), &3.into())
@@ -240,7 +241,7 @@ fn a_file_that_cannot_be_read_causes_no_errors_elsewhere() {
         "{name: a, description: {bg: Търси.}, errors: [CLOSED], output: {$ref: Book}, queue: 0s, credits: x}";
     let report = load_texts(&[("catalog.yaml", "format: [1"), ("tools/a.yaml", tool)]).unwrap_err();
     assert_eq!(
-        findings(&report).iter().map(|found| found.0).collect::<Vec<_>>(),
+        diagnostics(&report).iter().map(|found| found.0).collect::<Vec<_>>(),
         ["yaml-syntax", "invalid-value"]
     );
 
@@ -269,5 +270,5 @@ fn a_number_with_a_thousands_separator_is_named_as_the_cause() {
 #[test]
 fn plans_that_a_syntax_error_hides_are_not_missed() {
     let report = load_one("plans: {free: {credits: {starting: 9}}", "credits: 2").unwrap_err();
-    assert_eq!(findings(&report).len(), 1, "{report}");
+    assert_eq!(diagnostics(&report).len(), 1, "{report}");
 }
