@@ -16,6 +16,7 @@ mod lint;
 mod locate;
 mod progress;
 mod serve;
+mod show;
 mod translations;
 mod yaml_text;
 
@@ -53,6 +54,7 @@ enum Command {
     Add(add::Args),
     Serve(Box<serve::Args>),
     Check(check::Args),
+    Show(show::Args),
     Lint(lint::Args),
     Diff(diff::Args),
     EditorSchema(editor_schema::Args),
@@ -73,6 +75,7 @@ impl Command {
             Self::Add(args) => args.run(),
             Self::Serve(args) => args.run(matches),
             Self::Check(args) => args.run(),
+            Self::Show(args) => args.run(),
             Self::Lint(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::EditorSchema(args) => args.run(),

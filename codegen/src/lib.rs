@@ -3,6 +3,7 @@
 mod build;
 mod emit;
 mod json;
+mod keys;
 mod load;
 mod model;
 mod output;
@@ -29,7 +30,7 @@ pub mod internal {
             })*
         };
     }
-    modules!(emit, json, load, model, output, po, report, sample, schema, source, wording, yaml);
+    modules!(emit, json, keys, load, model, output, po, report, sample, schema, source, wording, yaml);
 
     pub use crate::load::{Loaded, load, load_texts, load_with};
     pub use crate::report::Report;

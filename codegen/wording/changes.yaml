@@ -297,6 +297,36 @@ change.concurrency-changed:
   bg: "Ограничението за едновременни извиквания вече е {new} (преди: {old})."
   es: "El límite de llamadas simultáneas queda así: {new} (antes: {old})."
   uk: "Обмеження одночасних викликів тепер — {new} (раніше: {old})."
+change.tool-renamed:
+  en: This tool was called {name}. That name still works.
+  bg: Този инструмент се казваше {name}. Това име продължава да работи.
+  es: Esta herramienta se llamaba {name}. Ese nombre sigue funcionando.
+  uk: Цей інструмент називався {name}. Ця назва й надалі працює.
+change.alias-added:
+  en: It can now also be called as {name}.
+  bg: Вече може да се извиква и като {name}.
+  es: Ahora también se puede llamar como {name}.
+  uk: Тепер його можна викликати також як {name}.
+change.alias-removed:
+  en: It can no longer be called as {name}.
+  bg: Вече не може да се извиква като {name}.
+  es: Ya no se puede llamar como {name}.
+  uk: Його більше не можна викликати як {name}.
+change.shared-rate-changed:
+  en: "The rate limit that it shares with other tools is now {new} (before: {old})."
+  bg: "Ограничението на честотата, което е общо с други инструменти, вече е {new} (преди: {old})."
+  es: "El límite de frecuencia que comparte con otras herramientas queda así: {new} (antes: {old})."
+  uk: "Обмеження частоти, спільне з іншими інструментами, тепер — {new} (раніше: {old})."
+change.shared-concurrency-changed:
+  en: "The limit on concurrent calls that it shares with other tools is now {new} (before: {old})."
+  bg: "Ограничението за едновременни извиквания, което е общо с други инструменти, вече е {new} (преди: {old})."
+  es: "El límite de llamadas simultáneas que comparte con otras herramientas queda así: {new} (antes: {old})."
+  uk: "Обмеження одночасних викликів, спільне з іншими інструментами, тепер — {new} (раніше: {old})."
+change.limit-shared:
+  en: It now shares a limit with more tools.
+  bg: Едно от ограниченията му вече е общо с повече инструменти.
+  es: Ahora comparte un límite con más herramientas.
+  uk: Одне з його обмежень тепер спільне з більшою кількістю інструментів.
 change.lane-shared:
   en: It now shares its limit on concurrent calls with more tools.
   bg: Ограничението му за едновременни извиквания вече е общо с повече инструменти.

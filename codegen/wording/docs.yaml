@@ -68,6 +68,12 @@ docs.concurrency: {en: Concurrency, bg: Едновременни извиква�
 docs.scoped: {en: "{number} {scope}", bg: "{number} {scope}", es: "{number} {scope}", uk: "{number} {scope}"}
 docs.unlimited: {en: Unlimited, bg: Без ограничение, es: Sin límite, uk: Без обмежень}
 docs.time_limit: {en: Time limit, bg: Времеви лимит, es: Límite de tiempo, uk: Обмеження часу}
+docs.aliases: {en: Former names, bg: Предишни имена, es: Nombres anteriores, uk: Попередні назви}
+docs.renamed:
+  en: This tool is now called `{name}`.
+  bg: Този инструмент вече се казва `{name}`.
+  es: Esta herramienta se llama ahora `{name}`.
+  uk: Цей інструмент тепер називається `{name}`.
 docs.scopes: {en: Required scopes, bg: Необходими права, es: Permisos necesarios, uk: Потрібні дозволи}
 docs.address: {en: Address, bg: Адрес, es: Dirección, uk: Адреса}
 docs.language: {en: Language, bg: Език, es: Idioma, uk: Мова}

@@ -61,6 +61,26 @@ sentence.concurrency.unlimited:
   bg: Инструментът няма собствено ограничение за едновременни извиквания.
   es: La herramienta no tiene un límite propio de llamadas simultáneas.
   uk: Інструмент не має власного обмеження одночасних викликів.
+sentence.shared.calls:
+  en: The limit is {calls} at once {scope}.
+  bg: Ограничението е {calls} едновременно {scope}.
+  es: El límite es de {calls} a la vez {scope}.
+  uk: Обмеження становить {calls:acc} одночасно {scope}.
+sentence.shared.groups:
+  en: All tools in the group {groups} share this limit.
+  bg: Това ограничение е общо за всички инструменти от групата {groups}.
+  es: Todas las herramientas del grupo {groups} comparten este límite.
+  uk: Це обмеження спільне для всіх інструментів із групи {groups}.
+sentence.shared.tags:
+  en: All tools with the tag {tags} share this limit.
+  bg: Това ограничение е общо за всички инструменти с етикет {tags}.
+  es: Todas las herramientas con la etiqueta {tags} comparten este límite.
+  uk: Це обмеження спільне для всіх інструментів із міткою {tags}.
+sentence.shared.both:
+  en: All tools in the group {groups} and all with the tag {tags} share this limit.
+  bg: Това ограничение е общо за всички инструменти от групата {groups} и за всички с етикет {tags}.
+  es: Todas las herramientas del grupo {groups} y todas las que tienen la etiqueta {tags} comparten este límite.
+  uk: Це обмеження спільне для всіх інструментів із групи {groups} і для всіх із міткою {tags}.
 sentence.lane:
   en: Every tool that names the lane `{lane}` shares this limit.
   bg: Това ограничение е общо за всички инструменти, за които е посочен каналът `{lane}`.

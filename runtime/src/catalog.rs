@@ -82,7 +82,10 @@ impl Catalog {
 
     /// Like [`Contract::tool_index`], in a time that does not grow with the catalog.
     fn position(&self, contract: &Contract, name: &str) -> Option<usize> {
-        let names = || contract.tools.iter().map(|tool| tool.name.as_str().into()).zip(0..).collect();
+        let names = || {
+            let tools = contract.tools.iter().enumerate();
+            tools.flat_map(|(at, tool)| tool.names().map(move |name| (name.as_str().into(), at))).collect()
+        };
         self.positions.get_or_init(names).get(name).copied()
     }
 

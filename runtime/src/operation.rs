@@ -39,7 +39,7 @@ impl Operation {
         Self {
             contract: contract.clone(),
             position: None,
-            subject: Subject::new(&spec.name, &spec.limits, &contract.policy),
+            subject: Subject::new(&spec, &contract.policy),
             input: Err("the operation has no input schema".into()),
             output: Ok(None),
             spec,

@@ -59,7 +59,8 @@ impl Contract {
 
     /// The position of the named tool in [`Self::tools`].
     pub fn tool_index(&self, name: &str) -> Option<usize> {
-        self.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).ok()
+        let by_name = self.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).ok();
+        by_name.or_else(|| self.tools.iter().position(|tool| tool.aliases.iter().any(|alias| alias == name)))
     }
 }
 
@@ -87,6 +88,9 @@ pub struct Endpoint {
 pub struct Tool {
     /// The name on the wire.
     pub name: String,
+    /// Its former names, the oldest first. No other tool has one as its name or its alias.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
     /// The folder under `tools/` that holds its manifest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
@@ -116,6 +120,11 @@ pub struct Tool {
 }
 
 impl Tool {
+    /// Its aliases, the oldest first, and then its name.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.aliases.iter().chain([&self.name])
+    }
+
     /// One that no manifest declares, and that has no limits of its own.
     pub fn unlimited(name: &str, effect: Effect) -> Self {
         let limits = ToolLimits {
@@ -124,14 +133,28 @@ impl Tool {
             timeout_error: Builtin::Timeout.id(),
             cost: Cost::default(),
             rates: Vec::new(),
+            shared: Vec::new(),
             spends: Vec::new(),
             paging: None,
             max_result: None,
             requires: Vec::new(),
         };
-        let (group, tags, scopes, guards, errors, id_arguments) = Default::default();
+        let (aliases, group, tags, scopes, guards, errors, id_arguments) = Default::default();
         let (name, binding, idempotent) = (name.into(), Binding::Handler, effect == Effect::Read);
-        Self { name, group, tags, binding, effect, idempotent, scopes, guards, errors, id_arguments, limits }
+        Self {
+            name,
+            aliases,
+            group,
+            tags,
+            binding,
+            effect,
+            idempotent,
+            scopes,
+            guards,
+            errors,
+            id_arguments,
+            limits,
+        }
     }
 }
 

@@ -28,6 +28,9 @@ pub struct Policy {
     pub concurrency: Vec<ConcurrencyCap>,
     /// Rates over all tools, on every plan.
     pub rates: Vec<RateLimit>,
+    /// Limits over some groups or tags, which their tools name in [`ToolLimits::shared`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shared: Vec<SharedLimit>,
     /// The counts of calls at once that tools name in [`Concurrency::lane`].
     pub lanes: Vec<Lane>,
     /// The allowances that tools spend.
@@ -38,7 +41,22 @@ pub struct Policy {
     pub unpaid: Vec<RateLimit>,
 }
 
-/// A cap on calls at once, over all tools.
+/// Limits that count the calls of some groups or tags together.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SharedLimit {
+    /// The name of its counts in a store. It stays the same while the limit selects the same groups and tags.
+    pub name: String,
+    /// The groups that docs name: not those that have only internal tools.
+    pub groups: Vec<String>,
+    /// The tags that docs name.
+    pub tags: Vec<String>,
+    /// The most calls at once. Waiting calls count, and a further call is refused at once.
+    pub concurrency: Vec<ConcurrencyCap>,
+    /// Its rates.
+    pub rates: Vec<RateLimit>,
+}
+
+/// A cap on calls at once, over several tools.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ConcurrencyCap {
     /// The most calls at once.
@@ -64,6 +82,13 @@ pub struct RateLimit {
     pub per: Scope,
     /// The refusal.
     pub error: ErrorId,
+}
+
+impl RateLimit {
+    /// The most calls that it admits in any span of this length.
+    pub fn most_calls_in(&self, span: Duration) -> u128 {
+        u128::from(self.calls) * span.as_millis().div_ceil(self.window.as_millis().max(1))
+    }
 }
 
 /// A count of running calls, for one tool or for several that name it.
@@ -178,6 +203,9 @@ pub struct ToolLimits {
     /// Rates that count this tool alone.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rates: Vec<RateLimit>,
+    /// The positions in [`Policy::shared`] of the limits that count it together with other tools.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shared: Vec<usize>,
     /// The quotas that a call spends.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub spends: Vec<Spend>,
@@ -192,7 +220,14 @@ pub struct ToolLimits {
     pub requires: Vec<Requirement>,
 }
 
-/// How a tool's calls take turns.
+impl ToolLimits {
+    /// The limits that count the tool together with some others.
+    pub fn shared_in<'p>(&self, policy: &'p Policy) -> impl Iterator<Item = &'p SharedLimit> {
+        self.shared.iter().map(|at| &policy.shared[*at])
+    }
+}
+
+/// A tool's limit on calls at once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Concurrency {
     /// A position in [`Policy::lanes`].

@@ -112,13 +112,9 @@ async fn a_denied_workspace_is_named_and_the_hint_says_what_to_call_instead() {
 #[test]
 fn a_hint_that_names_a_missing_tool_fails_the_build() {
     let (original, copy) = (repo_root().join("catalog/paperoffice"), tempfile::tempdir().unwrap());
-    fs::copy(original.join("catalog.yaml"), copy.path().join("catalog.yaml")).unwrap();
-    for group in fs::read_dir(original.join("tools")).unwrap().map(Result::unwrap) {
-        let folder = copy.path().join("tools").join(group.file_name());
-        fs::create_dir_all(&folder).unwrap();
-        for manifest in fs::read_dir(group.path()).unwrap().map(Result::unwrap) {
-            fs::copy(manifest.path(), folder.join(manifest.file_name())).unwrap();
-        }
+    for path in toolcat_codegen::internal::load::source_paths(&original) {
+        fs::create_dir_all(copy.path().join(&path).parent().unwrap()).unwrap();
+        fs::copy(original.join(&path), copy.path().join(&path)).unwrap();
     }
     assert!(toolcat_codegen::internal::load(copy.path()).is_ok());
 
@@ -127,7 +123,7 @@ fn a_hint_that_names_a_missing_tool_fails_the_build() {
     fs::write(manifest, renamed).unwrap();
     let report =
         toolcat_codegen::internal::load(copy.path()).expect_err("the hint names a missing tool").to_string();
-    assert!(report.contains("`po_workspaces_list`") && report.contains("catalog.yaml:"), "{report}");
+    assert!(report.contains("`po_workspaces_list`") && report.contains("errors.yaml:"), "{report}");
 }
 
 #[tokio::test(start_paused = true)]

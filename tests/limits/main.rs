@@ -17,3 +17,4 @@ mod redis;
 mod restore;
 mod routes;
 mod server_process;
+mod shared;

@@ -1,5 +1,6 @@
 //! A change, in no language yet.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -73,7 +74,7 @@ pub enum Value<'a> {
     Number(u64),
     Count(u64, &'static str),
     Duration(Duration),
-    Rates(&'a [RateLimit]),
+    Rates(Vec<RateLimit>),
     /// Caps on calls at once.
     Caps(Vec<(u32, Scope)>),
     Price(&'a Catalog, &'a Tool),
@@ -153,6 +154,14 @@ impl<'a> Log<'a> {
     pub fn setting<T: PartialEq + Display>(&mut self, key: &str, values: Pair<Option<T>>, breaking: bool) {
         if values.differs() {
             self.add("setting-changed", breaking).with_code("name", key).between(values.map(Value::codes));
+        }
+    }
+
+    /// A key that lists names, on each of which callers may rely.
+    pub fn list_setting(&mut self, key: &str, names: Pair<BTreeSet<&String>>) {
+        if names.differs() {
+            let has_lost = !names.old.is_subset(&names.new);
+            self.add("setting-changed", has_lost).with_code("name", key).between(names.map(Value::codes));
         }
     }
 

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use toolcat_codegen::internal::load::PARTS;
+use toolcat_codegen::internal::load::{Includes, PARTS};
 
 use crate::failure::{Failure, Outcome};
 
@@ -25,12 +25,31 @@ pub fn files(folder: &Path, tree: &str, name: &str) -> Outcome<Vec<(String, Stri
         unknown("git has no such ref with the catalog's folder in it; a shallow clone may need `git fetch`")
     })?;
 
+    let mut files = read(folder, id, name, PARTS, |_| true)?;
+    let catalog = files.iter().find(|(path, _)| PARTS.contains(&path.as_str()));
+    let includes = catalog.map(|(_, text)| Includes::of(text)).unwrap_or_default();
+    if !includes.is_empty() {
+        files.extend(read(folder, id, name, &[], |path| includes.matches(path))?);
+    }
+    Ok(files)
+}
+
+/// The wanted files of the tree with this id, under the paths `within` or else anywhere.
+fn read(
+    folder: &Path,
+    id: &str,
+    name: &str,
+    within: &[&str],
+    is_wanted: impl Fn(&str) -> bool,
+) -> Outcome<Vec<(String, String)>> {
     let failed = |reason: String| Failure::Error(format!("cannot read the catalog at {name}: {reason}"));
-    let listing = git(folder, &[&["ls-tree", "-r", "-z", "--full-tree", id, "--"], PARTS].concat(), "")
+    let listing = git(folder, &[&["ls-tree", "-r", "-z", "--full-tree", id, "--"], within].concat(), "")
         .map_err(failed)?;
     let listing = String::from_utf8_lossy(&listing);
     let (mut paths, mut ids) = (Vec::new(), String::new());
-    for (about, path) in listing.split('\0').filter_map(|entry| entry.split_once('\t')) {
+    for (about, path) in
+        listing.split('\0').filter_map(|entry| entry.split_once('\t')).filter(|it| is_wanted(it.1))
+    {
         match about.split(' ').collect::<Vec<_>>()[..] {
             [mode, "blob", id] if mode != "120000" => ids.extend([id, "\n"]),
             _ => {

@@ -1,41 +1,71 @@
 //! Whether a limit is tighter, or a price higher, for any call.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use toolcat_codegen::internal::model::{Catalog, ConstantValue, Tool};
-use toolcat_spec::{Builtin, Cost, ErrorId, Paging, PerPlan, RateLimit, Scope};
+use toolcat_spec::{Builtin, ConcurrencyCap, Cost, ErrorId, PerPlan, RateLimit, Scope, ToolLimits};
 
 use super::change::{Log, Pair, Value};
 use super::service::common_plans;
 
-pub fn of_tool<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>, tool: Pair<&'a Tool>) {
-    let limits = tool.map(|tool| &tool.limits);
-    price(log, catalogs, tool);
+pub fn timeout(log: &mut Log<'_>, limits: Pair<&ToolLimits>) {
     let timeout = limits.map(|limits| limits.timeout);
     if timeout.differs() {
         log.add("timeout-changed", timeout.new < timeout.old).between(timeout.map(Value::Duration));
     }
+}
+
+pub fn max_result(log: &mut Log<'_>, limits: Pair<&ToolLimits>) {
     let most = limits.map(|limits| limits.max_result);
     log.setting("max_result", most, most.new.unwrap_or(u64::MAX) < most.old.unwrap_or(u64::MAX));
-    refusal(log, catalogs, limits.map(|limits| limits.timeout_error));
-    rates(log, "rate-changed", catalogs, limits.map(|limits| &*limits.rates));
+}
 
-    let turns = limits.map(|limits| limits.concurrency.as_ref());
-    let lanes = catalogs.zip(turns).map(|(catalog, turns)| {
-        let cap = turns.map(|turns| (&catalog.policy.lanes[turns.lane], turns.error));
-        Vec::from_iter(cap.map(|(lane, error)| (lane.max, lane.per, error)))
+pub fn concurrency(log: &mut Log<'_>, catalogs: Pair<&Catalog>, limits: Pair<&ToolLimits>) {
+    let lanes = catalogs.zip(limits).map(|(catalog, limits)| {
+        let own = limits.concurrency.as_ref().map(|own| (&catalog.policy.lanes[own.lane], own.error));
+        Vec::from_iter(own.map(|(lane, error)| (lane.max, lane.per, error)))
     });
-    caps(log, catalogs, lanes);
-    if let Some(queue) = turns.both().map(|turns| turns.map(|turns| turns.queue)).filter(Pair::differs) {
+    calls_at_once(log, "concurrency-changed", catalogs, lanes);
+}
+
+pub fn queue(log: &mut Log<'_>, limits: Pair<&ToolLimits>) {
+    let queue = limits.map(|limits| limits.concurrency.as_ref().map(|own| own.queue));
+    if let Some(queue) = queue.both().filter(Pair::differs) {
         log.add("queue-changed", queue.new < queue.old).between(queue.map(Value::Duration));
     }
-    spends(log, catalogs, tool);
-    match limits.map(|limits| limits.paging.as_ref()) {
-        Pair { old: None, new: Some(_) } => _ = log.breaking("paging-added"),
-        Pair { old: Some(old), new: Some(new) } => paging(log, catalogs, Pair { old, new }),
-        Pair { new: None, .. } => {}
+}
+
+/// It is only advice, so no change of it refuses a call.
+pub fn backoff(log: &mut Log<'_>, backoff: Pair<Option<Duration>>) {
+    if let Some(backoff) = backoff.both().filter(Pair::differs) {
+        log.safe("setting-changed").with_code("name", "backoff").between(backoff.map(Value::Duration));
     }
-    constants(log, tool);
+}
+
+/// The limits that count a tool together with others of its group or tag.
+pub fn shared(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
+    let shared =
+        catalogs.zip(tool).map(|(catalog, tool)| Vec::from_iter(tool.limits.shared_in(&catalog.policy)));
+    let all = shared.as_ref().map(|limits| Vec::from_iter(limits.iter().flat_map(|it| it.rates.clone())));
+    rates(log, "shared-rate-changed", catalogs, all.as_ref().map(Vec::as_slice));
+    let all = shared.map(|limits| Vec::from_iter(limits.iter().flat_map(|it| it.concurrency.clone())));
+    caps(log, "shared-concurrency-changed", catalogs, all.as_ref().map(Vec::as_slice));
+}
+
+/// Limits on calls at once that span tools.
+pub fn caps(log: &mut Log<'_>, id: &'static str, catalogs: Pair<&Catalog>, caps: Pair<&[ConcurrencyCap]>) {
+    calls_at_once(
+        log,
+        id,
+        catalogs,
+        caps.map(|caps| caps.iter().map(|it| (it.max, it.per, it.error)).collect()),
+    );
+    for old in caps.old {
+        let new =
+            caps.new.iter().filter(|new| new.per == old.per).min_by_key(|new| new.max.abs_diff(old.max));
+        backoff(log, Pair { old: Some(old), new }.map(|cap| cap.map(|cap| cap.backoff)));
+    }
 }
 
 pub fn refusal(log: &mut Log<'_>, catalogs: Pair<&Catalog>, error: Pair<ErrorId>) {
@@ -45,16 +75,11 @@ pub fn refusal(log: &mut Log<'_>, catalogs: Pair<&Catalog>, error: Pair<ErrorId>
     }
 }
 
-pub fn rates<'a>(
-    log: &mut Log<'a>,
-    id: &'static str,
-    catalogs: Pair<&Catalog>,
-    rates: Pair<&'a [RateLimit]>,
-) {
+pub fn rates(log: &mut Log<'_>, id: &'static str, catalogs: Pair<&Catalog>, rates: Pair<&[RateLimit]>) {
     let bounds = rates.map(|rates| rates.iter().map(|r| (r.calls, r.window, r.per)).collect::<BTreeSet<_>>());
     if bounds.differs() {
         let tighter = !rates.new.iter().all(|new| rates.old.iter().any(|old| implies(old, new)));
-        log.add(id, tighter).between(rates.map(Value::Rates));
+        log.add(id, tighter).between(rates.map(|rates| Value::Rates(rates.to_vec())));
     }
     let errors = rates.map(|rates| rates.iter().map(|rate| ((rate.per, rate.window), rate.error)).collect());
     refusals(log, catalogs, errors);
@@ -62,17 +87,21 @@ pub fn rates<'a>(
 
 /// Whether calls that keep to one rate always keep to another.
 fn implies(kept: &RateLimit, other: &RateLimit) -> bool {
-    let windows = other.window.as_millis().div_ceil(kept.window.as_millis().max(1));
-    other.per <= kept.per && u128::from(kept.calls) * windows <= other.calls.into()
+    other.per <= kept.per && kept.most_calls_in(other.window) <= other.calls.into()
 }
 
-/// Caps on calls at once. A wider scope counts more calls together, so it is tighter.
-pub fn caps(log: &mut Log<'_>, catalogs: Pair<&Catalog>, caps: Pair<Vec<(u32, Scope, ErrorId)>>) {
+/// A wider scope counts more calls together, so it is tighter.
+fn calls_at_once(
+    log: &mut Log<'_>,
+    id: &'static str,
+    catalogs: Pair<&Catalog>,
+    caps: Pair<Vec<(u32, Scope, ErrorId)>>,
+) {
     let bounds = caps.as_ref().map(|caps| caps.iter().map(|cap| (cap.0, cap.1)).collect::<BTreeSet<_>>());
     if bounds.differs() {
         let is_kept = |new: &(u32, Scope)| bounds.old.iter().any(|old| new.0 >= old.0 && new.1 <= old.1);
         let tighter = !bounds.new.iter().all(is_kept);
-        log.add("concurrency-changed", tighter).between(bounds.map(|caps| Value::Caps(Vec::from_iter(caps))));
+        log.add(id, tighter).between(bounds.map(|caps| Value::Caps(Vec::from_iter(caps))));
     }
     refusals(log, catalogs, caps.map(|caps| caps.into_iter().map(|cap| (cap.1, cap.2)).collect()));
 }
@@ -87,7 +116,7 @@ fn refusals<K: PartialEq>(log: &mut Log<'_>, catalogs: Pair<&Catalog>, errors: P
     }
 }
 
-fn price<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>, tool: Pair<&'a Tool>) {
+pub fn price<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>, tool: Pair<&'a Tool>) {
     let cost = tool.map(|tool| tool.limits.cost);
     // Prices per page and per file cannot be compared.
     let unit = tool.map(|tool| tool.work_unit.as_ref().map(|unit| &unit.source));
@@ -104,7 +133,7 @@ fn ever_costs_more(Pair { old, new }: Pair<Cost>) -> bool {
     new.max > old.max || [0, level, level + 1].iter().any(|units| new.for_work(*units) > old.for_work(*units))
 }
 
-fn spends(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
+pub fn spends(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
     let spends = catalogs.zip(tool).map(|(catalog, tool)| {
         let spends = tool.limits.spends.iter();
         spends.map(|spend| (&catalog.policy.quotas[spend.quota].name, &spend.when.0)).collect::<Vec<_>>()
@@ -124,7 +153,12 @@ fn spends(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
 }
 
 /// The bounds that depend on the plan. Those that do not are in the input schema.
-fn paging(log: &mut Log<'_>, catalogs: Pair<&Catalog>, paging: Pair<&Paging>) {
+pub fn paging(log: &mut Log<'_>, catalogs: Pair<&Catalog>, limits: Pair<&ToolLimits>) {
+    let paging = limits.map(|limits| limits.paging.as_ref());
+    if paging.old.is_none() && paging.new.is_some() {
+        log.breaking("paging-added");
+    }
+    let Some(paging) = paging.both() else { return };
     let mut plans: Vec<_> = common_plans(catalogs).collect();
     if matches!(paging.old.max, PerPlan::Each(_)) || matches!(paging.new.max, PerPlan::Each(_)) {
         for plan in &plans {
@@ -152,7 +186,7 @@ fn paging(log: &mut Log<'_>, catalogs: Pair<&Catalog>, paging: Pair<&Paging>) {
 }
 
 /// Only its author knows which way a constant is safe to move.
-fn constants(log: &mut Log<'_>, tool: Pair<&Tool>) {
+pub fn constants(log: &mut Log<'_>, tool: Pair<&Tool>) {
     let names: BTreeSet<_> = tool.old.constants.iter().chain(&tool.new.constants).map(|c| &c.name).collect();
     for name in names {
         let values = tool.map(|tool| tool.constants.iter().find(|c| c.name == *name).map(|c| c.value));

@@ -2,6 +2,7 @@
 
 mod change;
 mod containment;
+mod coverage;
 mod errors;
 mod field;
 mod git;
@@ -10,6 +11,7 @@ mod render;
 mod schema;
 mod sentence;
 mod service;
+mod successors;
 mod tool_schemas;
 mod tools;
 mod unchanged;
@@ -108,7 +110,6 @@ impl Args {
 fn changes(catalogs: Pair<&Catalog>) -> Vec<Change<'_>> {
     let mut log = Log::default();
     service::compare(&mut log, catalogs);
-    errors::compare(&mut log, catalogs);
     tools::compare(&mut log, catalogs);
     log.finish()
 }

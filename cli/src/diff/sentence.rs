@@ -51,7 +51,7 @@ impl<'a> Speaker<'a> {
         let (locale, excerpts) = (self.locale, &self.excerpts);
         let text = match value {
             Value::Runs(runs) => return runs.clone(),
-            Value::Rates([]) => return self.value(&Value::UNLIMITED, case),
+            Value::Rates(rates) if rates.is_empty() => return self.value(&Value::UNLIMITED, case),
             Value::Caps(caps) if caps.is_empty() => return self.value(&Value::UNLIMITED, case),
             Value::Note(note) => return note.map_or_else(Vec::new, |note| self.note(note)),
             Value::Phrase(id) => locale.phrase(id).to_owned(),

@@ -2,25 +2,80 @@
 
 use std::collections::BTreeSet;
 
+use toolcat_codegen::internal::keys::CatalogKey;
 use toolcat_codegen::internal::model::public::{self, Public};
 use toolcat_codegen::internal::model::{Catalog, RustOptions};
 use toolcat_spec::http::TokenSource;
 use toolcat_spec::{Endpoint, Period, Plan};
 
 use super::change::{Log, Pair, Subject, Value};
-use super::limits;
+use super::{errors, limits};
 
 pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
-    log.about(Subject::Service, false);
-    log.setting("name", catalogs.map(|catalog| Some(&catalog.name)), true);
-    log.setting("url", catalogs.map(|catalog| catalog.url.as_ref()), catalogs.old.url.is_some());
-    let mode = catalogs.map(|catalog| Some(if catalog.strict_arguments { "strict" } else { "lenient" }));
-    log.setting("arguments", mode, catalogs.new.strict_arguments);
+    for key in CatalogKey::ALL {
+        compare_key(log.about(Subject::Service, false), *key, catalogs);
+    }
+}
 
-    // A Rust type that is narrower than its schema refuses the values that it cannot hold.
-    if catalogs.old.rust != catalogs.new.rust && catalogs.new.rust != RustOptions::default() {
+/// Compares what a key sets. No arm is `_`, so that a new key needs one.
+fn compare_key<'a>(log: &mut Log<'a>, key: CatalogKey, catalogs: Pair<&'a Catalog>) {
+    let policy = catalogs.map(|catalog| &catalog.policy);
+    match key {
+        CatalogKey::Name => log.setting("name", catalogs.map(|catalog| Some(&catalog.name)), true),
+        CatalogKey::Url => log.setting("url", catalogs.map(|it| it.url.as_ref()), catalogs.old.url.is_some()),
+        CatalogKey::Arguments => {
+            let mode = catalogs.map(|it| Some(if it.strict_arguments { "strict" } else { "lenient" }));
+            log.setting("arguments", mode, catalogs.new.strict_arguments);
+        }
+        CatalogKey::HostArguments => {
+            log.list_setting("host_arguments", catalogs.map(|it| BTreeSet::from_iter(&it.host_arguments)));
+        }
+        CatalogKey::Limits => {
+            limits::rates(log, "rate-changed", catalogs, policy.map(|policy| &*policy.rates));
+            limits::caps(log, "concurrency-changed", catalogs, policy.map(|policy| &*policy.concurrency));
+        }
+        CatalogKey::Quotas => quotas(log, catalogs),
+        CatalogKey::Plans => plans(log, catalogs),
+        CatalogKey::UnpaidRate if policy.old.plans.is_empty() || policy.new.plans.is_empty() => {}
+        CatalogKey::UnpaidRate => {
+            limits::rates(log, "unpaid-rate-changed", catalogs, policy.map(|policy| &*policy.unpaid));
+        }
+        CatalogKey::Scopes => scopes(log, catalogs),
+        CatalogKey::Errors => errors::compare(log, catalogs),
+        CatalogKey::Endpoints => endpoints(log, catalogs),
+        CatalogKey::Backends => backends(log, catalogs),
+        CatalogKey::Rust => rust_types(log, catalogs),
+        // Compared with the back ends, the errors and the endpoints.
+        CatalogKey::Backend | CatalogKey::CodeCase | CatalogKey::Languages => {}
+        // Compared as part of each tool that they apply to.
+        CatalogKey::Defaults
+        | CatalogKey::Groups
+        | CatalogKey::Guards
+        | CatalogKey::Notices
+        | CatalogKey::Types
+        | CatalogKey::AccountTool => {}
+        // Texts, and what only the catalog's authors can notice.
+        CatalogKey::Title
+        | CatalogKey::Description
+        | CatalogKey::Instructions
+        | CatalogKey::Version
+        | CatalogKey::Format
+        | CatalogKey::Include
+        | CatalogKey::Translations
+        | CatalogKey::Site
+        | CatalogKey::Lint => {}
+    }
+}
+
+/// A Rust type that is narrower than its schema refuses the values that it cannot hold.
+fn rust_types(log: &mut Log<'_>, catalogs: Pair<&Catalog>) {
+    let types = catalogs.map(|catalog| RustOptions { derives: BTreeSet::new(), ..catalog.rust.clone() });
+    if types.differs() && types.new != RustOptions::default() {
         log.breaking("input-undecided");
     }
+}
+
+fn backends(log: &mut Log<'_>, catalogs: Pair<&Catalog>) {
     for at in common(catalogs.map(|catalog| catalog.backends.iter().map(|backend| &*backend.name).collect()))
     {
         let most = catalogs.zip(at).map(|(catalog, at)| Some(catalog.backends[at].max_response));
@@ -35,21 +90,8 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
         });
         let is_needed = header.new.is_some();
         log.setting("auth.from_header", header, is_needed);
+        log.setting("reasons", backend.map(|backend| Some(backend.reasons)), false);
     }
-    log.about(Subject::Service, false);
-
-    let policy = catalogs.map(|catalog| &catalog.policy);
-    limits::rates(log, "rate-changed", catalogs, policy.map(|policy| &*policy.rates));
-    let caps =
-        policy.map(|policy| policy.concurrency.iter().map(|cap| (cap.max, cap.per, cap.error)).collect());
-    limits::caps(log, catalogs, caps);
-    if !policy.old.plans.is_empty() && !policy.new.plans.is_empty() {
-        limits::rates(log, "unpaid-rate-changed", catalogs, policy.map(|policy| &*policy.unpaid));
-    }
-    scopes(log, catalogs);
-    plans(log, catalogs);
-    quotas(log, catalogs);
-    endpoints(log, catalogs);
 }
 
 /// A token loses what its scope no longer includes.

@@ -10,12 +10,7 @@ use super::change::{Log, Pair};
 use super::schema;
 use super::unchanged::is_unchanged;
 
-pub fn compare(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
-    input(log, catalogs.zip(tool.map(|tool| &tool.input)));
-    output(log, catalogs, tool);
-}
-
-fn input(log: &mut Log<'_>, input: Pair<(&Catalog, &Schema)>) {
+pub fn input(log: &mut Log<'_>, input: Pair<(&Catalog, &Schema)>) {
     if is_unchanged(input) {
         return;
     }
@@ -29,7 +24,7 @@ fn input(log: &mut Log<'_>, input: Pair<(&Catalog, &Schema)>) {
     }
 }
 
-fn output(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
+pub fn output(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
     let output = tool.map(|tool| tool.output.as_ref());
     let returned = catalogs.zip(tool).map(|(catalog, tool)| enforced_output(catalog, tool));
     match output.both().map(|output| catalogs.zip(output)).zip(returned.both()) {

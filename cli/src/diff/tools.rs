@@ -1,24 +1,26 @@
 //! Changes to the tools.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::keys::ToolKey;
 use toolcat_codegen::internal::model::{Catalog, Tool};
 use toolcat_spec::{Binding, Effect, Requirement, Unmet};
 
 use super::change::{Log, Pair, Subject, Value};
 use super::service::common_endpoints;
+use super::successors::Successors;
 use super::{limits, tool_schemas};
 
 pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
-    let positions = catalogs.map(|catalog| {
-        catalog.tools.iter().enumerate().map(|(at, tool)| (&*tool.name, at)).collect::<BTreeMap<_, _>>()
-    });
+    let successors = Successors::new(catalogs);
     let endpoints: Vec<_> = common_endpoints(catalogs).collect();
-    let merged_lanes = merged_lanes(catalogs, &positions.old);
-    for name in positions.old.keys().chain(positions.new.keys()).collect::<BTreeSet<_>>() {
-        let at = positions.as_ref().map(|positions| positions.get(name).copied());
+    let lane = |tool: &Tool| Vec::from_iter(tool.limits.concurrency.as_ref().map(|limit| limit.lane));
+    let (wider_lanes, wider_limits) =
+        (successors.widened(lane), successors.widened(|tool| tool.limits.shared.clone()));
+    for at in successors.pairs() {
         let tool = catalogs.zip(at).map(|(catalog, at)| Some(&catalog.tools[at?]));
+        let Some(Tool { name, .. }) = tool.new.or(tool.old) else { continue };
         availability(log, name, tool);
         let (Some(tool), Some(at)) = (tool.both(), at.both()) else { continue };
         if tool.old.planned || tool.new.planned {
@@ -32,16 +34,79 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
                 log.add(id, served.old).with_code("path", &endpoint.new.path);
             }
         }
-        if tool.new.limits.concurrency.as_ref().is_some_and(|turns| merged_lanes.contains(&turns.lane)) {
+        if lane(tool.new).iter().any(|lane| wider_lanes.contains(lane)) {
             log.breaking("lane-shared");
         }
-        nature(log, tool);
-        guards(log, catalogs, tool);
-        tool_schemas::compare(log, catalogs, tool);
-        statuses(log, catalogs, tool);
-        requirements(log, catalogs, tool);
-        errors(log, catalogs, tool);
-        limits::of_tool(log, catalogs, tool);
+        if !tool.old.limits.shared.is_empty()
+            && tool.new.limits.shared.iter().any(|it| wider_limits.contains(it))
+        {
+            log.breaking("limit-shared");
+        }
+        group(log, catalogs, tool);
+        for key in ToolKey::ALL {
+            compare_key(log, *key, catalogs, &successors, tool);
+        }
+        limits::shared(log, catalogs, tool);
+    }
+}
+
+/// Compares what a key sets, wherever the tool has it from. No arm is `_`, so that a new key needs one.
+fn compare_key<'a>(
+    log: &mut Log<'a>,
+    key: ToolKey,
+    catalogs: Pair<&'a Catalog>,
+    successors: &Successors<'a>,
+    tool: Pair<&'a Tool>,
+) {
+    let limits = tool.map(|tool| &tool.limits);
+    match key {
+        ToolKey::Name if tool.old.name == tool.new.name => {}
+        ToolKey::Name => _ = log.safe("tool-renamed").with_code("name", &tool.old.name),
+        ToolKey::Aliases => successors.compare_aliases(log, tool),
+        ToolKey::Description => description(log, tool),
+        ToolKey::Effect => log.setting("effect", tool.map(|tool| Some(effect_name(tool.effect))), true),
+        ToolKey::Input => tool_schemas::input(log, catalogs.zip(tool.map(|tool| &tool.input))),
+        ToolKey::Output => tool_schemas::output(log, catalogs, tool),
+        ToolKey::Errors => errors(log, catalogs, tool),
+        ToolKey::Http => statuses(log, catalogs, tool),
+        ToolKey::Deprecated => deprecation(log, tool),
+        ToolKey::Tags => tags(log, tool),
+        ToolKey::Scopes => scopes(log, tool),
+        ToolKey::Guards => guards(log, catalogs, tool),
+        ToolKey::Concurrency => limits::concurrency(log, catalogs, limits),
+        ToolKey::Queue => limits::queue(log, limits),
+        ToolKey::Backoff => {
+            limits::backoff(log, limits.map(|it| it.concurrency.as_ref().map(|it| it.backoff)))
+        }
+        ToolKey::Timeout => limits::timeout(log, limits),
+        ToolKey::TimeoutError => limits::refusal(log, catalogs, limits.map(|it| it.timeout_error)),
+        ToolKey::Rate => limits::rates(log, "rate-changed", catalogs, limits.map(|it| &*it.rates)),
+        ToolKey::Credits => limits::price(log, catalogs, tool),
+        ToolKey::Spends => limits::spends(log, catalogs, tool),
+        ToolKey::Paging => limits::paging(log, catalogs, limits),
+        ToolKey::MaxResult => limits::max_result(log, limits),
+        ToolKey::Requires => requirements(log, catalogs, tool),
+        ToolKey::Constants => limits::constants(log, tool),
+        ToolKey::Annotations if tool.old.effect != tool.new.effect => {}
+        ToolKey::Annotations => {
+            log.setting("idempotentHint", tool.map(|tool| Some(tool.idempotent)), tool.old.idempotent);
+        }
+        ToolKey::Publish => {
+            let form =
+                tool.map(|tool| Some(if tool.published_as_written { "as_written" } else { "portable" }));
+            log.setting("publish", form, tool.new.published_as_written);
+        }
+        // Compared before: whether and where the tool is served.
+        ToolKey::Status | ToolKey::Visibility | ToolKey::Endpoints => {}
+        // Compared with the description, the rate, the schemas, and the keys that it drops.
+        ToolKey::Title
+        | ToolKey::Icons
+        | ToolKey::Meta
+        | ToolKey::RatePer
+        | ToolKey::Schemas
+        | ToolKey::Without => {}
+        // No caller can notice these.
+        ToolKey::Examples | ToolKey::Lint | ToolKey::Crate => {}
     }
 }
 
@@ -66,55 +131,54 @@ fn availability<'a>(log: &mut Log<'a>, name: &'a str, tool: Pair<Option<&'a Tool
     }
 }
 
-/// The new lanes that hold tools which did not all share one before.
-fn merged_lanes(catalogs: Pair<&Catalog>, old_positions: &BTreeMap<&str, usize>) -> HashSet<usize> {
-    let lane = |tool: &Tool| tool.limits.concurrency.as_ref().map(|turns| turns.lane);
-    let mut origins = HashMap::new();
-    let mut merged = HashSet::new();
-    for tool in catalogs.new.tools.iter().filter(|tool| !tool.planned) {
-        let (Some(new), Some(&at)) = (lane(tool), old_positions.get(&*tool.name)) else { continue };
-        let origin = lane(&catalogs.old.tools[at]).ok_or(at);
-        if !catalogs.old.tools[at].planned && *origins.entry(new).or_insert(origin) != origin {
-            merged.insert(new);
-        }
-    }
-    merged
-}
-
-/// What a tool is, and who may call it.
-fn nature<'a>(log: &mut Log<'a>, tool: Pair<&'a Tool>) {
+fn deprecation<'a>(log: &mut Log<'a>, tool: Pair<&'a Tool>) {
     let note = tool.map(|tool| tool.deprecation_note.as_ref().map(|note| &note.source));
     if tool.new.deprecated && (!tool.old.deprecated || note.differs()) {
         log.safe("tool-deprecated").with("note", Value::Note(tool.new.deprecation_note.as_ref()));
     } else if tool.old.deprecated && !tool.new.deprecated {
         log.safe("tool-undeprecated");
     }
-    let effect = tool.map(|tool| match tool.effect {
+}
+
+fn effect_name(effect: Effect) -> &'static str {
+    match effect {
         Effect::Read => "read",
         Effect::Write => "write",
         Effect::Destructive => "destructive",
-    });
-    log.setting("effect", effect.map(Some), true);
-    if !effect.differs() {
-        log.setting("idempotentHint", tool.map(|tool| Some(tool.idempotent)), tool.old.idempotent);
     }
-    let form = tool.map(|tool| Some(if tool.published_as_written { "as_written" } else { "portable" }));
-    log.setting("publish", form, tool.new.published_as_written);
+}
+
+fn scopes(log: &mut Log<'_>, tool: Pair<&Tool>) {
     for (tool, id, breaking) in [(tool, "scope-added", true), (tool.swapped(), "scope-removed", false)] {
         for scope in tool.new.scopes.iter().filter(|scope| !tool.old.scopes.contains(scope)) {
             log.add(id, breaking).with_code("name", scope);
         }
     }
+}
+
+fn description(log: &mut Log<'_>, tool: Pair<&Tool>) {
     let described = tool.map(|tool| {
-        let compared_above = ["readOnlyHint", "destructiveHint", "idempotentHint"];
+        let compared_apart = ["readOnlyHint", "destructiveHint", "idempotentHint"];
         let metadata =
-            tool.annotations.iter().chain(&tool.extras).filter(|(key, _)| !compared_above.contains(&&**key));
+            tool.annotations.iter().chain(&tool.extras).filter(|(key, _)| !compared_apart.contains(&&**key));
         let metadata = Json::Object(metadata.cloned().collect()).to_value();
         (tool.title.as_ref().map(|title| &title.source), &tool.description.source, metadata)
     });
     if described.differs() {
         log.safe("description-changed");
     }
+}
+
+/// A client's URL can select tools by their tags.
+fn tags(log: &mut Log<'_>, tool: Pair<&Tool>) {
+    log.list_setting("tags", tool.map(|tool| BTreeSet::from_iter(&tool.tags)));
+}
+
+/// And by their group, which also selects the groups inside it.
+fn group(log: &mut Log<'_>, catalogs: Pair<&Catalog>, tool: Pair<&Tool>) {
+    let group = catalogs.zip(tool).map(|(catalog, tool)| Some(&catalog.groups[tool.group?].name));
+    let is_inside = |old: &String| group.new.is_some_and(|new| new.starts_with(&format!("{old}/")));
+    log.setting("group", group, group.old.is_some_and(|old| !is_inside(old)));
 }
 
 /// A further guard may refuse calls that pass today.

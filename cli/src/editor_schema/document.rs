@@ -1,7 +1,8 @@
-//! Puts the JSON Schemas together from `keys.yaml`, `keywords.yaml` and the lists that the code has.
+//! Puts the JSON Schemas together from the tables of keys, `values.yaml` and `keywords.yaml`.
 
 use serde_json::{Value, json};
 use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::keys::{self, Key};
 use toolcat_codegen::internal::load::{Holds, KEYWORDS};
 use toolcat_codegen::internal::model::JsonType;
 use toolcat_codegen::internal::report::Diagnostics;
@@ -12,9 +13,10 @@ use toolcat_spec::validation::ASSERTED_FORMATS;
 
 use crate::lint::rules::RULES;
 
-/// The schema whose root is this entry of `keys.yaml`. Draft 7 is the one that editors know best.
+/// The schema whose root is this table of keys. Draft 7 is the one that editors know best.
 pub fn schema(root: &str) -> Json {
-    let mut entries = embedded(include_str!("keys.yaml"));
+    let mut entries = embedded(include_str!("values.yaml"));
+    keys::tables().into_iter().for_each(|(name, keys)| entries.set(name, map_of(name, &keys)));
     entries.set("schema", json_schema());
     entries.set("builtin", &json!({"enum": Builtin::ALL.map(Builtin::code)}));
     let (ids, findings): (Vec<_>, Vec<_>) = RULES.iter().map(|rule| (rule.id, rule.finds)).unzip();
@@ -25,12 +27,41 @@ pub fn schema(root: &str) -> Json {
     for (name, entry) in entries.entries() {
         if name == root {
             expanded(entry).entries().iter().for_each(|(key, value)| document.set(key, value.clone()));
-        } else if !["catalog", "manifest"].contains(&name.as_str()) {
+        } else if !["CATALOG", "INCLUDED", "TOOL"].contains(&name.as_str()) {
             definitions.push((name, expanded(entry)));
         }
     }
     document.set("definitions", Json::object(definitions));
     document
+}
+
+/// The schema of a map with these keys.
+fn map_of(name: &str, keys: &[Key]) -> Json {
+    let property = |key: &Key| {
+        let mut schema = embedded(key.shape);
+        if let Json::String(kind) = &schema {
+            schema = Json::object([("$ref", kind.as_str().into())]);
+        }
+        let default = (!key.default.is_empty()).then(|| format!("\n\nDefault: {}.", key.default));
+        schema.set("description", without_links(&(key.meaning.to_owned() + &default.unwrap_or_default())));
+        (key.name, schema)
+    };
+    let mut map = Json::object([("properties", Json::object(keys.iter().map(property)))]);
+    if keys.iter().any(|key| key.is_required) {
+        map.set("required", Json::array(keys.iter().filter(|key| key.is_required).map(|key| key.name)));
+    }
+    // MCP may add to these.
+    if ["ANNOTATIONS", "ICON"].contains(&name) {
+        map.set("additionalProperties", true);
+    }
+    map
+}
+
+/// Markdown with each link as its text, since a hover has no manual to lead to.
+fn without_links(markdown: &str) -> String {
+    let Some((before, rest)) = markdown.split_once("](") else { return markdown.to_owned() };
+    let (start, text) = before.rsplit_once('[').unwrap_or(("", before));
+    [start, text, &without_links(rest.split_once(')').map_or("", |(_, after)| after))].concat()
 }
 
 fn embedded(text: &str) -> Json {
@@ -76,9 +107,13 @@ fn shape(keyword: &str, holds: Holds) -> Value {
     }
 }
 
-/// Writes out the short forms that `keys.yaml` explains.
+/// Writes out the short forms that `values.yaml` explains.
 fn expanded(short: &Json) -> Json {
-    let Json::Object(keywords) = short else { return short.clone() };
+    let keywords = match short {
+        Json::Object(keywords) => keywords,
+        Json::String(kind) => return expanded(&Json::object([("$ref", kind.as_str().into())])),
+        other => return other.clone(),
+    };
     let mut schema = Json::Object(Vec::new());
     if short.get("properties").is_some() {
         let may_be_empty = short.get("required").is_none();
@@ -92,6 +127,10 @@ fn expanded(short: &Json) -> Json {
             ("oneOrMany", one) => {
                 let many = Json::object([("type", Json::array(["array", "null"])), ("items", expanded(one))]);
                 schema.set("anyOf", Json::array([expanded(one), many]));
+            }
+            ("byName", value) => {
+                schema.set("type", Json::array(["object", "null"]));
+                schema.set("additionalProperties", expanded(value));
             }
             ("description", _) => {
                 schema.set(keyword, value.clone());

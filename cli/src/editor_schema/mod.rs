@@ -14,8 +14,11 @@ use crate::locate;
 
 const CATALOG_SCHEMA: &str = "catalog.schema.json";
 const MANIFEST_SCHEMA: &str = "tool.schema.json";
-/// The path of each schema, and its root in `keys.yaml`.
-const SCHEMAS: [(&str, &str); 2] = [(CATALOG_SCHEMA, "catalog"), (MANIFEST_SCHEMA, "manifest")];
+/// The path of each schema, and the table of keys at its root.
+const SCHEMAS: [(&str, &str); 2] = [(CATALOG_SCHEMA, "CATALOG"), (MANIFEST_SCHEMA, "TOOL")];
+
+/// Only a catalog that includes files gets this one.
+const INCLUDED_SCHEMA: (&str, &str) = ("included.schema.json", "INCLUDED");
 const DIRECTIVE: &str = "# yaml-language-server: $schema=";
 
 const EXAMPLES: &str = "\
@@ -38,11 +41,13 @@ impl Args {
     pub fn run(self) -> Outcome {
         let folder = locate::folder_of(&self.catalog)?;
         let catalog = locate::catalog_file(&folder).ok_or_else(|| locate::no_catalog(&folder))?;
-        let mut changed = files();
+        let (mut changed, included) = (files(), load::included_paths(&folder));
+        changed.extend((!included.is_empty()).then(|| file(INCLUDED_SCHEMA)));
         changed.retain(|file| fs::read(folder.join(&file.path)).ok().as_ref() != Some(&file.bytes));
         let mut summary = format!("{} written", counted(changed.len(), "schema"));
         if self.link {
-            let paths = std::iter::once(catalog.to_owned()).chain(load::manifest_paths(&folder));
+            let paths =
+                std::iter::once(catalog.to_owned()).chain(included).chain(load::manifest_paths(&folder));
             let linked =
                 paths.filter_map(|path| linked(&folder, path).transpose()).collect::<Outcome<Vec<_>>>()?;
             summary += &format!(", {} linked", counted(linked.len(), "file"));
@@ -68,11 +73,16 @@ fn file((path, root): (&str, &str)) -> File {
 }
 
 /// The first line, without its line break, for the file at this path from the catalog's folder:
-/// `catalog.yaml`, or one such as `tools/books/search.yaml`.
+/// `catalog.yaml`, an included file, or one such as `tools/books/search.yaml`.
 pub fn directive(path: &str) -> String {
+    let schema = match path.split('/').next() {
+        Some("tools") => MANIFEST_SCHEMA,
+        Some("catalog.yaml" | "catalog.yml") => CATALOG_SCHEMA,
+        _ => INCLUDED_SCHEMA.0,
+    };
     match path.matches('/').count() {
-        0 => format!("{DIRECTIVE}./{CATALOG_SCHEMA}"),
-        depth => format!("{DIRECTIVE}{}{MANIFEST_SCHEMA}", "../".repeat(depth)),
+        0 => format!("{DIRECTIVE}./{schema}"),
+        depth => format!("{DIRECTIVE}{}{schema}", "../".repeat(depth)),
     }
 }
 

@@ -17,8 +17,10 @@ use crate::{diagnostics, editor_schema, locate, yaml_text};
 /// A new or an existing catalog.
 pub struct Target {
     pub folder: PathBuf,
-    /// Its `catalog.yaml`, or the one that it will start with.
-    pub catalog: YamlFile,
+    /// The keys of all its `parts` together.
+    pub catalog: Json,
+    /// Its `catalog.yaml`, or the one that it will start with, and then the files that it includes.
+    parts: Vec<YamlFile>,
     is_new: bool,
     /// Each tool's manifest, by the tool's name.
     pub tools: HashMap<String, YamlFile>,
@@ -61,7 +63,18 @@ impl Target {
             &path::absolute(folder.join("."))?.file_name().unwrap_or_default().to_string_lossy(),
         );
         let start = existing.is_none().then(|| new_catalog(&name));
-        let catalog = YamlFile::new(&folder, existing.unwrap_or("catalog.yaml"), start)?;
+        let mut parts = vec![YamlFile::new(&folder, existing.unwrap_or("catalog.yaml"), start)?];
+        let mut catalog = parts[0].value.clone();
+        for path in load::included_paths(&folder) {
+            let part = YamlFile::new(&folder, &path, None)?;
+            for (key, value) in part.value.entries() {
+                match (catalog.get_mut(key), value) {
+                    (Some(Json::Object(all)), Json::Object(more)) => all.extend_from_slice(more),
+                    _ => catalog.set(key, value.clone()),
+                }
+            }
+            parts.push(part);
+        }
         let (mut tools, mut paths) = (HashMap::new(), Names::default());
         for path in load::manifest_paths(&folder) {
             let manifest = YamlFile::new(&folder, &path, None)?;
@@ -70,17 +83,17 @@ impl Target {
                 tools.insert(name.to_owned(), manifest);
             }
         }
-        Ok(Self { folder, catalog, is_new: existing.is_none(), tools, paths })
+        Ok(Self { folder, catalog, parts, is_new: existing.is_none(), tools, paths })
     }
 
     /// Its shared types.
     pub fn types(&self) -> &[(String, Json)] {
-        self.catalog.value.get("types").map_or(&[], Json::entries)
+        self.catalog.get("types").map_or(&[], Json::entries)
     }
 
     /// Its source language.
     pub fn language(&self) -> &str {
-        let languages = self.catalog.value.get("languages");
+        let languages = self.catalog.get("languages");
         languages.and_then(|all| all.items().first().unwrap_or(all).as_str()).unwrap_or("en")
     }
 
@@ -100,9 +113,41 @@ impl Target {
         format!("{}.yaml", self.paths.claim(&format!("tools/{group}{stem}")))
     }
 
-    /// The path and the text of a `catalog.yaml` that holds this value, unless it needs no change.
-    pub fn catalog_with(&self, value: &Json) -> Outcome<Option<(String, String)>> {
-        let YamlFile { path, text, value: old } = &self.catalog;
+    /// The path and the text of each file that must change for the catalog to have these keys. An entry stays
+    /// in its file, and a new one goes to the first file that has its key.
+    pub fn catalog_with(&self, catalog: &Json) -> Outcome<Vec<(String, String)>> {
+        let mut values = Vec::from_iter(self.parts.iter().map(|part| part.value.clone()));
+        for (key, value) in catalog.entries() {
+            let old = self.catalog.get(key);
+            if old.is_some_and(|old| same(old, value)) {
+                continue;
+            }
+            let first = values.iter().position(|part| part.get(key).is_some()).unwrap_or(0);
+            if values.iter().filter(|part| part.get(key).is_some()).count() < 2 {
+                values[first].set(key, value.clone());
+                continue;
+            }
+            for (name, entry) in value.entries() {
+                let has_it = |part: &Json| part.get(key).is_some_and(|map| map.get(name).is_some());
+                let at = values.iter().position(has_it).unwrap_or(first);
+                match values[at].get_mut(key) {
+                    Some(map @ Json::Object(_)) => map.set(name, entry.clone()),
+                    _ => values[at].set(key, Json::object([(name, entry.clone())])),
+                }
+            }
+        }
+        self.parts
+            .iter()
+            .zip(&values)
+            .filter_map(|(part, value)| self.edited(part, value).transpose())
+            .collect()
+    }
+
+    fn edited(
+        &self,
+        YamlFile { path, text, value: old }: &YamlFile,
+        value: &Json,
+    ) -> Outcome<Option<(String, String)>> {
         if same(old, value) {
             return Ok(self.is_new.then(|| (path.clone(), text.clone())));
         }

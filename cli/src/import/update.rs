@@ -88,7 +88,7 @@ impl Update<'_> {
         }
         self.refuse_to_replace(&in_the_way)?;
 
-        let mut catalog = self.target.catalog.value.clone();
+        let mut catalog = self.target.catalog.clone();
         for (keys, value) in import.settings {
             set_if_absent(&mut catalog, &keys, value);
         }

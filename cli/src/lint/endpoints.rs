@@ -21,7 +21,6 @@ pub fn check(linter: &mut Linter<'_>) -> Vec<String> {
     let catalog = linter.catalog;
     let max_tools = catalog.lint.max_tools.unwrap_or(MAX_TOOLS);
     let max_bytes = catalog.lint.max_list_bytes.unwrap_or(MAX_LIST_BYTES);
-    let places = linter.places.in_catalog(&["endpoints"]);
     let mut known_sizes = HashMap::new();
     let mut lines = Vec::new();
     for endpoint in &catalog.endpoints {
@@ -34,7 +33,7 @@ pub fn check(linter: &mut Linter<'_>) -> Vec<String> {
             ));
             continue;
         }
-        let span = places.get(&*endpoint.name).copied().unwrap_or(catalog.span);
+        let span = catalog.key_span(&["endpoints", &endpoint.name]).unwrap_or(catalog.span);
         let sized = endpoint.tools.iter().map(|at| {
             let tool = &catalog.tools[*at];
             let measure =

@@ -25,9 +25,8 @@ pub fn check(linter: &mut Linter<'_>, tool: &Tool) {
     let arguments = HashMap::<&str, &Json>::from_iter(
         input.get("properties").map_or(&[][..], Json::entries).iter().map(|(name, schema)| (&**name, schema)),
     );
-    let places = linter.places.in_manifest(tool, &["input", "properties"]);
     for (name, schema) in tool.input.all_properties(&catalog.types) {
-        let span = places.get(name).copied().unwrap_or(schema.span);
+        let span = schema.key_span.unwrap_or(schema.span);
         argument_name(linter, tool, name, span);
         let mut pending = Vec::from_iter(arguments.get(name).map(|schema| (*schema, 1)));
         while let Some((schema, depth)) = pending.pop() {
@@ -62,7 +61,7 @@ fn tool_name(linter: &mut Linter<'_>, tool: &Tool) {
 fn published(linter: &mut Linter<'_>, tool: &Tool, schema: &Json) {
     let mut report = |rule, message: String, help: &str| {
         let key = if tool.published_as_written { "publish" } else { "input" };
-        let span = linter.places.in_manifest(tool, &[]).remove(key).unwrap_or(tool.span);
+        let span = tool.key_span(key).unwrap_or(tool.span);
         linter.report(rule, About::tool(tool), span, message, help);
     };
     if let Some(keyword) =

@@ -4,15 +4,13 @@ use std::collections::HashSet;
 
 use toolcat_codegen::internal::model::{Catalog, Exception, Tool};
 use toolcat_codegen::internal::report::{Diagnostic, Diagnostics};
-use toolcat_codegen::internal::source::{Sources, Span};
+use toolcat_codegen::internal::source::Span;
 use toolcat_spec::Binding;
 
-use super::places::Places;
 use super::rules::{RULES, Rule, UNUSED_EXCEPTION};
 
 pub struct Linter<'a> {
     pub catalog: &'a Catalog,
-    pub places: Places<'a>,
     /// The ids and names in exceptions that have allowed a finding.
     used: HashSet<Span>,
     /// A type that many tools share is reported once.
@@ -48,9 +46,9 @@ pub fn is_authored(tool: &Tool) -> bool {
 }
 
 impl<'a> Linter<'a> {
-    pub fn new(catalog: &'a Catalog, sources: &'a Sources) -> Self {
+    pub fn new(catalog: &'a Catalog) -> Self {
         let (used, reported, found) = Default::default();
-        Self { catalog, places: Places::new(catalog, sources), used, reported, found }
+        Self { catalog, used, reported, found }
     }
 
     /// Whether an exception allows such a finding. If so, that exception counts as used.

@@ -42,8 +42,7 @@ pub fn check(linter: &mut Linter<'_>, tool: &Tool, expects_price: bool) {
         return;
     }
     description(linter, tool);
-    let keys = linter.places.in_manifest(tool, &[]);
-    if !keys.contains_key("effect") {
+    if tool.key_span("effect").is_none() {
         let message = "this tool has no `effect`, so hosts take it for destructive";
         let help = "write `effect: read`, `effect: write` or `effect: destructive`";
         let message = match seems_to_read(tool) {
@@ -52,14 +51,14 @@ pub fn check(linter: &mut Linter<'_>, tool: &Tool, expects_price: bool) {
         };
         linter.report(UNSTATED_EFFECT, About::tool(tool), tool.span, message, help);
     }
-    if let Some(&span) =
-        keys.get("effect").filter(|_| tool.effect == Effect::Destructive && seems_to_read(tool))
+    if let Some(span) =
+        tool.key_span("effect").filter(|_| tool.effect == Effect::Destructive && seems_to_read(tool))
     {
         let message = format!("`{}` counts as destructive, but its name says that it reads", tool.name);
         let help = "write `effect: read` if it changes nothing: hosts then need not ask before each call";
         linter.report(GUESSED_EFFECT, About::tool(tool), span, message, help);
     }
-    if expects_price && !tool.planned && !keys.contains_key("credits") {
+    if expects_price && !tool.planned && tool.key_span("credits").is_none() {
         let message = "this tool states no price, so it is free in a catalog that bills";
         let help = "write `credits: 1`, or `credits: 0` if it is meant to be free";
         linter.report(UNPRICED_TOOL, About::tool(tool), tool.span, message.into(), help);
@@ -96,10 +95,9 @@ fn description(linter: &mut Linter<'_>, tool: &Tool) {
 
 fn arguments(linter: &mut Linter<'_>, tool: &Tool) {
     let types = &linter.catalog.types;
-    let places = linter.places.in_manifest(tool, &["input", "properties"]);
     for (name, schemas) in fields(&tool.input, types) {
         let about = About::field(tool, name);
-        let span = places.get(name).copied().unwrap_or(schemas[0].span);
+        let span = schemas[0].key_span.unwrap_or(schemas[0].span);
         let parts: Vec<_> = schemas.iter().flat_map(|schema| schema.with_parts(types)).collect();
         // One that is forbidden, or has one value, leaves a model nothing to choose.
         let is_clear = |part: &&Schema| {
@@ -140,11 +138,10 @@ fn result(linter: &mut Linter<'_>, tool: &Tool) {
     if tool.input.all_properties(types).any(limits_result) {
         return;
     }
-    let places = linter.places.in_manifest(tool, &["output", "properties"]);
     for (name, schemas) in
         fields(output, types).into_iter().filter(|field| is_unbounded_list(&field.1, types))
     {
-        let span = places.get(name).copied().unwrap_or(schemas[0].span);
+        let span = schemas[0].key_span.unwrap_or(schemas[0].span);
         let message = format!("the result's `{name}` can be a list of any length");
         let help = "add `paging: {max: 100}` to the tool, or `maxItems` here: a long result fills the model's context";
         linter.report(UNBOUNDED_RESULT, About::field(tool, name), span, message, help);
@@ -176,11 +173,10 @@ fn is_unbounded_list(schemas: &[&Schema], types: &[TypeDef]) -> bool {
         && !schemas.iter().flat_map(|schema| schema.with_parts(types)).any(bounds)
 }
 
-/// Whether the catalog bills and has no default price, so that a tool can be free by omission.
+/// Whether the catalog bills, so that a tool can be free by omission.
 pub fn expects_prices(linter: &Linter<'_>) -> bool {
     let catalog = linter.catalog;
     let plans = &catalog.policy.plans;
     let grants = plans.iter().any(|plan| plan.starting_credits > 0 || plan.monthly_credits > 0);
-    let bills = grants || (!plans.is_empty() && catalog.tools.iter().any(|tool| tool.limits.cost.max > 0));
-    bills && !linter.places.in_catalog(&["defaults"]).contains_key("credits")
+    grants || (!plans.is_empty() && catalog.tools.iter().any(|tool| tool.limits.cost.max > 0))
 }

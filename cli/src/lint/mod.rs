@@ -4,9 +4,9 @@ mod backends;
 mod endpoints;
 mod guards;
 mod hosts;
+mod limits;
 mod linter;
 mod manifests;
-mod places;
 pub mod rules;
 mod translations;
 mod unused;
@@ -53,15 +53,17 @@ impl Args {
         };
         let loaded = diagnostics::read(&folder, self.format)?;
         let catalog = &loaded.catalog;
-        let mut linter = Linter::new(catalog, loaded.warnings.sources());
+        let mut linter = Linter::new(catalog);
         let expects_prices = manifests::expects_prices(&linter);
         for tool in &catalog.tools {
             guards::check(&mut linter, tool);
             hosts::check(&mut linter, tool);
+            limits::check_tool(&mut linter, tool);
             manifests::check(&mut linter, tool, expects_prices);
         }
         let sizes = endpoints::check(&mut linter);
         backends::check(&mut linter);
+        limits::check_catalog(&mut linter);
         unused::check(&mut linter);
         translations::check(&mut linter, &loaded.translations);
 

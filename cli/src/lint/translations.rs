@@ -38,7 +38,7 @@ pub fn check(linter: &mut Linter<'_>, translations: &Translations) {
             let (span, what) = match texts.first().and_then(|(span, _)| *span) {
                 Some(span) => (span, format!("this file has {}", counted(texts.len(), "text"))),
                 None => (
-                    linter.places.in_catalog(&[]).remove("languages").unwrap_or(catalog.span),
+                    catalog.key_span(&["languages"]).unwrap_or(catalog.span),
                     format!("toolcat has {}", counted(texts.len(), "phrase")),
                 ),
             };

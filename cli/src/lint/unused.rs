@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use toolcat_codegen::internal::model::public::{common_errors, own_errors};
 use toolcat_codegen::internal::model::{TypeHome, TypeId, reached};
+use toolcat_codegen::internal::yaml::Node;
 use toolcat_spec::{Builtin, ErrorId, NoticeId, Unmet};
 
 use super::linter::{About, Linter};
@@ -14,7 +15,11 @@ pub fn check(linter: &mut Linter<'_>) {
     let tools = || catalog.tools.iter();
     let mut places = HashMap::new();
     let mut report = |rule: Rule, kind: &'static str, name: &str, how_to_use: String| {
-        let places = places.entry(kind).or_insert_with(|| linter.places.in_catalog(&[&format!("{kind}s")]));
+        let places = places.entry(kind).or_insert_with(|| {
+            let entries =
+                catalog.written.get(&format!("{kind}s")).and_then(Node::entries).unwrap_or_default();
+            HashMap::<_, _>::from_iter(entries.iter().map(|entry| (&*entry.key, entry.key_span)))
+        });
         // A definition inside a shared type is not a key of `types`, and goes with that type.
         if let Some(&span) = places.get(name) {
             let message = format!("nothing uses the {kind} `{name}`");

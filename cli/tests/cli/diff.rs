@@ -263,6 +263,9 @@ fn a_tool_keeps_its_nature_and_its_errors() {
             ],
             ["annotations: {idempotentHint: true}", "", "!setting-changed", "setting-changed"],
             ["", "scopes: [a]", "!scope-added", "scope-removed"],
+            ["", "aliases: [search]", "alias-added", "!alias-removed"],
+            ["", "tags: [a]", "setting-changed", "!setting-changed"],
+            ["concurrency: 1", "concurrency: 1\nbackoff: 1s", "setting-changed", "setting-changed"],
             ["", "guards: [member]", "!setting-changed", "setting-changed"],
             ["errors: [A]", "", "!error-removed", "error-added"],
             ["effect: read", "effect: read\ntimeout_error: SLOW", "!code-replaced", "!code-replaced"],
@@ -457,4 +460,66 @@ fn an_object_of_thousands_of_fields_is_compared_field_by_field() {
             ],
         ],
     );
+}
+
+#[test]
+fn a_tool_is_compared_by_its_effective_settings() {
+    check(
+        "@",
+        &[
+            ["defaults: {rate: 5/minute, tags: a}\n---", "rate: 5/minute\ntags: [a]", "", ""],
+            [
+                "defaults: {rate: 5/minute}\n---",
+                "defaults: {rate: 5/minute}\n---without: rate",
+                "rate-changed",
+                "!rate-changed",
+            ],
+            [
+                "tags: a",
+                "limits: [{per: account, rate: 5/minute, tags: a}]\n---tags: a",
+                "!shared-rate-changed",
+                "shared-rate-changed",
+            ],
+            [
+                "limits: [{per: account, concurrent: 2, tags: a}]\n---tags: a",
+                "limits: [{per: account, concurrent: 3, tags: a}]\n---tags: a",
+                "shared-concurrency-changed",
+                "!shared-concurrency-changed",
+            ],
+            [
+                "limits: [{per: token, concurrent: 2}]\n---",
+                "limits: [{per: token, concurrent: 2, backoff: 1s}]\n---",
+                "setting-changed",
+                "setting-changed",
+            ],
+            ["", "rust: {derive: [Eq]}\n---", "", ""],
+        ],
+    );
+}
+
+#[test]
+fn a_renaming_with_an_alias_is_safe_and_the_tools_are_still_compared() {
+    let desk = Desk::new();
+    write(&desk, "old", "aliases: [seek]");
+    for (keys, expected) in [
+        ("aliases: [seek, find]", "tool-renamed"),
+        ("aliases: [seek, find]\nscopes: a", "!scope-added tool-renamed"),
+        ("aliases: [find]", "!alias-removed tool-renamed"),
+        ("", "!tool-removed tool-added"),
+    ] {
+        write(&desk, "new", "");
+        desk.write("new/tools/find.yaml", format!("name: search\ndescription: Finds.\n{keys}"));
+        assert_eq!(changes(&desk, "old new"), expected);
+    }
+}
+
+#[test]
+fn two_limits_that_become_one_break_their_tools() {
+    let desk = Desk::new();
+    let limit = |tags: &str| format!("{{per: account, rate: 5/minute, tags: [{tags}]}}");
+    for (folder, limits) in [("old", format!("{}, {}", limit("a"), limit("b"))), ("new", limit("a, b"))] {
+        write(&desk, folder, &format!("limits: [{limits}]\n---tags: a"));
+        desk.write(&format!("{folder}/tools/other.yaml"), "name: other\ndescription: Other.\ntags: b");
+    }
+    assert_eq!([changes(&desk, "old new"), changes(&desk, "new old")], ["!limit-shared !limit-shared", ""]);
 }

@@ -83,3 +83,13 @@ fn a_version_that_cannot_be_read_is_named() {
         desk.run("diff linked shop").exits(1).says("tools/other.yaml is a link");
     }
 }
+
+#[test]
+fn a_ref_has_its_included_files() {
+    let desk = crate::teams::office();
+    commit(&desk, "v1");
+    desk.run("diff v1 catalog/office").exits(0).says("Nothing has changed");
+    let team = "catalog/office/teams/ocr.yaml";
+    desk.write(team, desk.read(team).replace("credits: 5", "credits: 6"));
+    desk.run("diff v1 catalog/office").exits(1).says("ocr_run").says("6 credits");
+}

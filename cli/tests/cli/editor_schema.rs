@@ -13,8 +13,7 @@ use toolcat_spec::validation::jsonschema;
 
 use crate::harness::Desk;
 
-const WHAT_TO_DO: &str = "Give each new key a schema and a description in cli/src/editor_schema/keys.yaml, \
-    and use it in cli/tests/cli/every_key.";
+const WHAT_TO_DO: &str = "Check the key's shape in codegen/src/keys, and use it in cli/tests/cli/every_key.";
 
 struct Schemas {
     catalog: Value,
@@ -128,7 +127,10 @@ fn the_schemas_have_the_loaders_keys_at_every_level() {
         "only {} kinds of map were found: has the loader's help changed?",
         kinds.len()
     );
-    for (known, used) in kinds {
+    // The keys of `defaults` are those of a manifest.
+    for (known, used) in
+        kinds.into_iter().filter(|(known, _)| known.contains("name") || !known.contains("without"))
+    {
         // A key that is not used could hold a map that nothing has compared.
         let unused: Vec<_> = known.difference(&used).filter(|key| *key != "page_size").collect();
         assert!(unused.is_empty(), "{unused:?} of {known:?} are not used. {WHAT_TO_DO}");

@@ -78,6 +78,32 @@ const CASES: &[(&str, &str, &str, &str)] = &[
         "+input: {properties: {card: {type: string, description: A.}}}",
         "find.yaml:4:28",
     ),
+    (
+        "unaffordable-price",
+        "plans: {free: {credits: {starting: 2, monthly: 5}}}",
+        "+credits: 8",
+        "find.yaml:4:10",
+    ),
+    ("unreachable-rate", "", "+rate: [1/second, 61/minute]", "find.yaml:4:7"),
+    (
+        "unreachable-rate",
+        "limits: [{per: account, rate: 9/hour, tags: a}]",
+        "+rate: 10/minute\ntags: a",
+        "find.yaml:4:7",
+    ),
+    (
+        "unreachable-rate",
+        "plans: {a: {rate: 5/minute}, b: {rate: 9/minute}}",
+        "+rate: 10/minute",
+        "find.yaml:4:7",
+    ),
+    (
+        "unreachable-rate",
+        "limits: [{per: server, rate: 9/hour}]\nplans: {a: {rate: 10/hour}}",
+        "+",
+        "catalog.yaml:4:13",
+    ),
+    ("shadowed-alias", "", "+aliases: [find]", "find.yaml:4:11"),
     ("unused-guard", "guards: {member: {}}", "+", "catalog.yaml:3:10"),
     ("unused-type", "types: {Node: {properties: {next: {$ref: Node}}}}", "+", "catalog.yaml:3:9"),
     ("unused-error", "errors: {GONE: {message: It is gone.}}", "+", "catalog.yaml:3:10"),
@@ -145,6 +171,26 @@ fn each_rule_finds_its_fault_at_its_place_and_takes_an_exception() {
             );
         }
     }
+}
+
+#[test]
+fn a_rate_or_a_price_that_some_caller_can_reach_is_no_finding() {
+    for (catalog, manifest) in [
+        ("", "+rate: [1/second, 60/minute]"),
+        ("plans: {a: {rate: 5/minute}, b: {}}", "+rate: 10/minute"),
+        ("plans: {a: {rate: 5/minute, rate_per: token}}", "+rate: 10/minute"),
+        ("limits: [{per: session, rate: 5/minute}]", "+rate: 10/minute\nrate_per: session"),
+        ("plans: {a: {credits: {starting: 2, monthly: 5}}}", "+credits: 7"),
+        ("plans: {prepaid: {}}", "+credits: 7"),
+    ] {
+        assert_eq!(findings(&shop(catalog, manifest)), [""; 0], "{catalog} {manifest}");
+    }
+}
+
+#[test]
+fn an_inherited_key_counts_as_stated() {
+    let catalog = "defaults: {effect: read, credits: 0}\nplans: {free: {credits: {monthly: 5}}}";
+    assert_eq!(findings(&shop(catalog, "name: find\ndescription: Finds goods.")), [""; 0]);
 }
 
 #[test]

@@ -31,5 +31,6 @@ mod search;
 mod serve;
 mod serving;
 #[cfg(feature = "opentelemetry")]
+mod teams;
 mod telemetry;
 mod translations;

@@ -56,14 +56,16 @@ fn context(catalog: &Catalog, sources: &Sources, wanted: Wanted) -> Option<Strin
         writeln!(context, "{} {}\n{}", source.path, source.text.len(), source.text).ok()?;
     }
     for tool in &catalog.tools {
-        let Tool { name, manifest, planned, internal, .. } = tool;
-        writeln!(context, "{name} {manifest} {planned} {internal} {}", tool.is_http_bound()).ok()?;
+        let Tool { name, manifest, planned, internal, scopes, .. } = tool;
+        writeln!(context, "{name} {manifest} {planned} {internal} {scopes:?} {}", tool.is_http_bound())
+            .ok()?;
     }
     let kinds: Vec<_> = catalog.errors.iter().map(|error| error.builtin).collect();
     let returned: BTreeSet<_> = catalog.tools.iter().flat_map(|tool| &tool.errors).copied().collect();
     let assets: Vec<_> = catalog.site.assets.iter().map(|(path, _)| path).collect();
     let shared_lanes: Vec<_> = catalog.policy.lanes.iter().filter(|lane| lane.shared).collect();
     writeln!(context, "{kinds:?} {returned:?} {assets:?} {shared_lanes:?} {:?}", catalog.endpoints).ok()?;
+    writeln!(context, "{:?} {:?}", catalog.policy.shared, catalog.crates()).ok()?;
     Some(context)
 }
 

@@ -112,11 +112,20 @@ impl Build {
         let outputs: Vec<_> = self.export.as_deref().into_iter().chain([out_dir]).map(absolute).collect();
         let holds_output = |path: &Path| outputs.iter().any(|output| output.starts_with(absolute(path)));
         let watched = if holds_output(&self.catalog) {
-            load::PARTS.iter().map(|part| self.catalog.join(part)).filter(|part| part.exists()).collect()
+            let text = load::PARTS.iter().find_map(|part| fs::read_to_string(self.catalog.join(part)).ok());
+            let includes = load::Includes::of(&text.unwrap_or_default());
+            let parts = load::PARTS.iter().map(|part| (*part).to_owned()).chain(includes.roots());
+            parts.map(|part| self.catalog.join(part)).filter(|part| part.exists()).collect()
         } else {
             vec![self.catalog.clone()]
         };
         for path in watched {
+            if holds_output(&path) {
+                println!(
+                    "cargo::warning=every build runs the generator, as `include` looks in a folder that holds \
+                     its output: move the included files into a folder of their own"
+                );
+            }
             println!("cargo::rerun-if-changed={}", path.display());
         }
     }

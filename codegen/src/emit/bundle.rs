@@ -126,6 +126,7 @@ fn server_locale(catalog: &Catalog, locale: &Locale) -> Locale {
 fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
     spec::Tool {
         name: tool.name.clone(),
+        aliases: catalog.aliases_of(tool).cloned().collect(),
         group: tool.group.map(|group| catalog.groups[group].name.clone()),
         tags: tool.tags.clone(),
         binding: tool.binding.clone(),

@@ -1,55 +1,25 @@
 //! `catalog.yaml`, and the order in which a catalog is put together.
 
+use std::collections::BTreeSet;
+
 use super::errors::Errors;
-use super::groups::groups;
+use super::groups::Groups;
 use super::http::{Backend, read_backends};
 use super::notices::read_notices;
 use super::policy::TitledPolicy;
-use super::reader::{Fields, Reader};
+use super::reader::{Fields, Reader, one_or_many};
 use super::schema::{Expansion, Types};
 use super::scopes::read_hierarchy;
 use super::tool::Manifest;
-use super::tool_limits::{DEFAULTS_KEYS, NamedLanes, Settings};
-use super::{check, endpoints};
-use crate::model::{Catalog, Guard, Notice, RustOptions, Schema, Tool};
+use super::tool_limits::{NamedLanes, Settings};
+use super::{check, endpoints, shared_limits};
+use crate::keys;
+use crate::model::{Catalog, Defaults, Derive, Guard, Notice, RustOptions, Schema, Tool};
 use crate::source::Sources;
 use crate::yaml::{self, Node};
 
 /// The version of the manifest format that this release reads and writes.
 pub const FORMAT: u64 = 1;
-
-pub(super) const KEYS: &[&str] = &[
-    "format",
-    "name",
-    "title",
-    "description",
-    "instructions",
-    "version",
-    "url",
-    "languages",
-    "translations",
-    "arguments",
-    "host_arguments",
-    "defaults",
-    "limits",
-    "quotas",
-    "plans",
-    "unpaid_rate",
-    "account_tool",
-    "scopes",
-    "errors",
-    "guards",
-    "code_case",
-    "notices",
-    "types",
-    "groups",
-    "endpoints",
-    "backend",
-    "backends",
-    "rust",
-    "lint",
-    "site",
-];
 
 /// What `catalog.yaml` has declared, and what the manifests add to it as they are read.
 pub(super) struct Loader {
@@ -62,7 +32,8 @@ pub(super) struct Loader {
     pub backends: Vec<Backend>,
     pub limits: TitledPolicy,
     pub named_lanes: NamedLanes,
-    pub defaults: Settings,
+    pub groups: Groups,
+    defaults: Defaults,
     /// The values that conditions match, each with its argument's schema.
     pub matched_values: Vec<(Schema, Node)>,
 }
@@ -89,15 +60,14 @@ impl Loader {
             reader.choice(node, &[("upper", false), ("lower", true)])
         });
         let mut errors = Errors::read(&mut reader, &mut types, fields.get("errors"), case == Some(true));
-        let defaults =
-            fields.get("defaults").and_then(|node| reader.fields(node, "`defaults`", DEFAULTS_KEYS));
+        let defaults = reader.defaults(&Node::map(fields.span, []), fields.get("defaults"));
+        let settings = reader.fields(&defaults, "`defaults`", keys::TOOL).unwrap_or_default();
         let mut loader = Self {
             notices: read_notices(&mut reader, fields.get("notices")),
             backends: read_backends(&mut reader, &mut errors, fields),
             limits: TitledPolicy::read(&mut reader, &mut errors, fields),
-            defaults: defaults.map_or_else(Settings::default, |fields| {
-                Settings::default().overridden(&mut reader, &fields)
-            }),
+            defaults: Settings::read(&mut reader, &settings).as_defaults(),
+            groups: Groups::read(&mut reader, fields.get("groups"), defaults.clone()),
             guards: Vec::new(),
             named_lanes: NamedLanes::new(),
             matched_values: Vec::new(),
@@ -145,14 +115,18 @@ impl Loader {
             notices,
             guards,
             backends,
-            limits,
+            mut limits,
+            groups,
             defaults,
             matched_values,
             ..
         } = self;
         check::distinct_names(&mut reader, &manifests);
         manifests.sort_by(|a, b| a.tool.name.cmp(&b.tool.name));
-        let groups = groups(&mut reader, fields.get("groups"), &mut manifests);
+        check::distinct_aliases(&mut reader, &manifests);
+        check::crates(&mut reader, &manifests);
+        let groups = groups.finish(&mut reader, &mut manifests);
+        limits.policy.shared = shared_limits::resolve(&mut reader, limits.selective, &mut manifests);
         let endpoints = endpoints::endpoints(&mut reader, fields.get("endpoints"), &manifests);
         let name = reader.required(fields, "name", "library").and_then(|node| {
             reader.string(node).filter(|name| reader.check_name(name, node.span, "a catalog", "_-"))
@@ -168,6 +142,7 @@ impl Loader {
         let catalog = Catalog {
             name: name.unwrap_or_default(),
             span: fields.span,
+            written: Node::map(fields.span, fields.entries()),
             title: reader.optional(fields, "title", Reader::text),
             description: reader.optional(fields, "description", Reader::text),
             instructions: reader.optional(fields, "instructions", Reader::text),
@@ -178,7 +153,7 @@ impl Loader {
             strict_arguments: strict == Some(true),
             host_arguments: reader.optional(fields, "host_arguments", Reader::strings).unwrap_or_default(),
             scopes: read_hierarchy(&mut reader, fields.get("scopes"), &tools),
-            defaults: defaults.as_defaults(),
+            defaults,
             policy: limits.policy,
             plan_titles: limits.plan_titles,
             quota_titles: limits.quota_titles,
@@ -200,16 +175,24 @@ impl Loader {
 }
 
 fn rust_options(reader: &mut Reader, node: Option<&Node>) -> RustOptions {
-    let fields = node.and_then(|node| reader.fields(node, "`rust`", &["formats", "integer", "number"]));
+    let fields = node.and_then(|node| reader.fields(node, "`rust`", keys::RUST));
     let get = |key| fields.as_ref().and_then(|fields| fields.get(key));
     let entries = reader.map(get("formats"), "formats and their Rust types");
     let formats = entries
         .iter()
         .filter_map(|entry| Some((entry.key.to_string(), reader.rust_type(&entry.value)?)))
         .collect();
+    let traits = Derive::ALL.map(|derive| (derive.name(), derive));
+    let mut derives = BTreeSet::from_iter(
+        one_or_many(get("derive")).iter().filter_map(|node| reader.choice(node, &traits)),
+    );
+    if derives.contains(&Derive::Ord) {
+        derives.extend([Derive::Eq, Derive::PartialOrd]);
+    }
     let mut is = |key, ty| get(key).and_then(|node| reader.choice(node, &[("exact", false), (ty, true)]));
     RustOptions {
         formats,
+        derives,
         integers_are_i64: is("integer", "i64").unwrap_or(false),
         numbers_are_f64: is("number", "f64").unwrap_or(false),
     }

@@ -5,16 +5,14 @@ use std::collections::HashMap;
 use toolcat_spec::Endpoint;
 use toolcat_spec::wire::{DOCS_PATH, LIVE_PATH, READY_PATH};
 
-use super::groups::folder;
 use super::reader::{Fields, Reader, one_or_many};
+use super::selector::Selector;
 use super::tool::{EFFECTS, Manifest};
+use crate::keys;
 use crate::model::Tool;
 use crate::report::Diagnostic;
 use crate::source::Span;
 use crate::yaml::{Entry, Node};
-
-const KEYS: &[&str] =
-    &["path", "language", "tools", "groups", "tags", "effects", "exclude", "discovery", "output_schemas"];
 
 /// The manifests must be sorted by name.
 pub(super) fn endpoints(reader: &mut Reader, node: Option<&Node>, manifests: &[Manifest]) -> Vec<Endpoint> {
@@ -64,30 +62,20 @@ struct Selection {
     /// Whether it serves only what `tools`, `groups` and `tags` select.
     narrowed: bool,
     tools: HashMap<usize, Span>,
-    groups: Vec<String>,
-    tags: Vec<String>,
+    selector: Selector,
     effects: Option<Vec<toolcat_spec::Effect>>,
     excluded: HashMap<usize, Span>,
 }
 
 impl Selection {
     fn covers(&self, tool: &Tool) -> bool {
-        !self.narrowed
-            || self.groups.iter().any(|group| in_group(tool, group))
-            || self.tags.iter().any(|tag| tool.tags.contains(tag))
+        !self.narrowed || self.selector.covers(tool)
     }
 
     fn keeps(&self, position: usize, tool: &Tool) -> bool {
         self.effects.as_ref().is_none_or(|effects| effects.contains(&tool.effect))
             && !self.excluded.contains_key(&position)
     }
-}
-
-/// A group holds the groups in its folder too.
-fn in_group(tool: &Tool, group: &str) -> bool {
-    folder(tool)
-        .and_then(|folder| folder.strip_prefix(group))
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 fn read_endpoint(
@@ -98,7 +86,9 @@ fn read_endpoint(
     manifests: &[Manifest],
 ) -> Selection {
     reader.check_name(&entry.key, entry.key_span, "an endpoint", "_-");
-    let Some(fields) = reader.fields(&entry.value, "an endpoint", KEYS) else { return Selection::default() };
+    let Some(fields) = reader.fields(&entry.value, "an endpoint", keys::ENDPOINT) else {
+        return Selection::default();
+    };
     if let Some(path) = reader.optional(&fields, "path", url_path) {
         endpoint.path = path;
     }
@@ -144,19 +134,8 @@ fn read_selection(reader: &mut Reader, fields: &Fields<'_>, manifests: &[Manifes
         }
         positions
     });
-    let mut selection = Selection { tools: named, excluded, ..Selection::default() };
-    for node in one_or_many(fields.get("groups")) {
-        let Some(group) = reader.string(node) else { continue };
-        if !tools().any(|tool| in_group(tool, &group)) {
-            reader.unknown(&group, node.span, "group", tools().filter_map(folder));
-        }
-        selection.groups.push(group);
-    }
-    for node in one_or_many(fields.get("tags")) {
-        if reader.lookup(node, "tag", tools().flat_map(|tool| &tool.tags).map(String::as_str)).is_some() {
-            selection.tags.extend(node.text().map(str::to_owned));
-        }
-    }
+    let selector = Selector::read(reader, &Node::map(fields.span, fields.entries()), manifests);
+    let mut selection = Selection { tools: named, excluded, selector, ..Selection::default() };
     selection.effects = reader.optional(fields, "effects", |reader, node| {
         Some(one_or_many(Some(node)).iter().filter_map(|node| reader.choice(node, &EFFECTS)).collect())
     });

@@ -8,21 +8,10 @@ use toolcat_spec::{Builtin, ErrorId};
 use super::reader::{Fields, Reader};
 use super::schema::{SchemaReader, Types};
 use super::text::{check_known, placeholder_names};
+use crate::keys;
 use crate::model::{ErrorDef, JsonType, Schema, Text, TypeHome};
 use crate::source::Span;
 use crate::yaml::{Entry, Node};
-
-const KEYS: &[&str] = &[
-    "message",
-    "hint",
-    "description",
-    "http_status",
-    "retryable",
-    "retry_safe",
-    "details",
-    "replaces",
-    "extends",
-];
 
 /// An error before it takes what it leaves out from the refusal that it stands for. A limit that
 /// names a plain error settles which refusal that is, so this is known only after every manifest.
@@ -77,7 +66,7 @@ impl Errors {
         let mut draft = Draft { code: entry.key.to_string(), span: Some(entry.key_span), ..Draft::default() };
         let mut replaced =
             Builtin::ALL.into_iter().find(|builtin| builtin.code().eq_ignore_ascii_case(&entry.key));
-        if let Some(fields) = reader.fields(&entry.value, "an error", KEYS) {
+        if let Some(fields) = reader.fields(&entry.value, "an error", keys::ERROR) {
             let builtin =
                 |reader: &mut Reader, node: &Node| reader.choice(node, &Builtin::ALL.map(|b| (b.code(), b)));
             let named = ["replaces", "extends"].map(|key| reader.optional(&fields, key, builtin));

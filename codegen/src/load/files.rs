@@ -38,7 +38,7 @@ impl Files<'_> {
     }
 
     /// A YAML file's document. `least` is what an empty one lacks.
-    fn document(&self, file: FileId, diagnostics: &mut Diagnostics, least: &str) -> Option<Node> {
+    pub fn document(&self, file: FileId, diagnostics: &mut Diagnostics, least: &str) -> Option<Node> {
         let root = yaml::parse(file, &self.sources.get(file).text, diagnostics)?;
         if root.is_null() {
             diagnostics

@@ -43,15 +43,34 @@ impl Folder {
     /// The files under a folder, sorted, without hidden files and editors' backups. A folder that
     /// does not exist has none.
     pub fn list(&self, folder: &str, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Vec<String> {
-        let inside = |path: &&String| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+        self.list_within(folder, usize::MAX, sources, diagnostics)
+    }
+
+    /// Like [`Self::list`], but it reads no folder whose files have paths of more than `levels` steps.
+    pub fn list_within(
+        &self,
+        folder: &str,
+        levels: usize,
+        sources: &mut Sources,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<String> {
+        let inside = |path: &&String| Path::new(path).starts_with(folder) && *path != folder;
         let texts = self.texts.keys().filter(inside).filter(|path| !path.split('/').any(is_litter));
         let mut paths: Vec<_> = texts.cloned().collect();
-        if let Some(Err((path, error))) = self.root.as_ref().map(|root| walk(root, folder, &mut paths)) {
+        if let Some(Err((path, error))) =
+            self.root.as_ref().map(|root| walk(root, folder, levels, &mut paths))
+        {
             self.report(&path, &error, sources, diagnostics);
         }
         paths.sort();
         paths.dedup();
         paths
+    }
+
+    /// Whether a link leads from this path to a file outside the folder.
+    pub fn leads_out(&self, path: &str) -> bool {
+        let real = |root: &PathBuf| root.canonicalize().ok().zip(root.join(path).canonicalize().ok());
+        self.root.as_ref().and_then(real).is_some_and(|(root, file)| !file.starts_with(root))
     }
 
     pub fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
@@ -121,7 +140,12 @@ fn is_litter(name: &str) -> bool {
         || ["bak", "orig", "rej", "swp", "tmp", "old", "save"].contains(&extension)
 }
 
-fn walk(root: &Path, folder: &str, paths: &mut Vec<String>) -> Result<(), (String, io::Error)> {
+fn walk(
+    root: &Path,
+    folder: &str,
+    levels: usize,
+    paths: &mut Vec<String>,
+) -> Result<(), (String, io::Error)> {
     let failed = |error| (folder.to_owned(), error);
     if folder.matches('/').count() > MAX_FOLDER_DEPTH {
         return Err(failed(io::Error::other(format!("folders nest more than {MAX_FOLDER_DEPTH} deep"))));
@@ -133,13 +157,15 @@ fn walk(root: &Path, folder: &str, paths: &mut Vec<String>) -> Result<(), (Strin
     for entry in entries {
         let entry = entry.map_err(failed)?;
         let name = entry.file_name();
-        let path = format!("{folder}/{}", name.to_string_lossy());
+        let path = [folder, if folder.is_empty() { "" } else { "/" }, &name.to_string_lossy()].concat();
         if is_litter(&name.to_string_lossy()) {
             continue;
         }
         let kind = entry.file_type().map_err(failed)?;
         if kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) {
-            walk(root, &path, paths)?;
+            if path.split('/').count() < levels {
+                walk(root, &path, levels, paths)?;
+            }
         } else if kind.is_file() || kind.is_symlink() {
             paths.push(path);
         }

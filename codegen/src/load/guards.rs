@@ -3,6 +3,7 @@
 use super::Loader;
 use super::reader::one_or_many;
 use crate::json::{Json, lookup};
+use crate::keys;
 use crate::model::{Catalog, Guard, GuardId, Keyword, Schema, TypeHome};
 use crate::yaml::{Entry, Node};
 
@@ -14,14 +15,11 @@ impl Loader {
 
     fn guard(&mut self, entry: &Entry) -> Guard {
         self.reader.check_name(&entry.key, entry.key_span, "a guard", "_-");
-        let fields = self
-            .reader
-            .fields(&entry.value, "a guard", &["description", "input", "errors"])
-            .unwrap_or_default();
+        let fields = self.reader.fields(&entry.value, "a guard", keys::GUARD).unwrap_or_default();
         // Its arguments are copied into the input of each tool, where nothing else of a schema would hold.
         let input = fields.get("input").filter(|node| {
             let faults = self.reader.diagnostics.count();
-            self.reader.fields(node, "a guard's `input`", &["type", "required", "properties"]);
+            self.reader.fields(node, "a guard's `input`", keys::GUARD_INPUT);
             self.reader.diagnostics.count() == faults
         });
         let no_arguments = Schema { span: entry.key_span, ..Schema::default() };

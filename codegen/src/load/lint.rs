@@ -1,12 +1,13 @@
 //! The `lint` key of `catalog.yaml` and of a manifest.
 
 use super::reader::{Fields, Reader, one_or_many};
+use crate::keys;
 use crate::model::{Exception, Lint};
 use crate::yaml::Node;
 
 impl Reader {
     pub fn catalog_lint(&mut self, node: &Node) -> Option<Lint> {
-        let fields = self.fields(node, "the catalog's `lint`", &["allow", "max_tools", "max_list_bytes"])?;
+        let fields = self.fields(node, "the catalog's `lint`", keys::CATALOG_LINT)?;
         Some(Lint {
             exceptions: self.exceptions(&fields),
             max_tools: self.optional(&fields, "max_tools", Self::positive).map(u64::from),
@@ -15,7 +16,7 @@ impl Reader {
     }
 
     pub fn tool_lint(&mut self, node: &Node) -> Option<Vec<Exception>> {
-        let fields = self.fields(node, "a manifest's `lint`", &["allow"])?;
+        let fields = self.fields(node, "a manifest's `lint`", keys::TOOL_LINT)?;
         Some(self.exceptions(&fields))
     }
 
@@ -27,7 +28,7 @@ impl Reader {
         if node.entries().is_none() {
             return Some(Exception { rule: self.string(node)?, span: node.span, names: Vec::new() });
         }
-        let fields = self.fields(node, "an entry of `allow`", &["rule", "for"])?;
+        let fields = self.fields(node, "an entry of `allow`", keys::EXCEPTION)?;
         let rule = self.required(&fields, "rule", "unused-type")?;
         let names = one_or_many(fields.get("for"));
         if let Some(node) = fields.get("for").filter(|_| names.is_empty()) {

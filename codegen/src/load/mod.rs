@@ -9,6 +9,8 @@ mod folder;
 mod groups;
 mod guards;
 mod http;
+mod include;
+mod inherit;
 mod languages;
 mod lint;
 mod notices;
@@ -18,6 +20,8 @@ mod quantities;
 mod reader;
 mod schema;
 mod scopes;
+mod selector;
+mod shared_limits;
 mod site;
 mod text;
 mod text_keys;
@@ -33,10 +37,13 @@ use catalog::Loader;
 use files::{Files, is_manifest};
 use folder::Folder;
 pub use http::default_env;
+pub use include::Includes;
 use reader::Reader;
 pub use schema::{Holds, KEYWORDS};
+pub use selector::Selector;
 pub use translations::{State, Translations, Unit, WORDING_PREFIX};
 
+use crate::keys;
 use crate::model::Catalog;
 use crate::report::{Diagnostic, Report};
 use crate::source::Sources;
@@ -51,7 +58,7 @@ const NEED_THE_CATALOG: [&str; 6] = [
     "no-effect",
 ];
 
-/// The files and folders that make up a catalog.
+/// The files and folders that make up a catalog, beside those that it includes.
 pub const PARTS: &[&str] = &["catalog.yaml", "catalog.yml", "tools", "locales", "site"];
 
 /// A catalog without errors.
@@ -99,14 +106,23 @@ pub fn manifest_paths(folder: &Path) -> Vec<String> {
     paths.into_iter().filter(|path| is_manifest(path)).collect()
 }
 
+/// The paths of the files that a catalog's `include` names.
+pub fn included_paths(folder: &Path) -> Vec<String> {
+    let (folder, mut reader) = (Folder::on_disk(folder), Reader::default());
+    let mut files = Files { folder: &folder, sources: Sources::default() };
+    let root = files.catalog_path(&mut reader).and_then(|path| files.catalog(path, &mut reader));
+    files.included(&mut reader, root.as_ref().and_then(|root| root.get("include")))
+}
+
 /// The paths of all the files that loading a catalog's folder can read.
 pub fn source_paths(folder: &Path) -> Vec<String> {
+    let included = included_paths(folder);
     let folder = Folder::on_disk(folder);
     let files_of = |part: &&str| match folder.has(part) {
         true => vec![(*part).to_owned()],
         false => folder.list(part, &mut Sources::default(), &mut Default::default()),
     };
-    PARTS.iter().flat_map(files_of).collect()
+    PARTS.iter().flat_map(files_of).chain(included).collect()
 }
 
 /// Whether a missing translation is an error.
@@ -126,9 +142,13 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     if root.as_ref().is_some_and(|root| !reader.check_format(root)) {
         return Err(Report::new(files.sources, reader.diagnostics));
     }
-    let fields = root.as_ref().and_then(|root| reader.fields(root, "catalog.yaml", catalog::KEYS));
-    let catalog_is_read = fields.is_some();
-    let fields = fields.unwrap_or_default();
+    let own = root.as_ref().and_then(|root| reader.fields(root, "catalog.yaml", keys::CATALOG));
+    let is_read = own.is_some();
+    let own = own.unwrap_or_default();
+    let (root, includes_are_read) = files.with_included(&mut reader, &own);
+    let catalog_is_read = is_read && includes_are_read;
+    let mut fields = reader.fields(&root, "catalog.yaml", keys::CATALOG).unwrap_or_default();
+    fields.span = own.span;
     let before_manifests = reader.diagnostics.count();
     reader.languages = reader.languages(fields.get("languages"));
     let mut translations = Translations::read(&mut files, &mut reader);

@@ -2,6 +2,7 @@
 
 use super::reader::Reader;
 use super::text::check_known;
+use crate::keys;
 use crate::model::Notice;
 use crate::yaml::{Entry, Node};
 
@@ -10,7 +11,7 @@ pub(crate) fn read_notices(reader: &mut Reader, node: Option<&Node>) -> Vec<Noti
     let notice = |entry: &Entry| {
         reader.check_name(&entry.key, entry.key_span, "a notice", "_-.");
         let mut notice = Notice { code: entry.key.to_string(), message: reader.wording.text(""), url: None };
-        let Some(fields) = reader.fields(&entry.value, "a notice", &["message", "url"]) else {
+        let Some(fields) = reader.fields(&entry.value, "a notice", keys::NOTICE) else {
             return notice;
         };
         notice.url = reader.optional(&fields, "url", Reader::url);

@@ -5,6 +5,7 @@ use toolcat_spec::{Condition, Depth, Paging, PagingBy, PerPlan};
 use super::Loader;
 use super::reader::{Fields, Reader};
 use crate::json::Json;
+use crate::keys;
 use crate::model::{Keyword, Schema};
 use crate::source::Span;
 use crate::yaml::Node;
@@ -19,8 +20,7 @@ impl Loader {
         input: &mut Schema,
         output: Option<&mut Schema>,
     ) -> Option<Paging> {
-        let fields =
-            self.reader.fields(node, "`paging`", &["max", "min", "default", "by", "rename", "depth"])?;
+        let fields = self.reader.fields(node, "`paging`", keys::PAGING)?;
         let modes = [("page", PagingBy::Page), ("cursor", PagingBy::Cursor)];
         let by = self
             .reader
@@ -38,15 +38,12 @@ impl Loader {
             ]
         };
         let of_type = |name: &str| vec![("type", name.into())];
-        let (keys, position, more) = match by {
-            PagingBy::Page => {
-                (["page", "page_size", "has_more"], integer(1, u32::MAX.into(), 1), of_type("boolean"))
-            }
-            PagingBy::Cursor => {
-                (["cursor", "page_size", "next_cursor"], of_type("string"), of_type("string"))
-            }
+        let (names, position, more) = match by {
+            PagingBy::Page => (keys::PAGE_NAMES, integer(1, u32::MAX.into(), 1), of_type("boolean")),
+            PagingBy::Cursor => (keys::CURSOR_NAMES, of_type("string"), of_type("string")),
         };
-        let renames = fields.get("rename").and_then(|node| self.reader.fields(node, "`rename`", &keys));
+        let renames = fields.get("rename").and_then(|node| self.reader.fields(node, "`rename`", names));
+        let keys = [0, 1, 2].map(|at| names[at].name);
         let [position_argument, size_argument, more_field] = keys.map(|key| {
             let renamed =
                 renames.as_ref().and_then(|renames| self.reader.optional(renames, key, Reader::string));
@@ -108,7 +105,7 @@ impl Loader {
         };
         let mut depths: Vec<Depth> = Vec::new();
         for item in items {
-            let Some(fields) = self.reader.fields(item, "an entry of `depth`", &["when", "max"]) else {
+            let Some(fields) = self.reader.fields(item, "an entry of `depth`", keys::DEPTH) else {
                 continue;
             };
             let errors = self.reader.diagnostics.count();

@@ -3,16 +3,14 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use toolcat_spec::{Builtin, ConcurrencyCap, Period, Plan, Policy, Quota, RateLimit, Scope};
+use toolcat_spec::{Builtin, ConcurrencyCap, Period, Plan, Policy, Quota, RateLimit, Scope, SharedLimit};
 
 use super::errors::Errors;
 use super::reader::{Fields, Reader, is_word, one_or_many};
 use super::tool_limits::DEFAULT_BACKOFF;
+use crate::keys;
 use crate::model::Text;
 use crate::yaml::{Entry, Node};
-
-const PLAN_KEYS: &[&str] =
-    &["title", "aliases", "rate", "rate_per", "rate_without_credits", "quotas", "credits"];
 
 const DEFAULT_UNPAID_CALLS_A_MINUTE: u32 = 60;
 
@@ -22,6 +20,8 @@ pub(crate) struct TitledPolicy {
     pub policy: Policy,
     pub plan_titles: Vec<Option<Text>>,
     pub quota_titles: Vec<Option<Text>>,
+    /// The limits that name groups or tags, until the tools are known.
+    pub selective: Vec<(Node, SharedLimit)>,
 }
 
 /// The refusal of a full count of calls at once, unless the catalog names another.
@@ -83,18 +83,18 @@ impl TitledPolicy {
     }
 
     fn limit(&mut self, reader: &mut Reader, errors: &mut Errors, node: &Node) {
-        let keys = ["per", "concurrent", "rate", "backoff", "error"];
-        let Some(fields) = reader.fields(node, "a limit", &keys) else { return };
+        let Some(fields) = reader.fields(node, "a limit", keys::LIMIT) else { return };
         let per = reader.required(&fields, "per", "token").and_then(|node| reader.scope(node));
         let per = per.unwrap_or(Scope::Account);
         let backoff = reader.optional(&fields, "backoff", Reader::duration).unwrap_or(DEFAULT_BACKOFF);
+        let mut limit = SharedLimit::default();
         if let Some(max) = reader.optional(&fields, "concurrent", Reader::positive) {
             let error = errors.refusal(reader, fields.get("error"), busy(per));
-            self.policy.concurrency.push(ConcurrencyCap { max, per, backoff, error });
+            limit.concurrency.push(ConcurrencyCap { max, per, backoff, error });
         }
         if fields.get("rate").is_some() {
             let error = errors.refusal(reader, fields.get("error"), Builtin::RateLimited);
-            self.policy.rates.extend(reader.rates(fields.get("rate"), per, error));
+            limit.rates = reader.rates(fields.get("rate"), per, error);
             if fields.get("concurrent").is_none() {
                 reader.refuse_without(&fields, &["backoff"], "concurrent");
             }
@@ -103,6 +103,12 @@ impl TitledPolicy {
                 .error("missing-key", fields.span, "a limit needs `concurrent` or `rate`")
                 .help("add `concurrent: 8` or `rate: 30/minute`");
         }
+        if fields.get("groups").or(fields.get("tags")).is_some() {
+            self.selective.push((Node::map(node.span, fields.entries()), limit));
+        } else {
+            self.policy.concurrency.extend(limit.concurrency);
+            self.policy.rates.extend(limit.rates);
+        }
     }
 
     fn quota(&mut self, reader: &mut Reader, errors: &mut Errors, entry: &Entry) {
@@ -110,7 +116,7 @@ impl TitledPolicy {
         let mut quota =
             Quota { name: entry.key.to_string(), resets: Period::Daily, error: Builtin::QuotaExceeded.id() };
         let mut title = None;
-        if let Some(fields) = reader.fields(&entry.value, "a quota", &["resets", "title", "error"]) {
+        if let Some(fields) = reader.fields(&entry.value, "a quota", keys::QUOTA) {
             let periods =
                 [("hourly", Period::Hourly), ("daily", Period::Daily), ("monthly", Period::Monthly)];
             let resets =
@@ -135,7 +141,7 @@ impl TitledPolicy {
             monthly_credits: 0,
         };
         let mut title = None;
-        if let Some(fields) = reader.fields(&entry.value, "a plan", PLAN_KEYS) {
+        if let Some(fields) = reader.fields(&entry.value, "a plan", keys::PLAN) {
             title = reader.optional(&fields, "title", Reader::text);
             let scopes = [("account", Scope::Account), ("token", Scope::Token)];
             let per = reader.optional(&fields, "rate_per", |reader, node| reader.choice(node, &scopes));
@@ -147,9 +153,8 @@ impl TitledPolicy {
             }
             plan.rates_without_credits = own.map(|node| reader.rates(Some(node), per, error));
             self.allowances(reader, entry, fields.get("quotas"), &mut plan.quotas);
-            let grants = fields
-                .get("credits")
-                .and_then(|node| reader.fields(node, "a plan's credits", &["starting", "monthly"]));
+            let grants =
+                fields.get("credits").and_then(|node| reader.fields(node, "a plan's credits", keys::GRANTS));
             if let Some(grants) = grants {
                 plan.starting_credits = reader.optional(&grants, "starting", Reader::number).unwrap_or(0);
                 plan.monthly_credits = reader.optional(&grants, "monthly", Reader::number).unwrap_or(0);

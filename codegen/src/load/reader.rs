@@ -5,6 +5,7 @@ use std::iter::Take;
 
 use toolcat_spec::text::{closest, cut};
 
+use crate::keys::Key;
 use crate::report::{Diagnostic, Diagnostics};
 use crate::source::Span;
 use crate::wording::Wording;
@@ -42,6 +43,14 @@ impl<'n> Fields<'n> {
     pub fn get(&self, key: &str) -> Option<&'n Node> {
         self.entry(key).map(|entry| &entry.value)
     }
+
+    /// A copy of each entry. A misspelt key is the one that was meant.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.entries.iter().map(|&(key, entry)| match *entry.key == *key {
+            true => entry.clone(),
+            false => Entry { key: key.into(), ..entry.clone() },
+        })
+    }
 }
 
 impl Reader {
@@ -73,32 +82,27 @@ impl Reader {
     }
 
     /// A map with known keys. Keys that start with `x-` are free, as a place for YAML anchors.
-    pub fn fields<'n>(
-        &mut self,
-        node: &'n Node,
-        what: &'static str,
-        keys: &[&'static str],
-    ) -> Option<Fields<'n>> {
+    pub fn fields<'n>(&mut self, node: &'n Node, what: &'static str, keys: &[Key]) -> Option<Fields<'n>> {
+        let names = || keys.iter().map(|key| key.name);
+        let all = || listed(&Vec::from_iter(names()));
         if node.entries().is_none() && !node.is_null() {
-            return self.expected(node, what, format!("write a map with the keys {}", listed(keys)));
+            return self.expected(node, what, format!("write a map with the keys {}", all()));
         }
         let written = node.entries().unwrap_or_default();
         let mut entries = Vec::with_capacity(written.len());
         for entry in written {
-            if let Some(key) = keys.iter().find(|key| **key == &*entry.key) {
-                entries.push((*key, entry));
+            if let Some(key) = names().find(|key| **key == *entry.key) {
+                entries.push((key, entry));
             } else if !entry.key.starts_with("x-") {
-                let otherwise =
-                    unknown_key_help(entry).unwrap_or_else(|| format!("the keys are {}", listed(keys)));
+                let otherwise = unknown_key_help(entry).unwrap_or_else(|| format!("the keys are {}", all()));
                 self.error(
                     "unknown-key",
                     entry.key_span,
                     format!("unknown key `{}` in {what}", shortened(&entry.key)),
                 )
-                .suggest(&entry.key, keys.iter().copied(), otherwise);
+                .suggest(&entry.key, names(), otherwise);
                 // Reading it as the key that was meant avoids a second error for the missing key.
-                let meant =
-                    closest(&entry.key, &mut keys.iter().copied()).filter(|key| node.get(key).is_none());
+                let meant = closest(&entry.key, &mut names()).filter(|key| node.get(key).is_none());
                 entries.extend(meant.map(|key| (key, entry)));
             }
         }
@@ -272,12 +276,9 @@ impl Reader {
     }
 }
 
-/// The items of a list, or a single value as a list of one.
+/// [`Node::one_or_many`] of a key that may be absent.
 pub(crate) fn one_or_many(node: Option<&Node>) -> &[Node] {
-    match node {
-        Some(node) if !node.is_null() => node.items().unwrap_or(std::slice::from_ref(node)),
-        _ => &[],
-    }
+    node.map_or(&[], Node::one_or_many)
 }
 
 /// A boolean, in any of the ways that people write one.

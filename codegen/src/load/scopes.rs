@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use toolcat_spec::ScopeHierarchy;
 
 use super::reader::{Reader, one_or_many};
+use crate::keys;
 use crate::model::Tool;
 use crate::report::Diagnostic;
 use crate::yaml::Node;
@@ -48,7 +49,7 @@ pub(super) fn read_hierarchy(reader: &mut Reader, node: Option<&Node>, tools: &[
                 .error("invalid-value", entry.key_span, format!("`{}` is not a scope", entry.key))
                 .help(HELP);
         }
-        let Some(fields) = reader.fields(&entry.value, "a scope", &["includes"]) else { continue };
+        let Some(fields) = reader.fields(&entry.value, "a scope", keys::SCOPE) else { continue };
         let Some(node) = reader.required(&fields, "includes", "[books:read]") else { continue };
         for item in one_or_many(Some(node)) {
             if let Some(name) = item.text().filter(|name| is_scope(name) && !known.contains(name)) {

@@ -6,12 +6,10 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
 
 use super::Files;
 use super::reader::{Reader, listed, one_or_many, shortened};
+use crate::keys;
 use crate::model::{Guide, Site, Template, Text};
 use crate::source::{Sources, Span};
 use crate::yaml::Node;
-
-const KEYS: &[&str] =
-    &["url", "logo", "accent", "accent_dark", "access", "token_url", "shared_limits", "guides"];
 
 const FOLDERS: [&str; 3] = ["assets", "guides", "templates"];
 
@@ -53,7 +51,7 @@ impl Files<'_> {
             }
         }
         site.guides = guides(reader, &self.sources, &guide_files);
-        if let Some(fields) = node.and_then(|node| reader.fields(node, "`site`", KEYS)) {
+        if let Some(fields) = node.and_then(|node| reader.fields(node, "`site`", keys::SITE)) {
             site.url =
                 reader.optional(&fields, "url", Reader::url).map(|url| url.trim_end_matches('/').into());
             site.token_url = reader.optional(&fields, "token_url", Reader::url);

@@ -2,50 +2,14 @@
 
 use toolcat_spec::{Binding, Effect, ErrorId};
 
-use super::Loader;
 use super::errors::Giver;
 use super::reader::{Reader, one_or_many};
 use super::schema::SchemaReader;
+use super::tool_limits::Settings;
+use super::{Loader, groups};
+use crate::keys;
 use crate::model::{JsonType, Keyword, Schema, Tool, TypeHome};
-use crate::yaml::Node;
-
-const KEYS: &[&str] = &[
-    "name",
-    "title",
-    "description",
-    "effect",
-    "input",
-    "output",
-    "errors",
-    "guards",
-    "http",
-    "examples",
-    "status",
-    "deprecated",
-    "lint",
-    "visibility",
-    "endpoints",
-    "tags",
-    "scopes",
-    "concurrency",
-    "queue",
-    "backoff",
-    "timeout",
-    "timeout_error",
-    "rate",
-    "rate_per",
-    "credits",
-    "spends",
-    "paging",
-    "max_result",
-    "requires",
-    "constants",
-    "annotations",
-    "icons",
-    "_meta",
-    "schemas",
-    "publish",
-];
+use crate::yaml::{Entry, Node};
 
 pub(super) const EFFECTS: [(&str, Effect); 3] =
     [("read", Effect::Read), ("write", Effect::Write), ("destructive", Effect::Destructive)];
@@ -72,7 +36,18 @@ impl Loader {
         given_name: Option<&Node>,
     ) -> Option<Manifest> {
         let errors = self.reader.diagnostics.count();
-        let fields = self.reader.fields(root, "a manifest", KEYS)?;
+        let own = self.reader.fields(root, "a manifest", keys::TOOL)?;
+        let defaults = self.groups.defaults(groups::folder(path));
+        let written = match given_name {
+            // No guard, price or status that is meant for the catalog's own tools applies to a built-in one.
+            Some(_) => {
+                let bounds = ["timeout", "max_result"].iter().filter_map(|key| defaults.entry(key)).cloned();
+                self.reader.inherit(&Node::map(defaults.span, bounds), &own)
+            }
+            None => self.reader.inherit(defaults, &own),
+        };
+        let mut fields = self.reader.fields(&written, "a manifest", keys::TOOL)?;
+        fields.span = own.span;
         let name_node = given_name.or_else(|| self.reader.required(&fields, "name", file_stem(path)));
         let name = name_node.and_then(|node| self.reader.tool_name(node));
         let description = self.reader.required(&fields, "description", "Finds books by title.");
@@ -103,7 +78,8 @@ impl Loader {
             self.reader.optional(&fields, "effect", |reader, node| reader.choice(node, &EFFECTS));
         let effect = stated_effect.unwrap_or(Effect::Destructive);
         let annotations = self.reader.annotations(&fields, stated_effect);
-        let settings = self.defaults.clone().overridden(&mut self.reader, &fields);
+        let settings = Settings::read(&mut self.reader, &fields);
+        settings.refuse_idle_keys(&mut self.reader, &own, &fields);
         let mut limits = self.tool_limits(&name, &fields, &settings, effect, &input);
         limits.paging = fields.get("paging").and_then(|node| self.paging(node, &mut input, output.as_mut()));
         let (examples, example_nodes) =
@@ -116,6 +92,14 @@ impl Loader {
         let tool = Tool {
             span: name_node.map_or(fields.span, |node| node.span),
             manifest: path.to_owned(),
+            written: without_bulk(&written),
+            aliases: one_or_many(fields.get("aliases"))
+                .iter()
+                .filter_map(|node| Some((self.reader.tool_name(node)?, node.span)))
+                .collect(),
+            crate_name: self.reader.optional(&fields, "crate", |reader, node| {
+                reader.string(node).filter(|name| reader.check_name(name, node.span, "a crate", "_-"))
+            }),
             group: None,
             title: self.reader.optional(&fields, "title", Reader::text),
             description: description.unwrap_or_else(|| self.reader.wording.text("")),
@@ -192,6 +176,15 @@ impl Loader {
         }
         ids
     }
+}
+
+/// A manifest with an empty map in place of each large value, which the model has in another form.
+fn without_bulk(manifest: &Node) -> Node {
+    let entry = |entry: &Entry| match &*entry.key {
+        "input" | "output" | "examples" => Entry { value: Node::map(entry.value.span, []), ..entry.clone() },
+        _ => entry.clone(),
+    };
+    Node::map(manifest.span, manifest.entries().unwrap_or_default().iter().map(entry))
 }
 
 pub(super) fn file_stem(path: &str) -> &str {

@@ -1,4 +1,4 @@
-//! A manifest's limits and price, over the catalog's defaults.
+//! A manifest's limits and price.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -13,6 +13,7 @@ use super::errors::Giver;
 use super::policy::busy;
 use super::reader::{Fields, Reader, is_word, one_or_many};
 use crate::json::Json;
+use crate::keys;
 use crate::model::{Defaults, Schema, Text};
 use crate::source::Span;
 use crate::yaml::Node;
@@ -22,22 +23,17 @@ const DEFAULT_QUEUE: Duration = Duration::from_secs(15);
 /// The TypeScript client gives up after this long.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub(super) const DEFAULTS_KEYS: &[&str] =
-    &["concurrency", "queue", "backoff", "timeout", "credits", "scopes", "max_result"];
-
 /// A `concurrency` key.
-#[derive(Clone)]
-pub(super) struct Turns {
+pub(super) struct ConcurrencyKey {
     max: u32,
     per: Scope,
     lane: Option<(String, Span)>,
     error: Option<Node>,
 }
 
-/// The keys that `defaults` and a manifest share.
-#[derive(Clone)]
+/// The limits of a manifest or of `defaults` that need nothing else to be read.
 pub(super) struct Settings {
-    turns: Option<Turns>,
+    concurrency: Option<ConcurrencyKey>,
     queue: Duration,
     backoff: Duration,
     timeout: Duration,
@@ -50,50 +46,41 @@ pub(super) struct Settings {
 /// The lanes that manifests name: the position of each, and where it was first named.
 pub(super) type NamedLanes = HashMap<String, (usize, Span)>;
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            turns: None,
-            queue: DEFAULT_QUEUE,
-            backoff: DEFAULT_BACKOFF,
-            timeout: DEFAULT_TIMEOUT,
-            cost: Cost::default(),
-            max_result: None,
-            work_unit: None,
-            scopes: Vec::new(),
-        }
-    }
-}
-
 impl Settings {
-    /// These settings, with what `fields` sets instead.
-    pub fn overridden(mut self, reader: &mut Reader, fields: &Fields<'_>) -> Self {
-        if let Some(node) = fields.get("concurrency") {
-            let per = self.turns.as_ref().map_or(Scope::Session, |turns| turns.per);
-            // A faulty limit is not also a missing one.
-            let faulty = Turns { max: 1, per, lane: None, error: None };
-            self.turns = (!is_word(node, "unlimited")).then(|| turns(reader, node, per).unwrap_or(faulty));
-        }
-        self.queue = reader.optional(fields, "queue", Reader::duration).unwrap_or(self.queue);
-        self.backoff = reader.optional(fields, "backoff", Reader::duration).unwrap_or(self.backoff);
+    pub fn read(reader: &mut Reader, fields: &Fields<'_>) -> Self {
+        let limited = |key| fields.get(key).filter(|node| !is_word(node, "unlimited"));
+        // A faulty limit is not also a missing one.
+        let faulty = ConcurrencyKey { max: 1, per: Scope::Session, lane: None, error: None };
         let timeout = reader.optional(fields, "timeout", |reader, node| match reader.duration(node)? {
             Duration::ZERO => reader.expected(node, "a duration above 0", "every call has a time limit"),
             timeout => Some(timeout),
         });
-        self.timeout = timeout.unwrap_or(self.timeout);
-        if let Some(price) = reader.optional(fields, "credits", price) {
-            (self.cost, self.work_unit) = price;
+        let (cost, work_unit) = reader.optional(fields, "credits", price).unwrap_or_default();
+        Self {
+            concurrency: limited("concurrency").map(|node| concurrency(reader, node).unwrap_or(faulty)),
+            queue: reader.optional(fields, "queue", Reader::duration).unwrap_or(DEFAULT_QUEUE),
+            backoff: reader.optional(fields, "backoff", Reader::duration).unwrap_or(DEFAULT_BACKOFF),
+            timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
+            cost,
+            max_result: limited("max_result").and_then(|node| max_result(reader, node)),
+            work_unit,
+            scopes: reader.optional(fields, "scopes", Reader::scopes).unwrap_or_default(),
         }
-        if let Some(node) = fields.get("max_result") {
-            self.max_result = (!is_word(node, "unlimited")).then(|| max_result(reader, node)).flatten();
+    }
+
+    /// Reports the keys that a tool sets to no effect. `fields` also has those that it inherits.
+    pub fn refuse_idle_keys(&self, reader: &mut Reader, own: &Fields<'_>, fields: &Fields<'_>) {
+        if self.concurrency.is_none() {
+            reader.refuse_without(own, &["queue", "backoff"], "concurrency");
         }
-        self.scopes = reader.optional(fields, "scopes", Reader::scopes).unwrap_or(self.scopes);
-        self
+        if fields.get("rate").is_none() {
+            reader.refuse_without(own, &["rate_per"], "rate");
+        }
     }
 
     pub fn as_defaults(&self) -> Defaults {
         Defaults {
-            concurrency: self.turns.as_ref().map(|turns| (turns.max, turns.per)),
+            concurrency: self.concurrency.as_ref().map(|key| (key.max, key.per)),
             queue: self.queue,
             backoff: self.backoff,
             timeout: self.timeout,
@@ -109,12 +96,17 @@ fn max_result(reader: &mut Reader, node: &Node) -> Option<u64> {
     }
 }
 
-fn turns(reader: &mut Reader, node: &Node, inherited: Scope) -> Option<Turns> {
+fn concurrency(reader: &mut Reader, node: &Node) -> Option<ConcurrencyKey> {
     if node.entries().is_none() {
-        return Some(Turns { max: reader.positive(node)?, per: inherited, lane: None, error: None });
+        return Some(ConcurrencyKey {
+            max: reader.positive(node)?,
+            per: Scope::Session,
+            lane: None,
+            error: None,
+        });
     }
-    let fields = reader.fields(node, "`concurrency`", &["max", "per", "lane", "error"])?;
-    let per = reader.optional(&fields, "per", Reader::scope).unwrap_or(inherited);
+    let fields = reader.fields(node, "`concurrency`", keys::CONCURRENCY)?;
+    let per = reader.optional(&fields, "per", Reader::scope).unwrap_or(Scope::Session);
     let lane = reader.optional(&fields, "lane", |reader, node| {
         reader
             .string(node)
@@ -122,14 +114,14 @@ fn turns(reader: &mut Reader, node: &Node, inherited: Scope) -> Option<Turns> {
             .zip(Some(node.span))
     });
     let max = reader.required(&fields, "max", "1").and_then(|node| reader.positive(node))?;
-    Some(Turns { max, per, lane, error: fields.get("error").cloned() })
+    Some(ConcurrencyKey { max, per, lane, error: fields.get("error").cloned() })
 }
 
 fn price(reader: &mut Reader, node: &Node) -> Option<(Cost, Option<Text>)> {
     if node.entries().is_none() {
         return reader.number(node).map(|base| (Cost { base, each: 0, max: base }, None));
     }
-    let fields = reader.fields(node, "a cost that depends on the work", &["base", "each", "per", "max"])?;
+    let fields = reader.fields(node, "a cost that depends on the work", keys::PRICE)?;
     let base = reader.optional(&fields, "base", Reader::number).unwrap_or(0);
     let each = reader.required(&fields, "each", "2").and_then(|node| reader.positive(node)).map(u64::from);
     let unit = reader.required(&fields, "per", "page").and_then(|node| reader.text(node));
@@ -153,23 +145,18 @@ impl Loader {
     ) -> ToolLimits {
         let stopped = if effect == Effect::Read { Builtin::Timeout } else { Builtin::WriteOutcomeUnknown };
         let per = self.reader.optional(fields, "rate_per", Reader::scope).unwrap_or(Scope::Account);
-        if settings.turns.is_none() {
-            self.reader.refuse_without(fields, &["queue", "backoff"], "concurrency");
-        }
-        if fields.get("rate").is_none() {
-            self.reader.refuse_without(fields, &["rate_per"], "rate");
-        }
         ToolLimits {
-            concurrency: settings.turns.as_ref().map(|turns| Concurrency {
-                lane: self.lane(tool, turns),
+            concurrency: settings.concurrency.as_ref().map(|key| Concurrency {
+                lane: self.lane(tool, key),
                 queue: settings.queue,
                 backoff: settings.backoff,
-                error: self.errors.refusal(&mut self.reader, turns.error.as_ref(), busy(turns.per)),
+                error: self.errors.refusal(&mut self.reader, key.error.as_ref(), busy(key.per)),
             }),
             timeout: settings.timeout,
             timeout_error: self.errors.refusal(&mut self.reader, fields.get("timeout_error"), stopped),
             cost: settings.cost,
             rates: self.reader.rates(fields.get("rate"), per, Builtin::RateLimited.id()),
+            shared: Vec::new(),
             spends: self.spends(fields.get("spends"), input),
             paging: None,
             max_result: settings.max_result,
@@ -180,11 +167,11 @@ impl Loader {
         }
     }
 
-    fn lane(&mut self, tool: &str, turns: &Turns) -> usize {
+    fn lane(&mut self, tool: &str, key: &ConcurrencyKey) -> usize {
         let lanes = &mut self.limits.policy.lanes;
-        let name = turns.lane.as_ref().map_or(tool, |(name, _)| name).to_owned();
-        let lane = Lane { name, shared: turns.lane.is_some(), max: turns.max, per: turns.per };
-        if let Some((name, span)) = &turns.lane {
+        let name = key.lane.as_ref().map_or(tool, |(name, _)| name).to_owned();
+        let lane = Lane { name, shared: key.lane.is_some(), max: key.max, per: key.per };
+        if let Some((name, span)) = &key.lane {
             let (at, first) = *self.named_lanes.entry(name.clone()).or_insert((lanes.len(), *span));
             if let Some(earlier) = lanes.get(at) {
                 if *earlier != lane {
@@ -210,8 +197,7 @@ impl Loader {
         let mut spends: Vec<Spend> = Vec::new();
         for item in one_or_many(node) {
             let (name, when) = if item.entries().is_some() {
-                let Some(fields) = self.reader.fields(item, "an entry of `spends`", &["quota", "when"])
-                else {
+                let Some(fields) = self.reader.fields(item, "an entry of `spends`", keys::SPEND) else {
                     continue;
                 };
                 (
@@ -262,7 +248,7 @@ impl Loader {
     }
 
     fn requirement(&mut self, node: &Node, input: &Schema) -> Option<Requirement> {
-        let fields = self.reader.fields(node, "an entry of `requires`", &["any", "error", "notice"])?;
+        let fields = self.reader.fields(node, "an entry of `requires`", keys::REQUIREMENT)?;
         let any = self.reader.required(&fields, "any", "[file]")?;
         let mut any_of = Vec::new();
         for item in one_or_many(Some(any)) {

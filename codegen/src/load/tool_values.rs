@@ -5,6 +5,7 @@ use toolcat_spec::Effect;
 use super::reader::{Fields, Reader, flag, one_or_many, shortened, whole_number};
 use super::text::{check_known, placeholders};
 use crate::json::Json;
+use crate::keys;
 use crate::model::{Constant, ConstantValue, Example, Text};
 use crate::yaml::{Entry, Node};
 
@@ -92,7 +93,7 @@ impl Reader {
     }
 
     pub(super) fn example(&mut self, node: &Node) -> Option<(Example, (Node, Option<Node>))> {
-        let fields = self.fields(node, "an example", &["title", "input", "output"])?;
+        let fields = self.fields(node, "an example", keys::EXAMPLE)?;
         let input = fields.get("input").filter(|node| !node.is_null());
         let example = Example {
             title: self.optional(&fields, "title", Self::text),
@@ -108,7 +109,7 @@ impl Reader {
 
     fn constant(&mut self, entry: &Entry) -> Option<Constant> {
         self.check_name(&entry.key, entry.key_span, "a constant", "_");
-        let fields = self.fields(&entry.value, "a constant", &["value", "text"])?;
+        let fields = self.fields(&entry.value, "a constant", keys::CONSTANT)?;
         let value = self.required(&fields, "value", "10m").and_then(|node| {
             match node.text().and_then(whole_number) {
                 Some(number) => Some(ConstantValue::Number(number)),

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use toolcat_spec::http::BackendSpec;
@@ -6,6 +6,7 @@ use toolcat_spec::{Builtin, Endpoint, ErrorId, Locale, Policy, Scope};
 
 use super::{Lint, Schema, Site, Text, Tool, TypeDef, TypeId};
 use crate::source::Span;
+use crate::yaml::Node;
 
 /// A checked catalog.
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct Catalog {
     pub name: String,
     /// Where `catalog.yaml` has its first key.
     pub span: Span,
+    /// The keys of `catalog.yaml` and of its included files, each with the place where it is written.
+    pub written: Node,
     /// Its name for people.
     pub title: Option<Text>,
     /// What the service is, for the front page of the docs.
@@ -73,8 +76,28 @@ impl Catalog {
     }
 
     /// The position of the tool with this name.
-    pub(crate) fn tool_position(&self, name: &str) -> Option<usize> {
+    pub fn tool_position(&self, name: &str) -> Option<usize> {
         self.tools.binary_search_by(|tool| tool.name.as_str().cmp(name)).ok()
+    }
+
+    /// Where the key at this path is written, in `catalog.yaml` or an included file.
+    pub fn key_span(&self, path: &[&str]) -> Option<Span> {
+        let (last, outer) = path.split_last()?;
+        Some(outer.iter().try_fold(&self.written, |map, key| map.get(key))?.entry(last)?.key_span)
+    }
+
+    /// The aliases that lead to a tool. One that is some tool's name leads to that tool instead.
+    pub fn aliases_of<'a>(&self, tool: &'a Tool) -> impl Iterator<Item = &'a String> {
+        tool.aliases.iter().map(|(alias, _)| alias).filter(|alias| self.tool_position(alias).is_none())
+    }
+
+    /// The crates that hold its handlers and guards. Empty if one state serves all tools.
+    pub fn crates(&self) -> BTreeSet<&str> {
+        self.tools
+            .iter()
+            .filter(|tool| tool.needs_rust())
+            .filter_map(|tool| tool.crate_name.as_deref())
+            .collect()
     }
 
     /// The guards of a tool, in the order that they run.
@@ -97,6 +120,32 @@ pub struct RustOptions {
     pub integers_are_i64: bool,
     /// Whether numbers are `f64`, whatever their bounds allow.
     pub numbers_are_f64: bool,
+    /// The further traits for each type that can have them.
+    pub derives: BTreeSet<Derive>,
+}
+
+/// A trait that a catalog can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs, reason = "each is the trait of its name")]
+pub enum Derive {
+    Copy,
+    Default,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    JsonSchema,
+}
+
+impl Derive {
+    /// Each of them.
+    pub const ALL: [Self; 7] =
+        [Self::Copy, Self::Default, Self::Eq, Self::Hash, Self::PartialOrd, Self::Ord, Self::JsonSchema];
+
+    /// The trait's name.
+    pub fn name(self) -> &'static str {
+        ["Copy", "Default", "Eq", "Hash", "PartialOrd", "Ord", "JsonSchema"][self as usize]
+    }
 }
 
 /// What holds for a tool that says nothing else.

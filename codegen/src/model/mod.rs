@@ -9,7 +9,7 @@ mod site;
 mod text;
 mod tool;
 
-pub use catalog::{Catalog, Defaults, ErrorDef, Group, Guard, GuardId, Notice, RustOptions};
+pub use catalog::{Catalog, Defaults, Derive, ErrorDef, Group, Guard, GuardId, Notice, RustOptions};
 pub(crate) use closing::{Closing, closing};
 pub use lint::{Exception, Lint};
 pub use schema::{JsonType, Keyword, Schema, TypeDef, TypeHome, TypeId, is_annotation, reached};

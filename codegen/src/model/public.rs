@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use toolcat_spec::{Builtin, Endpoint, ErrorId, NoticeId, RateLimit, Unmet};
+use toolcat_spec::{Builtin, Endpoint, ErrorId, NoticeId, RateLimit, SharedLimit, Unmet};
 
 use super::{Catalog, Tool, TypeId, reached};
 
@@ -16,6 +16,8 @@ pub struct Public<'a> {
     pub notices: BTreeSet<NoticeId>,
     /// The quotas that they spend.
     pub quotas: BTreeSet<usize>,
+    /// The limits over groups or tags that count them.
+    pub shared_limits: Vec<&'a SharedLimit>,
     /// The groups that hold one.
     pub groups: BTreeSet<usize>,
     /// The types that their schemas reach.
@@ -36,8 +38,10 @@ impl<'a> Public<'a> {
         let mut errors = BTreeSet::new();
         each().for_each(|tool| errors.extend(own_errors(catalog, tool)));
         errors.extend(common_errors(catalog));
+        let shared = BTreeSet::from_iter(each().flat_map(|tool| &tool.limits.shared));
         Self {
             errors,
+            shared_limits: shared.into_iter().map(|at| &catalog.policy.shared[*at]).collect(),
             notices: notices.collect(),
             quotas: each().flat_map(|tool| &tool.limits.spends).map(|spend| spend.quota).collect(),
             groups: each().filter_map(|tool| tool.group).collect(),
@@ -76,6 +80,10 @@ pub fn own_errors(catalog: &Catalog, tool: &Tool) -> Vec<ErrorId> {
     errors.extend(limits.spends.iter().map(|spend| catalog.policy.quotas[spend.quota].error));
     errors.extend(limits.concurrency.as_ref().map(|concurrency| concurrency.error));
     errors.extend(limits.rates.iter().map(|rate| rate.error));
+    for shared in limits.shared_in(&catalog.policy) {
+        errors.extend(shared.concurrency.iter().map(|cap| cap.error));
+        errors.extend(shared.rates.iter().map(|rate| rate.error));
+    }
     if limits.paging.as_ref().is_some_and(|paging| !paging.depth.is_empty()) {
         errors.push(Builtin::PageTooDeep.id());
     }

@@ -44,6 +44,8 @@ pub enum TypeHome {
 pub struct Schema {
     /// Where it is written.
     pub span: Span,
+    /// Where its name is written, if it is a property.
+    pub key_span: Option<Span>,
     /// Whether it is the schema `false`. The schema `true` is one with no keywords.
     pub is_false: bool,
     /// Whether it is under `schemas: exact`, where an object is open unless it says otherwise.

@@ -6,6 +6,7 @@ use toolcat_spec::{Binding, Effect, ErrorId, ToolLimits};
 use super::{Exception, GuardId, Schema, Text, TypeDef};
 use crate::json::Json;
 use crate::source::Span;
+use crate::yaml::Node;
 
 /// A checked manifest.
 #[derive(Clone, Debug)]
@@ -17,6 +18,13 @@ pub struct Tool {
     pub span: Span,
     /// Its manifest, from the catalog's folder, with `/` between folders.
     pub manifest: String,
+    /// Its keys with all that it inherits, each with the place where it is written. The values of `input`,
+    /// `output` and `examples` are left out.
+    pub written: Node,
+    /// Its former names, the oldest first, with their places. See [`Catalog::aliases_of`](super::Catalog::aliases_of).
+    pub aliases: Vec<(String, Span)>,
+    /// The Cargo package that has its handler and its guards, if the catalog has several.
+    pub crate_name: Option<String>,
     /// A position in the catalog's groups.
     pub group: Option<usize>,
     /// Its name for people.
@@ -45,7 +53,7 @@ pub struct Tool {
     pub scopes: Vec<String>,
     /// The guards that a call must pass, in their order.
     pub guards: Vec<GuardId>,
-    /// Its limits and price, with the catalog's defaults applied.
+    /// Its limits and price, with all that it inherits.
     pub limits: ToolLimits,
     /// What a unit of work is, if its cost depends on the work: "page" in "2 credits per page".
     pub work_unit: Option<Text>,
@@ -73,6 +81,16 @@ impl Tool {
     /// Whether a REST back end answers its calls.
     pub fn is_http_bound(&self) -> bool {
         matches!(self.binding, Binding::Http(_))
+    }
+
+    /// Where one of its keys is written: in its manifest, or in the `defaults` that it inherits.
+    pub fn key_span(&self, key: &str) -> Option<Span> {
+        self.written.entry(key).map(|entry| entry.key_span)
+    }
+
+    /// Whether a server needs some of the app's Rust for it: a handler or a guard.
+    pub fn needs_rust(&self) -> bool {
+        self.binding == Binding::Handler || !self.guards.is_empty()
     }
 
     /// Its input schema, and its output schema if it has one.

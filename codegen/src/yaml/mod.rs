@@ -59,6 +59,14 @@ pub struct Entry {
 }
 
 impl Node {
+    pub(crate) fn map(span: Span, entries: impl IntoIterator<Item = Entry>) -> Self {
+        Self { span, kind: Kind::Map(entries.into_iter().collect()) }
+    }
+
+    pub(crate) fn list(span: Span, items: impl IntoIterator<Item = Self>) -> Self {
+        Self { span, kind: Kind::List(items.into_iter().collect()) }
+    }
+
     /// Whether it is null, or was left empty.
     pub fn is_null(&self) -> bool {
         matches!(self.kind, Kind::Scalar(_, Scalar::Null))
@@ -103,9 +111,19 @@ impl Node {
         }
     }
 
+    /// The items of a list, or a single value as a list of one.
+    pub fn one_or_many(&self) -> &[Self] {
+        if self.is_null() { &[] } else { self.items().unwrap_or(std::slice::from_ref(self)) }
+    }
+
+    /// The entry of a map that has this key.
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries()?.iter().find(|entry| *entry.key == *key)
+    }
+
     /// The value of a key of a map.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entries()?.iter().find(|entry| *entry.key == *key).map(|entry| &entry.value)
+        self.entry(key).map(|entry| &entry.value)
     }
 
     /// The item or value that one step of a JSON pointer leads to.

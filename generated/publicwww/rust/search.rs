@@ -2,7 +2,7 @@
 
 //! Finds the web pages whose HTML, JavaScript or CSS contains a piece of code. This example searches a few bundled pages.
 //!
-//! The tool `search` is declared in `tools/search.yaml`.
+//! The tool `search` is declared in `tools/pages/search.yaml`.
 
 use toolcat::codec;
 
@@ -148,7 +148,7 @@ pub fn call(
 #[diagnostic::on_unimplemented(
     message = "the tool `search` has no handler for `{Self}`",
     label = "a handler is missing",
-    note = "add this handler, or set `status: planned` in tools/search.yaml:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{Self}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
+    note = "add this handler, or set `status: planned` in tools/pages/search.yaml:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{Self}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
@@ -159,7 +159,7 @@ pub trait Handler: Sized {
 #[diagnostic::on_unimplemented(
     message = "this handler does not fit the tool `search`",
     label = "wrong input or return type",
-    note = "tools/search.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{State}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
+    note = "tools/pages/search.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{State}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Signature<State> {
     type Adapter;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 use toolcat_spec::ErrorId;
-use toolcat_spec::{Policy, RateLimit, Scope, Tool, ToolLimits};
+use toolcat_spec::{ConcurrencyCap, Policy, RateLimit, Scope, Tool, ToolLimits};
 
 use crate::store::catalog::StoredCatalog;
 use crate::store::claim::{Claim, CounterKey, Grants, Origin, Owner, QuotaClaim, Role, Slot, Window};
@@ -35,12 +35,13 @@ struct PlanRules {
     quotas: Vec<QuotaClaim>,
 }
 
-/// The name, the rate windows and the lane of one tool or route.
+/// The name, the rate windows and the slots of one tool or route.
 #[derive(Debug)]
 pub(crate) struct Subject {
     pub name: Arc<str>,
     windows: Vec<WindowRule>,
-    lane: Option<SlotRule>,
+    /// Its lane, if it has one, is the last.
+    slots: Vec<SlotRule>,
 }
 
 #[derive(Debug)]
@@ -63,11 +64,20 @@ struct WindowRule {
 }
 
 impl Subject {
-    pub fn new(name: &str, limits: &ToolLimits, policy: &Policy) -> Self {
-        let lane = limits.concurrency.as_ref().map(|own| {
+    pub fn new(tool: &Tool, policy: &Policy) -> Self {
+        // The counts go by a tool's oldest name, so they outlast a renaming.
+        let (name, limits) = (tool.aliases.first().unwrap_or(&tool.name), &tool.limits);
+        let mut windows = window_rules(format_args!("tool {name}"), &limits.rates, Role::Always);
+        let mut slots = Vec::new();
+        for shared in limits.shared_in(policy) {
+            windows.extend(window_rules(format_args!("{}", shared.name), &shared.rates, Role::Always));
+            slots.extend(slot_rules(&shared.name, &shared.concurrency));
+        }
+        slots.extend(limits.concurrency.as_ref().map(|own| {
             let lane = &policy.lanes[own.lane];
             SlotRule {
-                counter: format!("{} {}", if lane.shared { "lane" } else { "tool" }, lane.name).into(),
+                counter: if lane.shared { format!("lane {}", lane.name) } else { format!("tool {name}") }
+                    .into(),
                 per: lane.per,
                 max: lane.max,
                 is_lane: true,
@@ -75,9 +85,8 @@ impl Subject {
                 error: own.error,
                 backoff: own.backoff,
             }
-        });
-        let windows = window_rules(format_args!("tool {name}"), &limits.rates, Role::Always);
-        Self { name: name.into(), windows, lane }
+        }));
+        Self { name: tool.name.as_str().into(), windows, slots }
     }
 }
 
@@ -87,31 +96,20 @@ impl Rules {
         let plans: Vec<_> =
             (0..policy.plans.len().max(1)).map(|plan| PlanRules::new(&catalog, plan)).collect();
         let of_plans = plans.iter().flat_map(|plan| &plan.windows).map(|rule| &rule.rate);
-        let mut rates = of_plans.chain(tools.iter().flat_map(|tool| &tool.limits.rates));
+        let shared = policy.shared.iter().flat_map(|limit| &limit.rates);
+        let mut rates = of_plans.chain(shared).chain(tools.iter().flat_map(|tool| &tool.limits.rates));
         let durable = catalog.bills
             || !policy.quotas.is_empty()
             || rates.any(|rate| rate.window >= LONG_WINDOW && rate.per != Scope::Session);
         let unpaid = window_rules(format_args!("unpaid"), &policy.unpaid, Role::Unpaid);
-        let slots = policy.concurrency.iter().enumerate().map(|(position, limit)| {
-            let earlier = policy.concurrency[..position].iter().filter(|other| other.per == limit.per);
-            SlotRule {
-                counter: format!("cap {}", earlier.count()).into(),
-                per: limit.per,
-                max: limit.max,
-                is_lane: false,
-                queues: false,
-                error: limit.error,
-                backoff: limit.backoff,
-            }
-        });
-        let slots = slots.collect();
+        let slots = slot_rules("cap", &policy.concurrency);
         Self { catalog, durable, plans, unpaid, slots }
     }
 
     /// Whether a call has anything to ask of a store.
     pub fn limit(&self, plan: usize, subject: &Subject) -> bool {
         let has_windows = !self.plans[plan].windows.is_empty() || !subject.windows.is_empty();
-        self.durable || has_windows || !self.slots.is_empty() || subject.lane.is_some()
+        self.durable || has_windows || !self.slots.is_empty() || !subject.slots.is_empty()
     }
 
     /// What a call needs, but for its lease.
@@ -124,7 +122,7 @@ impl Rules {
         arguments: &Map<String, Value>,
     ) -> Claim {
         let mut claim = self.plan_claim(origin, plan, subject.name.clone());
-        claim.slots.extend(subject.lane.as_ref().map(|rule| rule.slot(origin)));
+        claim.slots.extend(subject.slots.iter().map(|rule| rule.slot(origin)));
         claim.windows.extend(subject.windows.iter().map(|rule| rule.window(origin)));
         if self.catalog.bills && limits.cost.max > 0 {
             claim.credits = limits.cost.max;
@@ -201,6 +199,22 @@ impl WindowRule {
         let key = CounterKey { counter: self.counter.clone(), owner: owner(self.rate.per, origin) };
         Window { key, rate: self.rate.clone(), role: self.role }
     }
+}
+
+fn slot_rules(source: &str, limits: &[ConcurrencyCap]) -> Vec<SlotRule> {
+    let rule = |(position, limit): (usize, &ConcurrencyCap)| {
+        let earlier = limits[..position].iter().filter(|other| other.per == limit.per);
+        SlotRule {
+            counter: format!("{source} {}", earlier.count()).into(),
+            per: limit.per,
+            max: limit.max,
+            is_lane: false,
+            queues: false,
+            error: limit.error,
+            backoff: limit.backoff,
+        }
+    };
+    limits.iter().enumerate().map(rule).collect()
 }
 
 /// Rates of one scope and length share a counter, so only the strictest of them is kept.

@@ -48,7 +48,7 @@ impl Narrowing {
     fn keeps(&self, tool: &Tool) -> bool {
         self.selection.as_ref().is_none_or(|selection| selection.covers(tool))
             && self.effects.as_ref().is_none_or(|effects| effects.contains(&tool.effect))
-            && !self.excluded.contains(&tool.name)
+            && !tool.names().any(|name| self.excluded.contains(name))
     }
 }
 
@@ -57,7 +57,7 @@ impl Selection {
         // A group holds the groups in its folder too.
         let mut groups =
             std::iter::successors(tool.group.as_deref(), |group| Some(group.rsplit_once('/')?.0));
-        self.tools.contains(&tool.name)
+        tool.names().any(|name| self.tools.contains(name))
             || groups.any(|group| self.groups.contains(group))
             || tool.tags.iter().any(|tag| self.tags.contains(tag))
     }

@@ -15,9 +15,15 @@ pub(super) fn serve(
     struct Failed {
         error: ProtocolError,
     }
+    let contract = &server.env.contract;
     let request = RequestInfo {
         method: Method::named(&message.method).map(|method| method.name),
-        tool: message.params.name.as_str().filter(|name| server.env.contract.tool_index(name).is_some()),
+        tool: message
+            .params
+            .name
+            .as_str()
+            .and_then(|name| contract.tool_index(name))
+            .map(|at| &*contract.tools[at].name),
         revision: revision.name(),
         id: &message.id,
         meta: &message.params.meta.other,

@@ -7,7 +7,7 @@ use toolcat_test_support::{DURABLE, RedisServer};
 use crate::harness::OTHER_STORE;
 use crate::model::INTERLEAVINGS;
 
-const SUITE: [&str; 10] = [
+const SUITE: [&str; 11] = [
     "accounts::",
     "concurrency::",
     "credits::",
@@ -18,6 +18,7 @@ const SUITE: [&str; 10] = [
     "quotas::",
     "rates::",
     "routes::",
+    "shared::",
 ];
 
 /// The tests among those that are about a file, or use no store but memory.

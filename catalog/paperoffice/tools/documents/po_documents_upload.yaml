@@ -1,7 +1,6 @@
 name: po_documents_upload
 title: Upload a document
 description: Stores a file in a workspace as a new document.
-effect: write
 guards: [workspace]
 input:
   required: [workspace_id, file]

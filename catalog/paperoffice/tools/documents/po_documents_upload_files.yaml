@@ -1,7 +1,6 @@
 name: po_documents_upload_files
 title: Upload attached files
 description: Stores the files that are attached to a chat in a workspace. Either all of them are stored, or none.
-effect: write
 endpoints: [chatgpt]
 guards: [workspace]
 input:

@@ -21,8 +21,6 @@ output:
       items: {$ref: Translation}
       description: The translations of this revision.
 errors: [ARTICLE_NOT_FOUND]
-# An article has at most one translation per language.
-lint: {allow: [unbounded-result]}
 examples:
   - title: An article with no translations
     input: {slug: paying-invoices}

@@ -32,8 +32,6 @@ output:
           text:
             type: string
             description: A sentence of that article.
-# `most_passages` bounds the answer.
-lint: {allow: [unbounded-result]}
 examples:
   - title: Ask about payments
     input: {question: "When are invoices paid?"}

@@ -20,8 +20,6 @@ output:
       items: {type: string}
       description: The words that the glossary lacks. They stay in English.
 errors: [ARTICLE_NOT_FOUND, STORAGE_FULL]
-# The words are those of one article.
-lint: {allow: [unbounded-result]}
 examples:
   - title: Into Spanish
     input: {slug: document-types, language: es}

@@ -25,7 +25,7 @@ output:
       type: array
       items: {type: string}
       description: The text of each page.
-errors: [DOCUMENT_NOT_FOUND, FILE_UNREADABLE]
+errors: [FILE_UNREADABLE]
 # The text of one document is returned whole.
 lint: {allow: [unbounded-result]}
 examples:

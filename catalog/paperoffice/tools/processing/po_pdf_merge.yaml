@@ -20,7 +20,7 @@ output:
   required: [document]
   properties:
     document: {$ref: Document}
-errors: [DOCUMENT_NOT_FOUND, NOT_A_PDF, STORAGE_FULL]
+errors: [NOT_A_PDF, STORAGE_FULL]
 examples:
   - title: Join two invoices
     input: {document_ids: [1, 2], name: invoices.pdf}

@@ -1,7 +1,6 @@
 name: po_tasks_claim
 title: Claim a task
 description: Locks a task for one assignee, so that nobody else works on it. Claiming it again renews the lock.
-effect: write
 constants:
   lock_time:
     value: 15m
@@ -15,7 +14,6 @@ output:
   required: [task]
   properties:
     task: {$ref: Task}
-errors: [TASK_NOT_FOUND, TASK_LOCKED]
 examples:
   - title: Take on an approval
     input: {task_id: 1, assignee: billing-agent}

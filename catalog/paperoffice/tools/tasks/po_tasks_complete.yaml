@@ -1,7 +1,6 @@
 name: po_tasks_complete
 title: Complete a task
 description: Closes a task, unless someone else has claimed it.
-effect: write
 annotations: {idempotentHint: true}
 input:
   required: [task_id, assignee]
@@ -15,7 +14,6 @@ output:
       type: integer
       minimum: 0
       description: How many tasks are still open.
-errors: [TASK_NOT_FOUND, TASK_LOCKED]
 examples:
   - title: Finish an approval
     input: {task_id: 1, assignee: billing-agent}

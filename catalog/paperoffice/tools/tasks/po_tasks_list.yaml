@@ -2,6 +2,7 @@ name: po_tasks_list
 title: List tasks
 description: Lists the open tasks, and who has claimed them.
 effect: read
+without: [errors]
 output:
   required: [tasks]
   properties:

@@ -173,8 +173,8 @@ impl<'a> Api<'a> {
         let mut security = Security::pick(&self.document, &self.operations);
         let name = prefix.group().map(catalog_name).filter(|name| name != DEFAULT_BACKEND);
         let keys = name.as_deref().map_or(vec![DEFAULT_BACKEND], |name| vec!["backends", name]);
-        let entry = keys.iter().try_fold(&target.catalog.value, |map, key| map.get(key));
-        let catalog = text(&target.catalog.value, "name").unwrap_or_default();
+        let entry = keys.iter().try_fold(&target.catalog, |map, key| map.get(key));
+        let catalog = text(&target.catalog, "name").unwrap_or_default();
         let env =
             toolcat_codegen::internal::load::default_env(catalog, name.as_deref().unwrap_or(DEFAULT_BACKEND));
         let kept = entry.and_then(|entry| security.keep_to(entry, &env));

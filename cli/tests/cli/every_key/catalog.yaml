@@ -1,6 +1,7 @@
 # This catalog uses every key, for the tests of the editor schema.
 format: 1
 name: library
+include: [more.yaml]
 title: Library
 description: {en: Lends books., bg: Дава книги назаем.}
 instructions: Search first.
@@ -17,12 +18,13 @@ defaults:
   credits: {base: 1, each: 2, per: page, max: 1_000}
   scopes: books:read
   max_result: unlimited
+  crate: library
 host_arguments: [run_id]
 scopes:
   books:write: {includes: [books:read]}
 limits:
   - {per: token, concurrent: 24, backoff: 1s, error: ACCOUNT_BUSY}
-  - {per: server, rate: 100/second}
+  - {per: server, rate: 100/second, groups: books, tags: [shelf]}
 quotas:
   searches: {resets: daily, title: Searches, error: QUOTA_EXCEEDED}
 plans:
@@ -61,7 +63,7 @@ types:
     required: id
     properties: {id: {type: [integer, null]}}
 groups:
-  books: {title: Books, description: What is on the shelves.}
+  books: {title: Books, description: What is on the shelves., defaults: {tags: [paper]}}
 endpoints:
   mcp:
   reading: {path: /read, language: bg, tools: "*", groups: books, tags: [shelf], effects: read, exclude: [account], discovery: true, output_schemas: false}
@@ -69,6 +71,7 @@ rust:
   formats: {uuid: uuid::Uuid}
   integer: i64
   number: exact
+  derive: [Eq]
 site:
   url: https://library.example/docs
   logo: logo.svg

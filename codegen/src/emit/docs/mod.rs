@@ -13,6 +13,7 @@ mod markdown;
 mod notes;
 mod pages;
 mod prose;
+mod redirects;
 mod rules;
 mod sentences;
 mod site;
@@ -66,6 +67,7 @@ impl<'a> Docs<'a> {
     pub fn tool_files(&self, tool: usize) -> Vec<File> {
         let mut files = Vec::new();
         if !self.catalog.tools[tool].internal {
+            redirects::of_aliases(self.catalog, &self.catalog.tools[tool], &mut files);
             let tool = ToolPage::new(self.catalog, &self.endpoints, tool);
             for language in &self.languages {
                 language.write(tool.page(language.words, &self.types, &language.errors), &mut files);

@@ -1,7 +1,7 @@
 //! A tool's cost and limits in words, for its description and for the docs alike.
 
 use toolcat_spec::locale::Arg;
-use toolcat_spec::{Condition, Depth, PerPlan, Period, RateLimit};
+use toolcat_spec::{Condition, Depth, PerPlan, Period, RateLimit, SharedLimit};
 
 use super::words::{Sentence, Words, code};
 use crate::model::{ConstantValue, Tool};
@@ -61,6 +61,11 @@ pub fn limits(words: Words<'_>, tool: &Tool, extent: Extent) -> Vec<Sentence> {
         sentences.push(words.say("sentence.max_result", &[("size", Arg::Number(size))]).into());
     }
     sentences.extend(rates(words, "sentence.rates", &limits.rates).into_iter().map(Sentence::from));
+    // The page of all limits states each of these once.
+    for limit in limits.shared_in(&words.catalog.policy).filter(|_| extent != Extent::Particular) {
+        let both = shared_concurrency(words, limit).chain(shared_rates(words, limit));
+        sentences.extend(both.map(Sentence::from));
+    }
     for spend in &limits.spends {
         let quota = &words.catalog.policy.quotas[spend.quota];
         let title = words.catalog.quota_titles[spend.quota].as_ref();
@@ -90,6 +95,31 @@ pub fn rates(words: Words<'_>, id: &str, rates: &[RateLimit]) -> Vec<String> {
         words.say(id, &[("scope", Arg::Text(words.scope(alike[0].per))), ("rates", Arg::Text(&list))])
     };
     rates.chunk_by(|a, b| a.per == b.per).map(sentence).collect()
+}
+
+/// The rates of a limit that counts some groups or tags together.
+pub fn shared_rates(words: Words<'_>, limit: &SharedLimit) -> impl Iterator<Item = String> {
+    rates(words, "sentence.rates", &limit.rates).into_iter().map(move |text| with_sharers(words, limit, text))
+}
+
+/// Its limits on calls at once.
+pub fn shared_concurrency(words: Words<'_>, limit: &SharedLimit) -> impl Iterator<Item = String> {
+    limit.concurrency.iter().map(move |cap| {
+        let args =
+            [("calls", Arg::Count(cap.max.into(), "call")), ("scope", Arg::Text(words.scope(cap.per)))];
+        with_sharers(words, limit, words.say("sentence.shared.calls", &args))
+    })
+}
+
+fn with_sharers(words: Words<'_>, limit: &SharedLimit, text: String) -> String {
+    let id = match (limit.groups.is_empty(), limit.tags.is_empty()) {
+        (false, true) => "sentence.shared.groups",
+        (true, false) => "sentence.shared.tags",
+        _ => "sentence.shared.both",
+    };
+    let [groups, tags] =
+        [&limit.groups, &limit.tags].map(|names| words.any_of(names.iter().map(|it| code(it))));
+    text + " " + &words.say(id, &[("groups", Arg::Text(&groups)), ("tags", Arg::Text(&tags))])
 }
 
 /// The end of the ids of phrases that differ by period.

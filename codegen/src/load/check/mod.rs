@@ -65,6 +65,35 @@ pub(super) fn distinct_names(reader: &mut Reader, manifests: &[Manifest]) {
     }
 }
 
+/// An alias leads to one tool.
+pub(super) fn distinct_aliases(reader: &mut Reader, manifests: &[Manifest]) {
+    let mut first_spans: HashMap<String, Span> = HashMap::new();
+    for (alias, span) in manifests.iter().flat_map(|manifest| &manifest.tool.aliases) {
+        if let Some(first) = first_spans.insert(alias.to_ascii_lowercase(), *span) {
+            reader
+                .error("duplicate-name", *span, format!("the alias `{alias}` is given twice"))
+                .related(first, "the other one")
+                .help("keep it for one tool");
+        }
+    }
+}
+
+/// Once one tool names its crate, all must. Otherwise a handler in the wrong crate could go unnoticed.
+pub(super) fn crates(reader: &mut Reader, manifests: &[Manifest]) {
+    let tools = manifests.iter().map(|manifest| &manifest.tool).filter(|tool| tool.needs_rust());
+    let Some(example) = tools.clone().find_map(|tool| tool.key_span("crate")) else { return };
+    for tool in tools.filter(|tool| !tool.planned && tool.written.get("crate").is_none()) {
+        reader
+            .error(
+                "missing-key",
+                tool.span,
+                format!("`{}` needs a `crate`, as other tools have one", tool.name),
+            )
+            .related(example, "a crate is named here")
+            .help("set `crate` in the `defaults` of its group or of the catalog");
+    }
+}
+
 /// Whether no schema reaches too many types. Only the first that does is reported.
 fn check_reach(reader: &mut Reader, catalog: &Catalog, roots: &[&Schema]) -> bool {
     if catalog.types.len() <= MAX_REACH {

@@ -2,27 +2,16 @@
 
 use toolcat_spec::http::{Auth, TokenRequest, TokenSource, is_header_name, is_reserved_header};
 
+use crate::keys;
 use crate::load::reader::{Fields, Reader, is_word};
 use crate::yaml::Node;
 
 const OAUTH_KEYS: [&str; 4] = ["scope", "audience", "resource", "client_auth"];
-const KEYS: &[&str] = &[
-    "scheme",
-    "header",
-    "prefix",
-    "query",
-    "from_header",
-    "oauth",
-    "scope",
-    "audience",
-    "resource",
-    "client_auth",
-];
 
 /// The token's place, the word before it, and its source.
 pub(super) fn read(reader: &mut Reader, node: Option<&Node>) -> (Auth, Option<String>, TokenSource) {
     let Some(node) = node else { return (Auth::Bearer, None, TokenSource::Environment) };
-    let Some(fields) = node.entries().and_then(|_| reader.fields(node, "`auth`", KEYS)) else {
+    let Some(fields) = node.entries().and_then(|_| reader.fields(node, "`auth`", keys::AUTH)) else {
         return (scheme(reader, node).unwrap_or(Auth::Bearer), None, TokenSource::Environment);
     };
     for keys in [&["scheme", "header", "query"][..], &["from_header", "oauth"]] {

@@ -5,22 +5,10 @@ use toolcat_spec::http::{Auth, BackendSpec, DEFAULT_BACKEND, is_header_name, is_
 use toolcat_spec::variables;
 
 use super::statuses::Mapping;
+use crate::keys;
 use crate::load::errors::Errors;
 use crate::load::reader::{Fields, Reader};
 use crate::yaml::Node;
-
-const KEYS: &[&str] = &[
-    "env",
-    "auth",
-    "identity",
-    "reservations",
-    "max_response",
-    "errors",
-    "headers",
-    "query",
-    "reasons",
-    "responses",
-];
 
 const DEFAULT_MAX_RESPONSE: u64 = 8 << 20;
 
@@ -59,7 +47,7 @@ fn backend(
     name: &str,
     node: Option<&Node>,
 ) -> Backend {
-    let fields = node.and_then(|node| reader.fields(node, "a back end", KEYS)).unwrap_or_default();
+    let fields = node.and_then(|node| reader.fields(node, "a back end", keys::BACKEND)).unwrap_or_default();
     let responses = [("tolerant", false), ("strict", true)];
     let (auth, prefix, token) = super::auth::read(reader, fields.get("auth"));
     let mut spec = BackendSpec {
@@ -125,7 +113,7 @@ fn fixed_values(
         }
         let value = match entry.value.entries() {
             None => reader.string(&entry.value),
-            Some(_) => (reader.fields(&entry.value, "a value", &["env"]))
+            Some(_) => (reader.fields(&entry.value, "a value", keys::FIXED_VALUE))
                 .and_then(|fields| reader.required(&fields, "env", "APP_KEY"))
                 .and_then(|node| variable(reader, node)),
         };

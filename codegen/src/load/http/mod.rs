@@ -16,12 +16,10 @@ use self::parameters::{Place, media_type};
 use super::Loader;
 use super::reader::{Fields, Reader, is_word, shortened};
 use super::tool::Manifest;
+use crate::keys;
 use crate::model::{JsonType, Schema, Tool};
 use crate::source::Span;
 use crate::yaml::Node;
-
-const KEYS: &[&str] = &["request", "backend", "path", "query", "headers", "body", "result", "errors"];
-const BODY_KEYS: &[&str] = &["format", "type", "argument", "fields", "defaults"];
 
 const FORMATS: [(&str, BodyFormat); 5] = [
     ("json", BodyFormat::Json),
@@ -69,7 +67,7 @@ impl Binder<'_> {
     fn binding(mut self, tool: &Tool, node: &Node, declared: Option<&Node>) -> Option<HttpBinding> {
         let Loader { reader, backends, .. } = &mut *self.loader;
         let (fields, line) = if node.entries().is_some() {
-            let fields = reader.fields(node, "`http`", KEYS)?;
+            let fields = reader.fields(node, "`http`", keys::HTTP)?;
             let line = reader.required(&fields, "request", "GET /books/{id}");
             (fields, line)
         } else {
@@ -138,7 +136,7 @@ impl Binder<'_> {
             return true;
         }
         let reader = &mut self.loader.reader;
-        let fields = node.entries().and_then(|_| reader.fields(node, "`body`", BODY_KEYS));
+        let fields = node.entries().and_then(|_| reader.fields(node, "`body`", keys::BODY));
         let format = fields.as_ref().map_or(Some(node), |fields| fields.get("format"));
         let format = format.map_or(Some(BodyFormat::Json), |node| reader.choice(node, &FORMATS));
         let (Some(format), fields) = (format, fields.unwrap_or_default()) else { return true };

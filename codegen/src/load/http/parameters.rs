@@ -4,11 +4,10 @@ use toolcat_spec::http::{Auth, BackendSpec, Parameter, Source, Style, is_header_
 
 use super::Binder;
 use super::backends::variable;
+use crate::keys;
 use crate::load::reader::{Reader, one_or_many, shortened};
 use crate::source::Span;
 use crate::yaml::Node;
-
-const KEYS: &[&str] = &["argument", "value", "env", "style", "explode", "allow_reserved", "type", "filename"];
 
 /// Where in a request a parameter stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,7 +82,7 @@ impl Binder<'_> {
 
     fn describe(&mut self, parameter: &mut Parameter, node: &Node, name: Span, place: Place) -> Option<()> {
         let reader = &mut self.loader.reader;
-        let fields = reader.fields(node, "a parameter", KEYS)?;
+        let fields = reader.fields(node, "a parameter", keys::PARAMETER)?;
         for entry in place.has_no_use_for().iter().filter_map(|key| fields.entry(key)) {
             reader
                 .error("conflict", entry.key_span, format!("`{}` has no effect here", entry.key))

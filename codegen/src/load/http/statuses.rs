@@ -6,6 +6,7 @@ use toolcat_spec::http::{DetailSource, StatusRule};
 use toolcat_spec::pointer::escape;
 
 use super::Binder;
+use crate::keys;
 use crate::load::errors::{Errors, Giver};
 use crate::load::reader::{Reader, one_or_many, shortened};
 use crate::yaml::{Entry, Node};
@@ -51,7 +52,7 @@ impl Mapping {
         let (code, details, when) = match node.entries() {
             None => (node, &[][..], Vec::new()),
             Some(_) => {
-                let fields = reader.fields(node, "a status", &["error", "details", "when"])?;
+                let fields = reader.fields(node, "a status", keys::STATUS_RULE)?;
                 let when = reader.optional(&fields, "when", condition).unwrap_or_default();
                 (
                     reader.required(&fields, "error", "NOT_FOUND")?,

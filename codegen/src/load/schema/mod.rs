@@ -169,7 +169,8 @@ impl<'a> SchemaReader<'a> {
         let mut schemas = Vec::new();
         for entry in self.reader.map(Some(node), "schemas") {
             if keyword != "patternProperties" || self.pattern(&entry.key, entry.key_span) {
-                schemas.push((entry.key.to_string(), self.schema(&entry.value)));
+                let schema = Schema { key_span: Some(entry.key_span), ..self.schema(&entry.value) };
+                schemas.push((entry.key.to_string(), schema));
             }
         }
         Keyword::Map(schemas)

@@ -109,12 +109,14 @@ fn rate_cell(words: Words<'_>, rates: &[RateLimit]) -> Inline {
 fn rates(words: Words<'_>, public: &Public<'_>) -> Vec<Block> {
     let policy = &words.catalog.policy;
     let of_tools = public.tools.iter().flat_map(|(_, tool)| &tool.limits.rates);
-    let all: Vec<_> = public::common_rates(words.catalog).chain(of_tools).collect();
+    let of_groups = public.shared_limits.iter().flat_map(|limit| &limit.rates);
+    let all: Vec<_> = public::common_rates(words.catalog).chain(of_groups).chain(of_tools).collect();
     if all.is_empty() {
         return Vec::new();
     }
-    let everyone = sentences::rates(words, "docs.rates.common", &policy.rates);
-    let mut lines: Vec<_> = everyone.iter().map(|sentence| Inline::sentence(sentence)).collect();
+    let mut stated = sentences::rates(words, "docs.rates.common", &policy.rates);
+    stated.extend(public.shared_limits.iter().flat_map(|limit| sentences::shared_rates(words, limit)));
+    let mut lines: Vec<_> = stated.iter().map(|sentence| Inline::sentence(sentence)).collect();
     lines.push(words.label("docs.rates.window"));
     let errors: BTreeSet<_> = all.iter().map(|rate| rate.error).collect();
     for error in errors {
@@ -167,6 +169,8 @@ fn concurrency(words: Words<'_>, public: &Public<'_>) -> Vec<Block> {
         lines
             .push(words.line("docs.concurrency.cap", &[calls, scope, ("code", words.error_code(cap.error))]));
     }
+    let of_groups = public.shared_limits.iter().flat_map(|limit| sentences::shared_concurrency(words, limit));
+    lines.extend(of_groups.map(|sentence| Inline::sentence(&sentence)));
     if !lines.is_empty() && limited.iter().any(|concurrency| !concurrency.queue.is_zero()) {
         lines.push(words.label("docs.concurrency.waiting"));
     }

@@ -74,6 +74,10 @@ impl<'a> ToolPage<'a> {
         if let Some(group) = tool.group.map(|group| &catalog.groups[group]) {
             facts.push((words.label("docs.group"), words.title(group.title.as_ref(), &group.name)));
         }
+        if catalog.aliases_of(tool).next().is_some() {
+            let aliases = catalog.aliases_of(tool).map(|alias| Inline::code(alias));
+            facts.push((words.label("docs.aliases"), Inline::join(aliases, ", ")));
+        }
         if !tool.scopes.is_empty() {
             let scopes = tool.scopes.iter().map(|scope| {
                 // A scope that no public tool needs may be the staff's own.

@@ -3,3 +3,6 @@ description: Keeps a note.
 http: {request: PUT /note, body: {format: text, argument: text}}
 input: {properties: {text: {type: string}}}
 guards: [member]
+aliases: [memo]
+crate: notes
+without: [scopes, {tags: [paper]}]

@@ -9,12 +9,9 @@ description:
   bg: Намира уеб страниците, чийто HTML, JavaScript или CSS съдържа даден код. Този пример търси в няколко вградени страници.
   es: Busca las páginas web cuyo HTML, JavaScript o CSS contiene un trozo de código. Este ejemplo busca en unas pocas páginas incluidas.
   uk: Знаходить вебсторінки, HTML, JavaScript або CSS яких містить заданий код. Цей приклад шукає в кількох вбудованих сторінках.
-effect: read
 requires:
   - {any: [query], error: empty_query}
-spends:
-  - searches
-  - {quota: snippets, when: {snippets: true}}
+spends: [{quota: snippets, when: {snippets: true}}]
 paging:
   max: 10000
   default: 20

@@ -1,0 +1,2 @@
+types:
+  Shelf: {type: integer}
