@@ -13,6 +13,7 @@ from .command import CORPUS, corpus, fresh, toolcat
 from .peers import EDITS, LOAD_ROUNDS, LOAD_SECONDS, STARTS
 from .project import ROOT, Project, progress, timed, write
 from .table import Row
+from .teams import Teams
 
 SIZES = {f"{count:,} tools": count for count in (3, 300, 3000)}
 REAL = "Real tools"
@@ -22,6 +23,7 @@ RUNS = 5
 def builds() -> Iterator[Row]:
     debug, debug_memory = Row("Debug build", "s"), Row("Debug build", "MiB")
     edit, split_edit = Row("Rebuild after a handler edit", "s"), Row("The same with the types in lib.rs", "s")
+    teams_edit = Row("The same with a crate for each 30 tools", "s")
     release, start = Row("Release build", "s"), Row("stdio start to first list", "ms")
     call, memory = Row("tools/call, server CPU", "µs"), Row("Peak memory under load", "MiB")
     projects = {column: Project("toolcat", tools.make(count)) for column, count in SIZES.items()}
@@ -41,6 +43,9 @@ def builds() -> Iterator[Row]:
     split.own_crate("build")
     for number in range(EDITS):
         split_edit.add("300 tools", split.edit_handler(number).seconds)
+    teams = {column: Teams(tools.make(count)) for column, count in SIZES.items() if count >= 300}
+    for number, (column, workspace) in product(range(EDITS), teams.items()):
+        teams_edit.add(column, workspace.edit_handler(number).seconds)
 
     for _, (column, project) in product(range(LOAD_ROUNDS), projects.items()):
         with serving.started([binaries[column]], project.folder) as server:
@@ -52,7 +57,7 @@ def builds() -> Iterator[Row]:
             memory.add(column, server.peak_mebibytes())
     for _, (column, count) in product(range(STARTS), SIZES.items()):
         start.add(column, stdio.start(binaries[column], count))
-    yield from (debug, debug_memory, edit, split_edit, release, start, call, memory)
+    yield from (debug, debug_memory, edit, split_edit, teams_edit, release, start, call, memory)
 
 
 def real_project() -> Project:

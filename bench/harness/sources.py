@@ -79,21 +79,23 @@ def catalog(tools: list[Tool]) -> Files:
     return {"catalog.yaml": CATALOG, **files}
 
 
+def handler(tool: Tool, state: str, total: int) -> str:
+    return f"""
+#[toolcat::handler]
+async fn {tool.name}(
+    _: toolcat::Call<{state}>,
+    input: {tool.name}::Input,
+) -> Result<{tool.name}::Output, {tool.name}::Error> {{
+    Ok({answer(f"{tool.name}::", f"{tool.name}::output::Item", total)})
+}}
+"""
+
+
 def toolcat(tools: list[Tool], totals: dict[str, int]) -> Files:
     files = {f"catalog/{path}": content for path, content in catalog(tools).items()}
     for group, members in groups(tools):
-        files[f"src/tools/{group}.rs"] = "use crate::bench::*;\n" + "".join(
-            f"""
-#[toolcat::handler]
-async fn {tool.name}(
-    _: toolcat::Call<()>,
-    input: {tool.name}::Input,
-) -> Result<{tool.name}::Output, {tool.name}::Error> {{
-    Ok({answer(f"{tool.name}::", f"{tool.name}::output::Item", totals.get(tool.name, 1))})
-}}
-"""
-            for tool in members
-        )
+        handlers = (handler(tool, "()", totals.get(tool.name, 1)) for tool in members)
+        files[f"src/tools/{group}.rs"] = "use crate::bench::*;\n" + "".join(handlers)
     return files | {"src/tools/mod.rs": modules(tools)}
 
 

@@ -40,7 +40,7 @@ pub use caller::{AuthError, Authenticator, BoxFuture, Caller};
 pub use channel::Progress;
 pub use clock::Clock;
 #[doc(inline)]
-pub use codec::{CallError, Maybe, Number, TypedCall};
+pub use codec::{CallError, TypedCall};
 pub use content::Content;
 pub use error::{
     Cause, Failure, InternalError, IntoFailure, InvalidArgument, MissingCapability, NoDeclaredErrors,
@@ -65,26 +65,14 @@ pub use toolcat_macros::{guard, handler};
 pub use toolcat_spec::Bundle;
 #[doc(inline)]
 pub use toolcat_spec::Effect;
+#[cfg(feature = "schemars")]
+pub use toolcat_types::schemars;
+#[doc(inline)]
+pub use toolcat_types::{Maybe, Number, include_catalog};
 #[cfg(feature = "http")]
 pub use transport::http;
 pub use transport::in_process::{Client, ToolResult};
 pub use transport::stdio::Stdio;
-
-/// Declares the module of a catalog that `toolcat_codegen::Build` has built in `build.rs`.
-///
-/// `toolcat::include_catalog!("library");` gives `pub mod library`. A `-` in the catalog's name is
-/// a `_` in the module's.
-#[macro_export]
-macro_rules! include_catalog {
-    ($name:literal) => {
-        include!(concat!(
-            env!("OUT_DIR", "toolcat::include_catalog! needs a build.rs that runs toolcat_codegen::Build"),
-            "/toolcat/",
-            $name,
-            "/rust/mod.rs"
-        ));
-    };
-}
 
 /// The folders that this crate and `toolcat-spec` were built from, which `toolcat init` points projects to.
 #[doc(hidden)]

@@ -40,6 +40,21 @@ pub fn code(Scope { parent, catalog, state }: &Scope, module: &str, body: Body) 
     )
 }
 
+/// A file of guards that refuse every call until they are written.
+pub fn guards(catalog: &str, modules: &[&str]) -> String {
+    let guard = |module: &&str| {
+        format!(
+            "\n#[toolcat::guard]\nasync fn {module}(\n    _call: Call<App>,\n    _input: guards::{module}::Input,\n) \
+             -> Result<(), guards::{module}::Error> {{\n    Err(\"this guard is not written yet\".into())\n}}\n"
+        )
+    };
+    let imports = format!("use toolcat::Call;\n\nuse crate::App;\nuse crate::{catalog}::guards;\n");
+    format!(
+        "//! The checks that run before the tools that name them.\n\n{imports}{}",
+        String::from_iter(modules.iter().map(guard))
+    )
+}
+
 /// A new file that declares these handlers' modules.
 pub fn list(modules: &[&str]) -> String {
     let gap = if modules.is_empty() { "" } else { "\n" };

@@ -2,7 +2,7 @@
 
 use toolcat_codegen::internal::json::Json;
 use toolcat_codegen::internal::load::FORMAT;
-use toolcat_codegen::internal::model::Catalog;
+use toolcat_codegen::internal::model::{Catalog, Tool};
 
 use crate::editor_schema::directive;
 use crate::yaml_text::{block, flow};
@@ -85,16 +85,24 @@ examples:
     )
 }
 
-/// A tool that answers with its argument. `more` is further lines.
-pub fn new_tool(catalog: &Catalog, name: &str, path: &str, effect: &str, more: &str) -> String {
-    let (directive, name) = (directive(path), flow(&name.into()));
+/// Whether a tool can take a text and answer with it, as nothing that it inherits adds to its schemas.
+pub fn is_plain(tool: &Tool) -> bool {
+    tool.guards.is_empty() && tool.limits.paging.is_none()
+}
+
+/// A manifest for a tool that has only what it inherits so far. `more` is further lines.
+pub fn new_tool(catalog: &Catalog, tool: &Tool, effect: Option<&str>, more: &str) -> String {
+    let effect = effect.or(tool.key_span("effect").is_none().then_some("destructive"));
+    let effect = effect.map(|it| format!("effect: {it}  # read, write or destructive\n")).unwrap_or_default();
+    let example =
+        if is_plain(tool) { "examples:\n  - input: {text: Hello}\n    output: {text: Hello}\n" } else { "" };
+    let (directive, name) = (directive(&tool.manifest), flow(&tool.name.as_str().into()));
     let (about, argument) =
         (description(catalog, DESCRIBE_TOOL, 0), description(catalog, DESCRIBE_ARGUMENT, 6));
     format!(
         "{directive}
 name: {name}
-{about}effect: {effect}  # read, write or destructive
-{more}input:
+{about}{effect}{more}input:
   required: [text]
   properties:
     text:
@@ -104,9 +112,6 @@ name: {name}
   required: [text]
   properties:
     text: {{type: string}}
-examples:
-  - input: {{text: Hello}}
-    output: {{text: Hello}}
-"
+{example}"
     )
 }

@@ -7,13 +7,15 @@ mod wiring;
 use std::path::{Path, PathBuf};
 
 use toolcat_codegen::internal::emit::{File, rust};
-use toolcat_codegen::internal::model::Catalog;
+use toolcat_codegen::internal::model::{Catalog, Tool};
 use toolcat_codegen::internal::output;
+use toolcat_spec::Binding;
 
-use self::wiring::{Includer, Package};
-use crate::diagnostics::{self, Format};
+use self::handler::Body;
+use self::wiring::Package;
 use crate::failure::{Failure, Outcome};
-use crate::{console, editor_schema, locate};
+use crate::init::handlers::{self, Handlers};
+use crate::{console, diagnostics, editor_schema, locate};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,9 +35,9 @@ pub struct Args {
     /// The folder under tools/ to put the manifest in
     #[arg(long, value_parser = group)]
     group: Option<String>,
-    /// What a call does to the world
-    #[arg(long, value_parser = ["read", "write", "destructive"], default_value = "destructive")]
-    effect: String,
+    /// What a call does to the world [default: that of its `defaults`, or else destructive]
+    #[arg(long, value_parser = ["read", "write", "destructive"])]
+    effect: Option<String>,
     /// The folder that holds catalog.yaml [default: the one in or above the working folder]
     #[arg(long)]
     catalog: Option<PathBuf>,
@@ -55,74 +57,140 @@ fn group(text: &str) -> Result<String, String> {
     Ok(text.trim_end_matches('/').split('/').map(name).collect::<Result<Vec<_>, _>>()?.join("/"))
 }
 
+/// Where a new tool's handler goes.
+enum Home {
+    /// Into this package, which has the catalog in scope.
+    Package(Package),
+    /// Into a new crate of the workspace that has this package at its root.
+    NewCrate(Package),
+    /// The catalog may be included in a way that is not plain to see, and must still compile.
+    Unknown(String),
+    NoProject,
+}
+
 impl Args {
     pub fn run(self) -> Outcome {
         let folder = self.catalog.as_deref().map_or_else(locate::nearest_catalog, locate::folder_of)?;
-        let before = diagnostics::read(&folder, Format::Human)?.catalog;
-        if let Some(tool) = before.tools.iter().find(|tool| tool.name.eq_ignore_ascii_case(&self.name)) {
-            let place = folder.join(&tool.manifest);
-            return Err(Failure::Error(format!(
-                "there is a tool `{}` already, in {}",
-                tool.name,
-                place.display()
-            )));
-        }
-        let package = Package::around(&folder);
-        let includer = package.as_ref().and_then(|package| package.includer(&before.name));
-        let (more, remark) = match (&includer, &package) {
-            (Some(_), _) => ("", None),
-            // The catalog may be included in a way that is not plain to see, and must still compile.
-            (None, Some(_)) => (
-                "status: planned  # remove this once it has a handler or `http:`\n",
-                Some(
-                    "No file in src has `include_catalog!` at its top level, so the tool is planned and has no handler.",
-                ),
-            ),
-            (None, None) => (
-                "# http: POST /path\n",
-                Some("There is no Rust project here. Bind the tool with `http:`, or serve it with `--mock`."),
-            ),
-        };
-
+        self.refuse_taken_name(&folder)?;
         let group = self.group.as_ref().map(|group| format!("{group}/")).unwrap_or_default();
         let path = format!("tools/{group}{}.yaml", self.name);
-        let text = manifest::new_tool(&before, &self.name, &path, &self.effect, more);
-        let after = toolcat_codegen::internal::load_with(&folder, &[(&path, &text)]).map_err(|report| {
-            diagnostics::show(&report);
-            Failure::Error("nothing was added, as the catalog would have these errors".into())
-        })?;
-        if after.catalog.tools.iter().all(|tool| tool.name != self.name) {
-            return Err(Failure::Error(format!(
-                "nothing was added, as {path} would be passed over as a backup"
-            )));
-        }
+
+        // A bare manifest shows what the tool inherits, and so which crate it belongs in.
+        let (bare, at) =
+            self.load_with(&folder, &path, &format!("name: '{}'\ndescription: ''", self.name))?;
+        let home = home(&folder, &bare, &bare.tools[at]);
+        let more = match home {
+            Home::Package(_) | Home::NewCrate(_) => "",
+            Home::Unknown(_) => "status: planned  # remove this once it has a handler or `http:`\n",
+            Home::NoProject => "# http: POST /path\n",
+        };
+        let text = manifest::new_tool(&bare, &bare.tools[at], self.effect.as_deref(), more);
+        let (catalog, at) = self.load_with(&folder, &path, &text)?;
+
         let in_catalog = |file: File| File::new(folder.join(file.path).to_string_lossy(), file.bytes);
-        let mut files = vec![in_catalog(File::new(path, text))];
-        if let Some(includer) = &includer {
-            files.extend(self.rust_files(includer, &before, &after.catalog)?);
-        }
-        // The manifest and the handler are new. The rest are changed.
-        let new: Vec<_> = files.iter().take(2).map(|file| shown(&file.path)).collect();
-        if let Some(taken) = new.iter().find(|path| Path::new(path).symlink_metadata().is_ok()) {
+        let Rust { mut new, changed, remark } = rust_files(home, &catalog, &catalog.tools[at])?;
+        new.insert(0, in_catalog(File::new(path, text)));
+        let listed: Vec<_> = new.iter().map(|file| shown(&file.path)).collect();
+        if let Some(taken) = listed.iter().find(|path| Path::new(path).symlink_metadata().is_ok()) {
             return Err(Failure::Error(format!("nothing was added, as {taken} exists already")));
         }
-        files.extend(editor_schema::missing_files(&folder).map(in_catalog));
-        output::replace(Path::new("."), files.iter())?;
-        console::print(format_args!("Added {}:\n  {}", self.name, new.join("\n  ")))?;
+        let schemas = Vec::from_iter(editor_schema::missing_files(&folder).map(in_catalog));
+        output::replace(Path::new("."), new.iter().chain(&changed).chain(&schemas))?;
+
+        console::print(format_args!("Added {}:\n  {}", self.name, listed.join("\n  ")))?;
         remark.into_iter().try_for_each(console::print)
     }
 
-    fn rust_files(&self, includer: &Includer<'_>, before: &Catalog, after: &Catalog) -> Outcome<Vec<File>> {
-        let (old, mut new) = (rust::outline(before), rust::outline(after));
-        let at = new.tools.iter().position(|(name, _)| *name == self.name).expect("a new tool has a module");
-        let (_, module) = new.tools.remove(at);
-        if let Some(((name, module), _)) = old.tools.iter().zip(&new.tools).find(|(old, new)| old != new) {
-            return Err(Failure::Error(format!(
-                "nothing was added, as it would take the module `{module}` from `{name}`"
-            )));
+    /// A catalog that has errors is reported later, as the new manifest may be what it lacks.
+    fn refuse_taken_name(&self, folder: &Path) -> Outcome {
+        for tool in toolcat_codegen::internal::load(folder).map(|it| it.catalog.tools).unwrap_or_default() {
+            let place = folder.join(&tool.manifest);
+            let mut names = std::iter::once(&tool.name).chain(tool.aliases.iter().map(|alias| &alias.0));
+            if let Some(name) = names.find(|name| name.eq_ignore_ascii_case(&self.name)) {
+                return Err(Failure::Error(format!(
+                    "there is a tool `{name}` already, in {}",
+                    place.display()
+                )));
+            }
+            let module = rust::words(&self.name);
+            if tool.binding == Binding::Handler && rust::words(&tool.name) == module {
+                return Err(Failure::Error(format!(
+                    "nothing was added, as it would take the module `{module}` from `{}`",
+                    tool.name
+                )));
+            }
         }
-        includer.files(&new.module, &module)
+        Ok(())
     }
+
+    /// The catalog as it would be with this manifest, and the position of the new tool.
+    fn load_with(&self, folder: &Path, path: &str, text: &str) -> Outcome<(Catalog, usize)> {
+        let loaded = toolcat_codegen::internal::load_with(folder, &[(path, text)]).map_err(|report| {
+            diagnostics::show(&report);
+            Failure::Error("nothing was added, as the catalog would have these errors".into())
+        })?;
+        let at = loaded.catalog.tool_position(&self.name).ok_or_else(|| {
+            Failure::Error(format!("nothing was added, as {path} would be passed over as a backup"))
+        })?;
+        Ok((loaded.catalog, at))
+    }
+}
+
+fn home(folder: &Path, catalog: &Catalog, tool: &Tool) -> Home {
+    let Some(own) = Package::around(folder) else { return Home::NoProject };
+    let package = match &tool.crate_name {
+        None => own,
+        Some(name) => match own.sibling(name) {
+            Some(package) => package,
+            None if own.takes_new_crates() => return Home::NewCrate(own),
+            None => return Home::Unknown(format!("The workspace has no package `{name}`")),
+        },
+    };
+    match package.root_of_handlers(&catalog.name, &rust::module_name(catalog)) {
+        Some(_) => Home::Package(package),
+        None => Home::Unknown("No file in src includes or imports the catalog at its top level".into()),
+    }
+}
+
+#[derive(Default)]
+struct Rust {
+    new: Vec<File>,
+    changed: Vec<File>,
+    /// What the user must know or do.
+    remark: Option<String>,
+}
+
+fn rust_files(home: Home, catalog: &Catalog, tool: &Tool) -> Outcome<Rust> {
+    let remark = |text: String| Rust { remark: Some(text), ..Rust::default() };
+    let outline = rust::outline(catalog);
+    Ok(match home {
+        Home::NoProject => remark(
+            "There is no Rust project here. Bind the tool with `http:`, or serve it with `--mock`.".into(),
+        ),
+        Home::Unknown(reason) => remark(format!("{reason}, so the tool is planned and has no handler.")),
+        Home::Package(package) => {
+            let (_, module) =
+                outline.tools.iter().find(|it| it.0 == tool.name).expect("a new tool has a module");
+            let root = package.root_of_handlers(&catalog.name, &outline.module).expect("`home` has found it");
+            let body = if manifest::is_plain(tool) { Body::Echo } else { Body::Unwritten };
+            let mut new = root.files(&outline.module, module, body)?;
+            Rust { changed: new.split_off(1), new, remark: None }
+        }
+        Home::NewCrate(root) => {
+            let package = tool.crate_name.as_deref();
+            let Some(names) = outline.crates.iter().find(|names| Some(&*names.package) == package) else {
+                return Ok(Rust::default());
+            };
+            let files = Handlers::of(catalog, &outline, package).package(root.name(), names);
+            let (dependency, field) = (handlers::dependency(names), handlers::field(names));
+            Rust {
+                new: files.into_iter().map(|file| root.file(&file.path, file.bytes)).collect(),
+                ..remark(format!(
+                    "The crate is new. Add it to the program's dependencies, and to its `Crates`:\n  {dependency}\n  {field}"
+                ))
+            }
+        }
+    })
 }
 
 /// A path from the working folder, if it is in there.

@@ -1,7 +1,9 @@
 //! `toolcat init`: a project that builds and runs at once.
 
+pub mod handlers;
 mod origin;
 mod project;
+mod template;
 
 use std::ffi::OsString;
 use std::path::{self, PathBuf};
@@ -25,7 +27,7 @@ Examples:
 
 /// Names that Cargo refuses for a program, or that the project's own code uses.
 const RESERVED: &str = "alloc build core deps examples incremental std test tests tokio toolcat toolcat-codegen \
-                        toolcat-macros toolcat-spec toolcat_codegen tools";
+                        toolcat-macros toolcat-spec toolcat-types toolcat_codegen tools";
 
 const LONGEST_NAME: usize = 48;
 

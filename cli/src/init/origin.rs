@@ -8,11 +8,12 @@ use crate::failure::{Failure, Outcome};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The crates that a project uses, with their folders in the repository.
-const CRATES: [(&str, &str); 4] = [
+const CRATES: [(&str, &str); 5] = [
     ("toolcat", "runtime"),
     ("toolcat-codegen", "codegen"),
     ("toolcat-macros", "macros"),
     ("toolcat-spec", "spec"),
+    ("toolcat-types", "types"),
 ];
 
 pub enum Origin {
@@ -22,7 +23,7 @@ pub enum Origin {
         rev: Option<String>,
     },
     /// The folder of each of [`CRATES`].
-    Folders([PathBuf; 4]),
+    Folders([PathBuf; 5]),
 }
 
 impl Origin {
@@ -39,10 +40,11 @@ impl Origin {
         if let Some(git) = checkout.and_then(|checkout| installed_from_git(checkout.file_name()?.to_str()?)) {
             return Ok(git);
         }
-        // A macro crate can export no folder, so its name is taken to follow its neighbour's.
-        let macros = spec
-            .with_file_name(spec.file_name().unwrap_or_default().to_string_lossy().replace("spec", "macros"));
-        Self::folders([runtime, toolcat_codegen::internal::BUILT_FROM.into(), macros, spec])
+        // A macro crate can export no folder, so the names of these are taken to follow their neighbour's.
+        let [macros, types] = ["macros", "types"].map(|name| {
+            spec.with_file_name(spec.file_name().unwrap_or_default().to_string_lossy().replace("spec", name))
+        });
+        Self::folders([runtime, toolcat_codegen::internal::BUILT_FROM.into(), macros, spec, types])
     }
 
     /// A git URL, or the folder of a checkout.
@@ -56,7 +58,7 @@ impl Origin {
         Self::folders(CRATES.map(|(_, folder)| root.join(folder)))
     }
 
-    fn folders(folders: [PathBuf; 4]) -> Outcome<Self> {
+    fn folders(folders: [PathBuf; 5]) -> Outcome<Self> {
         match folders.iter().find(|folder| !folder.join("Cargo.toml").is_file()) {
             None => Ok(Self::Folders(folders)),
             Some(missing) => Err(Failure::Error(format!(

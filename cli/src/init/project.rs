@@ -1,23 +1,27 @@
 //! The files of a new project, but for its catalog.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use toolcat_codegen::internal::emit::{File, rust};
-use toolcat_codegen::internal::model::{Catalog, Tool};
+use toolcat_codegen::internal::model::{Catalog, Derive, Tool};
 use toolcat_spec::Binding;
 use toolcat_spec::http::BackendSpec;
 
+use super::handlers::{self, Handlers};
 use super::origin::Origin;
-use crate::add::handler::{self, Body, Scope};
+use super::template::fill;
 use crate::console::counted;
 use crate::failure::{Failure, Outcome};
 
 /// What no project can do without.
-pub const REQUIRED: [&str; 5] = ["Cargo.toml", "build.rs", "src/main.rs", "src/tests.rs", "src/tools"];
+pub const REQUIRED: [&str; 6] =
+    ["Cargo.toml", "build.rs", "src/lib.rs", "src/main.rs", "src/tests.rs", "src/tools"];
 
 /// A folder that has one of these keeps its own.
 pub const OPTIONAL: [&str; 3] = ["README.md", ".gitignore", ".cargo/config.toml"];
+
+/// From here on, one crate of handlers takes seconds to rebuild.
+const MANY_HANDLERS: usize = 200;
 
 pub struct Project<'a> {
     pub name: &'a str,
@@ -37,10 +41,29 @@ impl Project<'_> {
                 "a project has a module `{module}` of its own: change `name` in {folder}"
             )));
         }
+        let (program, is_workspace) = (format!("{}-server", self.name), !outline.crates.is_empty());
+        let is_taken = |package: &&String| {
+            [self.name, &program, "catalog", "tokio", "toolcat"].contains(&package.as_str())
+        };
+        if let Some(package) = outline.crates.iter().map(|names| &names.package).find(is_taken) {
+            return Err(Failure::Error(format!(
+                "the project needs the name `{package}` itself: give the tools another `crate`, or use --name"
+            )));
+        }
+        let all = Handlers::of(self.catalog, &outline, None);
+        let each_crate = |indent: &str, line: fn(&rust::CrateNames) -> String| {
+            String::from_iter(outline.crates.iter().map(|names| format!("{indent}{}\n", line(names))))
+        };
+        let server = match is_workspace {
+            true => "crate::server()".to_owned(),
+            false => format!("crate::{}::server(crate::App {{}})", outline.module),
+        };
         let [runtime, codegen] = origin.dependencies();
         let patch = origin.patch();
         let own_patch = patch.as_ref().filter(|_| origin.is_unpacked()).map(|patch| format!("\n{patch}\n"));
         let backend = if self.backends().next().is_some() { r#""backend", "# } else { "" };
+        let schemars =
+            if self.catalog.rust.derives.contains(&Derive::JsonSchema) { r#""schemars", "# } else { "" };
         let test_backend = |backend: &BackendSpec| {
             format!(
                 "    let backend = toolcat::Backend::new(\"http://127.0.0.1:8080\");\n    \
@@ -54,9 +77,15 @@ impl Project<'_> {
             ("module", &outline.module),
             ("path", &self.catalog.endpoints[0].path),
             ("rust_version", env!("CARGO_PKG_RUST_VERSION")),
-            ("features", &format!(r#"{backend}"program", "sqlite""#)),
+            ("features", &format!(r#"{backend}"program", {schemars}"sqlite""#)),
             ("backends", &self.backends().map(test_backend).collect::<String>()),
             ("exports", &self.exports().map(|line| line + "\n").collect::<String>()),
+            ("package", &program),
+            ("dependencies", &(each_crate("", handlers::dependency) + "tokio.workspace = true\n")),
+            ("crates", &each_crate("        ", handlers::field)),
+            ("guards", all.guards_module()),
+            ("server", &server),
+            ("handlers", self.handlers_folder()),
             ("folder", self.folder),
             ("quoted_folder", &format!("{:?}", self.folder)),
             ("runtime", &runtime),
@@ -67,15 +96,39 @@ impl Project<'_> {
             true => include_str!("../../templates/tests.rs.in"),
             false => include_str!("../../templates/catalog_tests.rs.in"),
         };
-        let templates = [
-            ("Cargo.toml", include_str!("../../templates/Cargo.toml.in")),
+        let mut templates = vec![
             ("README.md", include_str!("../../templates/README.md.in")),
             (".gitignore", include_str!("../../templates/gitignore.in")),
             ("build.rs", include_str!("../../templates/build.rs.in")),
-            ("src/main.rs", include_str!("../../templates/main.rs.in")),
-            ("src/tests.rs", tests),
+            ("src/lib.rs", include_str!("../../templates/lib.rs.in")),
         ];
-        let mut files = Vec::from(templates.map(|(path, template)| File::new(path, fill(template, &values))));
+        let [manifest, main, tests_path] =
+            ["Cargo.toml", "src/main.rs", "src/tests.rs"].map(|it| format!("crates/{program}/{it}"));
+        let mut files = Vec::new();
+        if is_workspace {
+            templates.extend([
+                ("Cargo.toml", include_str!("../../templates/workspace/Cargo.toml.in")),
+                (&manifest, handlers::MEMBER),
+                (&main, include_str!("../../templates/workspace/main.rs.in")),
+                (&tests_path, tests),
+            ]);
+            for names in &outline.crates {
+                files.extend(
+                    Handlers::of(self.catalog, &outline, Some(&names.package)).package(self.name, names),
+                );
+            }
+        } else {
+            templates.extend([
+                ("Cargo.toml", include_str!("../../templates/Cargo.toml.in")),
+                ("src/main.rs", include_str!("../../templates/main.rs.in")),
+                ("src/tests.rs", tests),
+            ]);
+            files = all.modules("src");
+            if self.is_starter {
+                files[0].bytes = fill(include_str!("../../templates/greet.rs.in"), &values).into();
+            }
+        }
+        files.extend(templates.into_iter().map(|(path, template)| File::new(path, fill(template, &values))));
         files.extend(patch.map(|patch| {
             File::new(
                 ".cargo/config.toml",
@@ -83,25 +136,6 @@ impl Project<'_> {
             )
         }));
 
-        let scope =
-            Scope { parent: "crate".into(), catalog: outline.module.clone(), state: Some("App".into()) };
-        let handled: HashSet<_> = self.handled().map(|tool| &tool.name).collect();
-        let mut modules = Vec::from_iter(
-            outline
-                .tools
-                .iter()
-                .filter(|(name, _)| handled.contains(name))
-                .map(|(_, module)| module.as_str()),
-        );
-        modules.sort();
-        for module in &modules {
-            let code = match self.is_starter {
-                true => fill(include_str!("../../templates/greet.rs.in"), &values),
-                false => handler::code(&scope, module, Body::Unwritten),
-            };
-            files.push(File::new(format!("src/tools/{module}.rs"), code));
-        }
-        files.push(File::new("src/tools/mod.rs", handler::list(&modules)));
         Ok(files)
     }
 
@@ -109,12 +143,19 @@ impl Project<'_> {
         let mut text = format!("Created the project {}.", self.name);
         let unwritten = self.handled().count();
         if !self.is_starter && unwritten > 0 {
-            text +=
-                &format!(" Calls fail until you fill in the {} in src/tools.", counted(unwritten, "handler"));
+            let (handlers, folder) = (counted(unwritten, "handler"), self.handlers_folder());
+            text += &format!(" Calls fail until you fill in the {handlers} in {folder}.");
+        }
+        if unwritten > MANY_HANDLERS && self.catalog.crates().is_empty() {
+            text += " With so many, a `crate` for each group makes an edit rebuild faster.";
         }
         let cd = (dir != Path::new(".")).then(|| format!("cd {}", shell_word(&dir.to_string_lossy())));
         let steps = cd.into_iter().chain(self.exports()).chain(["cargo run".to_owned()]);
         steps.fold(text + " Next:\n", |text, step| text + "\n  " + &step)
+    }
+
+    fn handlers_folder(&self) -> &'static str {
+        if self.catalog.crates().is_empty() { "src/tools/" } else { "crates/*/src/tools/" }
     }
 
     fn served(&self) -> impl Iterator<Item = &Tool> {
@@ -145,16 +186,6 @@ impl Project<'_> {
             )
         })
     }
-}
-
-/// Puts values in the place of `{{key}}`. What is put in is not searched again.
-fn fill(template: &str, values: &[(&str, &str)]) -> String {
-    let mut parts = template.split("{{");
-    let start = parts.next().unwrap_or_default().to_owned();
-    parts.fold(start, |text, part| {
-        let (key, rest) = part.split_once("}}").expect("each placeholder is closed");
-        text + values.iter().find(|(known, _)| *known == key).expect("each placeholder has a value").1 + rest
-    })
 }
 
 fn shell_word(text: &str) -> String {

@@ -14,7 +14,8 @@ use crate::harness::{Desk, tool};
 use crate::serving::{Serving, call};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const CRATES: [&str; 5] = ["toolcat-spec", "toolcat-macros", "toolcat-codegen", "toolcat", "toolcat-cli"];
+const CRATES: [&str; 6] =
+    ["toolcat-types", "toolcat-spec", "toolcat-macros", "toolcat-codegen", "toolcat", "toolcat-cli"];
 
 /// Cargo with the workspace's debug profile, which a package lacks, so that dependencies compile once.
 fn cargo_in(folder: &Path, arguments: &str) -> Command {

@@ -34,3 +34,4 @@ mod serving;
 mod teams;
 mod telemetry;
 mod translations;
+mod workspaces;

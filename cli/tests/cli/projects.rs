@@ -75,7 +75,7 @@ fn init_takes_tools_from_a_source_or_from_the_catalog_that_is_there() {
             desk.read(&format!("{project}/src/tools/mod.rs")).ends_with("\nmod find_book;\nmod type_;\n")
         );
     }
-    assert!(desk.read("later/src/main.rs").contains(r#"include_catalog!("books")"#));
+    assert!(desk.read("later/src/lib.rs").contains(r#"include_catalog!("books")"#));
 }
 
 #[test]

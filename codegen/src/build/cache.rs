@@ -133,7 +133,7 @@ mod tests {
     /// Makes a catalog's files with one cache, before an edit and after it.
     fn assert_kept_is_fresh(before: &[(&str, &str)], edit: (&str, &str)) {
         let folder = tempfile::tempdir().unwrap();
-        let wanted = Wanted { bundle: true, published: true };
+        let wanted = Wanted { bundle: true, published: true, types_only: false };
         for files in [before, &[before, &[edit]].concat()] {
             let Loaded { catalog, warnings, .. } = load_texts(files).unwrap();
             let cache =

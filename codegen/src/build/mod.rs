@@ -22,12 +22,13 @@ pub struct Build {
     catalog: PathBuf,
     export: Option<PathBuf>,
     embeds_site: bool,
+    types_only: bool,
 }
 
 impl Build {
     /// The catalog in this folder, from the package's root.
     pub fn new(catalog: impl Into<PathBuf>) -> Self {
-        Self { catalog: catalog.into(), export: None, embeds_site: false }
+        Self { catalog: catalog.into(), export: None, embeds_site: false, types_only: false }
     }
 
     /// Also keeps the tool list, the Rust and the docs up to date in this folder. That is skipped
@@ -39,6 +40,12 @@ impl Build {
     /// Puts the catalog's site in the program, whose HTTP service then serves it at `/docs`.
     pub fn embed_site(self) -> Self {
         Self { embeds_site: true, ..self }
+    }
+
+    /// Generates only the types, those of HTTP-bound tools too. They need the crate `toolcat-types` in place of
+    /// `toolcat`, and so no server.
+    pub fn types_only(self) -> Self {
+        Self { types_only: true, ..self }
     }
 
     /// Writes what `toolcat::include_catalog!` includes. On an error, it prints what
@@ -70,7 +77,8 @@ impl Build {
         }
 
         let export = self.export.as_ref().filter(|_| may_write_to_source_tree());
-        let wanted = Wanted { bundle: true, published: export.is_some() || self.embeds_site };
+        let (types_only, embeds_site) = (self.types_only, self.embeds_site && !self.types_only);
+        let wanted = Wanted { bundle: !types_only, published: export.is_some() || embeds_site, types_only };
         let cache = Cache::open(
             out_dir.join("toolcat-cache").join(&catalog.name),
             &catalog,
@@ -83,7 +91,7 @@ impl Build {
                 None => make(),
             });
 
-        if self.embeds_site {
+        if embeds_site {
             let site =
                 published.iter().filter_map(|file| Some((file.path.strip_prefix("site/")?, &*file.bytes)));
             let archive =

@@ -14,6 +14,8 @@ use crate::parallel;
 pub(crate) struct Wanted {
     pub bundle: bool,
     pub published: bool,
+    /// Whether the Rust leaves out all that needs a server.
+    pub types_only: bool,
 }
 
 /// A catalog's files, with paths from the root of an output folder.
@@ -42,7 +44,7 @@ type Keeper<'a> = &'a (dyn Fn(&Tool, &dyn Fn() -> ToolOutput) -> ToolOutput + Sy
 impl Outputs {
     pub fn of(catalog: &Catalog, wanted: Wanted, keeper: Keeper<'_>) -> Self {
         // One thread plans the Rust while another is at the docs.
-        let modules = LazyLock::new(|| Modules::new(catalog));
+        let modules = LazyLock::new(|| Modules::new(catalog, wanted.types_only));
         let docs = LazyLock::new(|| Docs::new(catalog));
         let in_rust = |file: File| File { path: format!("rust/{}", file.path), ..file };
         let of_tool = |at: usize| {

@@ -32,7 +32,7 @@ impl File {
 /// All that an export holds: the tool lists, the Rust, the docs and the site.
 pub fn export(catalog: &Catalog) -> Vec<File> {
     let Outputs { mut rust, published, .. } =
-        Outputs::of(catalog, Wanted { bundle: false, published: true }, &|_, make| make());
+        Outputs::of(catalog, Wanted { bundle: false, published: true, types_only: false }, &|_, make| make());
     rust.extend(published);
     rust
 }

@@ -95,7 +95,7 @@ impl Catalog {
     pub fn crates(&self) -> BTreeSet<&str> {
         self.tools
             .iter()
-            .filter(|tool| tool.needs_rust())
+            .filter(|tool| tool.needs_rust() && !tool.planned)
             .filter_map(|tool| tool.crate_name.as_deref())
             .collect()
     }

@@ -36,6 +36,13 @@ pub fn enforced_output(catalog: &Catalog, tool: &Tool) -> Option<Json> {
     Some(json)
 }
 
+/// Any schema of the catalog with its texts, for the Rust type that it gives.
+pub(crate) fn described(catalog: &Catalog, schema: &Schema, direction: Direction) -> Json {
+    let closed = direction == Direction::Input;
+    Writer::new(&catalog.types, Style { language: Some(0), closed, all_formats: true, identifiers: false })
+        .inlined(schema)
+}
+
 /// A tool's `inputSchema`.
 pub fn published_input(catalog: &Catalog, tool: &Tool, language: usize) -> Json {
     let as_written = tool.published_as_written;

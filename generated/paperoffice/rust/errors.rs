@@ -15,12 +15,109 @@ pub struct WorkspaceAccessDenied {
 }
 
 impl WorkspaceAccessDenied {
-    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("workspace_id")];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(workspace_id: super::types::WorkspaceId) -> Self {
         Self { workspace_id }
     }
+}
+
+/// The account has no such document, or it is in the trash.
+#[derive(Clone, PartialEq)]
+pub struct DocumentNotFound {
+    /// The id of a document.
+    pub document_id: super::types::DocumentId,
+}
+
+impl DocumentNotFound {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(document_id: super::types::DocumentId) -> Self {
+        Self { document_id }
+    }
+}
+
+/// A file is damaged, encrypted, or neither a PDF nor UTF-8 text.
+#[derive(Clone, PartialEq)]
+pub struct FileUnreadable {
+    /// The name of the file, with its extension.
+    pub name: super::types::FileName,
+}
+
+impl FileUnreadable {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(name: super::types::FileName) -> Self {
+        Self { name }
+    }
+}
+
+/// A document that is not a PDF was sent to a PDF tool.
+#[derive(Clone, PartialEq)]
+pub struct NotAPdf {
+    /// The id of a document.
+    pub document_id: super::types::DocumentId,
+}
+
+impl NotAPdf {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(document_id: super::types::DocumentId) -> Self {
+        Self { document_id }
+    }
+}
+
+/// The account has no room for more documents or articles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct StorageFull;
+
+/// The task does not exist, or is completed.
+#[derive(Clone, PartialEq)]
+pub struct TaskNotFound {
+    /// The id of a task.
+    pub task_id: super::types::TaskId,
+}
+
+impl TaskNotFound {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(task_id: super::types::TaskId) -> Self {
+        Self { task_id }
+    }
+}
+
+/// Someone else has claimed the task.
+#[derive(Clone, PartialEq)]
+pub struct TaskLocked {
+    /// The id of a task.
+    pub task_id: super::types::TaskId,
+    /// When the claim lapses.
+    pub locked_until: super::types::LockedUntil,
+}
+
+impl TaskLocked {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(
+        task_id: super::types::TaskId,
+        locked_until: super::types::LockedUntil,
+    ) -> Self {
+        Self { task_id, locked_until }
+    }
+}
+
+/// The knowledge base has no such article.
+#[derive(Clone, PartialEq)]
+pub struct ArticleNotFound {
+    /// The name of an article, in lower-case Latin letters, digits and hyphens.
+    pub slug: super::types::Slug,
+}
+
+impl ArticleNotFound {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(slug: super::types::Slug) -> Self {
+        Self { slug }
+    }
+}
+
+// The rest is how the types above are read and written.
+
+impl WorkspaceAccessDenied {
+    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("workspace_id")];
 }
 
 impl codec::Decode for WorkspaceAccessDenied {
@@ -42,22 +139,8 @@ impl codec::Encode for WorkspaceAccessDenied {
 
 codec::impl_serde!(WorkspaceAccessDenied);
 
-codec::impl_error!(WorkspaceAccessDenied, "WORKSPACE_ACCESS_DENIED", details);
-
-/// The account has no such document, or it is in the trash.
-#[derive(Clone, PartialEq)]
-pub struct DocumentNotFound {
-    /// The id of a document.
-    pub document_id: super::types::DocumentId,
-}
-
 impl DocumentNotFound {
     pub(crate) const KEYS: &[codec::Key] = &[codec::Required("document_id")];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(document_id: super::types::DocumentId) -> Self {
-        Self { document_id }
-    }
 }
 
 impl codec::Decode for DocumentNotFound {
@@ -79,22 +162,8 @@ impl codec::Encode for DocumentNotFound {
 
 codec::impl_serde!(DocumentNotFound);
 
-codec::impl_error!(DocumentNotFound, "DOCUMENT_NOT_FOUND", details);
-
-/// A file is damaged, encrypted, or neither a PDF nor UTF-8 text.
-#[derive(Clone, PartialEq)]
-pub struct FileUnreadable {
-    /// The name of the file, with its extension.
-    pub name: super::types::FileName,
-}
-
 impl FileUnreadable {
     pub(crate) const KEYS: &[codec::Key] = &[codec::Required("name")];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(name: super::types::FileName) -> Self {
-        Self { name }
-    }
 }
 
 impl codec::Decode for FileUnreadable {
@@ -114,22 +183,8 @@ impl codec::Encode for FileUnreadable {
 
 codec::impl_serde!(FileUnreadable);
 
-codec::impl_error!(FileUnreadable, "FILE_UNREADABLE", details);
-
-/// A document that is not a PDF was sent to a PDF tool.
-#[derive(Clone, PartialEq)]
-pub struct NotAPdf {
-    /// The id of a document.
-    pub document_id: super::types::DocumentId,
-}
-
 impl NotAPdf {
     pub(crate) const KEYS: &[codec::Key] = &[codec::Required("document_id")];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(document_id: super::types::DocumentId) -> Self {
-        Self { document_id }
-    }
 }
 
 impl codec::Decode for NotAPdf {
@@ -151,28 +206,8 @@ impl codec::Encode for NotAPdf {
 
 codec::impl_serde!(NotAPdf);
 
-codec::impl_error!(NotAPdf, "NOT_A_PDF", details);
-
-/// The account has no room for more documents or articles.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct StorageFull;
-
-codec::impl_error!(StorageFull, "STORAGE_FULL");
-
-/// The task does not exist, or is completed.
-#[derive(Clone, PartialEq)]
-pub struct TaskNotFound {
-    /// The id of a task.
-    pub task_id: super::types::TaskId,
-}
-
 impl TaskNotFound {
     pub(crate) const KEYS: &[codec::Key] = &[codec::Required("task_id")];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(task_id: super::types::TaskId) -> Self {
-        Self { task_id }
-    }
 }
 
 impl codec::Decode for TaskNotFound {
@@ -192,30 +227,11 @@ impl codec::Encode for TaskNotFound {
 
 codec::impl_serde!(TaskNotFound);
 
-codec::impl_error!(TaskNotFound, "TASK_NOT_FOUND", details);
-
-/// Someone else has claimed the task.
-#[derive(Clone, PartialEq)]
-pub struct TaskLocked {
-    /// The id of a task.
-    pub task_id: super::types::TaskId,
-    /// When the claim lapses.
-    pub locked_until: super::types::LockedUntil,
-}
-
 impl TaskLocked {
     pub(crate) const KEYS: &[codec::Key] = &[
         codec::Required("task_id"),
         codec::Required("locked_until"),
     ];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(
-        task_id: super::types::TaskId,
-        locked_until: super::types::LockedUntil,
-    ) -> Self {
-        Self { task_id, locked_until }
-    }
 }
 
 impl codec::Decode for TaskLocked {
@@ -238,22 +254,8 @@ impl codec::Encode for TaskLocked {
 
 codec::impl_serde!(TaskLocked);
 
-codec::impl_error!(TaskLocked, "TASK_LOCKED", details);
-
-/// The knowledge base has no such article.
-#[derive(Clone, PartialEq)]
-pub struct ArticleNotFound {
-    /// The name of an article, in lower-case Latin letters, digits and hyphens.
-    pub slug: super::types::Slug,
-}
-
 impl ArticleNotFound {
     pub(crate) const KEYS: &[codec::Key] = &[codec::Required("slug")];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(slug: super::types::Slug) -> Self {
-        Self { slug }
-    }
 }
 
 impl codec::Decode for ArticleNotFound {
@@ -272,5 +274,19 @@ impl codec::Encode for ArticleNotFound {
 }
 
 codec::impl_serde!(ArticleNotFound);
+
+codec::impl_error!(WorkspaceAccessDenied, "WORKSPACE_ACCESS_DENIED", details);
+
+codec::impl_error!(DocumentNotFound, "DOCUMENT_NOT_FOUND", details);
+
+codec::impl_error!(FileUnreadable, "FILE_UNREADABLE", details);
+
+codec::impl_error!(NotAPdf, "NOT_A_PDF", details);
+
+codec::impl_error!(StorageFull, "STORAGE_FULL");
+
+codec::impl_error!(TaskNotFound, "TASK_NOT_FOUND", details);
+
+codec::impl_error!(TaskLocked, "TASK_LOCKED", details);
 
 codec::impl_error!(ArticleNotFound, "ARTICLE_NOT_FOUND", details);

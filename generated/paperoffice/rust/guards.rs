@@ -16,29 +16,6 @@ pub mod workspace {
         pub workspace_id: Option<super::super::types::WorkspaceId>,
     }
 
-    impl Input {
-        pub(crate) const KEYS: &[codec::Key] = &[codec::Optional("workspace_id")];
-    }
-
-    impl codec::Decode for Input {
-        #[inline(always)]
-        fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-            let mut fields = reader.object(value, Self::KEYS);
-            Some(Self {
-                workspace_id: fields.option(),
-            })
-        }
-    }
-
-    impl codec::Encode for Input {
-        #[inline(always)]
-        fn encode(&self) -> codec::Encoded {
-            codec::object(Self::KEYS, &[&self.workspace_id])
-        }
-    }
-
-    codec::impl_serde!(Input);
-
     /// What the guard can fail with.
     #[derive(Clone, PartialEq)]
     pub enum Error {
@@ -133,4 +110,29 @@ pub mod workspace {
     impl<State, T, E: codec::SharedError> Signature<State> for (Input, Result<T, E>) {
         type Value = T;
     }
+
+    // The rest is how the types above are read and written.
+
+    impl Input {
+        pub(crate) const KEYS: &[codec::Key] = &[codec::Optional("workspace_id")];
+    }
+
+    impl codec::Decode for Input {
+        #[inline(always)]
+        fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+            let mut fields = reader.object(value, Self::KEYS);
+            Some(Self {
+                workspace_id: fields.option(),
+            })
+        }
+    }
+
+    impl codec::Encode for Input {
+        #[inline(always)]
+        fn encode(&self) -> codec::Encoded {
+            codec::object(Self::KEYS, &[&self.workspace_id])
+        }
+    }
+
+    codec::impl_serde!(Input);
 }

@@ -91,7 +91,8 @@ pub mod paperoffice {
         let guards: &[(&str, toolcat::codec::GuardFn<S>)] = &[
             (guards::workspace::NAME, <S as guards::workspace::Guard>::check),
         ];
-        toolcat::ServerBuilder::guarded(bundle(), state, handlers, guards)
+        let part = toolcat::codec::Part::new(state, handlers, guards, &[]);
+        toolcat::ServerBuilder::of_parts(bundle(), Vec::from([part]))
     }
 
     /// The catalog's contract, schemas and tool lists, as the runtime takes them.

@@ -32,32 +32,11 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("document_id")];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(document_id: super::types::DocumentId) -> Self {
         Self { document_id }
     }
 }
-
-impl codec::Decode for Input {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self {
-            document_id: fields.value(),
-        })
-    }
-}
-
-impl codec::Encode for Input {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.document_id])
-    }
-}
-
-codec::impl_serde!(Input);
 
 /// The result of a call that succeeds.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,36 +48,11 @@ pub struct Output {
 }
 
 impl Output {
-    pub(crate) const KEYS: &[codec::Key] = &[
-        codec::Required("download_url"),
-        codec::Required("expires_at"),
-    ];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(download_url: String, expires_at: String) -> Self {
         Self { download_url, expires_at }
     }
 }
-
-impl codec::Decode for Output {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self {
-            download_url: fields.value(),
-            expires_at: fields.value(),
-        })
-    }
-}
-
-impl codec::Encode for Output {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.download_url, &self.expires_at])
-    }
-}
-
-codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 #[derive(Clone, PartialEq)]
@@ -171,6 +125,9 @@ pub fn call(
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
@@ -192,3 +149,55 @@ impl<State> Signature<State> for (Input, Result<Output, Error>) {
 impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }
+
+// The rest is how the types above are read and written.
+
+impl Input {
+    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("document_id")];
+}
+
+impl codec::Decode for Input {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            document_id: fields.value(),
+        })
+    }
+}
+
+impl codec::Encode for Input {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.document_id])
+    }
+}
+
+codec::impl_serde!(Input);
+
+impl Output {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("download_url"),
+        codec::Required("expires_at"),
+    ];
+}
+
+impl codec::Decode for Output {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            download_url: fields.value(),
+            expires_at: fields.value(),
+        })
+    }
+}
+
+impl codec::Encode for Output {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.download_url, &self.expires_at])
+    }
+}
+
+codec::impl_serde!(Output);

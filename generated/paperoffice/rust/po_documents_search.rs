@@ -50,13 +50,6 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) const KEYS: &[codec::Key] = &[
-        codec::Required("query"),
-        codec::Optional("workspace_id"),
-        codec::Defaulted("page", "1"),
-        codec::Defaulted("page_size", "50"),
-    ];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(query: String) -> Self {
         Self {
@@ -68,31 +61,6 @@ impl Input {
     }
 }
 
-impl codec::Decode for Input {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self {
-            query: fields.value(),
-            workspace_id: fields.option(),
-            page: fields.value(),
-            page_size: fields.value(),
-        })
-    }
-}
-
-impl codec::Encode for Input {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(
-            Self::KEYS,
-            &[&self.query, &self.workspace_id, &self.page, &self.page_size],
-        )
-    }
-}
-
-codec::impl_serde!(Input);
-
 /// The result of a call that succeeds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output {
@@ -103,36 +71,11 @@ pub struct Output {
 }
 
 impl Output {
-    pub(crate) const KEYS: &[codec::Key] = &[
-        codec::Required("documents"),
-        codec::Required("has_more"),
-    ];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(documents: Vec<super::types::Document>, has_more: bool) -> Self {
         Self { documents, has_more }
     }
 }
-
-impl codec::Decode for Output {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self {
-            documents: fields.value(),
-            has_more: fields.value(),
-        })
-    }
-}
-
-impl codec::Encode for Output {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.documents, &self.has_more])
-    }
-}
-
-codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 #[derive(Clone, PartialEq)]
@@ -205,6 +148,9 @@ pub fn call(
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
@@ -226,3 +172,66 @@ impl<State> Signature<State> for (Input, Result<Output, Error>) {
 impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }
+
+// The rest is how the types above are read and written.
+
+impl Input {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("query"),
+        codec::Optional("workspace_id"),
+        codec::Defaulted("page", "1"),
+        codec::Defaulted("page_size", "50"),
+    ];
+}
+
+impl codec::Decode for Input {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            query: fields.value(),
+            workspace_id: fields.option(),
+            page: fields.value(),
+            page_size: fields.value(),
+        })
+    }
+}
+
+impl codec::Encode for Input {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(
+            Self::KEYS,
+            &[&self.query, &self.workspace_id, &self.page, &self.page_size],
+        )
+    }
+}
+
+codec::impl_serde!(Input);
+
+impl Output {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("documents"),
+        codec::Required("has_more"),
+    ];
+}
+
+impl codec::Decode for Output {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            documents: fields.value(),
+            has_more: fields.value(),
+        })
+    }
+}
+
+impl codec::Encode for Output {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.documents, &self.has_more])
+    }
+}
+
+codec::impl_serde!(Output);

@@ -33,11 +33,6 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) const KEYS: &[codec::Key] = &[
-        codec::Required("workspace_id"),
-        codec::Required("files"),
-    ];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(
         workspace_id: super::types::WorkspaceId,
@@ -47,26 +42,6 @@ impl Input {
     }
 }
 
-impl codec::Decode for Input {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self {
-            workspace_id: fields.value(),
-            files: fields.value(),
-        })
-    }
-}
-
-impl codec::Encode for Input {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.workspace_id, &self.files])
-    }
-}
-
-codec::impl_serde!(Input);
-
 /// The result of a call that succeeds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output {
@@ -75,30 +50,11 @@ pub struct Output {
 }
 
 impl Output {
-    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("documents")];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(documents: Vec<super::types::Document>) -> Self {
         Self { documents }
     }
 }
-
-impl codec::Decode for Output {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self { documents: fields.value() })
-    }
-}
-
-impl codec::Encode for Output {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.documents])
-    }
-}
-
-codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 #[derive(Clone, PartialEq)]
@@ -205,6 +161,9 @@ pub fn call(
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
@@ -226,3 +185,53 @@ impl<State> Signature<State> for (Input, Result<Output, Error>) {
 impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }
+
+// The rest is how the types above are read and written.
+
+impl Input {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("workspace_id"),
+        codec::Required("files"),
+    ];
+}
+
+impl codec::Decode for Input {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            workspace_id: fields.value(),
+            files: fields.value(),
+        })
+    }
+}
+
+impl codec::Encode for Input {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.workspace_id, &self.files])
+    }
+}
+
+codec::impl_serde!(Input);
+
+impl Output {
+    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("documents")];
+}
+
+impl codec::Decode for Output {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self { documents: fields.value() })
+    }
+}
+
+impl codec::Encode for Output {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.documents])
+    }
+}
+
+codec::impl_serde!(Output);

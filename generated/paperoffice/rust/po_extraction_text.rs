@@ -36,33 +36,6 @@ pub struct Input {
     pub file: Option<super::types::File>,
 }
 
-impl Input {
-    pub(crate) const KEYS: &[codec::Key] = &[
-        codec::Optional("document_id"),
-        codec::Optional("file"),
-    ];
-}
-
-impl codec::Decode for Input {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self {
-            document_id: fields.option(),
-            file: fields.option(),
-        })
-    }
-}
-
-impl codec::Encode for Input {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.document_id, &self.file])
-    }
-}
-
-codec::impl_serde!(Input);
-
 /// The result of a call that succeeds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output {
@@ -71,30 +44,11 @@ pub struct Output {
 }
 
 impl Output {
-    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("pages")];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(pages: Vec<String>) -> Self {
         Self { pages }
     }
 }
-
-impl codec::Decode for Output {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self { pages: fields.value() })
-    }
-}
-
-impl codec::Encode for Output {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.pages])
-    }
-}
-
-codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 #[derive(Clone, PartialEq)]
@@ -191,6 +145,9 @@ pub fn call(
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
@@ -212,3 +169,53 @@ impl<State> Signature<State> for (Input, Result<Output, Error>) {
 impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }
+
+// The rest is how the types above are read and written.
+
+impl Input {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Optional("document_id"),
+        codec::Optional("file"),
+    ];
+}
+
+impl codec::Decode for Input {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            document_id: fields.option(),
+            file: fields.option(),
+        })
+    }
+}
+
+impl codec::Encode for Input {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.document_id, &self.file])
+    }
+}
+
+codec::impl_serde!(Input);
+
+impl Output {
+    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("pages")];
+}
+
+impl codec::Decode for Output {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self { pages: fields.value() })
+    }
+}
+
+impl codec::Encode for Output {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.pages])
+    }
+}
+
+codec::impl_serde!(Output);

@@ -29,30 +29,11 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("slug")];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(slug: super::types::Slug) -> Self {
         Self { slug }
     }
 }
-
-impl codec::Decode for Input {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self { slug: fields.value() })
-    }
-}
-
-impl codec::Encode for Input {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.slug])
-    }
-}
-
-codec::impl_serde!(Input);
 
 /// The result of a call that succeeds.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,12 +47,6 @@ pub struct Output {
 }
 
 impl Output {
-    pub(crate) const KEYS: &[codec::Key] = &[
-        codec::Required("text"),
-        codec::Required("revision"),
-        codec::Required("translations"),
-    ];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(
         text: String,
@@ -85,27 +60,6 @@ impl Output {
         }
     }
 }
-
-impl codec::Decode for Output {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self {
-            text: fields.value(),
-            revision: fields.value(),
-            translations: fields.value(),
-        })
-    }
-}
-
-impl codec::Encode for Output {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.text, &self.revision, &self.translations])
-    }
-}
-
-codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 #[derive(Clone, PartialEq)]
@@ -178,6 +132,9 @@ pub fn call(
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
@@ -199,3 +156,55 @@ impl<State> Signature<State> for (Input, Result<Output, Error>) {
 impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }
+
+// The rest is how the types above are read and written.
+
+impl Input {
+    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("slug")];
+}
+
+impl codec::Decode for Input {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self { slug: fields.value() })
+    }
+}
+
+impl codec::Encode for Input {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.slug])
+    }
+}
+
+codec::impl_serde!(Input);
+
+impl Output {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("text"),
+        codec::Required("revision"),
+        codec::Required("translations"),
+    ];
+}
+
+impl codec::Decode for Output {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            text: fields.value(),
+            revision: fields.value(),
+            translations: fields.value(),
+        })
+    }
+}
+
+impl codec::Encode for Output {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.text, &self.revision, &self.translations])
+    }
+}
+
+codec::impl_serde!(Output);

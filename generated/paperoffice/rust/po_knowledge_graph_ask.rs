@@ -32,30 +32,11 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("question")];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(question: String) -> Self {
         Self { question }
     }
 }
-
-impl codec::Decode for Input {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self { question: fields.value() })
-    }
-}
-
-impl codec::Encode for Input {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.question])
-    }
-}
-
-codec::impl_serde!(Input);
 
 /// The result of a call that succeeds.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,30 +46,33 @@ pub struct Output {
 }
 
 impl Output {
-    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("passages")];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(passages: Vec<output::passages::Item>) -> Self {
         Self { passages }
     }
 }
 
-impl codec::Decode for Output {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self { passages: fields.value() })
+/// The types inside `Output`.
+pub mod output {
+    /// The types inside `passages`.
+    pub mod passages {
+        /// An item of `passages`.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Item {
+            /// The name of an article, in lower-case Latin letters, digits and hyphens.
+            pub slug: super::super::super::types::Slug,
+            /// A sentence of that article.
+            pub text: String,
+        }
+
+        impl Item {
+            /// A value with the required fields. Any others are unset, or have their defaults.
+            pub fn new(slug: super::super::super::types::Slug, text: String) -> Self {
+                Self { slug, text }
+            }
+        }
     }
 }
-
-impl codec::Encode for Output {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.passages])
-    }
-}
-
-codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 pub type Error = toolcat::NoDeclaredErrors;
@@ -110,6 +94,9 @@ pub fn call(
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
@@ -128,54 +115,73 @@ impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E
     type Adapter = codec::Adapter;
 }
 
-/// The types inside `Output`.
-pub mod output {
-    /// The types inside `passages`.
-    pub mod passages {
-        use toolcat::codec;
+// The rest is how the types above are read and written.
 
-        /// An item of `passages`.
-        #[derive(Clone, Debug, PartialEq)]
-        pub struct Item {
-            /// The name of an article, in lower-case Latin letters, digits and hyphens.
-            pub slug: super::super::super::types::Slug,
-            /// A sentence of that article.
-            pub text: String,
-        }
+impl Input {
+    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("question")];
+}
 
-        impl Item {
-            pub(crate) const KEYS: &[codec::Key] = &[
-                codec::Required("slug"),
-                codec::Required("text"),
-            ];
-
-            /// A value with the required fields. Any others are unset, or have their defaults.
-            pub fn new(slug: super::super::super::types::Slug, text: String) -> Self {
-                Self { slug, text }
-            }
-        }
-
-        impl codec::Decode for Item {
-            #[inline(always)]
-            fn decode(
-                reader: &mut codec::Reader,
-                value: &toolcat::Value,
-            ) -> Option<Self> {
-                let mut fields = reader.object(value, Self::KEYS);
-                Some(Self {
-                    slug: fields.value(),
-                    text: fields.value(),
-                })
-            }
-        }
-
-        impl codec::Encode for Item {
-            #[inline(always)]
-            fn encode(&self) -> codec::Encoded {
-                codec::object(Self::KEYS, &[&self.slug, &self.text])
-            }
-        }
-
-        codec::impl_serde!(Item);
+impl codec::Decode for Input {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self { question: fields.value() })
     }
 }
+
+impl codec::Encode for Input {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.question])
+    }
+}
+
+codec::impl_serde!(Input);
+
+impl Output {
+    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("passages")];
+}
+
+impl codec::Decode for Output {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self { passages: fields.value() })
+    }
+}
+
+impl codec::Encode for Output {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.passages])
+    }
+}
+
+codec::impl_serde!(Output);
+
+impl output::passages::Item {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("slug"),
+        codec::Required("text"),
+    ];
+}
+
+impl codec::Decode for output::passages::Item {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            slug: fields.value(),
+            text: fields.value(),
+        })
+    }
+}
+
+impl codec::Encode for output::passages::Item {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.slug, &self.text])
+    }
+}
+
+codec::impl_serde!(output::passages::Item);

@@ -34,36 +34,11 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) const KEYS: &[codec::Key] = &[
-        codec::Required("task_id"),
-        codec::Required("assignee"),
-    ];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(task_id: super::types::TaskId, assignee: super::types::Assignee) -> Self {
         Self { task_id, assignee }
     }
 }
-
-impl codec::Decode for Input {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self {
-            task_id: fields.value(),
-            assignee: fields.value(),
-        })
-    }
-}
-
-impl codec::Encode for Input {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.task_id, &self.assignee])
-    }
-}
-
-codec::impl_serde!(Input);
 
 /// The result of a call that succeeds.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,30 +48,11 @@ pub struct Output {
 }
 
 impl Output {
-    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("task")];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(task: super::types::Task) -> Self {
         Self { task }
     }
 }
-
-impl codec::Decode for Output {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self { task: fields.option()? })
-    }
-}
-
-impl codec::Encode for Output {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.task])
-    }
-}
-
-codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 #[derive(Clone, PartialEq)]
@@ -197,6 +153,9 @@ pub fn call(
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
@@ -218,3 +177,53 @@ impl<State> Signature<State> for (Input, Result<Output, Error>) {
 impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }
+
+// The rest is how the types above are read and written.
+
+impl Input {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("task_id"),
+        codec::Required("assignee"),
+    ];
+}
+
+impl codec::Decode for Input {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            task_id: fields.value(),
+            assignee: fields.value(),
+        })
+    }
+}
+
+impl codec::Encode for Input {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.task_id, &self.assignee])
+    }
+}
+
+codec::impl_serde!(Input);
+
+impl Output {
+    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("task")];
+}
+
+impl codec::Decode for Output {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self { task: fields.option()? })
+    }
+}
+
+impl codec::Encode for Output {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.task])
+    }
+}
+
+codec::impl_serde!(Output);

@@ -24,27 +24,6 @@ pub const CREDITS: u64 = 1;
 /// The arguments of a call.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input {}
-impl Input {
-    pub(crate) const KEYS: &[codec::Key] = &[];
-}
-
-impl codec::Decode for Input {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        reader.object(value, Self::KEYS);
-        Some(Self {})
-    }
-}
-
-impl codec::Encode for Input {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[])
-    }
-}
-
-codec::impl_serde!(Input);
-
 /// The result of a call that succeeds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output {
@@ -53,30 +32,11 @@ pub struct Output {
 }
 
 impl Output {
-    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("tasks")];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(tasks: Vec<super::types::Task>) -> Self {
         Self { tasks }
     }
 }
-
-impl codec::Decode for Output {
-    #[inline(always)]
-    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
-        let mut fields = reader.object(value, Self::KEYS);
-        Some(Self { tasks: fields.value() })
-    }
-}
-
-impl codec::Encode for Output {
-    #[inline(always)]
-    fn encode(&self) -> codec::Encoded {
-        codec::object(Self::KEYS, &[&self.tasks])
-    }
-}
-
-codec::impl_serde!(Output);
 
 /// What the handler can fail with.
 pub type Error = toolcat::NoDeclaredErrors;
@@ -98,6 +58,9 @@ pub fn call(
 )]
 pub trait Handler: Sized {
     #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }
 
@@ -115,3 +78,47 @@ pub trait Signature<State> {
 impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
     type Adapter = codec::Adapter;
 }
+
+// The rest is how the types above are read and written.
+
+impl Input {
+    pub(crate) const KEYS: &[codec::Key] = &[];
+}
+
+impl codec::Decode for Input {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        reader.object(value, Self::KEYS);
+        Some(Self {})
+    }
+}
+
+impl codec::Encode for Input {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[])
+    }
+}
+
+codec::impl_serde!(Input);
+
+impl Output {
+    pub(crate) const KEYS: &[codec::Key] = &[codec::Required("tasks")];
+}
+
+impl codec::Decode for Output {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self { tasks: fields.value() })
+    }
+}
+
+impl codec::Encode for Output {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.tasks])
+    }
+}
+
+codec::impl_serde!(Output);

@@ -41,13 +41,6 @@ pub struct Input {
     pub page_size: u64,
 }
 
-impl Input {
-    pub(crate) const KEYS: &[codec::Key] = &[
-        codec::Optional("cursor"),
-        codec::Defaulted("page_size", "50"),
-    ];
-}
-
 impl Default for Input {
     fn default() -> Self {
         Self {
@@ -55,6 +48,75 @@ impl Default for Input {
             page_size: 50,
         }
     }
+}
+
+/// The result of a call that succeeds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    /// The deleted documents, in the order of their ids.
+    pub documents: Vec<super::types::Document>,
+    /// The cursor of the next page. The last page has none.
+    pub next_cursor: Option<String>,
+}
+
+impl Output {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(documents: Vec<super::types::Document>) -> Self {
+        Self {
+            documents,
+            next_cursor: None,
+        }
+    }
+}
+
+/// What the handler can fail with.
+pub type Error = toolcat::NoDeclaredErrors;
+
+/// Calls the tool through an in-process client, for tests.
+#[inline]
+pub fn call(
+    client: &toolcat::Client,
+    input: Input,
+) -> toolcat::TypedCall<Output, Error> {
+    codec::call(client, NAME, &input, &[])
+}
+
+/// A state with a handler for this tool. `#[toolcat::handler]` implements it.
+#[diagnostic::on_unimplemented(
+    message = "the tool `po_trash_list` has no handler for `{Self}`",
+    label = "a handler is missing",
+    note = "add this handler, or set `status: planned` in tools/trash/po_trash_list.yaml:\n\n#[toolcat::handler]\nasync fn po_trash_list(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_trash_list::Input,\n) -> Result<paperoffice::po_trash_list::Output, paperoffice::po_trash_list::Error> {{\n    todo!()\n}}\n"
+)]
+pub trait Handler: Sized {
+    #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
+    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
+}
+
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "this handler does not fit the tool `po_trash_list`",
+    label = "wrong input or return type",
+    note = "tools/trash/po_trash_list.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_trash_list(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_trash_list::Input,\n) -> Result<paperoffice::po_trash_list::Output, paperoffice::po_trash_list::Error> {{\n    todo!()\n}}\n"
+)]
+pub trait Signature<State> {
+    type Adapter;
+}
+
+#[diagnostic::do_not_recommend]
+impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
+    type Adapter = codec::Adapter;
+}
+
+// The rest is how the types above are read and written.
+
+impl Input {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Optional("cursor"),
+        codec::Defaulted("page_size", "50"),
+    ];
 }
 
 impl codec::Decode for Input {
@@ -77,28 +139,11 @@ impl codec::Encode for Input {
 
 codec::impl_serde!(Input);
 
-/// The result of a call that succeeds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Output {
-    /// The deleted documents, in the order of their ids.
-    pub documents: Vec<super::types::Document>,
-    /// The cursor of the next page. The last page has none.
-    pub next_cursor: Option<String>,
-}
-
 impl Output {
     pub(crate) const KEYS: &[codec::Key] = &[
         codec::Required("documents"),
         codec::Optional("next_cursor"),
     ];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(documents: Vec<super::types::Document>) -> Self {
-        Self {
-            documents,
-            next_cursor: None,
-        }
-    }
 }
 
 impl codec::Decode for Output {
@@ -120,41 +165,3 @@ impl codec::Encode for Output {
 }
 
 codec::impl_serde!(Output);
-
-/// What the handler can fail with.
-pub type Error = toolcat::NoDeclaredErrors;
-
-/// Calls the tool through an in-process client, for tests.
-#[inline]
-pub fn call(
-    client: &toolcat::Client,
-    input: Input,
-) -> toolcat::TypedCall<Output, Error> {
-    codec::call(client, NAME, &input, &[])
-}
-
-/// A state with a handler for this tool. `#[toolcat::handler]` implements it.
-#[diagnostic::on_unimplemented(
-    message = "the tool `po_trash_list` has no handler for `{Self}`",
-    label = "a handler is missing",
-    note = "add this handler, or set `status: planned` in tools/trash/po_trash_list.yaml:\n\n#[toolcat::handler]\nasync fn po_trash_list(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_trash_list::Input,\n) -> Result<paperoffice::po_trash_list::Output, paperoffice::po_trash_list::Error> {{\n    todo!()\n}}\n"
-)]
-pub trait Handler: Sized {
-    #[doc(hidden)]
-    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
-}
-
-#[doc(hidden)]
-#[diagnostic::on_unimplemented(
-    message = "this handler does not fit the tool `po_trash_list`",
-    label = "wrong input or return type",
-    note = "tools/trash/po_trash_list.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_trash_list(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_trash_list::Input,\n) -> Result<paperoffice::po_trash_list::Output, paperoffice::po_trash_list::Error> {{\n    todo!()\n}}\n"
-)]
-pub trait Signature<State> {
-    type Adapter;
-}
-
-#[diagnostic::do_not_recommend]
-impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
-    type Adapter = codec::Adapter;
-}

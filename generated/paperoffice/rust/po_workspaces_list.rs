@@ -43,17 +43,104 @@ pub struct Input {
     pub page_size: u64,
 }
 
+impl Default for Input {
+    fn default() -> Self {
+        Self { page: 1, page_size: 50 }
+    }
+}
+
+/// The result of a call that succeeds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    /// The workspaces, in the order of their ids.
+    pub workspaces: Vec<output::workspaces::Item>,
+    /// Whether another page follows.
+    pub has_more: bool,
+}
+
+impl Output {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(workspaces: Vec<output::workspaces::Item>, has_more: bool) -> Self {
+        Self { workspaces, has_more }
+    }
+}
+
+/// The types inside `Output`.
+pub mod output {
+    /// The types inside `workspaces`.
+    pub mod workspaces {
+        /// An item of `workspaces`.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Item {
+            /// The id of a workspace.
+            pub id: super::super::super::types::WorkspaceId,
+            /// The name of the workspace.
+            pub name: String,
+            /// How many documents it holds outside the trash.
+            pub documents: u64,
+        }
+
+        impl Item {
+            /// A value with the required fields. Any others are unset, or have their defaults.
+            pub fn new(
+                id: super::super::super::types::WorkspaceId,
+                name: String,
+                documents: u64,
+            ) -> Self {
+                Self { id, name, documents }
+            }
+        }
+    }
+}
+
+/// What the handler can fail with.
+pub type Error = toolcat::NoDeclaredErrors;
+
+/// Calls the tool through an in-process client, for tests.
+#[inline]
+pub fn call(
+    client: &toolcat::Client,
+    input: Input,
+) -> toolcat::TypedCall<Output, Error> {
+    codec::call(client, NAME, &input, &[])
+}
+
+/// A state with a handler for this tool. `#[toolcat::handler]` implements it.
+#[diagnostic::on_unimplemented(
+    message = "the tool `po_workspaces_list` has no handler for `{Self}`",
+    label = "a handler is missing",
+    note = "add this handler, or set `status: planned` in tools/workspaces/po_workspaces_list.yaml:\n\n#[toolcat::handler]\nasync fn po_workspaces_list(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_workspaces_list::Input,\n) -> Result<paperoffice::po_workspaces_list::Output, paperoffice::po_workspaces_list::Error> {{\n    todo!()\n}}\n"
+)]
+pub trait Handler: Sized {
+    #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
+    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
+}
+
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "this handler does not fit the tool `po_workspaces_list`",
+    label = "wrong input or return type",
+    note = "tools/workspaces/po_workspaces_list.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_workspaces_list(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_workspaces_list::Input,\n) -> Result<paperoffice::po_workspaces_list::Output, paperoffice::po_workspaces_list::Error> {{\n    todo!()\n}}\n"
+)]
+pub trait Signature<State> {
+    type Adapter;
+}
+
+#[diagnostic::do_not_recommend]
+impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
+    type Adapter = codec::Adapter;
+}
+
+// The rest is how the types above are read and written.
+
 impl Input {
     pub(crate) const KEYS: &[codec::Key] = &[
         codec::Defaulted("page", "1"),
         codec::Defaulted("page_size", "50"),
     ];
-}
-
-impl Default for Input {
-    fn default() -> Self {
-        Self { page: 1, page_size: 50 }
-    }
 }
 
 impl codec::Decode for Input {
@@ -76,25 +163,11 @@ impl codec::Encode for Input {
 
 codec::impl_serde!(Input);
 
-/// The result of a call that succeeds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Output {
-    /// The workspaces, in the order of their ids.
-    pub workspaces: Vec<output::workspaces::Item>,
-    /// Whether another page follows.
-    pub has_more: bool,
-}
-
 impl Output {
     pub(crate) const KEYS: &[codec::Key] = &[
         codec::Required("workspaces"),
         codec::Required("has_more"),
     ];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(workspaces: Vec<output::workspaces::Item>, has_more: bool) -> Self {
-        Self { workspaces, has_more }
-    }
 }
 
 impl codec::Decode for Output {
@@ -117,100 +190,31 @@ impl codec::Encode for Output {
 
 codec::impl_serde!(Output);
 
-/// What the handler can fail with.
-pub type Error = toolcat::NoDeclaredErrors;
-
-/// Calls the tool through an in-process client, for tests.
-#[inline]
-pub fn call(
-    client: &toolcat::Client,
-    input: Input,
-) -> toolcat::TypedCall<Output, Error> {
-    codec::call(client, NAME, &input, &[])
+impl output::workspaces::Item {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("id"),
+        codec::Required("name"),
+        codec::Required("documents"),
+    ];
 }
 
-/// A state with a handler for this tool. `#[toolcat::handler]` implements it.
-#[diagnostic::on_unimplemented(
-    message = "the tool `po_workspaces_list` has no handler for `{Self}`",
-    label = "a handler is missing",
-    note = "add this handler, or set `status: planned` in tools/workspaces/po_workspaces_list.yaml:\n\n#[toolcat::handler]\nasync fn po_workspaces_list(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_workspaces_list::Input,\n) -> Result<paperoffice::po_workspaces_list::Output, paperoffice::po_workspaces_list::Error> {{\n    todo!()\n}}\n"
-)]
-pub trait Handler: Sized {
-    #[doc(hidden)]
-    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
-}
-
-#[doc(hidden)]
-#[diagnostic::on_unimplemented(
-    message = "this handler does not fit the tool `po_workspaces_list`",
-    label = "wrong input or return type",
-    note = "tools/workspaces/po_workspaces_list.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn po_workspaces_list(\n    call: toolcat::Call<{State}>,\n    input: paperoffice::po_workspaces_list::Input,\n) -> Result<paperoffice::po_workspaces_list::Output, paperoffice::po_workspaces_list::Error> {{\n    todo!()\n}}\n"
-)]
-pub trait Signature<State> {
-    type Adapter;
-}
-
-#[diagnostic::do_not_recommend]
-impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
-    type Adapter = codec::Adapter;
-}
-
-/// The types inside `Output`.
-pub mod output {
-    /// The types inside `workspaces`.
-    pub mod workspaces {
-        use toolcat::codec;
-
-        /// An item of `workspaces`.
-        #[derive(Clone, Debug, PartialEq)]
-        pub struct Item {
-            /// The id of a workspace.
-            pub id: super::super::super::types::WorkspaceId,
-            /// The name of the workspace.
-            pub name: String,
-            /// How many documents it holds outside the trash.
-            pub documents: u64,
-        }
-
-        impl Item {
-            pub(crate) const KEYS: &[codec::Key] = &[
-                codec::Required("id"),
-                codec::Required("name"),
-                codec::Required("documents"),
-            ];
-
-            /// A value with the required fields. Any others are unset, or have their defaults.
-            pub fn new(
-                id: super::super::super::types::WorkspaceId,
-                name: String,
-                documents: u64,
-            ) -> Self {
-                Self { id, name, documents }
-            }
-        }
-
-        impl codec::Decode for Item {
-            #[inline(always)]
-            fn decode(
-                reader: &mut codec::Reader,
-                value: &toolcat::Value,
-            ) -> Option<Self> {
-                let mut fields = reader.object(value, Self::KEYS);
-                Some(Self {
-                    id: fields.value(),
-                    name: fields.value(),
-                    documents: fields.value(),
-                })
-            }
-        }
-
-        impl codec::Encode for Item {
-            #[inline(always)]
-            fn encode(&self) -> codec::Encoded {
-                codec::object(Self::KEYS, &[&self.id, &self.name, &self.documents])
-            }
-        }
-
-        codec::impl_serde!(Item);
+impl codec::Decode for output::workspaces::Item {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            id: fields.value(),
+            name: fields.value(),
+            documents: fields.value(),
+        })
     }
 }
+
+impl codec::Encode for output::workspaces::Item {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.id, &self.name, &self.documents])
+    }
+}
+
+codec::impl_serde!(output::workspaces::Item);

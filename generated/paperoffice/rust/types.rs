@@ -26,15 +26,130 @@ pub struct File {
 }
 
 impl File {
-    pub(crate) const KEYS: &[codec::Key] = &[
-        codec::Required("name"),
-        codec::Required("content"),
-    ];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(name: FileName, content: String) -> Self {
         Self { name, content }
     }
+}
+
+/// A stored document.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    /// The id of a document.
+    pub id: DocumentId,
+    /// The id of a workspace.
+    pub workspace_id: WorkspaceId,
+    /// The name of the file, with its extension.
+    pub name: FileName,
+    /// The number of pages. A text file is one page.
+    pub pages: u64,
+}
+
+impl Document {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(
+        id: DocumentId,
+        workspace_id: WorkspaceId,
+        name: FileName,
+        pages: u64,
+    ) -> Self {
+        Self {
+            id,
+            workspace_id,
+            name,
+            pages,
+        }
+    }
+}
+
+/// The name of the person or agent that works on the task.
+pub type Assignee = String;
+
+/// When the claim lapses.
+pub type LockedUntil = String;
+
+/// A task. It has an assignee only while it is claimed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task {
+    /// The id of a task.
+    pub id: TaskId,
+    /// What is to be done.
+    pub title: String,
+    /// The id of a document.
+    pub document_id: DocumentId,
+    /// The name of the person or agent that works on the task.
+    pub assignee: Option<Assignee>,
+    /// When the claim lapses.
+    pub locked_until: Option<LockedUntil>,
+}
+
+impl Task {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(id: TaskId, title: String, document_id: DocumentId) -> Self {
+        Self {
+            id,
+            title,
+            document_id,
+            assignee: None,
+            locked_until: None,
+        }
+    }
+}
+
+/// The name of an article, in lower-case Latin letters, digits and hyphens.
+pub type Slug = String;
+
+/// The language of the translation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    /// `bg`
+    Bg,
+    /// `es`
+    Es,
+    /// `uk`
+    Uk,
+}
+
+impl Language {
+    /// Every value, in the schema's order.
+    pub const ALL: &[Self] = &[Self::Bg, Self::Es, Self::Uk];
+    pub(crate) const NAMES: &[&str] = &["bg", "es", "uk"];
+
+    /// The value as it is on the wire.
+    pub const fn as_str(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+impl std::fmt::Display for Language {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// An article in another language.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Translation {
+    /// The language of the translation.
+    pub language: Language,
+    /// The translated text.
+    pub text: String,
+}
+
+impl Translation {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(language: Language, text: String) -> Self {
+        Self { language, text }
+    }
+}
+
+// The rest is how the types above are read and written.
+
+impl File {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("name"),
+        codec::Required("content"),
+    ];
 }
 
 impl codec::Decode for File {
@@ -57,19 +172,6 @@ impl codec::Encode for File {
 
 codec::impl_serde!(File);
 
-/// A stored document.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Document {
-    /// The id of a document.
-    pub id: DocumentId,
-    /// The id of a workspace.
-    pub workspace_id: WorkspaceId,
-    /// The name of the file, with its extension.
-    pub name: FileName,
-    /// The number of pages. A text file is one page.
-    pub pages: u64,
-}
-
 impl Document {
     pub(crate) const KEYS: &[codec::Key] = &[
         codec::Required("id"),
@@ -77,21 +179,6 @@ impl Document {
         codec::Required("name"),
         codec::Required("pages"),
     ];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(
-        id: DocumentId,
-        workspace_id: WorkspaceId,
-        name: FileName,
-        pages: u64,
-    ) -> Self {
-        Self {
-            id,
-            workspace_id,
-            name,
-            pages,
-        }
-    }
 }
 
 impl codec::Decode for Document {
@@ -119,27 +206,6 @@ impl codec::Encode for Document {
 
 codec::impl_serde!(Document);
 
-/// The name of the person or agent that works on the task.
-pub type Assignee = String;
-
-/// When the claim lapses.
-pub type LockedUntil = String;
-
-/// A task. It has an assignee only while it is claimed.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Task {
-    /// The id of a task.
-    pub id: TaskId,
-    /// What is to be done.
-    pub title: String,
-    /// The id of a document.
-    pub document_id: DocumentId,
-    /// The name of the person or agent that works on the task.
-    pub assignee: Option<Assignee>,
-    /// When the claim lapses.
-    pub locked_until: Option<LockedUntil>,
-}
-
 impl Task {
     pub(crate) const KEYS: &[codec::Key] = &[
         codec::Required("id"),
@@ -148,17 +214,6 @@ impl Task {
         codec::Optional("assignee"),
         codec::Optional("locked_until"),
     ];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(id: TaskId, title: String, document_id: DocumentId) -> Self {
-        Self {
-            id,
-            title,
-            document_id,
-            assignee: None,
-            locked_until: None,
-        }
-    }
 }
 
 impl codec::Decode for Task {
@@ -193,38 +248,6 @@ impl codec::Encode for Task {
 
 codec::impl_serde!(Task);
 
-/// The name of an article, in lower-case Latin letters, digits and hyphens.
-pub type Slug = String;
-
-/// The language of the translation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Language {
-    /// `bg`
-    Bg,
-    /// `es`
-    Es,
-    /// `uk`
-    Uk,
-}
-
-impl Language {
-    /// Every value, in the schema's order.
-    pub const ALL: &[Self] = &[Self::Bg, Self::Es, Self::Uk];
-
-    const NAMES: &[&str] = &["bg", "es", "uk"];
-
-    /// The value as it is on the wire.
-    pub const fn as_str(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-}
-
-impl std::fmt::Display for Language {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
 impl codec::Decode for Language {
     fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
         Some(Self::ALL[reader.choice(value, Self::NAMES)?])
@@ -239,25 +262,11 @@ impl codec::Encode for Language {
 
 codec::impl_serde!(Language);
 
-/// An article in another language.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Translation {
-    /// The language of the translation.
-    pub language: Language,
-    /// The translated text.
-    pub text: String,
-}
-
 impl Translation {
     pub(crate) const KEYS: &[codec::Key] = &[
         codec::Required("language"),
         codec::Required("text"),
     ];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(language: Language, text: String) -> Self {
-        Self { language, text }
-    }
 }
 
 impl codec::Decode for Translation {

@@ -28,7 +28,9 @@ pub mod publicwww {
         let handlers: &[(&str, toolcat::HandlerFn<S>)] = &[
             (search::NAME, <S as search::Handler>::call),
         ];
-        toolcat::ServerBuilder::new(bundle(), state, handlers)
+        let guards: &[(&str, toolcat::codec::GuardFn<S>)] = &[];
+        let part = toolcat::codec::Part::new(state, handlers, guards, &[]);
+        toolcat::ServerBuilder::of_parts(bundle(), Vec::from([part]))
     }
 
     /// The catalog's contract, schemas and tool lists, as the runtime takes them.

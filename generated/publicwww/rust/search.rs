@@ -47,13 +47,6 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) const KEYS: &[codec::Key] = &[
-        codec::Required("query"),
-        codec::Defaulted("snippets", "false"),
-        codec::Defaulted("page", "1"),
-        codec::Defaulted("rows", "20"),
-    ];
-
     /// A value with the required fields. Any others are unset, or have their defaults.
     pub fn new(query: String) -> Self {
         Self {
@@ -63,6 +56,100 @@ impl Input {
             rows: 20,
         }
     }
+}
+
+/// The result of a call that succeeds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    /// How many web pages match.
+    pub total: u64,
+    /// The matching web pages, most popular first.
+    pub results: Vec<output::results::Item>,
+    /// Whether another page follows.
+    pub has_more: bool,
+}
+
+impl Output {
+    /// A value with the required fields. Any others are unset, or have their defaults.
+    pub fn new(total: u64, results: Vec<output::results::Item>, has_more: bool) -> Self {
+        Self { total, results, has_more }
+    }
+}
+
+/// The types inside `Output`.
+pub mod output {
+    /// The types inside `results`.
+    pub mod results {
+        /// An item of `results`.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Item {
+            /// The address of the web page.
+            pub url: String,
+            /// Its place in the index, by popularity.
+            pub rank: u64,
+            /// The line of the first match, if snippets were asked for.
+            pub snippet: Option<String>,
+        }
+
+        impl Item {
+            /// A value with the required fields. Any others are unset, or have their defaults.
+            pub fn new(url: String, rank: u64) -> Self {
+                Self { url, rank, snippet: None }
+            }
+        }
+    }
+}
+
+/// What the handler can fail with.
+pub type Error = toolcat::NoDeclaredErrors;
+
+/// Calls the tool through an in-process client, for tests.
+#[inline]
+pub fn call(
+    client: &toolcat::Client,
+    input: Input,
+) -> toolcat::TypedCall<Output, Error> {
+    codec::call(client, NAME, &input, &[])
+}
+
+/// A state with a handler for this tool. `#[toolcat::handler]` implements it.
+#[diagnostic::on_unimplemented(
+    message = "the tool `search` has no handler for `{Self}`",
+    label = "a handler is missing",
+    note = "add this handler, or set `status: planned` in tools/pages/search.yaml:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{Self}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
+)]
+pub trait Handler: Sized {
+    #[doc(hidden)]
+    type Package;
+
+    #[doc(hidden)]
+    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
+}
+
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "this handler does not fit the tool `search`",
+    label = "wrong input or return type",
+    note = "tools/pages/search.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{State}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
+)]
+pub trait Signature<State> {
+    type Adapter;
+}
+
+#[diagnostic::do_not_recommend]
+impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
+    type Adapter = codec::Adapter;
+}
+
+// The rest is how the types above are read and written.
+
+impl Input {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("query"),
+        codec::Defaulted("snippets", "false"),
+        codec::Defaulted("page", "1"),
+        codec::Defaulted("rows", "20"),
+    ];
 }
 
 impl codec::Decode for Input {
@@ -87,28 +174,12 @@ impl codec::Encode for Input {
 
 codec::impl_serde!(Input);
 
-/// The result of a call that succeeds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Output {
-    /// How many web pages match.
-    pub total: u64,
-    /// The matching web pages, most popular first.
-    pub results: Vec<output::results::Item>,
-    /// Whether another page follows.
-    pub has_more: bool,
-}
-
 impl Output {
     pub(crate) const KEYS: &[codec::Key] = &[
         codec::Required("total"),
         codec::Required("results"),
         codec::Required("has_more"),
     ];
-
-    /// A value with the required fields. Any others are unset, or have their defaults.
-    pub fn new(total: u64, results: Vec<output::results::Item>, has_more: bool) -> Self {
-        Self { total, results, has_more }
-    }
 }
 
 impl codec::Decode for Output {
@@ -132,96 +203,31 @@ impl codec::Encode for Output {
 
 codec::impl_serde!(Output);
 
-/// What the handler can fail with.
-pub type Error = toolcat::NoDeclaredErrors;
-
-/// Calls the tool through an in-process client, for tests.
-#[inline]
-pub fn call(
-    client: &toolcat::Client,
-    input: Input,
-) -> toolcat::TypedCall<Output, Error> {
-    codec::call(client, NAME, &input, &[])
+impl output::results::Item {
+    pub(crate) const KEYS: &[codec::Key] = &[
+        codec::Required("url"),
+        codec::Required("rank"),
+        codec::Optional("snippet"),
+    ];
 }
 
-/// A state with a handler for this tool. `#[toolcat::handler]` implements it.
-#[diagnostic::on_unimplemented(
-    message = "the tool `search` has no handler for `{Self}`",
-    label = "a handler is missing",
-    note = "add this handler, or set `status: planned` in tools/pages/search.yaml:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{Self}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
-)]
-pub trait Handler: Sized {
-    #[doc(hidden)]
-    fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
-}
-
-#[doc(hidden)]
-#[diagnostic::on_unimplemented(
-    message = "this handler does not fit the tool `search`",
-    label = "wrong input or return type",
-    note = "tools/pages/search.yaml asks for this signature:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{State}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
-)]
-pub trait Signature<State> {
-    type Adapter;
-}
-
-#[diagnostic::do_not_recommend]
-impl<State, E: codec::SharedError> Signature<State> for (Input, Result<Output, E>) {
-    type Adapter = codec::Adapter;
-}
-
-/// The types inside `Output`.
-pub mod output {
-    /// The types inside `results`.
-    pub mod results {
-        use toolcat::codec;
-
-        /// An item of `results`.
-        #[derive(Clone, Debug, PartialEq)]
-        pub struct Item {
-            /// The address of the web page.
-            pub url: String,
-            /// Its place in the index, by popularity.
-            pub rank: u64,
-            /// The line of the first match, if snippets were asked for.
-            pub snippet: Option<String>,
-        }
-
-        impl Item {
-            pub(crate) const KEYS: &[codec::Key] = &[
-                codec::Required("url"),
-                codec::Required("rank"),
-                codec::Optional("snippet"),
-            ];
-
-            /// A value with the required fields. Any others are unset, or have their defaults.
-            pub fn new(url: String, rank: u64) -> Self {
-                Self { url, rank, snippet: None }
-            }
-        }
-
-        impl codec::Decode for Item {
-            #[inline(always)]
-            fn decode(
-                reader: &mut codec::Reader,
-                value: &toolcat::Value,
-            ) -> Option<Self> {
-                let mut fields = reader.object(value, Self::KEYS);
-                Some(Self {
-                    url: fields.value(),
-                    rank: fields.value(),
-                    snippet: fields.option(),
-                })
-            }
-        }
-
-        impl codec::Encode for Item {
-            #[inline(always)]
-            fn encode(&self) -> codec::Encoded {
-                codec::object(Self::KEYS, &[&self.url, &self.rank, &self.snippet])
-            }
-        }
-
-        codec::impl_serde!(Item);
+impl codec::Decode for output::results::Item {
+    #[inline(always)]
+    fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> Option<Self> {
+        let mut fields = reader.object(value, Self::KEYS);
+        Some(Self {
+            url: fields.value(),
+            rank: fields.value(),
+            snippet: fields.option(),
+        })
     }
 }
+
+impl codec::Encode for output::results::Item {
+    #[inline(always)]
+    fn encode(&self) -> codec::Encoded {
+        codec::object(Self::KEYS, &[&self.url, &self.rank, &self.snippet])
+    }
+}
+
+codec::impl_serde!(output::results::Item);

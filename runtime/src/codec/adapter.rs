@@ -16,6 +16,10 @@ pub trait Start<I, R> {
         F: Future<Output = R> + Send + 'static;
 }
 
+/// A Cargo package as a type, by the hash of its name. `package!` writes one.
+#[derive(Debug)]
+pub struct Package<const HASH: u64>;
+
 /// Starts a handler whose input and output are generated types.
 #[derive(Debug)]
 pub struct Adapter;
@@ -49,7 +53,9 @@ pub fn input<I: Decode>(arguments: &Value) -> Result<I, Undecodable> {
 #[cold]
 #[inline(never)]
 fn refuse(reader: Reader) -> Undecodable {
-    reader.into_fault().into()
+    let error = reader.into_fault();
+    tracing::debug!(%error, "an argument fits its schema, but not its Rust type");
+    Undecodable { path: error.pointer(), range: error.range() }
 }
 
 impl<T: Encode> Success for T {

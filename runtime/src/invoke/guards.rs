@@ -22,18 +22,31 @@ pub type GuardStarted = Result<BoxFuture<'static, Result<Extension, Failure>>, U
 /// A [`GuardFn`] with the app's state.
 pub(crate) type BoundGuard = Box<dyn Fn(Arc<Context>, &Value) -> GuardStarted + Send + Sync>;
 
-/// The guards of a server, by name.
+/// The guards of a server.
 #[derive(Default)]
 pub(crate) struct Guards {
-    pub functions: HashMap<&'static str, BoundGuard>,
+    /// For each of the app's states, its functions by name.
+    sets: Vec<HashMap<&'static str, BoundGuard>>,
+    /// The set of each tool that does not use the first.
+    sets_by_tool: HashMap<&'static str, usize>,
     /// Whether this is a mock, which lets every call through.
     pub are_skipped: bool,
 }
 
 impl Guards {
+    /// Adds the functions that run for these tools.
+    pub fn add(&mut self, tools: &[&'static str], functions: Vec<(&'static str, BoundGuard)>) {
+        self.sets_by_tool.extend(tools.iter().map(|tool| (*tool, self.sets.len())));
+        self.sets.push(functions.into_iter().collect());
+    }
+
+    fn function(&self, tool: &Tool, guard: &str) -> Option<&BoundGuard> {
+        self.sets.get(self.sets_by_tool.get(tool.name.as_str()).copied().unwrap_or(0))?.get(guard)
+    }
+
     /// A guard of the tool that has no function. Such a tool must not be served.
     pub fn missing<'a>(&self, tool: &'a Tool) -> Option<&'a String> {
-        tool.guards.iter().find(|name| !self.are_skipped && !self.functions.contains_key(name.as_str()))
+        tool.guards.iter().find(|name| !self.are_skipped && self.function(tool, name).is_none())
     }
 }
 
@@ -49,7 +62,8 @@ impl Invocation {
             let names = &pipeline.env.contract.guard_arguments[name];
             let given =
                 names.iter().filter_map(|name| Some((name.clone(), self.arguments.get(name)?.clone())));
-            guards.push((&pipeline.guards.functions[name.as_str()], Value::from_iter(given)));
+            let function = pipeline.guards.function(&context.operation.spec, name);
+            guards.push((function.expect("a tool is served only with its guards"), Value::from_iter(given)));
             // A back end must get the number that the guard has judged, and not digits that rounded to it.
             let exact = self.forwarding.as_mut().and_then(|forwarding| forwarding.exact_arguments.as_mut());
             exact.into_iter().for_each(|exact| crate::digits::forget(exact, names));

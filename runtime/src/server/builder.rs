@@ -1,20 +1,19 @@
 //! Puts a server together.
 
-use std::collections::HashMap;
 use std::error::Error;
 use std::fmt;
 use std::sync::Arc;
 
 use serde_json::Value;
-use toolcat_spec::{Binding, Bundle, Contract};
+use toolcat_spec::{Bundle, Contract};
 
-use super::Server;
+use super::{Part, Server, part};
 use crate::admission::Admission;
 use crate::catalog::Catalog;
 use crate::executors::handler::{HandlerFn, Handlers};
 use crate::executors::rest::{Backends, Given};
 use crate::executors::{Environment, Executors};
-use crate::invoke::guards::{BoundGuard, GuardFn, Guards};
+use crate::invoke::guards::Guards;
 use crate::invoke::{Hook, Pipeline};
 use crate::limits::Limiter;
 use crate::mcp::Protocol;
@@ -51,33 +50,15 @@ impl ServerBuilder {
         state: S,
         handlers: &[(&'static str, HandlerFn<S>)],
     ) -> Self {
-        Self::guarded(bundle, state, handlers, &[])
+        Self::of_parts(bundle, vec![Part::new(state, handlers, &[], &[])])
     }
 
-    /// [`Self::new`], with a function for each guard.
+    /// Serves a bundle with the handlers and guards of these parts.
     #[doc(hidden)]
-    pub fn guarded<S: Send + Sync + 'static>(
-        bundle: Bundle,
-        state: S,
-        handlers: &[(&'static str, HandlerFn<S>)],
-        guards: &[(&'static str, GuardFn<S>)],
-    ) -> Self {
-        let (state, handlers) = (Arc::new(state), handlers.to_vec());
-        let mut bound = Guards::default();
-        for &(name, guard) in guards {
-            let state = state.clone();
-            let guard: BoundGuard =
-                Box::new(move |context, arguments| guard(Call { state: state.clone(), context }, arguments));
-            bound.functions.insert(name, guard);
-        }
-        let bind = move |contract: &Contract| -> Result<Handlers, BuildError> {
-            let positions = handler_positions(contract, &mut handlers.iter().map(|(name, _)| *name))?;
-            Ok(Handlers::Compiled(Box::new(move |context, arguments| {
-                let tool = context.operation.position.expect("only a tool of the catalog has a handler");
-                (handlers[positions[tool]].1)(Call { state: state.clone(), context }, arguments)
-            })))
-        };
-        Self { backends: Some(Given::default()), guards: bound, ..Self::bound(bundle, Box::new(bind)) }
+    pub fn of_parts(bundle: Bundle, mut parts: Vec<Part>) -> Self {
+        let guards = part::guards(&mut parts);
+        let bind = Box::new(|contract: &Contract| part::handlers(parts, contract));
+        Self { backends: Some(Given::default()), guards, ..Self::bound(bundle, bind) }
     }
 
     /// Serves a bundle with one function for all its tools, HTTP-bound ones too. [`Call::tool`] says
@@ -230,20 +211,6 @@ impl ServerBuilder {
             site,
         })
     }
-}
-
-/// For each tool, the position of its name among the handlers' names.
-fn handler_positions(
-    contract: &Contract,
-    names: &mut dyn Iterator<Item = &str>,
-) -> Result<Vec<usize>, BuildError> {
-    let positions: HashMap<_, _> = names.zip(0..).collect();
-    let found = contract.tools.iter().map(|tool| match tool.binding {
-        Binding::Handler => (positions.get(tool.name.as_str()).copied())
-            .ok_or_else(|| BuildError::new(format!("the tool `{}` has no handler", tool.name))),
-        Binding::Account | Binding::Http(_) => Ok(0),
-    });
-    found.collect()
 }
 
 impl fmt::Debug for ServerBuilder {

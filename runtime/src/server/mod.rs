@@ -3,6 +3,7 @@
 mod builder;
 #[cfg(feature = "http")]
 mod health;
+mod part;
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use toolcat_spec::Contract;
 
 pub use self::builder::{BuildError, ServerBuilder};
+pub use self::part::Part;
 use crate::limits::Limiter;
 use crate::mcp::Protocol;
 

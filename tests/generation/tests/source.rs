@@ -30,12 +30,20 @@ fn generate_with(settings: &str, tools: &[(&str, &str)]) -> BTreeMap<String, Str
 fn adding_a_tool_changes_no_other_tools_file() {
     let input = "{allOf: [{$ref: Base}, {properties: {color: {enum: [red, blue]}}}]}";
     let before = generate(&[("get_item", input)]);
-    let after = generate(&[("a_tool", input), ("get-item", input), ("get_item", input), ("types", input)]);
+    let after = generate(&[("a_tool", input), ("get-items", input), ("get_item", input), ("types", input)]);
     assert_eq!(after.len(), before.len() + 3);
     for file in ["get_item.rs", "types.rs"] {
         assert_eq!(before[file], after[file]);
     }
     assert!(before["get_item.rs"].contains("pub size: Option<super::types::base::Size>"));
+}
+
+#[test]
+fn a_field_whose_name_collides_takes_no_other_fields_name() {
+    for keys in ["userId: {}, user_id: {}", "user_id: {}, userId: {}"] {
+        let code = &generate(&[("get", &format!("{{properties: {{{keys}}}}}"))])["get.rs"];
+        assert!(!code.contains("pub user_id:") && code.matches("pub user_id_").count() == 2, "{code}");
+    }
 }
 
 #[test]

@@ -5,5 +5,6 @@ mod guards;
 mod packaging;
 mod results;
 mod service;
+mod sharing;
 
 toolcat::include_catalog!("notes");

@@ -3,7 +3,8 @@
 use std::ops::{Index, IndexMut};
 
 use crate::json::Json;
-use crate::model::{ErrorDef, Tool};
+use crate::model::{ErrorDef, Schema, Tool};
+use crate::schema::Direction;
 
 /// A position in [`Items`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +62,8 @@ impl Ty {
 pub(super) struct Item<'a> {
     pub doc: Option<&'a str>,
     pub shape: Shape<'a>,
+    /// Its schema, if it is an input, an output or a named type.
+    pub schema: Option<(&'a Schema, Direction)>,
 }
 
 #[derive(Debug)]
@@ -150,7 +153,7 @@ pub(super) struct Items<'a>(pub Vec<Item<'a>>);
 impl<'a> Items<'a> {
     /// A place for an item whose shape is not known yet, so that it can refer to itself.
     pub fn reserve(&mut self, doc: Option<&'a str>) -> ItemId {
-        self.0.push(Item { doc, shape: Shape::Alias(Ty::Any) });
+        self.0.push(Item { doc, shape: Shape::Alias(Ty::Any), schema: None });
         ItemId(self.0.len() - 1)
     }
 

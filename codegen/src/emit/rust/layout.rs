@@ -50,6 +50,28 @@ pub(super) struct Place {
     parts: Option<ModuleId>,
 }
 
+/// The names that one of a catalog's crates has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CrateNames {
+    /// That of its Cargo package.
+    pub package: String,
+    /// That of its field in `Crates`.
+    pub field: String,
+    /// That of its type in the module `crates`.
+    pub ty: String,
+}
+
+impl CrateNames {
+    pub(super) fn of(catalog: &Catalog) -> Vec<Self> {
+        let packages = catalog.crates();
+        // The module `crates` uses these names.
+        let [fields, types] = [Case::Field, Case::Type]
+            .map(|case| Namespace::new(case, &["S", "Send", "Sync"]).claim_all(packages.iter().copied()));
+        let names = packages.into_iter().zip(fields).zip(types);
+        names.map(|((package, field), ty)| Self { package: package.to_owned(), field, ty }).collect()
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Layout {
     /// The name of the catalog's module.
@@ -68,7 +90,7 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(catalog: &Catalog, types: &Types<'_>) -> Self {
         let mut layout = Self {
-            catalog: Namespace::new(Case::Module, &[]).claim(&catalog.name),
+            catalog: super::module_name(catalog),
             shared: ModuleId(0),
             errors: ModuleId(1),
             guards: Vec::new(),
@@ -88,8 +110,8 @@ impl Layout {
         }
 
         // A tool's module has a function of the same name for each of its guards, beside `call`.
-        let guard_names: Vec<&str> = catalog.guards.iter().map(|guard| guard.name.as_str()).collect();
-        let names = Namespace::new(Case::Module, &["call", "main"]).claim_all(&guard_names);
+        let guard_names = catalog.guards.iter().map(|guard| guard.name.as_str());
+        let names = Namespace::new(Case::Module, &["call", "main"]).claim_all(guard_names);
         for (name, input) in names.into_iter().zip(&types.guards) {
             let module = layout.add_module(vec!["guards".to_owned(), name]);
             layout.guards.push(module);
@@ -97,11 +119,13 @@ impl Layout {
         }
 
         // A handler to paste is named after its module, so that cannot be `main`.
-        const RESERVED: [&str; 4] = ["errors", "main", "types", "guards"];
-        let reserved = if catalog.guards.is_empty() { &RESERVED[..3] } else { &RESERVED };
+        const RESERVED: [&str; 5] = ["crates", "errors", "main", "types", "guards"];
+        let (first, last) =
+            (usize::from(catalog.crates().is_empty()), 4 - usize::from(catalog.guards.is_empty()));
+        let reserved = &RESERVED[first..=last];
         let mut module_names = Namespace::new(Case::Module, reserved);
-        let tool_names: Vec<&str> = types.tools.iter().map(|types| types.tool.name.as_str()).collect();
-        for (name, tool) in module_names.claim_all(&tool_names).into_iter().zip(&types.tools) {
+        let tool_names = types.tools.iter().map(|types| types.tool.name.as_str());
+        for (name, tool) in module_names.claim_all(tool_names).into_iter().zip(&types.tools) {
             let module = layout.add_module(vec![name]);
             layout.tools.push(module);
             layout.place_root(&types.items, module, "Input", &tool.input);
@@ -142,6 +166,10 @@ impl Layout {
 
     fn add_item(&mut self, module: ModuleId, label: &str, item: ItemId) {
         let name = self.modules[module.0].type_names.claim(label);
+        self.add_named_item(module, name, label, item);
+    }
+
+    fn add_named_item(&mut self, module: ModuleId, name: String, label: &str, item: ItemId) {
         self.modules[module.0].items.push(item);
         self.places[item.0] =
             Some(Place { module, name, members: Vec::new(), label: label.to_owned(), parts: None });
@@ -161,8 +189,9 @@ impl Layout {
     }
 
     fn place_all(&mut self, module: ModuleId, named: &[Named<'_>]) {
-        for (label, item) in named {
-            self.add_item(module, label, *item);
+        let names = self.modules[module.0].type_names.claim_all(named.iter().map(|named| named.0));
+        for (name, (label, item)) in names.into_iter().zip(named) {
+            self.add_named_item(module, name, label, *item);
         }
     }
 
@@ -218,15 +247,17 @@ fn member_names(shape: &Shape<'_>) -> Vec<String> {
         Shape::Struct(fields) | Shape::Tuple(fields) => {
             let is_open = fields.last().is_some_and(|field| field.role == Role::Rest);
             let mut scope = Namespace::new(Case::Field, if is_open { &[EXTRA] } else { &[] });
+            let has_name = |field: &&Field<'_>| !matches!(field.role, Role::Rest | Role::Tag(_));
+            let mut names = scope.claim_all(fields.iter().filter(has_name).map(|it| &*it.key)).into_iter();
             let name = |field: &Field<'_>| match field.role {
                 Role::Rest => EXTRA.to_owned(),
                 Role::Tag(_) => String::new(),
-                _ => scope.claim(&field.key),
+                _ => names.next().unwrap_or_default(),
             };
             fields.iter().map(name).collect()
         }
-        Shape::Enum(choices) => choices.iter().map(|choice| variants.claim(choice.value)).collect(),
-        Shape::Union(branches) => branches.iter().map(|branch| variants.claim(branch.label)).collect(),
+        Shape::Enum(choices) => variants.claim_all(choices.iter().map(|choice| choice.value)),
+        Shape::Union(branches) => variants.claim_all(branches.iter().map(|branch| branch.label)),
     }
 }
 

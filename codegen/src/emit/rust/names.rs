@@ -20,7 +20,7 @@ const KEYWORDS: [&str; 52] = [
 ];
 
 /// What generated code calls by a bare name, which a module must not hide.
-const USED_IN_PATHS: [&str; 3] = ["codec", "std", "toolcat"];
+const USED_IN_PATHS: [&str; 4] = ["codec", "std", "toolcat", "toolcat_types"];
 
 /// What a name is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,34 +48,45 @@ impl Namespace {
         Self { case, reserved, taken: HashSet::new(), uses: HashMap::new() }
     }
 
-    /// A name that nothing else here has. The first to ask keeps the plain one. A later text gets a
-    /// hash of itself, so its name does not depend on how many came between.
+    /// A name that nothing else here has. The first to ask keeps the plain one, and a later text gets a hash of
+    /// itself. This is for the types of fields, where a mix-up cannot compile.
     pub fn claim(&mut self, text: &str) -> String {
-        let uses = self.uses.entry(text.to_owned()).or_default();
-        *uses += 1;
-        let plain = spell(text, self.case);
-        let mut name = if *uses == 1 { plain.clone() } else { format!("{plain}{uses}") };
-        let mut salt = 0;
-        while !self.taken.insert(name.clone()) {
-            name = match (self.case, hash(text, salt)) {
-                (Case::Field | Case::Module, hash) => format!("{plain}_{hash:04x}"),
-                (Case::Type, hash) => format!("{plain}X{hash:04x}"),
-                (Case::Constant, hash) => format!("{plain}_{hash:04X}"),
-            };
-            salt += 1;
-        }
+        let plain = self.plain(text);
+        let hashed = (0..).map(|salt| hashed(self.case, &plain, text, salt));
+        let mut names = std::iter::once(plain.clone()).chain(hashed);
+        let name = names.find(|name| self.taken.insert(name.clone())).unwrap_or_default();
         self.escape(name)
     }
 
-    /// Names for texts that are written in no order. One that is a name as it stands keeps it.
-    pub fn claim_all(&mut self, texts: &[&str]) -> Vec<String> {
-        let mut order: Vec<usize> = (0..texts.len()).collect();
-        order.sort_by_cached_key(|&at| (spell(texts[at], self.case) != texts[at], texts[at]));
-        let mut names = vec![String::new(); texts.len()];
-        for at in order {
-            names[at] = self.claim(texts[at]);
+    /// A name for each text. Where several would have one name, none gets it: each adds a hash of itself.
+    ///
+    /// So a new text never takes the name that another had. Code that uses that name stops compiling, and does
+    /// not go on to read the wrong field.
+    pub fn claim_all<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) -> Vec<String> {
+        let plain = Vec::from_iter(texts.into_iter().map(|text| (text, self.plain(text))));
+        let mut names = Vec::from_iter(plain.iter().map(|(_, name)| name.clone()));
+        for salt in 0.. {
+            let mut seen = HashSet::new();
+            let contested = names.iter().filter(|name| !seen.insert(*name) || self.taken.contains(*name));
+            let contested = Vec::from_iter(contested.cloned());
+            if contested.is_empty() {
+                break;
+            }
+            self.taken.extend(contested);
+            for (name, (text, plain)) in names.iter_mut().zip(&plain).filter(|it| self.taken.contains(it.0)) {
+                *name = hashed(self.case, plain, text, salt);
+            }
         }
-        names
+        self.taken.extend(names.iter().cloned());
+        names.into_iter().map(|name| self.escape(name)).collect()
+    }
+
+    /// A text that has asked before gets a number.
+    fn plain(&mut self, text: &str) -> String {
+        let uses = self.uses.entry(text.to_owned()).or_default();
+        *uses += 1;
+        let plain = spell(text, self.case);
+        if *uses == 1 { plain } else { format!("{plain}{uses}") }
     }
 
     /// Whether a name is taken.
@@ -170,11 +181,20 @@ fn symbol(c: char) -> Option<&'static str> {
     })
 }
 
+fn hashed(case: Case, plain: &str, text: &str, salt: u32) -> String {
+    match (case, hash(text, salt)) {
+        (Case::Field | Case::Module, hash) => format!("{plain}_{hash:04x}"),
+        (Case::Type, hash) => format!("{plain}X{hash:04x}"),
+        (Case::Constant, hash) => format!("{plain}_{hash:04X}"),
+    }
+}
+
 /// FNV-1a, which unlike the standard library's hasher stays the same from one Rust to the next.
 fn hash(text: &str, salt: u32) -> u32 {
-    let hash =
-        text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-    ((hash >> 16) ^ (hash & 0xffff)) + salt
+    let hash = text.bytes().fold(0x811c_9dc5_u32.wrapping_add(salt), |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
+    (hash >> 16) ^ (hash & 0xffff)
 }
 
 #[cfg(test)]
@@ -182,8 +202,7 @@ mod tests {
     use super::*;
 
     fn claim(case: Case, texts: &[&str]) -> Vec<String> {
-        let mut scope = Namespace::new(case, &["extra"]);
-        texts.iter().map(|text| scope.claim(text)).collect()
+        Namespace::new(case, &["extra"]).claim_all(texts.iter().copied())
     }
 
     #[test]
@@ -213,18 +232,26 @@ mod tests {
     }
 
     #[test]
-    fn a_colliding_name_does_not_depend_on_those_between() {
-        let few = claim(Case::Field, &["userId", "user_id"]);
-        let more = claim(Case::Field, &["userId", "user-id", "user_id"]);
-        assert_eq!(few[0], "user_id");
-        assert_ne!(few[0], few[1]);
-        assert_eq!([&more[0], &more[2]], [&few[0], &few[1]]);
-    }
-
-    #[test]
-    fn of_unordered_texts_the_one_that_is_a_name_keeps_it() {
-        let names = Namespace::new(Case::Module, &[]).claim_all(&["get-user", "get_user", "mod"]);
-        assert_eq!(names[1..], ["get_user", "mod_"]);
-        assert!(names[0].starts_with("get_user_"));
+    fn a_new_text_never_takes_a_name_that_another_had() {
+        let hashed = claim(Case::Field, &["userId", "user_id"]);
+        let texts = ["userId", "user_id", "user-id", "USER_ID", &hashed[0], &hashed[1], "other"];
+        // Each subset is a version of a schema.
+        let version = |subset: usize| {
+            let chosen =
+                Vec::from_iter((0..texts.len()).filter(|at| subset >> at & 1 == 1).map(|at| texts[at]));
+            let names = claim(Case::Field, &chosen);
+            let reversed = claim(Case::Field, &Vec::from_iter(chosen.iter().rev().copied()));
+            assert!(names.iter().eq(reversed.iter().rev()), "the order counts in {chosen:?}");
+            let count = chosen.len();
+            let owners = HashMap::<_, _>::from_iter(names.into_iter().zip(chosen));
+            assert_eq!(owners.len(), count);
+            owners
+        };
+        let versions = Vec::from_iter((0..1 << texts.len()).map(version));
+        for (old, before) in versions.iter().enumerate() {
+            for (_, after) in versions.iter().enumerate().filter(|(new, _)| new & old == old) {
+                assert!(before.iter().all(|(name, text)| after.get(name).is_none_or(|owner| owner == text)));
+            }
+        }
     }
 }

@@ -80,9 +80,10 @@ pub(super) fn distinct_aliases(reader: &mut Reader, manifests: &[Manifest]) {
 
 /// Once one tool names its crate, all must. Otherwise a handler in the wrong crate could go unnoticed.
 pub(super) fn crates(reader: &mut Reader, manifests: &[Manifest]) {
-    let tools = manifests.iter().map(|manifest| &manifest.tool).filter(|tool| tool.needs_rust());
+    let tools =
+        manifests.iter().map(|manifest| &manifest.tool).filter(|tool| tool.needs_rust() && !tool.planned);
     let Some(example) = tools.clone().find_map(|tool| tool.key_span("crate")) else { return };
-    for tool in tools.filter(|tool| !tool.planned && tool.written.get("crate").is_none()) {
+    for tool in tools.filter(|tool| tool.written.get("crate").is_none()) {
         reader
             .error(
                 "missing-key",

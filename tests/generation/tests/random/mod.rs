@@ -124,7 +124,9 @@ impl Draft {
     }
 
     fn files(&self) -> Vec<(String, String)> {
-        let catalog = json!({"format": 1, "name": "random", "arguments": "strict", "types": self.types});
+        let rust = json!({"derive": ["Copy", "Default", "Hash", "Ord"]});
+        let catalog =
+            json!({"format": 1, "name": "random", "arguments": "strict", "rust": rust, "types": self.types});
         let tools =
             self.tools.iter().enumerate().map(|(at, tool)| (format!("tools/{at}.yaml"), format!("{tool:#}")));
         tools.chain([("catalog.yaml".to_owned(), format!("{catalog:#}"))]).collect()

@@ -1,6 +1,10 @@
 format: 1
 name: notes
 languages: [en, uk]
+rust: {derive: [JsonSchema]}
+types:
+  Folder:
+    properties: {name: {type: string, maxLength: 80}, folders: {type: array, items: {$ref: Folder}}}
 defaults: {timeout: 10s}
 plans:
   free: {credits: {starting: 100}}

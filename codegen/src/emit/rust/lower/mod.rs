@@ -23,7 +23,8 @@ use self::kinds::{Kinds, Schemas};
 pub(super) use self::scalar::as_integer;
 use self::view::{Identity, View};
 use super::ir::{ErrorType, ItemId, Items, Named, Role, Root, Shape, ToolTypes, Ty, Types};
-use crate::model::{Catalog, Schema, TypeHome, TypeId};
+use crate::model::{Catalog, Schema, Tool, TypeHome, TypeId};
+use crate::schema::Direction;
 
 /// The deepest that types nest without a `$ref`. Only a definition that is merged into its own
 /// fields comes near it.
@@ -33,8 +34,8 @@ const MAX_DEPTH: usize = 64;
 /// Merges of merges can multiply.
 const MAX_MERGES: usize = 2000;
 
-/// The types of a catalog.
-pub(super) fn lower(catalog: &Catalog) -> Types<'_> {
+/// The types of a catalog. A server needs none for an HTTP-bound tool, but its back end may want them.
+pub(super) fn lower(catalog: &Catalog, types_only: bool) -> Types<'_> {
     let mut lowerer = Lowerer {
         schemas: Schemas::new(catalog),
         items: Items::default(),
@@ -54,18 +55,19 @@ pub(super) fn lower(catalog: &Catalog) -> Types<'_> {
     let shared = lowerer.define_pending();
     lowerer.shared = mem::take(&mut lowerer.declared);
 
-    let handled = || catalog.tools.iter().filter(|tool| tool.binding == Binding::Handler);
+    let has_types = |tool: &&Tool| tool.binding == Binding::Handler || types_only && tool.is_http_bound();
+    let handled = || catalog.tools.iter().filter(has_types);
     // The catalog's own errors all have types, so that no name depends on which of them tools use.
     let own = (0..catalog.errors.len()).map(ErrorId).filter(|id| catalog.error(*id).builtin.is_none());
     let of_guards = catalog.guards.iter().flat_map(|guard| &guard.errors);
     let returned = handled().flat_map(|tool| &tool.errors).chain(of_guards).copied();
     let errors =
         own.chain(returned).collect::<BTreeSet<_>>().into_iter().map(|id| lowerer.error(id)).collect();
-    let guards = catalog.guards.iter().map(|guard| lowerer.root(&guard.input)).collect();
+    let guards = catalog.guards.iter().map(|guard| lowerer.root(&guard.input, Direction::Input)).collect();
     let tools = handled().map(|tool| ToolTypes {
         tool,
-        input: lowerer.root(&tool.input),
-        output: tool.output.as_ref().map(|output| lowerer.root(output)),
+        input: lowerer.root(&tool.input, Direction::Input),
+        output: tool.output.as_ref().map(|output| lowerer.root(output, Direction::Output)),
     });
     let tools = tools.collect();
 
@@ -94,11 +96,12 @@ struct Lowerer<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    fn root(&mut self, schema: &'a Schema) -> Root<'a> {
+    fn root(&mut self, schema: &'a Schema, direction: Direction) -> Root<'a> {
         self.declared.clear();
         let view = View::new(&self.schemas, &[schema]).narrowed(Kinds::OBJECT);
         let item = self.items.reserve(schema.text("description").map(|text| text.source.as_str()));
         self.root = Some(item);
+        self.items[item].schema = Some((schema, direction));
         self.define(item, &view);
         Root { item, definitions: self.define_pending() }
     }
@@ -123,6 +126,7 @@ impl<'a> Lowerer<'a> {
             next += 1;
             let view = View::new(&self.schemas, &[self.schemas.definition(id)]);
             self.items[self.definitions[&id]].doc = view.doc();
+            self.items[self.definitions[&id]].schema = Some((self.schemas.definition(id), Direction::Output));
             self.define(self.definitions[&id], &view);
         }
         let catalog = self.schemas.catalog;

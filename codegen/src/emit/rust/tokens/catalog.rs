@@ -2,50 +2,39 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use toolcat_spec::Binding;
 
-use super::{Here, Plan, doc, ident};
-use crate::model::GuardId;
+use super::{Here, Plan, crates, doc, errors, guards, ident, import_for};
+use crate::emit::rust::layout::CrateNames;
+use crate::model::Derive;
+
+/// Writes the file of a module.
+type WriteModule = fn(&Plan<'_>) -> TokenStream;
+
+/// The modules that the catalog has beside those of its tools.
+pub(in crate::emit::rust) fn catalog_modules(plan: &Plan<'_>) -> Vec<(&'static str, WriteModule)> {
+    let modules: [(bool, _, WriteModule); 4] = [
+        (!plan.types.errors.is_empty(), "errors", errors::errors),
+        (!plan.types.shared.is_empty(), "types", shared),
+        (!plan.types_only && !plan.types.guards.is_empty(), "guards", guards::guards),
+        (!plan.types_only && !plan.catalog.crates().is_empty(), "crates", crates::crates),
+    ];
+    modules.into_iter().filter_map(|(is_needed, name, write)| is_needed.then_some((name, write))).collect()
+}
 
 /// `mod.rs`, which declares the catalog's module where it is included.
 pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
-    let Plan { catalog, types, layout } = plan;
+    let Plan { catalog, layout, .. } = plan;
     let name = ident(&layout.catalog);
     let description = catalog.description.as_ref().map(|text| text.source.as_str());
     let doc = doc::text_or(description, || format!("The tools of the catalog `{}`.", catalog.name));
-
-    let shared =
-        [layout.errors, layout.shared].into_iter().filter(|module| !layout.module(*module).items.is_empty());
-    let name_of = |module| Here::new(plan, module).name();
-    let guards_module = (!layout.guards.is_empty()).then(|| ident("guards"));
-    let modules = shared.map(name_of).chain(guards_module).chain(layout.tools.iter().copied().map(name_of));
-
-    let is_used =
-        |at: &usize| catalog.tools.iter().any(|tool| !tool.planned && tool.guards.contains(&GuardId(*at)));
-    let guards =
-        Vec::from_iter((0..layout.guards.len()).filter(is_used).map(|at| name_of(layout.guards[at])));
-    let builder = match guards.is_empty() {
-        true => quote!(toolcat::ServerBuilder::new(bundle(), state, handlers)),
-        false => quote! {
-            let guards: &[(&str, toolcat::codec::GuardFn<S>)] =
-                &[#((guards::#guards::NAME, <S as guards::#guards::Guard>::check)),*];
-            toolcat::ServerBuilder::guarded(bundle(), state, handlers, guards)
-        },
-    };
-
-    let tools = types.tools.iter().map(|types| types.tool).zip(&layout.tools);
-    let served = tools.filter(|(tool, _)| tool.binding == Binding::Handler && !tool.planned);
-    let served: Vec<_> = served.map(|(_, module)| Here::new(plan, *module).name()).collect();
-    let listings = catalog.locales.iter().map(|locale| format!("../bundle/tools.{}.json", locale.code));
-    let forwards = catalog.tools.iter().any(|tool| tool.is_http_bound() && !tool.planned);
-    let feature = forwards.then(|| quote!(toolcat::require_backend_feature!();));
-    let about_backends = forwards.then(|| {
-        let names = catalog.backends.iter().map(|backend| format!("`{}_URL`", backend.env));
-        let names =
-            format!(" Their back end's address comes from {}.", names.collect::<Vec<_>>().join(" or "));
-        quote!(#[doc = ""] #[doc = " Tools that are bound with `http:` need none."] #[doc = #names])
-    });
-
+    let tools = layout.tools.iter().map(|module| Here::new(plan, *module).name());
+    let modules = catalog_modules(plan).into_iter().map(|(name, _)| ident(name)).chain(tools);
+    let feature = catalog
+        .rust
+        .derives
+        .contains(&Derive::JsonSchema)
+        .then(|| quote!(toolcat::codec::require_schemars!();));
+    let server = (!plan.types_only).then(|| server(plan));
     quote! {
         #doc
         #[path = "."]
@@ -64,41 +53,75 @@ pub(in crate::emit::rust) fn root(plan: &Plan<'_>) -> TokenStream {
         )]
         pub mod #name {
             #(pub mod #modules;)*
-
             #feature
+            #server
+        }
+    }
+}
 
+/// The function `server`, and the bundle that it serves.
+fn server(plan: &Plan<'_>) -> TokenStream {
+    let catalog = plan.catalog;
+    let listings = catalog.locales.iter().map(|locale| format!("../bundle/tools.{}.json", locale.code));
+    let forwards = catalog.tools.iter().any(|tool| tool.is_http_bound() && !tool.planned);
+    let feature = forwards.then(|| quote!(toolcat::require_backend_feature!();));
+    let about_backends = forwards.then(|| {
+        let names = Vec::from_iter(catalog.backends.iter().map(|backend| format!("`{}_URL`", backend.env)));
+        let names = format!(" Their back end's address comes from {}.", names.join(" or "));
+        quote!(#[doc = ""] #[doc = " Tools that are bound with `http:` need none."] #[doc = #names])
+    });
+    let crates = CrateNames::of(catalog);
+    let server = if crates.is_empty() {
+        let (bounds, part) = crates::part(plan, None, TokenStream::new());
+        quote! {
             #[doc = " Starts on a server whose handlers share `state`. Each tool must have a handler."]
             #about_backends
-            pub fn server<S>(state: S) -> toolcat::ServerBuilder
-            where
-                S: Send + Sync + 'static,
-                #(S: guards::#guards::Guard,)*
-                #(S: #served::Handler,)*
-            {
-                let handlers: &[(&str, toolcat::HandlerFn<S>)] =
-                    &[#((#served::NAME, <S as #served::Handler>::call)),*];
-                #builder
+            pub fn server<S>(state: S) -> toolcat::ServerBuilder where #bounds {
+                #part
+                toolcat::ServerBuilder::of_parts(bundle(), Vec::from([part]))
             }
+        }
+    } else {
+        let declarations = crates.iter().map(|CrateNames { package, field, ty }| {
+            let (field, ty) = (ident(field), ident(ty));
+            let doc = doc::own(&format!("From the crate {}.", doc::code(package)));
+            quote!(#doc pub #field: crates::#ty)
+        });
+        let fields = crates.iter().map(|it| ident(&it.field));
+        quote! {
+            #[doc = " The handlers of all crates."]
+            #[derive(Debug)]
+            pub struct Crates { #(#declarations),* }
 
-            #[doc = " The catalog's contract, schemas and tool lists, as the runtime takes them."]
-            #[doc(hidden)]
-            pub fn bundle() -> toolcat::Bundle {
-                toolcat::Bundle {
-                    contract: include_str!("../bundle/contract.json").into(),
-                    inputs: include_str!("../bundle/inputs.jsonl").into(),
-                    outputs: include_str!("../bundle/outputs.jsonl").into(),
-                    listings: Vec::from([#(include_str!(#listings).into()),*]),
-                    site: include_bytes!("../bundle/site.bin"),
-                }
+            #[doc = " Starts on a server with these handlers."]
+            #about_backends
+            pub fn server(crates: Crates) -> toolcat::ServerBuilder {
+                toolcat::ServerBuilder::of_parts(bundle(), Vec::from([#(crates.#fields.0),*]))
+            }
+        }
+    };
+    quote! {
+        #feature
+        #server
+
+        #[doc = " The catalog's contract, schemas and tool lists, as the runtime takes them."]
+        #[doc(hidden)]
+        pub fn bundle() -> toolcat::Bundle {
+            toolcat::Bundle {
+                contract: include_str!("../bundle/contract.json").into(),
+                inputs: include_str!("../bundle/inputs.jsonl").into(),
+                outputs: include_str!("../bundle/outputs.jsonl").into(),
+                listings: Vec::from([#(include_str!(#listings).into()),*]),
+                site: include_bytes!("../bundle/site.bin"),
             }
         }
     }
 }
 
 /// `types.rs`.
-pub(in crate::emit::rust) fn shared(plan: &Plan<'_>) -> TokenStream {
+fn shared(plan: &Plan<'_>) -> TokenStream {
     let here = Here::new(plan, plan.layout.shared);
-    let (about, imports, contents) =
-        (doc::of_module("The types that tools share."), here.imports(), here.contents());
-    quote!(#about #imports #contents)
+    let (about, codecs) = (doc::of_module("The types that tools share."), here.codecs(here.all_items()));
+    let (import, contents) = (import_for(&codecs), here.contents());
+    quote!(#about #import #contents #codecs)
 }

@@ -1,16 +1,41 @@
 //! How each type is read and written. The work is the runtime's: these only list the fields.
 
+use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::{Here, ident, record};
-use crate::emit::rust::ir::{Field, Role, Shape, Ty, Variant};
+use crate::emit::rust::ir::{Field, ItemId, Role, Shape, Ty, Variant};
+use crate::model::Derive;
+use crate::schema;
 
 /// The bodies of `decode` and `encode`.
 type Bodies = (TokenStream, TokenStream);
 
+/// Tokens cannot hold a comment, so this line stands for the one before a file's impls.
+pub(in crate::emit::rust) const CODEC_MARK: &str = "const _: () = ();";
+
 impl Here<'_> {
-    pub(super) fn codec(self, name: &Ident, shape: &Shape<'_>, members: &[String]) -> TokenStream {
+    /// The impls of these items. They go at the end of a file, out of a reader's way.
+    pub(super) fn codecs(self, items: impl IntoIterator<Item = ItemId>) -> TokenStream {
+        let impls = TokenStream::from_iter(items.into_iter().map(|item| self.codec(item)));
+        if impls.is_empty() { impls } else { quote!(const _: () = (); #impls) }
+    }
+
+    fn json_schema(self, item: ItemId) -> Option<TokenStream> {
+        let (schema, direction) =
+            self.items[item].schema.filter(|_| self.plan.derives.has(item, Derive::JsonSchema))?;
+        let place = self.plan.layout.place(item);
+        let modules = self.plan.layout.module(place.module).path.iter().filter(|name| *name != "types");
+        let name = modules.map(|name| name.to_upper_camel_case()).collect::<String>() + &place.name;
+        let (path, json) =
+            (self.path(item), schema::described(self.plan.catalog, schema, direction).to_string());
+        Some(quote!(codec::impl_json_schema!(#path, #name, #json);))
+    }
+
+    fn codec(self, item: ItemId) -> TokenStream {
+        let (name, shape, members) =
+            (self.path(item), &self.items[item].shape, &self.plan.layout.place(item).members);
         let (option, some) = (self.prelude("Option"), self.prelude("Some"));
         let (decode, encode) = match shape {
             Shape::Alias(_) => return TokenStream::new(),
@@ -26,7 +51,14 @@ impl Here<'_> {
         // Without this, a debug build gives each module a codegen unit, which costs more than its code.
         // A struct reaches its fields through calls that are not inlined, so no code is multiplied.
         let inline = matches!(shape, Shape::Struct(_)).then(|| quote!(#[inline(always)]));
+        let keys = match shape {
+            Shape::Struct(fields) | Shape::Tuple(fields) => Some(keys(fields)),
+            _ => None,
+        };
+        let (keys, json_schema) = (keys.map(|keys| quote!(impl #name { #keys })), self.json_schema(item));
         quote! {
+            #keys
+
             impl codec::Decode for #name {
                 #inline
                 fn decode(reader: &mut codec::Reader, value: &toolcat::Value) -> #option<Self> { #decode }
@@ -38,6 +70,7 @@ impl Here<'_> {
             }
 
             codec::impl_serde!(#name);
+            #json_schema
         }
     }
 
@@ -129,4 +162,18 @@ impl Here<'_> {
             self.lend(&field.ty, quote!(&self.#member))
         }
     }
+}
+
+fn keys(fields: &[Field<'_>]) -> TokenStream {
+    let keys = fields.iter().map(|Field { key, role, .. }| match role {
+        Role::Required => quote!(codec::Required(#key)),
+        Role::Optional => quote!(codec::Optional(#key)),
+        Role::Defaulted(default) => {
+            let json = default.to_string();
+            quote!(codec::Defaulted(#key, #json))
+        }
+        Role::Tag(tag) => quote!(codec::Tag(#key, #tag)),
+        Role::Rest => quote!(codec::Rest),
+    });
+    quote!(pub(crate) const KEYS: &[codec::Key] = &[#(#keys),*];)
 }

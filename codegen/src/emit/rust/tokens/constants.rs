@@ -60,9 +60,8 @@ pub(super) fn constants(catalog: &Catalog, tool: &Tool) -> TokenStream {
     }
     all.extend(limits.paging.iter().map(|paging| page_limits(catalog, paging)));
 
-    let mut names = Namespace::new(Case::Constant, &LIMITS);
-    for constant in &tool.constants {
-        let name = names.claim(&constant.name);
+    let names = Namespace::new(Case::Constant, &LIMITS).claim_all(tool.constants.iter().map(|it| &*it.name));
+    for (constant, name) in tool.constants.iter().zip(names) {
         let doc = |value| doc::markdown(&catalog.locales[0].fill(&constant.text.source, &[("value", value)]));
         all.extend(match constant.value {
             ConstantValue::Number(number) => count(&name, &doc(Arg::Number(number)), number),

@@ -6,28 +6,36 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use toolcat_spec::ErrorId;
 
-use super::{Here, Plan, doc, ident, record};
+use super::{Here, Plan, doc, ident, import_for, record};
 use crate::emit::rust::ir::{ErrorType, Shape};
 
 /// `errors.rs`.
-pub(in crate::emit::rust) fn errors(plan: &Plan<'_>) -> TokenStream {
+pub(super) fn errors(plan: &Plan<'_>) -> TokenStream {
     let here = Here::new(plan, plan.layout.errors);
     let about = doc::of_module(
         "The errors that tools declare.\n\n\
          `?` turns one into the `Error` of any tool that declares it, so a function that several\n\
          handlers call can return it.",
     );
-    let errors = plan.types.errors.iter().map(|ErrorType { error, item, .. }| {
+    let (mut declarations, mut with_details, mut impls) = (Vec::new(), Vec::new(), Vec::new());
+    for ErrorType { error, item, .. } in &plan.types.errors {
         let (name, code) = (here.path(*item), &error.code);
-        if !error.details.is_empty() {
-            let item = here.item(*item);
-            return quote!(#item codec::impl_error!(#name, #code, details););
+        if error.details.is_empty() {
+            let doc = doc::text_or(here.items[*item].doc, || doc::code(code));
+            let debug = plan.types_only.then(|| quote!(Debug,));
+            declarations.push(quote!(#doc #[derive(Clone, Copy, #debug PartialEq, Eq)] pub struct #name;));
+            impls.push(quote!(codec::impl_error!(#name, #code);));
+        } else {
+            declarations.push(here.item(*item));
+            with_details.push(*item);
+            impls.push(quote!(codec::impl_error!(#name, #code, details);));
         }
-        let doc = doc::text_or(here.items[*item].doc, || doc::code(code));
-        quote!(#doc #[derive(Clone, Copy, PartialEq, Eq)] pub struct #name; codec::impl_error!(#name, #code);)
-    });
-    let children = here.children();
-    quote!(#about use toolcat::codec; #(#errors)* #children)
+    }
+    let inner = here.all_items().into_iter().skip(here.module.items.len());
+    let mut codecs = here.codecs(with_details.into_iter().chain(inner));
+    codecs.extend(impls.into_iter().filter(|_| !plan.types_only));
+    let (import, children) = (import_for(&codecs), here.children());
+    quote!(#about #import #(#declarations)* #children #codecs)
 }
 
 impl<'p> Here<'p> {

@@ -7,7 +7,7 @@ use super::{Here, Plan, doc};
 use crate::model::Guard;
 
 /// `guards.rs`.
-pub(in crate::emit::rust) fn guards(plan: &Plan<'_>) -> TokenStream {
+pub(super) fn guards(plan: &Plan<'_>) -> TokenStream {
     let about = doc::of_module("The checks that run before the tools that name them.");
     let guards = plan.catalog.guards.iter().zip(&plan.layout.guards);
     let modules = guards.map(|(guard, module)| Here::new(plan, *module).guard(guard));
@@ -21,6 +21,7 @@ impl Here<'_> {
         let items = self.module.items.iter().map(|item| self.item(*item));
         let (error, children) = (self.error(&guard.errors, "guard"), self.children());
 
+        let codecs = self.codecs(self.all_items());
         let path = format!("{}::guards::{module}", self.plan.layout.catalog);
         let function = |state: &str| {
             format!(
@@ -89,6 +90,7 @@ impl Here<'_> {
                 }
 
                 #children
+                #codecs
             }
         }
     }

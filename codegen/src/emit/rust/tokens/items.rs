@@ -5,9 +5,10 @@ use quote::quote;
 
 use super::{Here, doc, ident};
 use crate::emit::rust::ir::{Choice, ItemId, Shape, Variant};
+use crate::model::Derive;
 
 impl Here<'_> {
-    /// An item's declaration, with all its impls.
+    /// An item's declaration, with the impls that are for its users.
     pub(super) fn item(self, id: ItemId) -> TokenStream {
         let (item, place) = (&self.items[id], self.plan.layout.place(id));
         let (name, members) = (ident(&place.name), &place.members[..]);
@@ -20,50 +21,76 @@ impl Here<'_> {
             (2.., "Item") => format!("An item of `{}`.", self.module.name()),
             (_, label) => format!("A value of {}.", doc::code(label)),
         });
+        let derive = || self.derive(id, &["Debug"], &[]);
         let declaration = match &item.shape {
             Shape::Alias(ty) => {
                 let ty = self.ty(ty);
                 return quote!(#doc pub type #name = #ty;);
             }
             Shape::Newtype(ty) => {
-                let ty = self.ty(ty);
-                quote!(#[derive(Clone, Debug, PartialEq)] pub struct #name(pub #ty);)
+                let (ty, derive) = (self.ty(ty), derive());
+                quote!(#derive pub struct #name(pub #ty);)
             }
-            Shape::Struct(fields) => self.structure(&name, fields, members, self.module.path == ["errors"]),
-            Shape::Tuple(fields) => self.tuple(&name, fields),
-            Shape::Enum(choices) => string_enum(&name, choices, members),
-            Shape::Union(variants) => self.union(&name, variants, members),
+            Shape::Struct(fields) => self.structure(
+                id,
+                &name,
+                fields,
+                members,
+                self.module.path == ["errors"] && !self.plan.types_only,
+            ),
+            Shape::Tuple(fields) => self.tuple(id, &name, fields),
+            Shape::Enum(choices) => {
+                string_enum(self.derive(id, &["Copy", "Debug", "Eq", "Hash"], &[]), &name, choices, members)
+            }
+            Shape::Union(variants) => self.union(derive(), &name, variants, members),
         };
-        let codec = self.codec(&name, &item.shape, members);
-        quote!(#doc #declaration #codec)
+        quote!(#doc #declaration)
     }
 
-    fn union(self, name: &Ident, variants: &[Variant<'_>], names: &[String]) -> TokenStream {
+    /// An item's `derive`: `Clone`, `PartialEq`, its `own` traits, and those of the catalog's that it can have and
+    /// that are not `written` by hand.
+    pub(super) fn derive(self, id: ItemId, own: &[&str], written: &[Derive]) -> TokenStream {
+        const ORDER: [&str; 9] =
+            ["Clone", "Copy", "Debug", "Default", "PartialEq", "Eq", "Hash", "PartialOrd", "Ord"];
+        let is_asked = |name: &str| {
+            Derive::ALL
+                .iter()
+                .any(|it| it.name() == name && !written.contains(it) && self.plan.derives.has(id, *it))
+        };
+        let has = |name: &&str| ["Clone", "PartialEq"].contains(name) || own.contains(name) || is_asked(name);
+        let traits = ORDER.into_iter().filter(has).map(ident);
+        quote!(#[derive(#(#traits),*)])
+    }
+
+    fn union(
+        self,
+        derive: TokenStream,
+        name: &Ident,
+        variants: &[Variant<'_>],
+        names: &[String],
+    ) -> TokenStream {
         let variants = variants.iter().zip(names).map(|(variant, name)| {
             let doc = doc::text_or(variant.doc, || format!("The {} form.", doc::code(variant.label)));
             let (name, ty) = (ident(name), self.ty(&variant.ty));
             quote!(#doc #name(#ty))
         });
-        quote! {
-            #[derive(Clone, Debug, PartialEq)]
-            pub enum #name { #(#variants),* }
-        }
+        quote!(#derive pub enum #name { #(#variants),* })
     }
 }
 
-fn string_enum(name: &Ident, choices: &[Choice<'_>], names: &[String]) -> TokenStream {
+fn string_enum(derive: TokenStream, name: &Ident, choices: &[Choice<'_>], names: &[String]) -> TokenStream {
     let names: Vec<Ident> = names.iter().map(|name| ident(name)).collect();
     let docs = choices.iter().map(|choice| doc::text_or(choice.doc, || doc::code(choice.value)));
     let values = choices.iter().map(|choice| choice.value);
     quote! {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #derive
         pub enum #name { #(#docs #names),* }
 
         impl #name {
             #[doc = " Every value, in the schema's order."]
             pub const ALL: &[Self] = &[#(Self::#names),*];
 
-            const NAMES: &[&str] = &[#(#values),*];
+            pub(crate) const NAMES: &[&str] = &[#(#values),*];
 
             #[doc = " The value as it is on the wire."]
             pub const fn as_str(self) -> &'static str {

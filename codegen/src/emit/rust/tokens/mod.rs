@@ -3,6 +3,7 @@
 mod catalog;
 mod codec;
 mod constants;
+mod crates;
 mod doc;
 mod errors;
 mod guards;
@@ -13,11 +14,11 @@ mod tool;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-pub(super) use self::catalog::{root, shared};
-pub(super) use self::errors::errors;
-pub(super) use self::guards::guards;
+pub(super) use self::catalog::{catalog_modules, root};
+pub(super) use self::codec::CODEC_MARK;
 pub(super) use self::tool::tool;
-use super::ir::{ItemId, Items, Shape, Ty, Types};
+use super::derives::Derives;
+use super::ir::{ItemId, Items, Ty, Types};
 use super::layout::{Layout, Module, ModuleId};
 use crate::model::Catalog;
 
@@ -27,6 +28,9 @@ pub(super) struct Plan<'a> {
     pub catalog: &'a Catalog,
     pub types: Types<'a>,
     pub layout: Layout,
+    pub derives: Derives,
+    /// Whether all that needs a server is left out.
+    pub types_only: bool,
 }
 
 /// The module that tokens are written for, which decides how they name things.
@@ -141,8 +145,8 @@ impl<'p> Here<'p> {
         let child = |(module, owner): &(ModuleId, String)| {
             let here = Self::new(self.plan, *module);
             let doc = doc::own(&format!("The types inside {}.", doc::code(owner)));
-            let (name, imports, contents) = (here.name(), here.imports(), here.contents());
-            quote!(#doc pub mod #name { #imports #contents })
+            let (name, contents) = (here.name(), here.contents());
+            quote!(#doc pub mod #name { #contents })
         };
         self.module.children.iter().map(child).collect()
     }
@@ -151,12 +155,19 @@ impl<'p> Here<'p> {
         ident(self.module.name())
     }
 
-    fn imports(self) -> Option<TokenStream> {
-        let has_codec = |item: &ItemId| !matches!(self.items[*item].shape, Shape::Alias(_));
-        self.module.items.iter().any(has_codec).then(|| {
-            quote!(
-                use toolcat::codec;
-            )
-        })
+    /// The module's items, and those of all the modules inside it.
+    fn all_items(self) -> Vec<ItemId> {
+        let inner =
+            self.module.children.iter().flat_map(|(child, _)| Self::new(self.plan, *child).all_items());
+        self.module.items.iter().copied().chain(inner).collect()
     }
+}
+
+/// What a file starts with if it has these impls.
+fn import_for(codecs: &TokenStream) -> Option<TokenStream> {
+    (!codecs.is_empty()).then(|| {
+        quote!(
+            use toolcat::codec;
+        )
+    })
 }

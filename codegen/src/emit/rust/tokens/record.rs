@@ -4,9 +4,10 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::{Here, doc, ident};
-use crate::emit::rust::ir::{Field, Role, Shape, Ty};
+use crate::emit::rust::ir::{Field, ItemId, Role, Shape, Ty};
 use crate::emit::rust::lower::as_integer;
 use crate::json::Json;
+use crate::model::Derive;
 
 /// The fields that stand in a struct, which a tag does not, with their names.
 pub(super) fn named<'f, 'a>(fields: &'f [Field<'a>], names: &[String]) -> Vec<(Ident, &'f Field<'a>)> {
@@ -33,20 +34,6 @@ pub(super) fn field_doc(field: &Field<'_>) -> TokenStream {
     }
 }
 
-fn keys(fields: &[Field<'_>]) -> TokenStream {
-    let keys = fields.iter().map(|Field { key, role, .. }| match role {
-        Role::Required => quote!(codec::Required(#key)),
-        Role::Optional => quote!(codec::Optional(#key)),
-        Role::Defaulted(default) => {
-            let json = default.to_string();
-            quote!(codec::Defaulted(#key, #json))
-        }
-        Role::Tag(tag) => quote!(codec::Tag(#key, #tag)),
-        Role::Rest => quote!(codec::Rest),
-    });
-    quote!(pub(crate) const KEYS: &[codec::Key] = &[#(#keys),*];)
-}
-
 impl Here<'_> {
     pub(super) fn field_type(self, field: &Field<'_>) -> TokenStream {
         match (field.role, &field.ty) {
@@ -62,20 +49,21 @@ impl Here<'_> {
         }
     }
 
-    pub(super) fn tuple(self, name: &Ident, fields: &[Field<'_>]) -> TokenStream {
+    pub(super) fn tuple(self, id: ItemId, name: &Ident, fields: &[Field<'_>]) -> TokenStream {
         let docs = fields.iter().map(|field| field.doc.map(|_| field_doc(field)));
-        let (types, keys) = (fields.iter().map(|field| self.field_type(field)), keys(fields));
+        let (types, derive) =
+            (fields.iter().map(|field| self.field_type(field)), self.derive(id, &["Debug"], &[]));
         quote! {
-            #[derive(Clone, Debug, PartialEq)]
+            #derive
             pub struct #name(#(#docs pub #types),*);
 
-            impl #name { #keys }
         }
     }
 
     /// The struct of an error gets its `Debug` from the runtime.
     pub(super) fn structure(
         self,
+        id: ItemId,
         name: &Ident,
         all: &[Field<'_>],
         names: &[String],
@@ -86,41 +74,37 @@ impl Here<'_> {
             let (doc, ty) = (field_doc(field), self.field_type(field));
             quote!(#doc pub #name: #ty)
         });
-        let value = || {
-            let values = fields.iter().map(|(name, field)| match self.initial(field) {
+        // `needed` gives the value of a field that a constructor must be given.
+        let value = |needed: Option<TokenStream>| {
+            let values = fields.iter().map(|(name, field)| match self.initial(field).or(needed.clone()) {
                 Some(initial) => quote!(#name: #initial),
                 None => quote!(#name),
             });
             quote!(Self { #(#values),* })
         };
-
-        let (mut derived, mut new, mut default) = (None, None, None);
-        if all.iter().any(is_needed) {
+        let new = all.iter().any(is_needed).then(|| {
             let parameters = fields.iter().filter(|(_, field)| is_needed(field)).map(|(name, field)| {
                 let ty = self.ty(&field.ty);
                 quote!(#name: #ty)
             });
-            let value = value();
-            new = Some(quote! {
-                #[doc = " A value with the required fields. Any others are unset, or have their defaults."]
-                pub fn new(#(#parameters),*) -> Self { #value }
+            let value = value(None);
+            quote! {
+                impl #name {
+                    #[doc = " A value with the required fields. Any others are unset, or have their defaults."]
+                    pub fn new(#(#parameters),*) -> Self { #value }
+                }
+            }
+        });
+        let has_default = new.is_none() || self.plan.derives.has(id, Derive::Default);
+        let default =
+            (has_default && all.iter().any(|it| matches!(it.role, Role::Defaulted(_)))).then(|| {
+                let default = self.prelude("Default");
+                let value = value(Some(quote!(#default::default())));
+                quote!(impl #default for #name { fn default() -> Self { #value } })
             });
-        } else if all.iter().any(|field| matches!(field.role, Role::Defaulted(_))) {
-            let (default_trait, value) = (self.prelude("Default"), value());
-            default = Some(quote!(impl #default_trait for #name { fn default() -> Self { #value } }));
-        } else {
-            derived = Some(quote!(Default,));
-        }
-
-        let (keys, debug) = (keys(all), (!is_error).then(|| quote!(Debug,)));
-        quote! {
-            #[derive(Clone, #debug #derived PartialEq)]
-            pub struct #name { #(#declarations),* }
-
-            impl #name { #keys #new }
-
-            #default
-        }
+        let own = [(!is_error).then_some("Debug"), (has_default && default.is_none()).then_some("Default")];
+        let derive = self.derive(id, &Vec::from_iter(own.into_iter().flatten()), &[Derive::Default]);
+        quote!(#derive pub struct #name { #(#declarations),* } #new #default)
     }
 
     /// What a constructor puts in a field that it is not given.
@@ -129,9 +113,9 @@ impl Here<'_> {
             (Role::Defaulted(default), ty) => self.literal(ty, default).unwrap_or_else(|| {
                 let json = default.to_string();
                 if self.is_custom(ty) {
-                    quote!(codec::constant::<codec::Custom<_>>(#json).into_inner())
+                    quote!(toolcat::codec::constant::<toolcat::codec::Custom<_>>(#json).into_inner())
                 } else {
-                    quote!(codec::constant(#json))
+                    quote!(toolcat::codec::constant(#json))
                 }
             }),
             (Role::Optional, Ty::Nullable(_)) => quote!(toolcat::Maybe::Absent),

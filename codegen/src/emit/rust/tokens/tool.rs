@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Here, Plan, constants, doc};
+use super::{Here, Plan, constants, doc, import_for};
 use crate::emit::rust::ir::{Root, ToolTypes, Ty};
 
 /// The file of the tool at this position.
@@ -26,6 +26,11 @@ pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
 
     let constants = constants::constants(plan.catalog, tool);
     let items = here.module.items.iter().map(|item| here.item(*item));
+    let (children, codecs) = (here.children(), here.codecs(here.all_items()));
+    if plan.types_only {
+        let import = import_for(&codecs);
+        return quote!(#about #import #constants #(#items)* #children #codecs);
+    }
     let content = types.output.is_none().then(|| {
         quote! {
             #[doc = " The content blocks of a call that succeeds."]
@@ -34,12 +39,12 @@ pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
     });
     let guards = tool.guards.iter().map(|id| Here::new(plan, plan.layout.guards[id.0]).name());
     let (error, call) = (here.error(&tool.errors, "handler"), here.typed_call(types));
-    let (traits, children) = (here.traits(types), here.children());
+    let traits = here.traits(types);
     quote! {
         #about
         use toolcat::codec;
         #(pub use super::guards::#guards::value as #guards;)*
-        #constants #(#items)* #content #error #call #traits #children
+        #constants #(#items)* #content #children #error #call #traits #codecs
     }
 }
 
@@ -111,6 +116,19 @@ impl Here<'_> {
             format!("add this handler, or set `status: planned` in {manifest}:\n\n{}", handler("Self"));
         let mistyped = format!("this handler does not fit the tool `{name}`");
         let signature = format!("{manifest} asks for this signature:\n\n{}", handler("State"));
+        let in_its_crate = types.tool.crate_name.as_ref().map(|package| {
+            let message = format!("the handler of `{name}` belongs in the crate `{package}`");
+            let note = format!("{manifest} has that `crate`; move this handler there, or remove it if it is a second one");
+            quote! {
+                #[doc(hidden)]
+                #[diagnostic::on_unimplemented(message = #message, label = "this is another crate", note = #note)]
+                pub trait InItsCrate {}
+
+                #[diagnostic::do_not_recommend]
+                impl InItsCrate for codec::package!(#package) {}
+            }
+        });
+        let package_bound = in_its_crate.is_some().then(|| quote!(: InItsCrate));
         let (adapter, adapter_declaration) = self.adapter(types);
         // The `Error` of a tool that declares none is covered by the impl for an app's own error types.
         let own_signature = (!types.tool.errors.is_empty())
@@ -119,6 +137,8 @@ impl Here<'_> {
             #[doc = " A state with a handler for this tool. `#[toolcat::handler]` implements it."]
             #[diagnostic::on_unimplemented(message = #missing, label = "a handler is missing", note = #paste)]
             pub trait Handler: Sized {
+                #[doc(hidden)]
+                type Package #package_bound;
                 #[doc(hidden)]
                 fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
             }
@@ -137,6 +157,7 @@ impl Here<'_> {
             }
 
             #adapter_declaration
+            #in_its_crate
         }
     }
 }

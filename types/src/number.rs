@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// It stands for a `number` whose bounds allow integers that an `f64` would round, such as an id.
 ///
 /// ```
-/// use toolcat::Number;
+/// use toolcat_types::Number;
 ///
 /// assert_eq!(Number::from(2.5).as_f64(), 2.5);
 /// assert_eq!(Number::from(9_007_199_254_740_993_u64).as_u64(), Some(9_007_199_254_740_993));
@@ -125,7 +125,7 @@ impl fmt::Debug for Number {
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        super::serialize(self, serializer)
+        crate::codec::serialize(self, serializer)
     }
 }
 

@@ -1,7 +1,7 @@
 /// A field that may be left out and may be null, where the two can mean different things.
 ///
 /// ```
-/// use toolcat::Maybe;
+/// use toolcat_types::Maybe;
 ///
 /// let mut note = Some("old");
 /// Maybe::Absent.apply_to(&mut note);
@@ -9,7 +9,7 @@
 /// Maybe::Null.apply_to(&mut note);
 /// assert_eq!(note, None);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Maybe<T> {
     /// The key is not there.
     #[default]

@@ -20,7 +20,9 @@ pub struct Reader {
 pub type Branch<T> = (&'static [Key], fn(&mut Reader, &Value) -> Option<T>);
 
 impl Reader {
-    pub(super) fn exact() -> Self {
+    /// One that fails rather than lose anything.
+    #[inline]
+    pub fn exact() -> Self {
         Self { fault: None, lenient: false }
     }
 
@@ -32,12 +34,15 @@ impl Reader {
         self.lenient
     }
 
-    pub(super) fn has_failed(&self) -> bool {
+    /// Whether it has met a fault.
+    #[inline]
+    pub fn has_failed(&self) -> bool {
         self.fault.is_some()
     }
 
+    /// The first fault that it has met.
     #[inline(never)]
-    pub(super) fn into_fault(self) -> CodecError {
+    pub fn into_fault(self) -> CodecError {
         self.fault.unwrap_or_else(|| CodecError::new("The value cannot be read."))
     }
 

@@ -2,11 +2,6 @@
 
 use std::fmt;
 
-use toolcat_spec::pointer::escape;
-
-use crate::InvalidArgument;
-use crate::executors::handler::Undecodable;
-
 /// Why a value cannot be read or written, and where in it.
 #[derive(Debug)]
 pub struct CodecError(Box<Detail>);
@@ -17,7 +12,6 @@ struct Detail {
     /// without faults pays nothing for them.
     steps: Vec<String>,
     message: String,
-    /// The bounds of an integer type that the value lies outside.
     range: Option<(i64, u64)>,
 }
 
@@ -45,21 +39,25 @@ impl CodecError {
         self.0.steps.len()
     }
 
-    fn pointer(&self) -> String {
-        let steps = self.0.steps.iter().rev();
-        steps.flat_map(|step| ["/".into(), escape(step)]).collect()
+    /// A JSON Pointer to the faulty value.
+    pub fn pointer(&self) -> String {
+        self.0
+            .steps
+            .iter()
+            .rev()
+            .map(|step| format!("/{}", step.replace('~', "~0").replace('/', "~1")))
+            .collect()
+    }
+
+    /// The bounds of an integer type that the value lies outside.
+    pub fn range(&self) -> Option<(i64, u64)> {
+        self.0.range
     }
 }
 
 impl fmt::Display for CodecError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        InvalidArgument::new(self.pointer(), &self.0.message).fmt(f)
-    }
-}
-
-impl From<CodecError> for Undecodable {
-    fn from(error: CodecError) -> Self {
-        tracing::debug!(%error, "an argument fits its schema, but not its Rust type");
-        Self { path: error.pointer(), range: error.0.range }
+        let colon = if self.0.steps.is_empty() { "" } else { ": " };
+        write!(f, "{}{colon}{}", self.pointer(), self.0.message)
     }
 }

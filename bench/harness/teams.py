@@ -1,0 +1,35 @@
+"""The workspace that `toolcat init` writes for a catalog whose groups each name a crate."""
+
+import shutil
+
+from . import sources
+from .command import toolcat
+from .project import ROOT, WORK, Cost, timed, write
+from .tools import Tool
+
+
+class Teams:
+    def __init__(self, tools: list[Tool]) -> None:
+        self.tools = tools
+        self.folder = WORK / f"teams-{len(tools)}"
+        shutil.rmtree(self.folder, ignore_errors=True)
+        files = sources.catalog(tools)
+        crates = (f"  {group}: {{defaults: {{crate: {group}}}}}\n" for group, _ in sources.groups(tools))
+        files["catalog.yaml"] += "groups:\n" + "".join(crates)
+        write(self.folder / "catalog" / "bench", files)
+        # The two sizes share a target folder, where their programs need different names.
+        timed([toolcat(), "init", ".", "--name", f"teams{len(tools)}", "--toolcat", ROOT], self.folder)
+        for tool in tools:
+            self.write_handler(tool, 1)
+        self.build()
+
+    def write_handler(self, tool: Tool, total: int) -> None:
+        code = "use crate::bench::*;\n" + sources.handler(tool, "crate::App", total)
+        write(self.folder, {f"crates/{tool.group}/src/tools/{tool.name}.rs": code})
+
+    def build(self) -> Cost:
+        return timed(["cargo", "--quiet", "build"], self.folder, CARGO_TARGET_DIR=str(WORK / "teams-target"))
+
+    def edit_handler(self, number: int) -> Cost:
+        self.write_handler(self.tools[len(self.tools) // 2], 2 + number)
+        return self.build()

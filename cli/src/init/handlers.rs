@@ -1,0 +1,81 @@
+//! The files of a crate that holds handlers.
+
+use toolcat_codegen::internal::emit::File;
+use toolcat_codegen::internal::emit::rust::{CrateNames, Outline};
+use toolcat_codegen::internal::model::{Catalog, GuardId, Tool};
+
+use super::template::fill;
+use crate::add::handler::{self, Body, Scope};
+
+/// A crate's handlers and guards, which fail until they are written.
+pub struct Handlers<'a> {
+    outline: &'a Outline,
+    tools: Vec<&'a str>,
+    guards: Vec<&'a str>,
+}
+
+impl<'a> Handlers<'a> {
+    /// Those of the tools that have this `crate`.
+    pub fn of(catalog: &Catalog, outline: &'a Outline, package: Option<&str>) -> Self {
+        let is_own = |tool: &Tool| !tool.planned && tool.crate_name.as_deref() == package;
+        let has_handler =
+            |name: &str| catalog.tool_position(name).is_some_and(|at| is_own(&catalog.tools[at]));
+        let mut tools = Vec::from_iter(outline.tools.iter().filter(|it| has_handler(&it.0)).map(|it| &*it.1));
+        tools.sort();
+        let is_used =
+            |at: usize| catalog.tools.iter().any(|tool| is_own(tool) && tool.guards.contains(&GuardId(at)));
+        let guards = outline.guards.iter().enumerate().filter(|it| is_used(it.0)).map(|it| &**it.1).collect();
+        Self { outline, tools, guards }
+    }
+
+    /// The line that declares the module of the guards, if there are any.
+    pub fn guards_module(&self) -> &'static str {
+        if self.guards.is_empty() { "" } else { "mod guards;\n" }
+    }
+
+    /// The files below a crate's root, which is in `folder`.
+    pub fn modules(&self, folder: &str) -> Vec<File> {
+        let scope =
+            Scope { parent: "crate".into(), catalog: self.outline.module.clone(), state: Some("App".into()) };
+        let file = |path: &str, text| File::new(format!("{folder}/{path}.rs"), text);
+        let code =
+            |module: &&str| file(&format!("tools/{module}"), handler::code(&scope, module, Body::Unwritten));
+        let mut files = Vec::from_iter(self.tools.iter().map(code));
+        files.push(file("tools/mod", handler::list(&self.tools)));
+        files.extend(
+            (!self.guards.is_empty()).then(|| file("guards", handler::guards(&scope.catalog, &self.guards))),
+        );
+        files
+    }
+
+    /// A whole package under `crates/`, in the workspace whose root package is `workspace`.
+    pub fn package(&self, workspace: &str, CrateNames { package, ty, .. }: &CrateNames) -> Vec<File> {
+        let values = [
+            ("name", workspace),
+            ("package", package),
+            ("module", &self.outline.module),
+            ("type", ty),
+            ("guards", self.guards_module()),
+            ("dependencies", ""),
+        ];
+        let templates =
+            [("Cargo.toml", MEMBER), ("src/lib.rs", include_str!("../../templates/workspace/lib.rs.in"))];
+        let own =
+            templates.map(|(path, text)| File::new(format!("crates/{package}/{path}"), fill(text, &values)));
+        self.modules(&format!("crates/{package}/src")).into_iter().chain(own).collect()
+    }
+}
+
+/// The `Cargo.toml` of a package under `crates/`.
+pub const MEMBER: &str = include_str!("../../templates/workspace/member.toml.in");
+
+/// The line of the program's `Cargo.toml` that depends on a crate of handlers.
+pub fn dependency(CrateNames { package, .. }: &CrateNames) -> String {
+    format!("{package} = {{ path = \"../{package}\" }}")
+}
+
+/// A crate's field in the program's `Crates`.
+pub fn field(CrateNames { package, field, .. }: &CrateNames) -> String {
+    let library = package.replace('-', "_");
+    format!("{field}: {library}::handlers({library}::App {{}}),")
+}
