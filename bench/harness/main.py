@@ -12,7 +12,7 @@ from . import features, growth, peers, table, tools, traffic
 from .project import TRASH, WORK, Project, progress
 
 HEADLINE = ["builds", "servers"]
-WIDE = ["traffic", "features", "growth", "commands"]
+WIDE = ["traffic", "billed", "features", "growth", "commands"]
 
 
 def arguments() -> argparse.Namespace:
@@ -20,7 +20,8 @@ def arguments() -> argparse.Namespace:
         prog="bench/run",
         description="Builds and serves the same tools with toolcat, rmcp and tower-mcp, and a bare hyper server.",
         epilog="It needs Linux and two cores, installs Debian's wrk and time if they are missing, and works in "
-        "target/bench. --wide also needs ../shared/corpus, and Redis, OpenSSL, Node and Chromium as .ci/run has them.",
+        "target/bench. --wide also needs ../shared/corpus, and PostgreSQL, Redis, OpenSSL, Node and Chromium "
+        "as .ci/run has them.",
     )
     parser.add_argument("--json", action="store_true", help="end with one JSON object of ratios to the better peer")
     parser.add_argument("--tools", type=int, default=300, help="how many tools (default: 300)")
@@ -53,6 +54,7 @@ def main() -> None:
         "builds": lambda: peers.builds(catalog, options.repeats),
         "servers": lambda: peers.servers(catalog),
         "traffic": lambda: traffic.rows(catalog),
+        "billed": lambda: traffic.billed(catalog),
         "features": lambda: features.rows(catalog),
         "growth": growth.builds,
         "commands": growth.commands,

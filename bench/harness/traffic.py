@@ -1,11 +1,11 @@
 """toolcat against its peers, on other traffic than the headline's small, valid, stateless calls."""
 
 import shutil
+import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
-from pathlib import Path
 
-from . import serving, stdio
+from . import postgres, serving, stdio
 from .accounts import BILLED_CATALOG, check_billed, tokens
 from .command import toolcat
 from .peers import CONTENDERS, LOAD_ROUNDS, LOAD_SECONDS
@@ -59,11 +59,11 @@ def rows(tools: list[Tool]) -> Iterator[Row]:
         with serving.started([binaries[project]], project.folder, CORES, {"BENCH_ALL_CORES": "1"}) as server:
             both.add(project.name, server.load(calls, 32, LOAD_SECONDS).per_second)
     yield both
-    yield from billed(tools, {project: binaries[project] for project in projects[1:]})
 
 
-def billed(tools: list[Tool], peers: dict[Project, Path]) -> Iterator[Row]:
-    """Calls that are durable in SQLite before their answer, against the peers' calls, which are not billed."""
+def billed(tools: list[Tool]) -> Iterator[Row]:
+    """Calls that are durable before their answer, against the peers' calls, which are not billed."""
+    peers = {peer: peer.tuned() for peer in (Project(name, tools) for name in CONTENDERS[1:])}
     project = Project("toolcat", tools, "billed")
     write(project.folder, {"catalog/catalog.yaml": BILLED_CATALOG})
     binary, store = project.tuned("billed"), project.folder / "bench.db"
@@ -71,7 +71,19 @@ def billed(tools: list[Tool], peers: dict[Project, Path]) -> Iterator[Row]:
         shutil.rmtree(file) if file.is_dir() else file.unlink()
     with serving.started([binary], project.folder):
         secrets = tokens(toolcat(), str(store), ACCOUNTS)
-    for title, callers in (("one account", secrets[:1]), (f"{ACCOUNTS:,} accounts", secrets)):
+    groups = (("one account", secrets[:1]), (f"{ACCOUNTS:,} accounts", secrets))
+    with postgres.started() as url:
+        subprocess.run([toolcat(), "store", "move", "--store", store, "--to", url], check=True, capture_output=True)
+        for title, callers in groups:
+            progress(f"billed in PostgreSQL: {title}")
+            row = Row(f"Billed in PostgreSQL, {title}", "calls a second", more_is_better=True)
+            calls = serving.spread(tools, callers)
+            for _ in range(LOAD_ROUNDS):
+                with serving.started([binary], project.folder, CORES, {"BENCH_STORE": url}) as server:
+                    row.add("toolcat", server.load(calls, 256, LOAD_SECONDS).per_second)
+                    check_billed(server, calls[0])
+            yield row
+    for title, callers in groups:
         progress(f"billed: {title}")
         row = Row(f"Billed in SQLite, {title}", "calls a second", target=1, more_is_better=True)
         calls = serving.spread(tools, callers)

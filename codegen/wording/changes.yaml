@@ -282,6 +282,24 @@ change.code-replaced:
   uk: Виклик, який отримував код {old}, тепер отримує {new}.
 
 # Limits and prices.
+change.plan-excluded:
+  en: The plan {name} can no longer call it.
+  bg: Планът {name} вече не може да го извиква.
+  es: El plan {name} ya no puede llamarla.
+  uk: На тарифі {name} його більше не можна викликати.
+
+change.plan-included:
+  en: The plan {name} can now call it.
+  bg: Планът {name} вече може да го извиква.
+  es: El plan {name} ya puede llamarla.
+  uk: На тарифі {name} його тепер можна викликати.
+
+change.on-plan:
+  en: This holds for the plan {plan}.
+  bg: Това важи за плана {plan}.
+  es: Esto se aplica al plan {plan}.
+  uk: Це стосується тарифу {plan}.
+
 change.price-changed:
   en: "The price is now {new} (before: {old})."
   bg: "Цената вече е {new} (преди: {old})."

@@ -75,6 +75,7 @@ docs.renamed:
   es: Esta herramienta se llama ahora `{name}`.
   uk: Цей інструмент тепер називається `{name}`.
 docs.scopes: {en: Required scopes, bg: Необходими права, es: Permisos necesarios, uk: Потрібні дозволи}
+docs.tool_plans: {en: Plans, bg: Планове, es: Planes, uk: Тарифи}
 docs.address: {en: Address, bg: Адрес, es: Dirección, uk: Адреса}
 docs.language: {en: Language, bg: Език, es: Idioma, uk: Мова}
 docs.yes: {en: "Yes", bg: Да, es: Sí, uk: Так}
@@ -685,6 +686,16 @@ docs.billing.reserved:
   bg: Извикванията се таксуват в кредити от баланса на акаунта. Цената се резервира преди изпълнението и се урежда еднократно, когато то приключи.
   es: Las llamadas se facturan en créditos del saldo de la cuenta. El coste se reserva antes de ejecutar la llamada y se liquida una sola vez, al terminar.
   uk: Виклики оплачуються кредитами з балансу облікового запису. Вартість резервується перед виконанням, а розрахунок відбувається один раз, після завершення.
+docs.billing.reserve:
+  en: Where the cost depends on the work, only the work that was done is charged. The highest cost is reserved, unless the tool says that it needs less to start.
+  bg: Когато цената зависи от обема на работата, се таксува само извършената работа. Резервира се най-високата цена, освен ако за инструмента не е посочено, че започва с по-малко.
+  es: Cuando el coste depende del trabajo, solo se cobra el trabajo realizado. Se reserva el coste máximo, salvo que la herramienta indique que necesita menos para empezar.
+  uk: Якщо вартість залежить від обсягу роботи, оплачується лише виконана робота. Резервується найбільша вартість, якщо для інструмента не вказано, що для початку досить меншої.
+docs.billing.repeat:
+  en: If the connection breaks before the answer, repeat the same call within 10 minutes. It is not charged twice. To make any retry safe, send the same `Idempotency-Key` header with each try.
+  bg: Ако връзката прекъсне преди отговора, повторете същото извикване до 10 минути. То не се таксува два пъти. За да е безопасен всеки повторен опит, изпращайте една и съща заглавка `Idempotency-Key` при всеки опит.
+  es: Si la conexión se corta antes de la respuesta, repita la misma llamada en un plazo de 10 minutos. No se cobra dos veces. Para que cualquier reintento sea seguro, envíe la misma cabecera `Idempotency-Key` en cada intento.
+  uk: Якщо з’єднання обірвалося до відповіді, повторіть той самий виклик протягом 10 хвилин. Він не оплачується двічі. Щоб будь-яка повторна спроба була безпечною, щоразу надсилайте той самий заголовок `Idempotency-Key`.
 docs.billing.work:
   en: Where the cost depends on the work, the highest cost is reserved, and only the work that was done is charged.
   bg: Когато цената зависи от обема на работата, се резервира най-високата цена, а се таксува само извършената работа.

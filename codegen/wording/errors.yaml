@@ -209,3 +209,93 @@ error.final.hint:
   bg: Повтарянето на същото извикване не променя нищо.
   es: Repetir la misma llamada no cambia nada.
   uk: Повторення того самого виклику нічого не змінить.
+
+error.PLAN_REQUIRED.description:
+  en: The account's plan does not include the tool.
+  bg: Планът на акаунта не включва инструмента.
+  es: El plan de la cuenta no incluye la herramienta.
+  uk: Тариф облікового запису не включає цей інструмент.
+
+error.PLAN_REQUIRED.message:
+  en: This account's plan does not include this tool.
+  bg: Планът на този акаунт не включва този инструмент.
+  es: El plan de esta cuenta no incluye esta herramienta.
+  uk: Тариф цього облікового запису не включає цей інструмент.
+
+error.PLAN_REQUIRED.hint:
+  en: "Tell the user that it needs one of these plans: {plans}. Do not repeat the call until the plan has changed."
+  bg: "Кажете на потребителя, че е нужен един от тези планове: {plans}. Не повтаряйте извикването, докато планът не бъде сменен."
+  es: "Indique al usuario que necesita uno de estos planes: {plans}. No repita la llamada hasta que cambie el plan."
+  uk: "Повідомте користувачеві, що потрібен один із цих тарифів: {plans}. Не повторюйте виклик, доки тариф не зміниться."
+
+error.ACCOUNT_SUSPENDED.description:
+  en: The service has suspended the account.
+  bg: Услугата е спряла акаунта.
+  es: El servicio ha suspendido la cuenta.
+  uk: Сервіс призупинив обліковий запис.
+
+error.ACCOUNT_SUSPENDED.message:
+  en: This account is suspended.
+  bg: Този акаунт е спрян.
+  es: Esta cuenta está suspendida.
+  uk: Цей обліковий запис призупинено.
+
+error.ACCOUNT_SUSPENDED.hint:
+  en: Tell the user to contact the service. No tool can be called until then.
+  bg: Кажете на потребителя да се свърже с услугата. Дотогава не може да се извика никой инструмент.
+  es: Indique al usuario que se ponga en contacto con el servicio. Hasta entonces no se puede llamar a ninguna herramienta.
+  uk: Порадьте користувачеві звернутися до сервісу. До того часу жоден інструмент викликати не можна.
+
+error.TOOL_DISABLED.description:
+  en: The tool is out of service for now. `details.reason` says why, if a reason was given.
+  bg: Инструментът временно не работи. `details.reason` посочва причината, ако има такава.
+  es: La herramienta está fuera de servicio por ahora. `details.reason` indica el motivo, si lo hay.
+  uk: Інструмент тимчасово вимкнено. `details.reason` містить причину, якщо її вказано.
+
+error.TOOL_DISABLED.message:
+  en: This tool is out of service for now.
+  bg: Този инструмент временно не работи.
+  es: Esta herramienta está fuera de servicio por ahora.
+  uk: Цей інструмент тимчасово вимкнено.
+
+error.TOOL_DISABLED.hint:
+  en: Tell the user, or use another tool. This call was not billed.
+  bg: Уведомете потребителя или използвайте друг инструмент. Това извикване не е таксувано.
+  es: Informe al usuario o use otra herramienta. Esta llamada no se ha facturado.
+  uk: Повідомте користувача або скористайтеся іншим інструментом. Цей виклик не оплачується.
+
+error.IDEMPOTENCY_CONFLICT.description:
+  en: An idempotency key has come again with another tool or other arguments.
+  bg: Ключ за идемпотентност е изпратен отново с друг инструмент или други аргументи.
+  es: Una clave de idempotencia se ha repetido con otra herramienta u otros argumentos.
+  uk: Ключ ідемпотентності надіслано повторно з іншим інструментом або іншими аргументами.
+
+error.IDEMPOTENCY_CONFLICT.message:
+  en: This idempotency key belongs to a call with another tool or other arguments.
+  bg: Този ключ за идемпотентност принадлежи на извикване с друг инструмент или други аргументи.
+  es: Esta clave de idempotencia pertenece a una llamada con otra herramienta u otros argumentos.
+  uk: Цей ключ ідемпотентності належить виклику з іншим інструментом або іншими аргументами.
+
+error.IDEMPOTENCY_CONFLICT.hint:
+  en: To retry that call, send its arguments unchanged. For a new operation, use a new key.
+  bg: За да повторите онова извикване, изпратете аргументите му без промяна. За нова операция използвайте нов ключ.
+  es: Para reintentar esa llamada, envíe sus argumentos sin cambios. Para una operación nueva, use otra clave.
+  uk: Щоб повторити той виклик, надішліть його аргументи без змін. Для нової операції використайте новий ключ.
+
+error.RESULT_NOT_KEPT.description:
+  en: The call has succeeded before, and its result was too large to keep.
+  bg: Извикването вече е завършило успешно, но резултатът му е бил твърде голям, за да се запази.
+  es: La llamada ya se completó, pero su resultado era demasiado grande para conservarlo.
+  uk: Виклик уже успішно виконано, але його результат був завеликий, щоб зберегти.
+
+error.RESULT_NOT_KEPT.message:
+  en: This call has succeeded before, and its result was too large to keep.
+  bg: Това извикване вече е завършило успешно, но резултатът му е бил твърде голям, за да се запази.
+  es: Esta llamada ya se completó, pero su resultado era demasiado grande para conservarlo.
+  uk: Цей виклик уже успішно виконано, але його результат був завеликий, щоб зберегти.
+
+error.RESULT_NOT_KEPT.hint:
+  en: It was applied and charged once. Read the current state with another tool instead of repeating it.
+  bg: То е приложено и таксувано веднъж. Прочетете текущото състояние с друг инструмент, вместо да го повтаряте.
+  es: Se aplicó y se cobró una vez. Consulte el estado actual con otra herramienta en lugar de repetirla.
+  uk: Його виконано й оплачено один раз. Замість повторення прочитайте поточний стан іншим інструментом.

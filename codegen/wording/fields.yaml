@@ -119,3 +119,9 @@ account_tool.per:
   bg: Чии извиквания се броят заедно.
   es: Qué llamadas se cuentan juntas.
   uk: Чиї виклики рахуються разом.
+
+idempotency.key:
+  en: A unique text for this operation, such as a UUID. To retry, send the same key; use a new one only for a new operation.
+  bg: Уникален текст за тази операция, например UUID. При повторен опит изпратете същия ключ; използвайте нов само за нова операция.
+  es: Un texto único para esta operación, como un UUID. Para reintentar, envíe la misma clave; use otra solo para una operación nueva.
+  uk: Унікальний текст для цієї операції, наприклад UUID. Для повторної спроби надішліть той самий ключ; новий потрібен лише для нової операції.

@@ -23,6 +23,28 @@ sentence.deprecated:
   uk: Цей інструмент застарів, і його можуть вилучити.
 
 # Only this sentence may say "costs credits". {price} is one of the next three.
+sentence.plan_title: {en: "“{plan}”", bg: "„{plan}“", es: "«{plan}»", uk: "«{plan}»"}
+sentence.plans:
+  en: "It needs the plan {plans}."
+  bg: "Изисква план {plans}."
+  es: "Requiere el plan {plans}."
+  uk: "Потрібен тариф {plans}."
+sentence.for_plans:
+  en: "Plan {plans} — {sentences}"
+  bg: "План {plans} — {sentences}"
+  es: "Plan {plans} — {sentences}"
+  uk: "Тариф {plans} — {sentences}"
+sentence.reserve:
+  en: A call needs {credits} to start, and reserves more as it learns the size of the work.
+  bg: За да започне, извикването се нуждае от {credits} и резервира още, когато стане ясен обемът на работата.
+  es: Una llamada necesita {credits} para empezar y reserva más a medida que conoce el volumen del trabajo.
+  uk: Для початку виклику потрібно мати {credits}; решта резервується, коли стає відомий обсяг роботи.
+sentence.idempotency:
+  en: To retry a call, send the same `{name}` and arguments, and never a new key. For {keep}, that gives the first result, and nothing is applied or charged twice.
+  bg: При повторен опит изпратете същия `{name}` и същите аргументи, а не нов ключ. В продължение на {keep} това връща първия резултат и нищо не се прилага или таксува два пъти.
+  es: Para reintentar una llamada, envíe el mismo `{name}` y los mismos argumentos, nunca una clave nueva. Durante {keep}, eso devuelve el primer resultado y nada se aplica ni se cobra dos veces.
+  uk: Для повторної спроби надішліть той самий `{name}` і ті самі аргументи, а не новий ключ. Ще {keep:acc} це повертатиме перший результат, і нічого не буде виконано чи оплачено двічі.
+
 sentence.cost:
   en: "This tool costs credits: {price}."
   bg: "Този инструмент струва кредити: {price}."

@@ -280,3 +280,9 @@ result.unread:
   bg: Извикването е успешно, но отговорът на услугата не можа да бъде прочетен. Не повтаряйте извикването.
   es: La llamada se realizó correctamente, pero no se pudo leer la respuesta del servicio. No repita la llamada.
   uk: Виклик успішний, але відповідь сервісу не вдалося прочитати. Не повторюйте виклик.
+
+invalid.idempotency_key:
+  en: An idempotency key is a text of at most {max} characters.
+  bg: Ключът за идемпотентност е текст с най-много {max} знака.
+  es: Una clave de idempotencia es un texto de {max} caracteres como máximo.
+  uk: Ключ ідемпотентності — це текст завдовжки не більше ніж {max} символів.

@@ -149,7 +149,7 @@ impl Default for Clock {
 }
 
 /// The start of the year 9000. Times and lengths stop there, so their sums cannot overflow.
-const LATEST: Micros = 221_845_392_000_000_000;
+pub(crate) const LATEST: Micros = 221_845_392_000_000_000;
 
 pub(crate) fn length(duration: Duration) -> Micros {
     duration.as_micros().min(LATEST as u128) as Micros

@@ -32,6 +32,16 @@ pub(crate) fn has_floats(value: &Value) -> bool {
     }
 }
 
+/// Visits the digits of each marked number.
+pub(crate) fn marked(value: &Value, visit: &mut impl FnMut(&str)) {
+    match value {
+        Value::String(text) => text.strip_prefix(prefix()).into_iter().for_each(visit),
+        Value::Array(items) => items.iter().for_each(|item| marked(item, visit)),
+        Value::Object(members) => members.values().for_each(|member| marked(member, visit)),
+        _ => {}
+    }
+}
+
 /// Valid JSON with its inexact numbers marked. `None` if it has none.
 pub(crate) fn mark(json: &[u8]) -> Option<Vec<u8>> {
     let (mut marked, mut copied, mut at) = (Vec::new(), 0, 0);

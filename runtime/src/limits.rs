@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 use toolcat_spec::{Builtin, Bundle, Condition, Contract, Cost, Effect, ErrorId, Spend, Tool};
 
-use crate::admission::Admission;
+use crate::admission::{Admission, Applicant, Rejected};
 pub use crate::admission::{Outcome, Permit, Receipt};
 use crate::call::Request;
 use crate::catalog::Catalog;
@@ -97,7 +97,7 @@ impl Limiter {
             None => Err(RouteError::NoSuchQuota(name.to_string())),
         };
         let mut spec = Tool::unlimited(name, Effect::Write);
-        spec.limits.cost = Cost { base: credits, each: 0, max: credits };
+        spec.limits.cost = Cost::fixed(credits);
         spec.limits.spends = spends.iter().map(spend).collect::<Result<_, _>>()?;
         Ok(Route { pipeline: self.0.clone(), operation: Operation::new(contract, spec).into() })
     }
@@ -113,10 +113,18 @@ impl Route {
     /// The [`Refusal`] of the limit or the guard that turns the call down. Nothing is spent.
     pub async fn admit(&self, caller: &Caller, arguments: &Map<String, Value>) -> Result<Permit, Refusal> {
         let Operation { spec, subject, .. } = &*self.operation;
+        let (admission, tool) = (&self.pipeline.env.admission, spec);
+        let controls = &admission.controls().await;
+        admission.check_access(tool, caller, controls)?;
         let checked =
             if spec.guards.is_empty() { None } else { Some(Box::pin(self.guard(caller, arguments)).await?) };
         let arguments = checked.as_ref().and_then(Value::as_object).unwrap_or(arguments);
-        self.pipeline.env.admission.admit(spec, subject, caller, None, arguments).await
+        let applicant =
+            Applicant { tool, subject, caller, session: None, arguments, controls, repeats: None };
+        admission.admit(applicant).await.map_err(|rejected| match rejected {
+            Rejected::Refused(refusal) => refusal,
+            Rejected::Repeat => unreachable!("the call names no record"),
+        })
     }
 
     /// Gives the arguments as the guards have seen them.

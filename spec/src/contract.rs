@@ -138,6 +138,9 @@ impl Tool {
             paging: None,
             max_result: None,
             requires: Vec::new(),
+            plans: Vec::new(),
+            by_plan: Vec::new(),
+            idempotency: None,
         };
         let (aliases, group, tags, scopes, guards, errors, id_arguments) = Default::default();
         let (name, binding, idempotent) = (name.into(), Binding::Handler, effect == Effect::Read);

@@ -72,11 +72,21 @@ pub enum Builtin {
     Unavailable,
     /// A fault of the service.
     InternalError,
+    /// The caller's plan does not include the tool.
+    PlanRequired,
+    /// An operator has suspended the account.
+    AccountSuspended,
+    /// An operator has taken the tool out of service.
+    ToolDisabled,
+    /// An idempotency key has come again with another tool or other arguments.
+    IdempotencyConflict,
+    /// The call is a repeat of one whose result was too large to keep.
+    ResultNotKept,
 }
 
 impl Builtin {
     /// Each of them, in the order of their ids.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 16] = [
         Self::InvalidArguments,
         Self::SessionBusy,
         Self::AccountBusy,
@@ -88,7 +98,17 @@ impl Builtin {
         Self::WriteOutcomeUnknown,
         Self::Unavailable,
         Self::InternalError,
+        Self::PlanRequired,
+        Self::AccountSuspended,
+        Self::ToolDisabled,
+        Self::IdempotencyConflict,
+        Self::ResultNotKept,
     ];
+
+    /// Whether a catalog may use its code for an error of its own, as format 1 did not reserve it.
+    pub const fn is_free_code(self) -> bool {
+        self as usize > Self::InternalError as usize
+    }
 
     /// The id of the error that stands for this refusal in any catalog.
     pub const fn id(self) -> ErrorId {
@@ -109,6 +129,11 @@ impl Builtin {
             Self::WriteOutcomeUnknown => "WRITE_OUTCOME_UNKNOWN",
             Self::Unavailable => "UNAVAILABLE",
             Self::InternalError => "INTERNAL_ERROR",
+            Self::PlanRequired => "PLAN_REQUIRED",
+            Self::AccountSuspended => "ACCOUNT_SUSPENDED",
+            Self::ToolDisabled => "TOOL_DISABLED",
+            Self::IdempotencyConflict => "IDEMPOTENCY_CONFLICT",
+            Self::ResultNotKept => "RESULT_NOT_KEPT",
         }
     }
 
@@ -117,22 +142,26 @@ impl Builtin {
         match self {
             Self::InvalidArguments | Self::PageTooDeep => 400,
             Self::InsufficientCredits => 402,
+            Self::PlanRequired | Self::AccountSuspended => 403,
+            Self::IdempotencyConflict => 409,
+            Self::ResultNotKept => 410,
             Self::SessionBusy | Self::AccountBusy | Self::RateLimited | Self::QuotaExceeded => 429,
             Self::InternalError => 500,
-            Self::Unavailable => 503,
+            Self::Unavailable | Self::ToolDisabled => 503,
             Self::Timeout | Self::WriteOutcomeUnknown => 504,
         }
     }
 
     /// Whether a repeat may succeed, unless a catalog says otherwise.
     pub const fn retryable(self) -> bool {
-        !matches!(
+        matches!(
             self,
-            Self::InvalidArguments
-                | Self::InsufficientCredits
-                | Self::PageTooDeep
-                | Self::WriteOutcomeUnknown
-                | Self::InternalError
+            Self::SessionBusy
+                | Self::AccountBusy
+                | Self::RateLimited
+                | Self::QuotaExceeded
+                | Self::Timeout
+                | Self::Unavailable
         )
     }
 
@@ -147,7 +176,12 @@ impl Builtin {
             Self::PageTooDeep => &["limit"],
             Self::Timeout | Self::WriteOutcomeUnknown => &["timeout_ms"],
             Self::Unavailable => &["retry_after", "suggested_backoff_ms"],
-            Self::InternalError => &[],
+            Self::PlanRequired => &["plans"],
+            Self::ToolDisabled => &["reason"],
+            Self::InternalError
+            | Self::AccountSuspended
+            | Self::IdempotencyConflict
+            | Self::ResultNotKept => &[],
         }
     }
 
@@ -164,7 +198,12 @@ impl Builtin {
             Self::PageTooDeep => &["limit"],
             Self::Timeout | Self::WriteOutcomeUnknown => &["timeout"],
             Self::Unavailable => &["wait"],
-            Self::InternalError => &[],
+            Self::PlanRequired => &["plans"],
+            Self::InternalError
+            | Self::AccountSuspended
+            | Self::ToolDisabled
+            | Self::IdempotencyConflict
+            | Self::ResultNotKept => &[],
         }
     }
 }

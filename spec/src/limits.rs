@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -188,6 +189,9 @@ impl PerPlan {
 }
 
 /// The limits and the price of one tool.
+///
+/// Where they differ by plan, read them through [`Self::on`]. The fields here then have the highest price, and
+/// the concurrency and the rates of the first plan that has any.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolLimits {
     /// How many of its calls run at once. `None` is unlimited.
@@ -218,9 +222,70 @@ pub struct ToolLimits {
     /// Arguments whose absence has an answer of its own. They are tested before the schema.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub requires: Vec<Requirement>,
+    /// The positions in [`Policy::plans`] of the plans that may call it. With none, all may.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plans: Vec<usize>,
+    /// The terms of each of [`Policy::plans`], if they differ. A plan that may not call it has `None`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_plan: Vec<Option<Terms>>,
+    /// The argument that makes a call safe to repeat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub idempotency: Option<Idempotency>,
+}
+
+/// The limits of a tool that can differ by plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    /// How many of its calls run at once.
+    pub concurrency: Option<Concurrency>,
+    /// What a call costs.
+    pub cost: Cost,
+    /// Rates that count this tool alone.
+    pub rates: Vec<RateLimit>,
+}
+
+/// A tool's argument for an idempotency key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Idempotency {
+    /// Its name.
+    pub argument: String,
+    /// Whether toolcat has added it to the tool's input.
+    pub is_added: bool,
+    /// How long a result is kept.
+    #[serde(with = "millis")]
+    pub keep: Duration,
+}
+
+impl Idempotency {
+    /// How long a result is kept unless a manifest says otherwise.
+    pub const DEFAULT_KEEP: Duration = Duration::from_secs(24 * 3600);
+
+    /// The most characters of a key.
+    pub const MAX_KEY_CHARS: usize = 255;
 }
 
 impl ToolLimits {
+    /// Whether the plan at this position may call the tool.
+    pub fn allows(&self, plan: usize) -> bool {
+        self.plans.is_empty() || self.plans.contains(&plan)
+    }
+
+    /// The limits on the plan at this position.
+    pub fn on(&self, plan: usize) -> Cow<'_, Self> {
+        match self.by_plan.get(plan).cloned().flatten() {
+            Some(Terms { concurrency, cost, rates }) => {
+                Cow::Owned(Self { concurrency, cost, rates, by_plan: Vec::new(), ..self.clone() })
+            }
+            None => Cow::Borrowed(self),
+        }
+    }
+
+    /// The limits on each plan that may call the tool, or once if they do not differ.
+    pub fn variants(&self) -> impl Iterator<Item = Cow<'_, Self>> {
+        let differs = |plan: &usize| self.by_plan.get(*plan).is_none_or(Option::is_some);
+        (0..self.by_plan.len().max(1)).filter(differs).map(|plan| self.on(plan))
+    }
+
     /// The limits that count the tool together with some others.
     pub fn shared_in<'p>(&self, policy: &'p Policy) -> impl Iterator<Item = &'p SharedLimit> {
         self.shared.iter().map(|at| &policy.shared[*at])
@@ -249,11 +314,24 @@ pub struct Cost {
     pub base: u64,
     /// Charged for each unit of work that the handler reports.
     pub each: u64,
-    /// The most that a call costs, which is what is reserved. Equal to `base` if `each` is zero.
+    /// The most that a call costs. Equal to `base` if `each` is zero.
     pub max: u64,
+    /// The units of work that admission reserves credits for. `None` reserves `max`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reserve: Option<u64>,
 }
 
 impl Cost {
+    /// A price that does not depend on the work.
+    pub fn fixed(credits: u64) -> Self {
+        Self { base: credits, each: 0, max: credits, reserve: None }
+    }
+
+    /// The credits that a call needs to be admitted.
+    pub fn reserved(self) -> u64 {
+        self.reserve.map_or(self.max, |units| self.for_work(units))
+    }
+
     fn is_free(&self) -> bool {
         *self == Self::default()
     }
@@ -361,7 +439,8 @@ pub enum Unmet {
 
 /// A duration as whole milliseconds, which is all that a manifest can state. A server reads several for
 /// each tool as it starts.
-mod millis {
+#[doc(hidden)]
+pub mod millis {
     use std::time::Duration;
 
     use serde::{Deserialize, Deserializer, Serializer};

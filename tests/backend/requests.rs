@@ -240,3 +240,38 @@ async fn a_key_that_a_host_adds_is_not_forwarded() {
         assert_eq!(seen.line, "GET /api/x?q=a");
     }
 }
+
+#[tokio::test]
+async fn a_key_reaches_the_back_end_as_the_accounts_own_and_only_where_the_binding_says() {
+    let arguments = json!({"idempotency_key": "k", "n": 1});
+    let tool = |http: &str| format!("idempotency: true\ninput: {{properties: {{n: {{}}}}}}\nhttp: {http}");
+    let mock = Mock::ok().await;
+    let server = mock.serve("", &tool("POST /a"));
+    for account in ["ada", "ada", "grace"] {
+        let client = server.client().with_caller(toolcat::Caller::new(account, "key"));
+        assert!(!client.call("t", arguments.clone()).await.unwrap().is_error);
+    }
+    let [ada, grace] = mock.take().try_into().unwrap();
+    assert_ne!(ada.header("idempotency-key").unwrap(), grace.header("idempotency-key").unwrap());
+    assert_eq!(ada.body, br#"{"n":1}"#);
+
+    let placed =
+        sent(&tool("{request: POST /a, headers: {X-Request-Id: idempotency_key}}"), arguments.clone()).await;
+    assert_eq!(
+        (placed.header("x-request-id").map(str::len), placed.header("idempotency-key")),
+        (Some(32), None)
+    );
+    let read = sent(&tool("GET /a"), arguments).await;
+    assert_eq!((&*read.line, read.header("idempotency-key")), ("GET /api/a?n=1", None));
+}
+
+#[tokio::test]
+async fn callers_who_share_an_account_and_bring_their_own_credentials_do_not_share_keys() {
+    let mock = Mock::ok().await;
+    let server = mock.serve("backend: {auth: {from_header: X-Token}}", "http: POST /a");
+    let service = server.http(toolcat::http::Access::anonymous());
+    for token in ["one", "two", "two"] {
+        post(&service, &[("x-token", token), ("idempotency-key", "k")], "{}").await;
+    }
+    assert_eq!(mock.take().len(), 2);
+}

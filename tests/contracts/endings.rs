@@ -54,7 +54,9 @@ async fn a_write_whose_client_has_gone_runs_to_its_end_and_is_charged() {
         let client = if in_session { client.session().await } else { client };
         site.set_latency(seconds(10));
         client.start("po_knowledge_write", article()).await.cancel().await;
-        client.call("po_knowledge_write", article()).await.refusal("SESSION_BUSY");
+        let mut other = article();
+        other["slug"] = "other".into();
+        client.call("po_knowledge_write", other).await.refusal("SESSION_BUSY");
 
         sleep(seconds(10)).await;
         assert_eq!((site.billed_calls().await, site.rate_used().await), (vec![(Charge, -1)], 1));

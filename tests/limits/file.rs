@@ -141,7 +141,7 @@ fn an_address_is_a_path_or_a_sqlite_url() {
     assert!(Store::open_existing(&path).unwrap_err().to_string().starts_with("there is no store at"));
     Store::open(format!("sqlite://{}", path.display())).unwrap();
     Store::open_existing(format!("sqlite:{}", path.display())).unwrap();
-    for address in ["", ":memory:", "sqlite::memory:", "postgres://user:hunter2@localhost/db"] {
+    for address in ["", ":memory:", "sqlite::memory:", "mysql://user:hunter2@localhost/db"] {
         let message = Store::open(address).unwrap_err().to_string();
         assert!(
             message.contains("give the path of a SQLite file") && !message.contains("hunter2"),

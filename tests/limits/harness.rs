@@ -1,5 +1,6 @@
 //! A server whose handlers do what their arguments say, on a clock that runs with tokio's.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -49,6 +50,12 @@ pub fn observatory() -> Bundle {
 
 /// Reports `work`, takes `ms` milliseconds, and then ends as `end` says.
 async fn obey(call: Call, arguments: Value) -> Result<Reply, Failure> {
+    if let Some(units) = arguments["reserve"].as_u64() {
+        call.reserve_work(units).await?;
+    }
+    if arguments["waive"] == true {
+        call.waive_charge();
+    }
     call.report_work(arguments["work"].as_u64().unwrap_or(0));
     if let Some(length) = arguments["ms"].as_u64() {
         sleep(ms(length)).await;
@@ -58,7 +65,7 @@ async fn obey(call: Call, arguments: Value) -> Result<Reply, Failure> {
         Some("fault") => Err(Failure::Internal("the motor stalled".into())),
         Some("panic") => panic!("the mirror cracked"),
         _ if call.tool() == "stars" => Ok(Reply::Structured(json!({"has_more": false}))),
-        _ => Ok(Reply::Content("done".into())),
+        _ => Ok(Reply::Content("done".repeat(arguments["size"].as_u64().unwrap_or(1) as usize).into())),
     }
 }
 
@@ -66,14 +73,15 @@ pub fn builder(bundle: Bundle) -> ServerBuilder {
     ServerBuilder::from_fn(bundle, obey)
 }
 
-/// A Redis URL with options, to run the tests on in the place of SQLite.
+/// A URL with options, to run the tests on in the place of SQLite.
 pub const OTHER_STORE: &str = "TOOLCAT_TEST_STORE";
 
 /// The SQLite file at this path, or the part of the other store that stands for it.
 pub fn open_store(path: &Path) -> Store {
     let Ok(url) = std::env::var(OTHER_STORE) else { return Store::open(path).unwrap() };
-    let name = path.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    Store::open(format!("{url}&prefix={name}")).unwrap()
+    let name = BuildHasherDefault::<DefaultHasher>::default().hash_one(path);
+    Store::open(format!("{url}&{}=t{name:x}", if url.starts_with("redis") { "prefix" } else { "schema" }))
+        .unwrap()
 }
 
 /// The observatory, served from a store.

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod concurrency;
+mod controls;
 mod crash;
 mod credits;
 mod edits;
@@ -11,10 +12,12 @@ mod harness;
 mod journal;
 mod model;
 mod paging;
+mod prices;
 mod quotas;
 mod rates;
-mod redis;
+mod repeats;
 mod restore;
 mod routes;
 mod server_process;
+mod servers;
 mod shared;

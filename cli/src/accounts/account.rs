@@ -3,14 +3,15 @@
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 use toolcat::Store;
-use toolcat::store::{AccountInfo, LedgerEntry};
+use toolcat::store::{AccountInfo, LedgerEntry, TopUp};
 
+use super::controls::{self, SetLimit, Why};
 use super::table::{cell, or_word, table};
 use super::{Common, Report, date_time};
 use crate::console;
 use crate::failure::Outcome;
 
-/// Manages accounts: their plans, credits and usage
+/// Manages accounts: their plans, credits, limits and usage
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -18,6 +19,8 @@ Examples:
   toolcat account create acme --plan pro
   toolcat account add-credits acme 5000 --reference invoice-1042
   toolcat account set-plan acme free
+  toolcat account set-limit acme --rate 600/minute --until 30d --reason launch
+  toolcat account refund 1207 --reason 'ticket 88'
   toolcat account usage acme --format json
 
 A running server sees each change within a second.")]
@@ -57,6 +60,42 @@ enum Action {
         /// The payment's id; one that is reported twice counts once
         #[arg(long)]
         reference: String,
+    },
+    /// Corrects a balance in either direction
+    Adjust {
+        /// The account's name
+        account: String,
+        /// The credits to add or, with a minus, to take away
+        #[arg(allow_negative_numbers = true)]
+        credits: i64,
+        /// The correction's id; one that is given twice counts once
+        #[arg(long)]
+        reference: String,
+        #[command(flatten)]
+        why: Why,
+    },
+    /// Gives one charge back, once
+    Refund {
+        /// The id of the charge, as `account ledger` shows it
+        entry: u64,
+        #[command(flatten)]
+        why: Why,
+    },
+    /// Gives an account rates or quotas of its own, in place of its plan's
+    SetLimit(SetLimit),
+    /// Refuses all calls of an account
+    Suspend {
+        /// The account's name
+        account: String,
+        #[command(flatten)]
+        why: Why,
+    },
+    /// Ends a suspension
+    Resume {
+        /// The account's name
+        account: String,
+        #[command(flatten)]
+        why: Why,
     },
     /// Shows an account's balance, and its use of rates and quotas
     Usage {
@@ -110,21 +149,68 @@ impl Action {
                 };
                 Ok(Report { text, json: json!({"account": account, "added": added, "balance": balance}) })
             }
+            Self::Adjust { account, credits, reference, why } => {
+                let TopUp { added, balance, .. } =
+                    store.adjust(&account, credits, &reference, why.reason.as_deref()).await?;
+                let text = match added {
+                    true => {
+                        format!("Changed the credits of {account} by {credits:+}. Its balance is {balance}.")
+                    }
+                    false => format!(
+                        "{reference} was counted before, so nothing has changed. The balance is {balance}."
+                    ),
+                };
+                Ok(Report { text, json: json!({"account": account, "added": added, "balance": balance}) })
+            }
+            Self::Refund { entry, why } => {
+                let TopUp { added, balance, .. } = store.refund(entry, why.reason.as_deref()).await?;
+                let LedgerEntry { account, amount, .. } = store.entry(entry).await?;
+                let name = console::harmless(&account);
+                let text = match added {
+                    true => format!("Gave {} back to {name}. Its balance is {balance}.", -amount),
+                    false => format!(
+                        "The charge {entry} was refunded before, so nothing was added. The balance is {balance}."
+                    ),
+                };
+                Ok(Report { text, json: json!({"account": &*account, "added": added, "balance": balance}) })
+            }
+            Self::SetLimit(limit) => limit.run(store).await,
+            Self::Suspend { account, why } => Ok(controls::report(
+                &store.suspend(&account, why.reason.as_deref()).await?,
+                format!("Suspended {account}."),
+            )),
+            Self::Resume { account, why } => Ok(controls::report(
+                &store.resume(&account, why.reason.as_deref()).await?,
+                format!("Resumed {account}."),
+            )),
             Self::Usage { account } => {
                 warn_of_missing_plan(&store.account(&account).await?);
                 let json = store.usage(&account).await?;
                 Ok(Report { text: usage_text(&json), json })
             }
             Self::Ledger { account, last } => {
-                let json = store.ledger(&account, last).await?.iter().map(describe_entry).collect();
+                let entries = Vec::from_iter(store.ledger(&account, last).await?.iter().map(describe_entry));
                 let columns = [
+                    ("ID", "id"),
                     ("TIME", "at"),
                     ("KIND", "kind"),
                     ("AMOUNT", "amount"),
                     ("BALANCE", "balance"),
                     ("FOR", "subject"),
                     ("TOKEN", "token_id"),
+                    ("UNITS", "units"),
+                    ("REFUNDS", "refunds"),
+                    ("REASON", "reason"),
                 ];
+                let is_used = |key| entries.iter().any(|entry| !entry[key].is_null() && entry[key] != 0);
+                let columns = Vec::from_iter(
+                    columns
+                        .into_iter()
+                        .enumerate()
+                        .filter(|(at, it)| *at < 7 || is_used(it.1))
+                        .map(|it| it.1),
+                );
+                let json = entries.into();
                 Ok(Report { text: table(&json, &columns, "There are no entries."), json })
             }
         }
@@ -160,18 +246,24 @@ fn warn_of_missing_plan(AccountInfo { name, missing_plan, .. }: &AccountInfo) {
 
 pub(super) fn describe_entry(entry: &LedgerEntry) -> Value {
     json!({
+        "id": entry.id,
+        "account": &*entry.account,
         "at": date_time(entry.at),
         "kind": entry.kind.name(),
         "amount": entry.amount,
         "balance": entry.balance,
         "subject": entry.subject.as_deref(),
         "token_id": entry.token_id.as_deref(),
+        "units": entry.units,
+        "refunds": entry.refunds,
+        "reason": entry.reason.as_deref(),
     })
 }
 
 fn usage_text(usage: &Value) -> String {
-    let facts = [("Account", "account"), ("Plan", "plan"), ("Balance", "balance")];
-    let facts = facts.iter().filter_map(|(label, key)| Some(format!("{label:<9}{}", cell(usage.get(key)?))));
+    let facts =
+        [("Account", "account"), ("Plan", "plan"), ("Balance", "balance"), ("Suspended", "suspended")];
+    let facts = facts.iter().filter_map(|(label, key)| Some(format!("{label:<8} {}", cell(usage.get(key)?))));
     let tally = [("USED", "used"), ("LIMIT", "limit"), ("RESETS", "resets_at")];
     let mut rates = usage["rates"].clone();
     for rate in rates.as_array_mut().into_iter().flatten() {

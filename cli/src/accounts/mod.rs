@@ -1,27 +1,34 @@
-//! `toolcat account`, `toolcat token` and `toolcat store`: the accounts in a store.
+//! The commands that work on a store: `account`, `token`, `tool`, `usage` and `store`.
 
 mod account;
+mod controls;
 mod store;
 mod table;
 mod token;
+mod tool;
+mod usage;
 
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use clap::{Args, ValueEnum};
-use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
 use serde_json::Value;
 use toolcat::Store;
 
 pub use self::account::Account;
 pub use self::store::StoreCommand;
 pub use self::token::Token;
+pub use self::tool::Tool;
+pub use self::usage::Usage;
 use crate::console;
 use crate::failure::{Failure, Outcome};
 
 #[derive(Args)]
 struct Location {
-    /// The store: the path of its SQLite file, sqlite:PATH or redis://HOST
+    /// The store: the path of its SQLite file, sqlite:PATH, redis://HOST or postgres://HOST/DATABASE
     #[arg(long, value_name = "URL", env = "TOOLCAT_STORE", hide_env_values = true, global = true)]
     store: Option<PathBuf>,
 }
@@ -63,10 +70,15 @@ impl Location {
 
 impl Common {
     fn run(self, creates: bool, command: impl AsyncFnOnce(Store) -> Outcome<Report>) -> Outcome {
-        let report = self.location.run(creates, command)?;
-        match self.format {
-            Format::Table => console::print(report.text),
-            Format::Json => console::print(format_args!("{:#}", report.json)),
+        self.location.run(creates, command)?.print(self.format)
+    }
+}
+
+impl Report {
+    fn print(self, format: Format) -> Outcome {
+        match format {
+            Format::Table => console::print(self.text),
+            Format::Json => console::print(format_args!("{:#}", self.json)),
         }
     }
 }
@@ -74,4 +86,18 @@ impl Common {
 /// RFC 3339, to the second.
 fn date_time(time: SystemTime) -> String {
     format!("{:.0}", Timestamp::try_from(time).unwrap_or(Timestamp::MAX))
+}
+
+fn expiry(text: &str) -> Result<SystemTime, &'static str> {
+    let after = |span: Span| Timestamp::now().to_zoned_datetime(TimeZone::UTC).checked_add(span);
+    let start_of = |date: Date| date.to_zoned_datetime(TimeZone::UTC);
+    // A date's parser would also take a time with no offset, and drop it.
+    let zoned = if text.contains(':') {
+        None
+    } else {
+        text.parse().and_then(after).or_else(|_| text.parse().and_then(start_of)).ok()
+    };
+    let time = zoned.map(|zoned| zoned.timestamp()).or_else(|| text.parse().ok());
+    time.and_then(|time| SystemTime::try_from(time).ok())
+        .ok_or("write a length (90d), a date (2031-01-31) or a time with its offset (2031-01-31T12:00:00Z)")
 }

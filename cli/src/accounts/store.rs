@@ -6,20 +6,18 @@ use clap::{Args, Subcommand};
 use toolcat::Store;
 use toolcat::store::Totals;
 
-use super::Location;
 use super::account::describe_entry;
+use super::{Format, Location, controls};
 use crate::console::{self, counted};
 use crate::failure::Outcome;
 
-const LINES_PER_WRITE: usize = 1000;
-
-/// Backs up, moves, exports or renames a store
+/// Backs up, moves, exports or renames a store, and shows its history
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   toolcat store backup --store library.db library-monday.db
-  toolcat store move --store library.db --to redis://127.0.0.1:6379
-  toolcat store export --store redis://127.0.0.1:6379 > ledger.jsonl")]
+  toolcat store move --store library.db --to postgres://toolcat@127.0.0.1/library
+  toolcat store export --store library.db --after 1207 >> ledger.jsonl")]
 pub struct StoreCommand {
     #[command(subcommand)]
     action: Action,
@@ -36,18 +34,29 @@ enum Action {
         /// A file that does not exist yet
         file: PathBuf,
     },
-    /// Copies accounts, tokens, quotas and the ledger from SQLite to Redis, and checks the totals
+    /// Copies accounts, tokens, quotas, controls and the ledger to another store of any kind, and checks the totals
     ///
-    /// Stop the servers first. The SQLite file is left as it is.
+    /// Stop the servers first. This store is left as it is.
     Move {
-        /// A Redis that has no accounts yet
+        /// A store that has no accounts yet
         #[arg(long, value_name = "URL", env = "TOOLCAT_MOVE_TO", hide_env_values = true)]
         to: String,
     },
-    /// Prints the ledger as JSON Lines, account by account, oldest entry first
+    /// Prints the ledger as JSON Lines, in the order of its ids
     Export {
         /// Only this account's entries
         account: Option<String>,
+        /// Only the entries after the one with this id, to go on from an earlier export
+        #[arg(long, value_name = "ENTRY", default_value_t = 0)]
+        after: u64,
+    },
+    /// Shows when and why accounts were limited or suspended, and tools disabled
+    History {
+        /// Only this account or tool
+        name: Option<String>,
+        /// How to print the result
+        #[arg(long, value_enum, default_value_t = Format::Table)]
+        format: Format,
     },
     /// Lets a catalog that was renamed keep its store
     ///
@@ -79,24 +88,29 @@ impl StoreCommand {
                     "Moved {accounts}, {tokens} and {lines}. In both stores, the balances add up to {credits}."
                 ))
             }
-            Action::Export { account: Some(account) } => export(&store, &account).await,
-            Action::Export { account: None } => {
-                for account in store.accounts().await? {
-                    export(&store, &account.name).await?;
-                }
-                Ok(())
+            Action::Export { account, after } => export(&store, account.as_deref(), after).await,
+            Action::History { name, format } => {
+                let mut history = store.history().await?;
+                history.retain(|control| name.as_ref().is_none_or(|name| control.name == *name));
+                controls::list(&history, "No control has been used.").print(format)
             }
         })
     }
 }
 
-async fn export(store: &Store, account: &str) -> Outcome {
-    for entries in store.ledger(account, usize::MAX).await?.rchunks(LINES_PER_WRITE) {
-        let lines = entries.iter().rev().map(describe_entry).map(|mut line| {
-            line["account"] = account.into();
-            line.to_string()
-        });
-        console::print_lines(lines)?;
+async fn export(store: &Store, account: Option<&str>, after: u64) -> Outcome {
+    // A mistyped name or id would look like a ledger with nothing new.
+    if let Some(account) = account {
+        store.account(account).await?;
     }
-    Ok(())
+    if after > 0 {
+        store.entry(after).await?;
+    }
+    let mut export = store.export(account, after);
+    loop {
+        match &*export.next_page().await? {
+            [] => return Ok(()),
+            entries => console::print_lines(entries.iter().map(describe_entry))?,
+        }
+    }
 }

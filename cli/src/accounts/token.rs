@@ -3,15 +3,12 @@
 use std::time::SystemTime;
 
 use clap::{Args, Subcommand};
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
-use jiff::{Span, Timestamp};
 use serde_json::{Value, json};
 use toolcat::Store;
 use toolcat::store::{TokenInfo, TokenOptions};
 
 use super::table::{or_word, table};
-use super::{Common, Report, date_time};
+use super::{Common, Report, date_time, expiry};
 use crate::console;
 use crate::failure::Outcome;
 
@@ -121,18 +118,4 @@ fn describe(token: &TokenInfo) -> Value {
         "expires_at": token.expires_at.map(date_time),
         "revoked_at": token.revoked_at.map(date_time),
     })
-}
-
-fn expiry(text: &str) -> Result<SystemTime, &'static str> {
-    let after = |span: Span| Timestamp::now().to_zoned_datetime(TimeZone::UTC).checked_add(span);
-    let start_of = |date: Date| date.to_zoned_datetime(TimeZone::UTC);
-    // A date's parser would also take a time with no offset, and drop it.
-    let zoned = if text.contains(':') {
-        None
-    } else {
-        text.parse().and_then(after).or_else(|_| text.parse().and_then(start_of)).ok()
-    };
-    let time = zoned.map(|zoned| zoned.timestamp()).or_else(|| text.parse().ok());
-    time.and_then(|time| SystemTime::try_from(time).ok())
-        .ok_or("write a length (90d), a date (2031-01-31) or a time with its offset (2031-01-31T12:00:00Z)")
 }

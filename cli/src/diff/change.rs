@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use toolcat_codegen::internal::emit::docs::excerpts::Run;
 use toolcat_codegen::internal::model::{Catalog, Text, Tool};
-use toolcat_spec::{RateLimit, Scope};
+use toolcat_spec::{Cost, RateLimit, Scope};
 
 /// The same thing in both versions.
 #[derive(Clone, Copy)]
@@ -64,6 +64,8 @@ pub struct Change<'a> {
     /// Whether only the callers of internal tools can notice it.
     pub internal: bool,
     pub values: Vec<(&'static str, Value<'a>)>,
+    /// The one plan that it holds for, if a tool's limits differ by plan.
+    pub plan: Option<&'a str>,
 }
 
 /// What fills a placeholder of a change's sentence.
@@ -77,7 +79,7 @@ pub enum Value<'a> {
     Rates(Vec<RateLimit>),
     /// Caps on calls at once.
     Caps(Vec<(u32, Scope)>),
-    Price(&'a Catalog, &'a Tool),
+    Price(&'a Catalog, &'a Tool, Cost),
     /// The start of the description of a tool of the new version.
     Summary(&'a Tool),
     /// A template of the new version.
@@ -121,6 +123,8 @@ pub struct Log<'a> {
     changes: Vec<Change<'a>>,
     subject: Subject<'a>,
     internal: bool,
+    /// The plan that the next changes hold for.
+    pub plan: Option<&'a str>,
 }
 
 impl<'a> Log<'a> {
@@ -138,6 +142,7 @@ impl<'a> Log<'a> {
             breaking,
             internal: self.internal,
             values: vec![],
+            plan: self.plan,
         });
         &mut self.changes[at]
     }

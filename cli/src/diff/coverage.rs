@@ -6,13 +6,17 @@
 
 use toolcat_codegen::internal::model::{ErrorDef, Guard, Notice, RustOptions};
 use toolcat_spec::http::{BackendSpec, HttpBinding};
-use toolcat_spec::{Concurrency, ConcurrencyCap, Endpoint, Lane, Paging, Plan, Quota, SharedLimit};
+use toolcat_spec::{
+    Concurrency, ConcurrencyCap, Cost, Endpoint, Idempotency, Lane, Paging, Plan, Quota, SharedLimit,
+};
 
 // Compared in `limits`.
 const _: fn(Concurrency) = |Concurrency { lane: _, queue: _, backoff: _, error: _ }| {};
 const _: fn(ConcurrencyCap) = |ConcurrencyCap { max: _, per: _, backoff: _, error: _ }| {};
 const _: fn(Lane) = |Lane { name: _, shared: _, max: _, per: _ }| {};
 const _: fn(SharedLimit) = |SharedLimit { name: _, groups: _, tags: _, concurrency: _, rates: _ }| {};
+const _: fn(Cost) = |Cost { base: _, each: _, max: _, reserve: _ }| {};
+const _: fn(Idempotency) = |Idempotency { argument: _, is_added: _, keep: _ }| {};
 
 // `max` and `depth` are compared in `limits`, and the rest as part of the schemas.
 const _: fn(Paging) = |paging| {

@@ -116,14 +116,56 @@ fn refusals<K: PartialEq>(log: &mut Log<'_>, catalogs: Pair<&Catalog>, errors: P
     }
 }
 
-pub fn price<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>, tool: Pair<&'a Tool>) {
-    let cost = tool.map(|tool| tool.limits.cost);
+pub fn price<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>, tool: Pair<&'a Tool>, cost: Pair<Cost>) {
     // Prices per page and per file cannot be compared.
     let unit = tool.map(|tool| tool.work_unit.as_ref().map(|unit| &unit.source));
     let other_unit = unit.both().is_some_and(|unit| unit.differs());
-    if cost.differs() || other_unit {
-        log.add("price-changed", other_unit || ever_costs_more(cost))
-            .between(catalogs.zip(tool).map(|(catalog, tool)| Value::Price(catalog, tool)));
+    if cost.map(|cost| Cost { reserve: None, ..cost }).differs() || other_unit {
+        log.add("price-changed", other_unit || ever_costs_more(cost)).between(
+            catalogs.zip(tool).zip(cost).map(|((catalog, tool), cost)| Value::Price(catalog, tool, cost)),
+        );
+    }
+    log.setting("reserve", cost.map(|cost| cost.reserve), cost.new.reserved() > cost.old.reserved());
+}
+
+/// Compares the limits once, or if they differ by plan, on each plan that may call the tool in both versions.
+pub fn on_each_plan<'a>(
+    log: &mut Log<'a>,
+    catalogs: Pair<&'a Catalog>,
+    limits: Pair<&ToolLimits>,
+    compare: impl Fn(&mut Log<'a>, Pair<&ToolLimits>),
+) {
+    let plans: Vec<_> = common_plans(catalogs).collect();
+    if plans.is_empty() || limits.old.by_plan.is_empty() && limits.new.by_plan.is_empty() {
+        return compare(log, limits);
+    }
+    for plan in plans.into_iter().filter(|plan| limits.old.allows(plan.old) && limits.new.allows(plan.new)) {
+        log.plan = Some(&catalogs.new.policy.plans[plan.new].name);
+        compare(log, limits.zip(plan).map(|(limits, plan)| limits.on(plan)).as_ref().map(|limits| &**limits));
+    }
+    log.plan = None;
+}
+
+pub fn plans(log: &mut Log<'_>, catalogs: Pair<&Catalog>, limits: Pair<&ToolLimits>) {
+    // Where there were no plans, everybody is now on the default plan.
+    let first = (catalogs.old.policy.plans.is_empty()).then_some(Pair { old: 0, new: 0 });
+    for plan in common_plans(catalogs).chain(first) {
+        let allowed = limits.zip(plan).map(|(limits, plan)| limits.allows(plan));
+        if allowed.differs() {
+            let id = if allowed.old { "plan-excluded" } else { "plan-included" };
+            log.add(id, allowed.old).with_code("name", &catalogs.new.policy.plans[plan.new].name);
+        }
+    }
+}
+
+/// An argument that comes or goes is compared as part of the input too.
+pub fn idempotency(log: &mut Log<'_>, limits: Pair<&ToolLimits>) {
+    let own = limits.map(|limits| limits.idempotency.as_ref());
+    log.setting("idempotency", own.map(|own| Some(&own?.argument)), own.old.is_some());
+    if let Some(keep) = own.map(|own| Some(own?.keep)).both().filter(Pair::differs) {
+        log.add("setting-changed", keep.new < keep.old)
+            .with_code("name", "keep")
+            .between(keep.map(Value::Duration));
     }
 }
 

@@ -23,7 +23,12 @@ impl<'a> Speaker<'a> {
     }
 
     pub fn change(&self, change: &Change<'_>) -> Vec<Run> {
-        self.say(&format!("change.{}", change.id), &change.values)
+        let mut runs = self.say(&format!("change.{}", change.id), &change.values);
+        if let Some(plan) = change.plan {
+            runs.push(Run::Text(" ".into()));
+            runs.extend(self.say("change.on-plan", &[("plan", Value::code(plan))]));
+        }
+        runs
     }
 
     pub fn subject(&self, subject: Subject<'_>) -> Vec<Run> {
@@ -68,7 +73,7 @@ impl<'a> Speaker<'a> {
             Value::Caps(caps) => excerpts.all_of(caps.iter().map(|(max, per)| {
                 format!("{} {}", locale.format(Arg::Number((*max).into()), None), excerpts.scope(*per))
             })),
-            Value::Price(catalog, tool) => Excerpts::new(catalog, locale).price(tool),
+            Value::Price(catalog, tool, cost) => Excerpts::new(catalog, locale).price(tool, *cost),
             Value::Summary(tool) => excerpts.summary(tool),
         };
         vec![Run::Text(text)]

@@ -15,7 +15,9 @@ use super::{limits, tool_schemas};
 pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
     let successors = Successors::new(catalogs);
     let endpoints: Vec<_> = common_endpoints(catalogs).collect();
-    let lane = |tool: &Tool| Vec::from_iter(tool.limits.concurrency.as_ref().map(|limit| limit.lane));
+    let lane = |tool: &Tool| {
+        Vec::from_iter(tool.limits.variants().filter_map(|it| Some(it.concurrency.as_ref()?.lane)))
+    };
     let (wider_lanes, wider_limits) =
         (successors.widened(lane), successors.widened(|tool| tool.limits.shared.clone()));
     for at in successors.pairs() {
@@ -73,15 +75,23 @@ fn compare_key<'a>(
         ToolKey::Tags => tags(log, tool),
         ToolKey::Scopes => scopes(log, tool),
         ToolKey::Guards => guards(log, catalogs, tool),
-        ToolKey::Concurrency => limits::concurrency(log, catalogs, limits),
+        ToolKey::Concurrency => {
+            limits::on_each_plan(log, catalogs, limits, |log, it| limits::concurrency(log, catalogs, it))
+        }
+        ToolKey::Plans => limits::plans(log, catalogs, limits),
+        ToolKey::Idempotency => limits::idempotency(log, limits),
         ToolKey::Queue => limits::queue(log, limits),
         ToolKey::Backoff => {
             limits::backoff(log, limits.map(|it| it.concurrency.as_ref().map(|it| it.backoff)))
         }
         ToolKey::Timeout => limits::timeout(log, limits),
         ToolKey::TimeoutError => limits::refusal(log, catalogs, limits.map(|it| it.timeout_error)),
-        ToolKey::Rate => limits::rates(log, "rate-changed", catalogs, limits.map(|it| &*it.rates)),
-        ToolKey::Credits => limits::price(log, catalogs, tool),
+        ToolKey::Rate => limits::on_each_plan(log, catalogs, limits, |log, limits| {
+            limits::rates(log, "rate-changed", catalogs, limits.map(|it| &*it.rates));
+        }),
+        ToolKey::Credits => limits::on_each_plan(log, catalogs, limits, |log, limits| {
+            limits::price(log, catalogs, tool, limits.map(|it| it.cost));
+        }),
         ToolKey::Spends => limits::spends(log, catalogs, tool),
         ToolKey::Paging => limits::paging(log, catalogs, limits),
         ToolKey::MaxResult => limits::max_result(log, limits),

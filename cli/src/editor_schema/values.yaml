@@ -22,6 +22,8 @@ count: {anyOf: [{type: integer, minimum: 0}, grouped_digits]}
 positive: {anyOf: [{type: integer, minimum: 1}, grouped_digits]}
 grouped_digits: {type: string, pattern: '^[0-9][0-9_]*$'}
 per_plan: {anyOf: [positive, {type: object, additionalProperties: positive}]}
+concurrency: {anyOf: [positive, {const: unlimited}, CONCURRENCY]}
+price: {anyOf: [count, PRICE]}
 duration: {anyOf: [{type: string, examples: [300ms, 15s, 2m]}, {const: 0}]}
 rates: {oneOrMany: {type: string, examples: [5/second, 30/minute, 100/hour, 500/day]}}
 scope: {enum: [session, token, account, server]}

@@ -27,19 +27,24 @@ pub fn check_tool(linter: &mut Linter<'_>, tool: &Tool) {
         }
     }
     // Where no plan grants credits, they all come from top-ups.
-    let granted = policy.plans.iter().map(|plan| plan.starting_credits + plan.monthly_credits).max();
-    if let Some(granted) = granted.filter(|granted| (1..tool.limits.cost.max).contains(granted)) {
+    let allowed = || policy.plans.iter().enumerate().filter(|(at, _)| tool.limits.allows(*at));
+    let terms = allowed()
+        .map(|(at, plan)| (plan.starting_credits + plan.monthly_credits, tool.limits.on(at).cost.reserved()));
+    if let Some((granted @ 1.., reserved)) = terms.clone().max()
+        && terms.clone().all(|(granted, reserved)| granted < reserved)
+    {
         let message = format!(
-            "a call reserves {} credits, and no plan grants more than {granted}",
-            tool.limits.cost.max
+            "a call reserves {reserved} credits, and no plan that may call it grants more than {granted}"
         );
-        let help = "lower the price or its `max`, or grant more; until then, only an account with a top-up can call it";
+        let help = "lower the price, give it a `reserve`, or grant more; until then, only an account with a top-up can call it";
         linter.report(UNAFFORDABLE_PRICE, about, span(tool.written.get("credits"), tool.span), message, help);
     }
     let shared = tool.limits.shared_in(policy).flat_map(|limit| &limit.rates);
     let wider = Vec::from_iter(shared.chain(&policy.rates).cloned());
     let place = span(tool.written.get("rate"), tool.span);
-    check_rates(linter, about, place, &tool.limits.rates, &wider, true);
+    let mut lists = Vec::from_iter(tool.limits.variants().map(|limits| limits.rates.clone()));
+    lists.dedup();
+    lists.iter().for_each(|rates| check_rates(linter, about, place, rates, &wider, true));
 }
 
 pub fn check_catalog(linter: &mut Linter<'_>) {

@@ -142,9 +142,14 @@ fn the_ledger_is_exported_as_json_lines() {
     let (desk, export) = exported_desk();
     let lines = export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let lines: Value = lines.map(|line| json!([line["account"], line["kind"], line["balance"]])).collect();
-    assert_eq!(lines, json!([["acme", "starting", 20], ["acme", "top_up", 120], ["zed", "starting", 20]]));
+    assert_eq!(lines, json!([["zed", "starting", 20], ["acme", "starting", 20], ["acme", "top_up", 120]]));
     assert_eq!(run(&desk, "store export zed").exits(0).stdout.lines().count(), 1);
-    run(&desk, "store move --to other.db").exits(1).says("from a SQLite file to a redis:// URL");
+    assert!(export.ends_with(&run(&desk, "store export --after 1").exits(0).stdout));
+    assert_eq!(run(&desk, "store export --after 3").exits(0).stdout, "");
+    run(&desk, "store export --after 4").exits(1).says("the ledger has no entry 4");
+    run(&desk, "store move --to library.db").exits(1).says("has accounts already");
+    run(&desk, "store move --to other.db").exits(0);
+    assert_eq!(desk.run("store export --store other.db").exits(0).stdout, export);
 }
 
 #[test]
@@ -176,4 +181,71 @@ fn a_renamed_catalog_is_told_how_to_keep_its_store() {
     run(&desk, "store rename library books").exits(0);
     run(&desk, "serve books --mock --stdio").exits(0);
     assert_eq!(run(&desk, "store export").exits(0).stdout, export);
+}
+
+#[tokio::test]
+async fn the_controls_reach_a_server_and_leave_a_record() {
+    let desk = Desk::new();
+    serve(&desk);
+    let try_call = async || {
+        let route = serve(&desk).tool_route("search").unwrap();
+        let permit = route
+            .admit(&toolcat::Caller::new("acme", "key"), &Default::default())
+            .await
+            .map_err(|it| it.to_string())?;
+        Ok::<_, String>(permit.settle(Outcome::Success { work: 0 }).await.unwrap().balance.unwrap())
+    };
+    run(&desk, "account create acme").exits(0);
+    for (command, expected) in [
+        ("account set-limit acme --rate 1/hour --rate 9/day --until 30d --reason trial", Ok(18)),
+        ("account refund 2 --reason wrong", Err("the limit of 1 calls in 3600s is reached")),
+        (
+            "account set-limit acme --rate unlimited --quota searches=1",
+            Err("the quota `searches` is used up"),
+        ),
+        ("account set-limit acme --clear", Ok(18)),
+        ("account suspend acme", Err("the account is suspended")),
+        ("account resume acme", Ok(16)),
+        ("tool disable search --reason Repairs.", Err("the tool is disabled: Repairs.")),
+        ("tool enable search", Ok(14)),
+        ("account adjust acme -13 --reference fix", Err("the call needs 2 credits, and 1 are free")),
+    ] {
+        run(&desk, command).exits(0);
+        assert_eq!(try_call().await, expected.map_err(String::from), "{command}");
+    }
+    run(&desk, "account refund 2").exits(0).says("was refunded before");
+    run(&desk, "store history acme").exits(0).says("1 calls per 1h, 9 calls per 24h, until 20").says("trial");
+    assert_eq!(json_of(&desk, "store history search")[0]["reason"], "Repairs.");
+    run(&desk, "tool list").exits(0).says("No tool is disabled.");
+    run(&desk, "account set-limit acme").exits(2);
+    run(&desk, "account set-limit acme --rate fast").exits(2).says("such as 5/second");
+    run(&desk, "account set-limit acme --rate 1/s --until 2001-01-01").exits(1).says("in the future");
+    run(&desk, "usage --month March").exits(1).says("such as 2031-03");
+}
+
+#[tokio::test]
+async fn usage_is_a_table_json_or_csv_in_which_names_stay_text() {
+    let desk = Desk::new();
+    let limiter = serve(&desk);
+    let routes = [limiter.tool_route("search").unwrap(), limiter.route("ping", 0, &[]).unwrap()];
+    for (account, route) in
+        [("=1+cmd|' /C calc'!A0", 0), ("007", 1), ("a,\"b\"", 0), ("a,\"b\"", 0), ("a,\"b\"", 1)]
+    {
+        let permit =
+            routes[route].admit(&toolcat::Caller::new(account, "key"), &Default::default()).await.unwrap();
+        permit.settle(Outcome::Success { work: 3 }).await.unwrap();
+    }
+    limiter.shutdown().await;
+    let rows = json_of(&desk, "usage --by tool");
+    let month = rows[0]["month"].as_str().unwrap();
+    assert_eq!(rows[1], json!({"month": month, "tool": "search", "calls": 3, "units": 9, "credits": 6}));
+    let csv = run(&desk, &format!("usage --month {month} --by account --format csv"))
+        .exits(0)
+        .stdout
+        .replace(month, "M");
+    assert_eq!(
+        csv,
+        "month,account,calls,units,credits\nM,'007,1,3,0\nM,'=1+cmd|' /C calc'!A0,1,3,2\nM,\"a,\"\"b\"\"\",3,9,4\n"
+    );
+    run(&desk, "usage").exits(0).says("MONTH    ACCOUNT");
 }

@@ -523,3 +523,34 @@ fn two_limits_that_become_one_break_their_tools() {
     }
     assert_eq!([changes(&desk, "old new"), changes(&desk, "new old")], ["!limit-shared !limit-shared", ""]);
 }
+
+#[test]
+fn plans_and_the_limits_of_each_are_compared() {
+    let priced = "credits: {each: 1, per: page, max: 9";
+    check(
+        "plans: {free: {}, pro: {}}\n---\n@",
+        &[
+            ["", "plans: [pro]", "!plan-excluded", "plan-included"],
+            ["rate: 5/second", "rate: {free: 5/second, pro: 9/second}", "rate-changed", "!rate-changed"],
+            [
+                "credits: {free: 2, pro: 1}",
+                "credits: {free: 3, pro: 0}",
+                "!price-changed price-changed",
+                "!price-changed price-changed",
+            ],
+            [
+                "concurrency: 2",
+                "concurrency: {max: {free: 1, pro: 2}}",
+                "!concurrency-changed",
+                "concurrency-changed",
+            ],
+            [
+                &format!("{priced}}}"),
+                &format!("{priced}, reserve: 1}}"),
+                "setting-changed",
+                "!setting-changed",
+            ],
+            ["idempotency: true", "idempotency: {keep: 1h}", "!setting-changed", "setting-changed"],
+        ],
+    );
+}

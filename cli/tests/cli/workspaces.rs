@@ -71,7 +71,8 @@ fn each_crate_has_its_state_and_the_compiler_finds_a_missing_or_a_doubled_handle
     let desk = office();
     init(&desk, "office");
     desk.run("add ocr_rotate --group ocr").exits(0);
-    for arguments in ["clippy --workspace --no-deps -- -D warnings", "fmt --all --check", "test --workspace"] {
+    for arguments in ["clippy --workspace --no-deps -- -D warnings", "fmt --all --check", "test --workspace"]
+    {
         run(&desk, arguments).assert_success();
     }
     // The manual quotes these files.

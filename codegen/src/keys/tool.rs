@@ -69,6 +69,11 @@ root_keys! {
             .default("All that select it").shared(Replace),
         Tags = key("tags", "strings", "Labels that endpoints and `limits` select by.").shared(Add),
         Scopes = key("scopes", "strings", "What a token needs to see and call it.").shared(Replace),
+        Plans = key(
+            "plans",
+            "strings",
+            "The only plans that may call it. Others still see it, and get `PLAN_REQUIRED`.",
+        ).default("All").shared(Replace),
         Guards = key(
             "guards",
             "strings",
@@ -76,9 +81,9 @@ root_keys! {
         ).shared(Add),
         Concurrency = key(
             "concurrency",
-            "{anyOf: [positive, {const: unlimited}, CONCURRENCY]}",
+            "{anyOf: [concurrency, {byName: concurrency}]}",
             "Calls at once per MCP session; `unlimited`; or `{max, per, lane, error}`. Tools that name \
-             one `lane` share a count.",
+             one `lane` share a count. It can [differ by plan](#limits-by-plan).",
         ).default("`unlimited`").shared(Replace),
         Queue = key(
             "queue",
@@ -92,15 +97,25 @@ root_keys! {
             .default("`60s`").shared(Replace),
         TimeoutError = key("timeout_error", "code", "The error of a call that is stopped.")
             .default("`TIMEOUT` for a read, else `WRITE_OUTCOME_UNKNOWN`").shared(Replace),
-        Rate = key("rate", "rates", "Rates for this tool alone, such as `30/minute`.")
-            .default("`unlimited`").shared(Replace),
+        Rate = key(
+            "rate",
+            "{anyOf: [rates, {byName: rates}]}",
+            "Rates for this tool alone, such as `30/minute`. They can [differ by plan](#limits-by-plan).",
+        ).default("`unlimited`").shared(Replace),
         RatePer = key("rate_per", "scope", "Whose calls `rate` counts together. Needs `rate`.")
             .default("`account`").shared(Replace),
         Credits = key(
             "credits",
-            "{anyOf: [count, PRICE]}",
-            "A price, or `{base, each, per, max}` for one that depends on the work.",
+            "{anyOf: [price, {byName: price}]}",
+            "A price, or `{base, each, per, max, reserve}` for one that depends on the work. It can [differ \
+             by plan](#limits-by-plan).",
         ).default("`0`").shared(Replace),
+        Idempotency = key(
+            "idempotency",
+            "{anyOf: [{type: boolean}, IDEMPOTENCY]}",
+            "`true` adds the optional argument `idempotency_key`, which [makes a call safe to \
+             repeat](retries.md); or `{key, keep}`.",
+        ).default("`false`").shared(Replace),
         Spends = key(
             "spends",
             "{oneOrMany: {anyOf: [string, SPEND]}}",
@@ -173,7 +188,7 @@ tables! {
 
     /// `concurrency` as a map.
     CONCURRENCY = &[
-        key("max", "positive", "The most calls at once.").required(),
+        key("max", "per_plan", "The most calls at once.").required(),
         key("per", "scope", "Whose calls count together.").default("`session`"),
         key("lane", "string", "Tools that name one lane share one count."),
         key("error", "code", "The error of a call that gets no slot."),
@@ -181,10 +196,19 @@ tables! {
 
     /// `credits` that depend on the work.
     PRICE = &[
-        key("base", "count", "The credits that any call costs.").default("0"),
-        key("each", "positive", "The credits for each unit of work that the handler reports.").required(),
+        key("base", "{anyOf: [count, {byName: count}]}", "The credits that any call costs.").default("0"),
+        key("each", "per_plan", "The credits for each unit of work that the handler reports.").required(),
         key("per", "text", r#"The unit of work, as it follows "per" in a sentence: `page`."#).required(),
-        key("max", "positive", "The most credits that a call costs.").required(),
+        key("max", "per_plan", "The most credits that a call costs.").required(),
+        key("reserve", "per_plan", "The units that a call needs credits for to start. Its handler reserves more.")
+            .default("All, up to `max`"),
+    ];
+
+    /// `idempotency` as a map.
+    IDEMPOTENCY = &[
+        key("key", "string", "The argument that holds the key. It is added unless the input has it.")
+            .default("`idempotency_key`"),
+        key("keep", "duration", "How long a result is kept, at most 30 days.").default("`24h`"),
     ];
 
     /// An entry of `spends`.

@@ -61,11 +61,15 @@ impl Loader {
         });
         let mut errors = Errors::read(&mut reader, &mut types, fields.get("errors"), case == Some(true));
         let defaults = reader.defaults(&Node::map(fields.span, []), fields.get("defaults"));
-        let settings = reader.fields(&defaults, "`defaults`", keys::TOOL).unwrap_or_default();
+        let notices = read_notices(&mut reader, fields.get("notices"));
+        let backends = read_backends(&mut reader, &mut errors, fields);
+        let limits = TitledPolicy::read(&mut reader, &mut errors, fields);
+        let common = super::by_plan::same_on_every_plan(&defaults, &limits.policy.plans);
+        let settings = reader.fields(&common, "`defaults`", keys::TOOL).unwrap_or_default();
         let mut loader = Self {
-            notices: read_notices(&mut reader, fields.get("notices")),
-            backends: read_backends(&mut reader, &mut errors, fields),
-            limits: TitledPolicy::read(&mut reader, &mut errors, fields),
+            notices,
+            backends,
+            limits,
             defaults: Settings::read(&mut reader, &settings).as_defaults(),
             groups: Groups::read(&mut reader, fields.get("groups"), defaults.clone()),
             guards: Vec::new(),

@@ -70,7 +70,8 @@ impl Errors {
             let builtin =
                 |reader: &mut Reader, node: &Node| reader.choice(node, &Builtin::ALL.map(|b| (b.code(), b)));
             let named = ["replaces", "extends"].map(|key| reader.optional(&fields, key, builtin));
-            let mut kinds = [replaced, named[0], named[1]].into_iter().flatten();
+            let mut kinds =
+                [replaced.filter(|it| !it.is_free_code()), named[0], named[1]].into_iter().flatten();
             draft.builtin = kinds.next();
             if kinds.any(|other| Some(other) != draft.builtin) {
                 reader
@@ -81,7 +82,7 @@ impl Errors {
                     )
                     .help("an error has a built-in code, or `replaces` one, or `extends` one");
             }
-            replaced = replaced.or(named[0]);
+            replaced = replaced.filter(|it| !it.is_free_code()).or(named[0]).or(replaced);
             draft.read(reader, types, &fields);
         }
         let Some(builtin) = replaced else { return self.drafts.push(draft) };
@@ -93,7 +94,7 @@ impl Errors {
                 .help("make one of them `extends`, and name it in the limit that gives it");
             return self.drafts.push(draft);
         }
-        if draft.code == builtin.code() {
+        if draft.code == builtin.code() && !builtin.is_free_code() {
             draft.code = std::mem::take(&mut slot.code);
         }
         *slot = draft;
@@ -102,8 +103,8 @@ impl Errors {
     /// The error that a node names. A built-in one also answers to its usual code.
     pub fn named(&mut self, reader: &mut Reader, node: &Node, giver: Giver) -> Option<ErrorId> {
         let code = reader.string(node)?;
-        let usual = Builtin::ALL.iter().position(|builtin| builtin.code() == code);
-        let Some(at) = usual.or_else(|| self.positions.get(&code).copied()) else {
+        let usual = || Builtin::ALL.iter().position(|builtin| builtin.code() == code);
+        let Some(at) = self.positions.get(&code).copied().or_else(usual) else {
             reader.unknown(&code, node.span, "error", self.drafts.iter().map(|draft| draft.code.as_str()));
             return None;
         };
@@ -130,7 +131,13 @@ impl Errors {
         node.and_then(|node| self.named(reader, node, Giver::Server(builtin))).unwrap_or(builtin.id())
     }
 
-    pub fn finish(self, reader: &mut Reader) -> Vec<ErrorDef> {
+    pub fn finish(mut self, reader: &mut Reader) -> Vec<ErrorDef> {
+        // An error with a free code is the catalog's own if a manifest names it. Otherwise it rewords the built-in one.
+        for (draft, builtin) in self.drafts.iter_mut().zip(Builtin::ALL) {
+            if draft.uses.is_empty() && draft.details.is_empty() {
+                draft.builtin.get_or_insert(builtin);
+            }
+        }
         self.drafts.into_iter().map(|draft| draft.finish(reader)).collect()
     }
 }

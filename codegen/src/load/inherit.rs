@@ -148,7 +148,7 @@ fn merged(outer: &Node, own: &Node, adds: bool) -> Node {
 }
 
 /// A `concurrency` that does not say whose calls it counts keeps the `per` of the one that it replaces.
-fn with_inherited_scope(outer: &Node, own: &Node) -> Node {
+pub(super) fn with_inherited_scope(outer: &Node, own: &Node) -> Node {
     let Some(per) = outer.entry("per").filter(|_| own.get("per").is_none() && !is_word(own, "unlimited"))
     else {
         return own.clone();

@@ -1,5 +1,6 @@
 //! Reads a catalog's files into the checked model, and reports every error in one run.
 
+mod by_plan;
 mod catalog;
 mod check;
 mod endpoints;
@@ -9,6 +10,7 @@ mod folder;
 mod groups;
 mod guards;
 mod http;
+mod idempotency;
 mod include;
 mod inherit;
 mod languages;
@@ -38,6 +40,7 @@ use files::{Files, is_manifest};
 use folder::Folder;
 pub use http::default_env;
 pub use include::Includes;
+pub use quantities::parse_rate;
 use reader::Reader;
 pub use schema::{Holds, KEYWORDS};
 pub use selector::Selector;

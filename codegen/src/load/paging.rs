@@ -49,10 +49,11 @@ impl Loader {
                 renames.as_ref().and_then(|renames| self.reader.optional(renames, key, Reader::string));
             renamed.unwrap_or_else(|| key.to_owned())
         });
-        self.add_field(input, keys[0], &position_argument, position, fields.span);
-        self.add_field(input, keys[1], &size_argument, integer(min, max.highest(), default), fields.span);
+        let phrases = keys.map(|key| format!("paging.{key}"));
+        self.add_field(input, &phrases[0], &position_argument, position, fields.span);
+        self.add_field(input, &phrases[1], &size_argument, integer(min, max.highest(), default), fields.span);
         if let Some(output) = output {
-            self.add_field(output, keys[2], &more_field, more, fields.span);
+            self.add_field(output, &phrases[2], &more_field, more, fields.span);
             if by == PagingBy::Page {
                 let required =
                     Json::array(output.required().filter(|name| *name != more_field).chain([&*more_field]));
@@ -145,18 +146,20 @@ impl Loader {
         values.into_iter().collect::<Option<_>>().map(PerPlan::Each)
     }
 
-    fn add_field(
+    /// Adds a field to a schema. `phrase` is the id of its description: the manifest's key that adds it, a
+    /// dot, and its usual name.
+    pub(super) fn add_field(
         &mut self,
         object: &mut Schema,
-        key: &str,
+        phrase: &str,
         name: &str,
         keywords: Vec<(&str, Json)>,
         span: Span,
     ) {
-        let types = &self.types.defs;
+        let (types, (adder, key)) = (&self.types.defs, phrase.split_once('.').unwrap_or_default());
         if let Some((_, own)) = object.all_properties(types).find(|(own, _)| *own == name) {
             self.reader
-                .error("conflict", span, format!("`paging` adds `{name}`, and the schema has it already"))
+                .error("conflict", span, format!("`{adder}` adds `{name}`, and the schema has it already"))
                 .related(own.span, "declared here")
                 .help(format!("remove it from the schema, or write `rename: {{{key}: another_name}}`"));
             return;
@@ -167,7 +170,7 @@ impl Loader {
                 .error(
                     "conflict",
                     span,
-                    format!("`paging` adds `{name}`, and a part of the schema would refuse it"),
+                    format!("`{adder}` adds `{name}`, and a part of the schema would refuse it"),
                 )
                 .related(closed.span, "this limits the keys that it does not list")
                 .help("move its `additionalProperties` to the root, as `unevaluatedProperties`");
@@ -176,7 +179,7 @@ impl Loader {
         field
             .keywords
             .extend(keywords.into_iter().map(|(keyword, value)| (keyword.to_owned(), Keyword::Value(value))));
-        field.set("description", Keyword::Text(self.reader.wording.text(&format!("paging.{key}"))));
+        field.set("description", Keyword::Text(self.reader.wording.text(phrase)));
         let mut properties = object.map("properties").to_vec();
         properties.push((name.to_owned(), field));
         object.set("properties", Keyword::Map(properties));

@@ -111,7 +111,8 @@ fn parse_duration(text: &str) -> Option<Duration> {
     }
 }
 
-fn parse_rate(text: &str) -> Option<(u32, Duration)> {
+/// The calls and the window of a rate such as `30/minute`.
+pub fn parse_rate(text: &str) -> Option<(u32, Duration)> {
     let text = text.replace(char::is_whitespace, " ").to_ascii_lowercase();
     let (calls, window) =
         ["/", " per ", " an ", " a ", " every "].iter().find_map(|word| text.split_once(word))?;

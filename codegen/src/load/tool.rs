@@ -5,7 +5,6 @@ use toolcat_spec::{Binding, Effect, ErrorId};
 use super::errors::Giver;
 use super::reader::{Reader, one_or_many};
 use super::schema::SchemaReader;
-use super::tool_limits::Settings;
 use super::{Loader, groups};
 use crate::keys;
 use crate::model::{JsonType, Keyword, Schema, Tool, TypeHome};
@@ -78,10 +77,9 @@ impl Loader {
             self.reader.optional(&fields, "effect", |reader, node| reader.choice(node, &EFFECTS));
         let effect = stated_effect.unwrap_or(Effect::Destructive);
         let annotations = self.reader.annotations(&fields, stated_effect);
-        let settings = Settings::read(&mut self.reader, &fields);
-        settings.refuse_idle_keys(&mut self.reader, &own, &fields);
-        let mut limits = self.tool_limits(&name, &fields, &settings, effect, &input);
+        let (mut limits, settings) = self.limits_by_plan(&name, [&own, &fields], effect, &input);
         limits.paging = fields.get("paging").and_then(|node| self.paging(node, &mut input, output.as_mut()));
+        limits.idempotency = fields.get("idempotency").and_then(|node| self.idempotency(node, &mut input));
         let (examples, example_nodes) =
             one_or_many(fields.get("examples")).iter().filter_map(|node| self.reader.example(node)).unzip();
 
@@ -89,6 +87,13 @@ impl Loader {
         let (deprecated, deprecation_note) = deprecation.unwrap_or_default();
 
         let http = fields.get("http");
+        if let Some((http, credits)) = http.zip(fields.get("credits"))
+            && limits.variants().any(|limits| limits.cost.reserve.is_some())
+        {
+            (self.reader.error("conflict", credits.span, "`reserve` needs a handler that reserves the rest"))
+                .related(http.span, "a back end answers this tool")
+                .help("remove `reserve`, so that a call reserves `max`");
+        }
         let tool = Tool {
             span: name_node.map_or(fields.span, |node| node.span),
             manifest: path.to_owned(),

@@ -43,8 +43,9 @@ pub(super) struct Settings {
     pub scopes: Vec<String>,
 }
 
-/// The lanes that manifests name: the position of each, and where it was first named.
-pub(super) type NamedLanes = HashMap<String, (usize, Span)>;
+/// The lanes that manifests name. Each has a position and the place where it was first named, for all plans
+/// or for each.
+pub(super) type NamedLanes = HashMap<String, Vec<(Option<usize>, usize, Span)>>;
 
 impl Settings {
     pub fn read(reader: &mut Reader, fields: &Fields<'_>) -> Self {
@@ -119,7 +120,7 @@ fn concurrency(reader: &mut Reader, node: &Node) -> Option<ConcurrencyKey> {
 
 fn price(reader: &mut Reader, node: &Node) -> Option<(Cost, Option<Text>)> {
     if node.entries().is_none() {
-        return reader.number(node).map(|base| (Cost { base, each: 0, max: base }, None));
+        return reader.number(node).map(|base| (Cost::fixed(base), None));
     }
     let fields = reader.fields(node, "a cost that depends on the work", keys::PRICE)?;
     let base = reader.optional(&fields, "base", Reader::number).unwrap_or(0);
@@ -131,13 +132,15 @@ fn price(reader: &mut Reader, node: &Node) -> Option<(Cost, Option<Text>)> {
         let help = "`max` is the most credits that a call costs, not the most units of work";
         return reader.expected(max_node, &format!("at least {}, the cost of one unit", base + each), help);
     }
-    Some((Cost { base, each, max }, Some(unit?)))
+    let reserve = reader.optional(&fields, "reserve", Reader::positive).map(u64::from);
+    Some((Cost { base, each, max, reserve }, Some(unit?)))
 }
 
 impl Loader {
     pub(super) fn tool_limits(
         &mut self,
         tool: &str,
+        plan: Option<usize>,
         fields: &Fields<'_>,
         settings: &Settings,
         effect: Effect,
@@ -147,7 +150,7 @@ impl Loader {
         let per = self.reader.optional(fields, "rate_per", Reader::scope).unwrap_or(Scope::Account);
         ToolLimits {
             concurrency: settings.concurrency.as_ref().map(|key| Concurrency {
-                lane: self.lane(tool, key),
+                lane: self.lane(tool, plan, key),
                 queue: settings.queue,
                 backoff: settings.backoff,
                 error: self.errors.refusal(&mut self.reader, key.error.as_ref(), busy(key.per)),
@@ -164,28 +167,30 @@ impl Loader {
                 .iter()
                 .filter_map(|node| self.requirement(node, input))
                 .collect(),
+            plans: Vec::new(),
+            by_plan: Vec::new(),
+            idempotency: None,
         }
     }
 
-    fn lane(&mut self, tool: &str, key: &ConcurrencyKey) -> usize {
+    fn lane(&mut self, tool: &str, plan: Option<usize>, key: &ConcurrencyKey) -> usize {
         let lanes = &mut self.limits.policy.lanes;
         let name = key.lane.as_ref().map_or(tool, |(name, _)| name).to_owned();
         let lane = Lane { name, shared: key.lane.is_some(), max: key.max, per: key.per };
         if let Some((name, span)) = &key.lane {
-            let (at, first) = *self.named_lanes.entry(name.clone()).or_insert((lanes.len(), *span));
-            if let Some(earlier) = lanes.get(at) {
-                if *earlier != lane {
-                    self.reader
-                        .error(
-                            "conflict",
-                            *span,
-                            format!("the lane `{name}` has another `max` or `per` here"),
-                        )
-                        .related(first, "first named here")
-                        .help(
-                            "tools that share a lane share one count, so give them the same `max` and `per`",
-                        );
-                }
+            let named = self.named_lanes.entry(name.clone()).or_default();
+            let mut for_plan = named.iter().filter(|(other, ..)| other.zip(plan).is_none_or(|(a, b)| a == b));
+            if let Some((_, _, first)) = for_plan.find(|(_, at, _)| lanes[*at] != lane) {
+                self.reader
+                    .error("conflict", *span, format!("the lane `{name}` has another `max` or `per` here"))
+                    .related(*first, "first named here")
+                    .help("tools that share a lane share one count, so give them the same `max` and `per`");
+            }
+            let same = named.iter().map(|(_, at, _)| *at).find(|at| lanes[*at] == lane);
+            if named.iter().all(|(other, ..)| *other != plan) {
+                named.push((plan, same.unwrap_or(lanes.len()), *span));
+            }
+            if let Some(at) = same {
                 return at;
             }
         }

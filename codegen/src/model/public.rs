@@ -38,6 +38,13 @@ impl<'a> Public<'a> {
         let mut errors = BTreeSet::new();
         each().for_each(|tool| errors.extend(own_errors(catalog, tool)));
         errors.extend(common_errors(catalog));
+        // An operator brings these about, or a client that sends keys of its own accord. No tool's page lists them.
+        if !catalog.policy.plans.is_empty() {
+            use Builtin::{AccountSuspended, IdempotencyConflict, ResultNotKept, ToolDisabled};
+            errors.extend(
+                [AccountSuspended, ToolDisabled, IdempotencyConflict, ResultNotKept].map(Builtin::id),
+            );
+        }
         let shared = BTreeSet::from_iter(each().flat_map(|tool| &tool.limits.shared));
         Self {
             errors,
@@ -78,8 +85,11 @@ pub fn own_errors(catalog: &Catalog, tool: &Tool) -> Vec<ErrorId> {
         }
     }
     errors.extend(limits.spends.iter().map(|spend| catalog.policy.quotas[spend.quota].error));
-    errors.extend(limits.concurrency.as_ref().map(|concurrency| concurrency.error));
-    errors.extend(limits.rates.iter().map(|rate| rate.error));
+    errors.extend((!limits.plans.is_empty()).then_some(Builtin::PlanRequired.id()));
+    for limits in limits.variants() {
+        errors.extend(limits.concurrency.as_ref().map(|concurrency| concurrency.error));
+        errors.extend(limits.rates.iter().map(|rate| rate.error));
+    }
     for shared in limits.shared_in(&catalog.policy) {
         errors.extend(shared.concurrency.iter().map(|cap| cap.error));
         errors.extend(shared.rates.iter().map(|rate| rate.error));
@@ -92,6 +102,9 @@ pub fn own_errors(catalog: &Catalog, tool: &Tool) -> Vec<ErrorId> {
         errors.extend(catalog.policy.unpaid.iter().map(|rate| rate.error));
     }
     errors.push(limits.timeout_error);
+    if limits.idempotency.is_some() {
+        errors.extend([Builtin::IdempotencyConflict, Builtin::ResultNotKept].map(Builtin::id));
+    }
     errors
 }
 

@@ -10,6 +10,7 @@ mod key_tables;
 mod manual;
 mod mutations;
 mod output;
+mod plans;
 mod schemas;
 mod translations;
 

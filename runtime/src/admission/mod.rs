@@ -2,7 +2,9 @@
 //!
 //! This module knows the limits and no store. A store knows how to count and no limits.
 
+mod access;
 mod admit;
+mod credits;
 mod paging;
 mod permit;
 mod report;
@@ -16,6 +18,9 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Map, Value};
 use toolcat_spec::Contract;
 
+pub(crate) use self::access::Controls;
+pub(crate) use self::admit::{Applicant, Rejected};
+pub(crate) use self::credits::Reserved;
 pub use self::permit::{Outcome, Permit, Receipt};
 use self::rules::Rules;
 pub(crate) use self::rules::Subject;
@@ -84,6 +89,14 @@ impl Admission {
         self.0.closed.store(true, Ordering::SeqCst);
         // The store logs a failure, and the next process gives back what this one still holds.
         let _ = self.0.counts.flush().wait().await;
+        if let Some(store) = self.store() {
+            let _ = store.write_free_calls().await;
+        }
+    }
+
+    /// The store that has the counts, and with them the records of calls that may be repeated.
+    pub fn counts(&self) -> &Store {
+        &self.0.counts
     }
 
     pub(crate) fn is_closed(&self) -> bool {
@@ -138,7 +151,7 @@ impl std::fmt::Debug for Admission {
 fn default_store(catalog: &str) -> Result<Store, StoreError> {
     let store = Store::open(format!("{catalog}.db")).map_err(|cause| {
         cause.context(format_args!(
-            "the catalog `{catalog}` has credits, quotas or long rate windows to keep, and was given no store"
+            "the catalog `{catalog}` has credits, quotas, idempotency keys or long rate windows to keep, and was given no store"
         ))
     })?;
     tracing::info!(?store, "no store was given, so accounts and counts are kept in the default file");

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 use toolcat_spec::Scope;
 
-use super::rules::Rules;
+use super::rules::{Entitlement, Rules};
 use super::{Admission, origin};
 use crate::clock::Micros;
 use crate::store::StoreError;
@@ -21,8 +21,9 @@ impl Admission {
         caller: &Caller,
         session: Option<&Arc<str>>,
     ) -> Result<Value, Refusal> {
-        let (rules, origin, plan) = (&self.0.rules, origin(caller, session), self.plan_of(caller));
-        let claim = rules.whole_claim(&origin, plan);
+        let (rules, controls) = (&self.0.rules, self.controls().await);
+        let entitlement = self.entitlement(caller, &controls);
+        let (claim, plan) = (rules.whole_claim(&origin(caller, session), entitlement), entitlement.plan);
         let limits = Vec::from_iter(claim.slots.iter().map(|slot| (slot.key.owner.scope, slot.max)));
         let usage = self.0.counts.inspect(claim).wait().await.map_err(|_| Refusal::unavailable())?;
         let entry = |((per, limit), used)| json!({"per": per, "limit": limit, "used": used});
@@ -43,11 +44,17 @@ impl Store {
         };
         let plan = catalog.plan_or_default(info.plan.as_deref());
         let rules = Rules::new(catalog, &[]);
-        let mut claim = rules.whole_claim(&origin(&Caller::new(account, ""), None), plan);
+        let controls = self.read_controls().await?;
+        let entitlement = Entitlement { plan, own: controls.limits(account).map(|own| (own, self.now())) };
+        let mut claim = rules.whole_claim(&origin(&Caller::new(account, ""), None), entitlement);
         let has_rates = rules.durable || self.is_shared();
         claim.slots.clear();
         claim.windows.retain(|window| has_rates && window.rate.per != Scope::Token);
-        Ok(describe(&rules, account, plan, self.inspect(claim).wait().await?))
+        let mut report = describe(&rules, account, plan, self.inspect(claim).wait().await?);
+        if controls.is_suspended(account) {
+            report["suspended"] = true.into();
+        }
+        Ok(report)
     }
 }
 

@@ -60,8 +60,8 @@ impl Admission {
         };
         let ticket = URL_SAFE_NO_PAD.encode(random);
         let value = Some(serde_json::to_string(&reservation).expect("it is plain data"));
-        let update = RecordUpdate { key: key(&ticket, target), value, lifetime: LIFETIME };
-        self.shared_store().compare_and_set(None, update).await.map_err(|_| Refusal::unavailable())?;
+        let update = RecordUpdate { key: key(&ticket, target), value, lifetime: LIFETIME, is_durable: false };
+        self.shared_store().compare_and_set(None, update).wait().await.map_err(|_| Refusal::unavailable())?;
         Ok(ticket)
     }
 
@@ -84,8 +84,9 @@ impl Admission {
         if !sent.ends_with(seen) && !seen.ends_with(sent) {
             return Ok(None);
         }
-        let deletion = RecordUpdate { key, value: None, lifetime: LIFETIME };
-        let is_first = store.compare_and_set(record, deletion).await.map_err(|_| Refusal::unavailable())?;
+        let deletion = RecordUpdate { key, value: None, lifetime: LIFETIME, is_durable: false };
+        let is_first =
+            store.compare_and_set(record, deletion).wait().await.map_err(|_| Refusal::unavailable())?;
         let caller = Caller {
             plan: plan.map(Into::into),
             scopes: scopes.map(Into::into),

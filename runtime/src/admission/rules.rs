@@ -2,14 +2,15 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde_json::{Map, Value};
-use toolcat_spec::ErrorId;
-use toolcat_spec::{ConcurrencyCap, Policy, RateLimit, Scope, Tool, ToolLimits};
+use toolcat_spec::{Builtin, ConcurrencyCap, Cost, ErrorId, Policy, RateLimit, Scope, Tool, ToolLimits};
 
+use crate::store::Rate;
 use crate::store::catalog::StoredCatalog;
 use crate::store::claim::{Claim, CounterKey, Grants, Origin, Owner, QuotaClaim, Role, Slot, Window};
+use crate::store::in_force::AccountLimits;
 use crate::{Cause, Refusal};
 
 /// A window this long must outlast a restart.
@@ -23,6 +24,8 @@ pub(super) struct Rules {
     pub durable: bool,
     /// At least one, as a catalog with no plans has limits too.
     plans: Vec<PlanRules>,
+    /// The rates on every plan.
+    windows: Vec<WindowRule>,
     unpaid: Vec<WindowRule>,
     /// The concurrency limits that span tools.
     slots: Vec<SlotRule>,
@@ -31,17 +34,33 @@ pub(super) struct Rules {
 #[derive(Debug)]
 struct PlanRules {
     grants: Grants,
+    /// The plan's own rates, which an account's can replace.
     windows: Vec<WindowRule>,
     quotas: Vec<QuotaClaim>,
 }
 
-/// The name, the rate windows and the slots of one tool or route.
+/// The name and the limits of one tool or route.
 #[derive(Debug)]
 pub(crate) struct Subject {
     pub name: Arc<str>,
+    /// One for each plan, or one for all.
+    terms: Vec<SubjectRules>,
+}
+
+#[derive(Debug)]
+struct SubjectRules {
+    cost: Cost,
     windows: Vec<WindowRule>,
     /// Its lane, if it has one, is the last.
     slots: Vec<SlotRule>,
+}
+
+/// What decides a caller's limits.
+#[derive(Clone, Copy)]
+pub(super) struct Entitlement<'a> {
+    pub plan: usize,
+    /// The account's own limits, and the time that says which of them have ended.
+    pub own: Option<(&'a AccountLimits, SystemTime)>,
 }
 
 #[derive(Debug)]
@@ -65,8 +84,25 @@ struct WindowRule {
 
 impl Subject {
     pub fn new(tool: &Tool, policy: &Policy) -> Self {
+        let terms = (0..tool.limits.by_plan.len().max(1))
+            .map(|plan| SubjectRules::new(tool, &tool.limits.on(plan), policy));
+        Self { name: tool.name.as_str().into(), terms: terms.collect() }
+    }
+
+    /// Its price on the plan at this position.
+    pub(super) fn cost(&self, plan: usize) -> Cost {
+        self.on(plan).cost
+    }
+
+    fn on(&self, plan: usize) -> &SubjectRules {
+        self.terms.get(plan).unwrap_or(&self.terms[0])
+    }
+}
+
+impl SubjectRules {
+    fn new(tool: &Tool, limits: &ToolLimits, policy: &Policy) -> Self {
         // The counts go by a tool's oldest name, so they outlast a renaming.
-        let (name, limits) = (tool.aliases.first().unwrap_or(&tool.name), &tool.limits);
+        let name = tool.aliases.first().unwrap_or(&tool.name);
         let mut windows = window_rules(format_args!("tool {name}"), &limits.rates, Role::Always);
         let mut slots = Vec::new();
         for shared in limits.shared_in(policy) {
@@ -86,7 +122,7 @@ impl Subject {
                 backoff: own.backoff,
             }
         }));
-        Self { name: tool.name.as_str().into(), windows, slots }
+        Self { cost: limits.cost, windows, slots }
     }
 }
 
@@ -97,57 +133,86 @@ impl Rules {
             (0..policy.plans.len().max(1)).map(|plan| PlanRules::new(&catalog, plan)).collect();
         let of_plans = plans.iter().flat_map(|plan| &plan.windows).map(|rule| &rule.rate);
         let shared = policy.shared.iter().flat_map(|limit| &limit.rates);
-        let mut rates = of_plans.chain(shared).chain(tools.iter().flat_map(|tool| &tool.limits.rates));
+        let by_plan =
+            tools.iter().flat_map(|tool| tool.limits.by_plan.iter().flatten()).flat_map(|terms| &terms.rates);
+        let of_tools = tools.iter().flat_map(|tool| &tool.limits.rates).chain(by_plan);
+        let mut rates = of_plans.chain(&policy.rates).chain(shared).chain(of_tools);
         let durable = catalog.bills
             || !policy.quotas.is_empty()
+            || tools.iter().any(|tool| tool.limits.idempotency.is_some())
             || rates.any(|rate| rate.window >= LONG_WINDOW && rate.per != Scope::Session);
         let unpaid = window_rules(format_args!("unpaid"), &policy.unpaid, Role::Unpaid);
         let slots = slot_rules("cap", &policy.concurrency);
-        Self { catalog, durable, plans, unpaid, slots }
+        let windows = window_rules(format_args!("all"), &policy.rates, Role::Always);
+        Self { catalog, durable, plans, windows, unpaid, slots }
     }
 
     /// Whether a call has anything to ask of a store.
-    pub fn limit(&self, plan: usize, subject: &Subject) -> bool {
-        let has_windows = !self.plans[plan].windows.is_empty() || !subject.windows.is_empty();
-        self.durable || has_windows || !self.slots.is_empty() || !subject.slots.is_empty()
+    pub fn limit(&self, Entitlement { plan, own }: Entitlement<'_>, subject: &Subject) -> bool {
+        let subject = subject.on(plan);
+        let has_windows =
+            [&self.windows, &self.plans[plan].windows, &subject.windows].iter().any(|it| !it.is_empty());
+        self.durable || has_windows || own.is_some() || !self.slots.is_empty() || !subject.slots.is_empty()
     }
 
     /// What a call needs, but for its lease.
     pub fn claim(
         &self,
         origin: &Arc<Origin>,
-        plan: usize,
+        entitlement: Entitlement<'_>,
         subject: &Subject,
         limits: &ToolLimits,
         arguments: &Map<String, Value>,
     ) -> Claim {
-        let mut claim = self.plan_claim(origin, plan, subject.name.clone());
-        claim.slots.extend(subject.slots.iter().map(|rule| rule.slot(origin)));
-        claim.windows.extend(subject.windows.iter().map(|rule| rule.window(origin)));
-        if self.catalog.bills && limits.cost.max > 0 {
-            claim.credits = limits.cost.max;
+        let (mut claim, own) =
+            (self.plan_claim(origin, entitlement, subject.name.clone()), subject.on(entitlement.plan));
+        claim.slots.extend(own.slots.iter().map(|rule| rule.slot(origin)));
+        claim.windows.extend(own.windows.iter().map(|rule| rule.window(origin)));
+        if self.catalog.bills && own.cost.max > 0 {
+            claim.credits = own.cost.reserved();
             claim.windows.extend(self.unpaid_windows(origin));
         }
         let spent =
             |quota| limits.spends.iter().any(|spend| spend.quota == quota && spend.when.matches(arguments));
-        let quotas = self.plans[plan].quotas.iter().enumerate();
-        claim.quotas.extend(quotas.filter(|(quota, _)| spent(*quota)).map(|(_, quota)| quota.clone()));
+        claim.quotas = self.quotas(entitlement, spent);
         claim
     }
 
     /// Every limit that spans tools, for a report.
-    pub fn whole_claim(&self, origin: &Arc<Origin>, plan: usize) -> Claim {
-        Claim { quotas: self.plans[plan].quotas.clone(), ..self.plan_claim(origin, plan, "".into()) }
+    pub fn whole_claim(&self, origin: &Arc<Origin>, entitlement: Entitlement<'_>) -> Claim {
+        Claim {
+            quotas: self.quotas(entitlement, |_| true),
+            ..self.plan_claim(origin, entitlement, "".into())
+        }
     }
 
     pub fn unpaid_windows(&self, origin: &Arc<Origin>) -> impl Iterator<Item = Window> {
         self.unpaid.iter().map(|rule| rule.window(origin))
     }
 
-    fn plan_claim(&self, origin: &Arc<Origin>, plan: usize, subject: Arc<str>) -> Claim {
+    fn quotas(
+        &self,
+        Entitlement { plan, own }: Entitlement<'_>,
+        is_spent: impl Fn(usize) -> bool,
+    ) -> Vec<QuotaClaim> {
+        let quota = |(_, quota): (usize, &QuotaClaim)| {
+            let limit = own.and_then(|(own, now)| own.quota(&quota.name, now)).unwrap_or(quota.limit);
+            QuotaClaim { limit, ..quota.clone() }
+        };
+        self.plans[plan].quotas.iter().enumerate().filter(|(at, _)| is_spent(*at)).map(quota).collect()
+    }
+
+    fn plan_claim(
+        &self,
+        origin: &Arc<Origin>,
+        Entitlement { plan, own }: Entitlement<'_>,
+        subject: Arc<str>,
+    ) -> Claim {
         let plan = &self.plans[plan];
+        let own_windows = own.and_then(|(own, now)| Some(plan.own_windows(own.rates(now)?)));
         let slots = self.slots.iter().filter(|rule| applies_to_all_tools(rule.per, origin));
-        let windows = plan.windows.iter().filter(|rule| applies_to_all_tools(rule.rate.per, origin));
+        let windows = self.windows.iter().chain(own_windows.as_ref().unwrap_or(&plan.windows));
+        let windows = windows.filter(|rule| applies_to_all_tools(rule.rate.per, origin));
         Claim {
             origin: origin.clone(),
             subject,
@@ -157,6 +222,7 @@ impl Rules {
             quotas: Vec::new(),
             credits: 0,
             lease: None,
+            repeats: None,
         }
     }
 }
@@ -164,7 +230,7 @@ impl Rules {
 impl PlanRules {
     fn new(catalog: &StoredCatalog, position: usize) -> Self {
         let plan = catalog.policy.plans.get(position);
-        let mut windows = window_rules(format_args!("all"), &catalog.policy.rates, Role::Always);
+        let mut windows = Vec::new();
         if let Some(plan) = plan {
             // The counters do not name the plan, so a change of plan resets none of them.
             let fallback = plan.rates_without_credits.as_deref();
@@ -183,6 +249,19 @@ impl PlanRules {
             error: quota.error,
         });
         Self { grants: catalog.grants(position), windows, quotas: quotas.collect() }
+    }
+
+    /// An account's own rates. They have the counters, the scope and the error of the plan's.
+    fn own_windows(&self, rates: &[Rate]) -> Vec<WindowRule> {
+        let usual = (Scope::Account, Builtin::RateLimited.id());
+        let (per, error) = self.windows.first().map_or(usual, |rule| (rule.rate.per, rule.rate.error));
+        let rates = Vec::from_iter(rates.iter().map(|&Rate { calls, window }| RateLimit {
+            calls,
+            window,
+            per,
+            error,
+        }));
+        window_rules(format_args!("plan"), &rates, Role::Always)
     }
 }
 

@@ -9,6 +9,7 @@ use tokio::time::Instant;
 use toolcat_spec::Locale;
 
 use super::HttpRequest;
+use crate::admission::Reserved;
 use crate::channel::Channel;
 use crate::operation::Operation;
 use crate::{Caller, Content, lock};
@@ -26,7 +27,6 @@ pub(crate) struct Request {
     pub caller: Caller,
     /// The id of its MCP session, if the revision has them.
     pub session: Option<Arc<str>>,
-    #[cfg_attr(not(feature = "http"), expect(dead_code))]
     pub http: Option<Arc<HttpRequest>>,
     pub channel: Channel,
 }
@@ -46,12 +46,21 @@ pub(crate) struct State {
     deadline: Option<Instant>,
     pub attachments: Content,
     pub extensions: Vec<Extension>,
+    /// Its credits, if it has reserved less than it can cost.
+    pub reserved: Option<Arc<Reserved>>,
+    pub is_waived: bool,
+    /// A hash of its account and its idempotency key.
+    pub idempotency_key: Option<String>,
 }
 
 impl Request {
     /// A request that has come over no transport.
     pub fn new(caller: Caller, language: usize) -> Self {
         Self { language, caller, session: None, http: None, channel: Channel::default() }
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.http.as_ref()?.header(name)
     }
 }
 

@@ -27,7 +27,7 @@ impl<S> Call<S> {
     /// The value of a request header. `None` if it is missing, is not ASCII or was sent with two different
     /// values, and if the call did not come over HTTP.
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.context.request.http.as_ref()?.header(name)
+        self.context.request.header(name)
     }
 
     /// All the request's headers, if the call came over HTTP.

@@ -18,10 +18,17 @@ pub(crate) use self::context::{Context, Extension, Request};
 #[cfg(feature = "http")]
 pub(crate) use self::http::HttpRequest;
 pub use self::testing::TestCall;
-use crate::{Caller, Content, Failure, MissingCapability, Progress, lock};
+use crate::{Caller, Content, Failure, MissingCapability, Progress, Refusal, lock};
 
 #[cfg(not(feature = "http"))]
 pub(crate) enum HttpRequest {}
+
+#[cfg(not(feature = "http"))]
+impl HttpRequest {
+    pub fn header(&self, _: &str) -> Option<&str> {
+        match *self {}
+    }
+}
 
 /// One call of a tool, as its handler, its guards and the hooks see it. `S` is the app's state. Clones are
 /// the same call, so one can be moved into a task.
@@ -83,6 +90,29 @@ impl<S> Call<S> {
     pub fn report_work(&self, units: u64) {
         let add = |work: u64| Some(work.saturating_add(units));
         let _ = self.context.work.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add);
+    }
+
+    /// Reserves the price of this many units of work in all, before the handler does them. It is for a price
+    /// with `reserve`; any other call has reserved all that it can cost.
+    ///
+    /// # Errors
+    ///
+    /// `INSUFFICIENT_CREDITS` if the account has too few. Pass it on with `?`, or do less: the call keeps what
+    /// it had reserved. If no work has been reported, the client is told that a repeat is safe.
+    pub async fn reserve_work(&self, units: u64) -> Result<(), Refusal> {
+        let reserved = lock(&self.context.state).reserved.clone();
+        if let Some(reserved) = reserved { reserved.cover_work(units).await } else { Ok(()) }
+    }
+
+    /// Makes this call free, such as for a result from a cache. It still counts against rates and quotas.
+    pub fn waive_charge(&self) {
+        lock(&self.context.state).is_waived = true;
+    }
+
+    /// A key to pass on to another service, if the client has sent an idempotency key. It is a hash of that
+    /// and the account, so the keys of two accounts never collide.
+    pub fn idempotency_key(&self) -> Option<String> {
+        lock(&self.context.state).idempotency_key.clone()
     }
 
     /// Adds content blocks to the result, after the output: a file, an image, a link or a sentence. They

@@ -48,6 +48,11 @@ impl<S> Call<S> {
         self.context.work()
     }
 
+    /// Whether the charge has been [waived](Self::waive_charge).
+    pub fn is_waived(&self) -> bool {
+        lock(&self.context.state).is_waived
+    }
+
     /// The content blocks that have been [attached](Self::attach).
     pub fn attachments(&self) -> Content {
         lock(&self.context.state).attachments.clone()

@@ -76,6 +76,13 @@ impl ErrorBuilder {
                 .limit(limit)
                 .wait(wait),
             Cause::Credits { cost, balance } => builder.credits("cost", cost).credits("balance", balance),
+            Cause::Plan { ref plans } => {
+                builder.detail("plans", plans.clone()).text("plans", plans.join(", "))
+            }
+            Cause::Disabled { reason: Some(ref reason) } => {
+                Self { remark: Some(reason.clone()), ..builder.detail("reason", &**reason) }
+            }
+            Cause::Disabled { reason: None } | Cause::Suspended => builder,
             Cause::PageTooDeep { limit } => builder.limit(limit),
             Cause::PageSize { ref argument, min, max } => {
                 builder.faults(&[page_size_fault(argument, min, max, &contract.locales[language])])

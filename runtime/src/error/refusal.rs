@@ -46,6 +46,10 @@ impl fmt::Display for Refusal {
             Cause::Credits { cost, balance } => {
                 write!(f, "the call needs {cost} credits, and {balance} are free")
             }
+            Cause::Plan { plans } => write!(f, "it needs one of the plans {}", plans.join(", ")),
+            Cause::Suspended => f.write_str("the account is suspended"),
+            Cause::Disabled { reason: Some(reason) } => write!(f, "the tool is disabled: {reason}"),
+            Cause::Disabled { reason: None } => f.write_str("the tool is disabled"),
             Cause::PageTooDeep { limit } => write!(f, "the page lies past row {limit}"),
             Cause::PageSize { argument, min, max } => write!(f, "`{argument}` must be from {min} to {max}"),
             Cause::Unavailable { .. } => f.write_str("the service is unavailable for now"),
@@ -97,12 +101,24 @@ pub enum Cause {
         /// How long that is from now.
         wait: Duration,
     },
-    /// The balance does not cover the most that the call can cost.
+    /// The balance does not cover what the call reserves.
     Credits {
         /// That cost.
         cost: u64,
         /// The credits that are free to spend.
         balance: u64,
+    },
+    /// The caller's plan does not include the tool.
+    Plan {
+        /// The plans that do.
+        plans: Vec<String>,
+    },
+    /// An operator has suspended the account.
+    Suspended,
+    /// An operator has taken the tool out of service.
+    Disabled {
+        /// Why, if the operator has said so.
+        reason: Option<String>,
     },
     /// The page lies past the rows that the plan allows.
     PageTooDeep {

@@ -39,12 +39,22 @@ impl Invocation {
                 () = this.pipeline.lifecycle.stopped() => this.shut_down(deadline),
             }
         };
-        let Some(permit) = self.permit.take() else { return result.into() };
+        let Some(permit) = &self.permit else { return result.into() };
+        if let Some(reserved) = permit.reserved.clone().filter(|_| !lock(&self.context.state).is_waived) {
+            Box::pin(reserved.cover_at_most(permit.full_price(outcome))).await;
+        }
+        let Some(mut permit) = self.permit.take() else { return result.into() };
+        self.apply_waiver(&mut permit);
+        self.keep(&mut permit, Some(&result), outcome);
         // The settlement goes on even if the client leaves now.
-        self.recorder.set_credits(outcome.price(self.spec().limits.cost));
+        self.recorder.set_credits(permit.price(outcome));
         match permit.settle(outcome).await {
-            Ok(receipt) => Finished { result, receipt: Some(receipt), share: Some(share) },
-            Err(refusal) => self.failed(self.describe(&refusal)).into(),
+            Ok(receipt) => Finished { result, receipt: Some(receipt), share: Some(share), is_replay: false },
+            Err(refusal) => {
+                let error = self.failed(self.describe(&refusal));
+                self.keep_unsettled(&error);
+                error.into()
+            }
         }
     }
 

@@ -8,12 +8,14 @@ use toolcat_spec::Tool;
 use super::detach::Detach;
 use super::lifecycle::Ticket;
 use super::recorder::CallRecorder;
-use super::{CallResult, Finished, Pipeline, panic};
-use crate::admission::{Outcome, Permit};
+use super::repeats::Joined;
+use super::{CallResult, Finished, Pipeline, Tracker, panic};
+use crate::admission::{Applicant, Controls, Outcome, Permit, Receipt, Rejected};
 use crate::call::{Context, Request};
 use crate::error::ErrorBuilder;
 use crate::executors::{Execution, Forwarding};
 use crate::operation::Operation;
+use crate::{Cause, Refusal, lock};
 
 /// The memory that a transport has set aside for a request. Its calls keep it until they end.
 pub(crate) type MemoryHold = Option<Arc<dyn Send + Sync>>;
@@ -32,6 +34,8 @@ pub(crate) struct Invocation {
     /// Whether the arguments are held to the tool's schema. Those of a guarded tool always are.
     pub validates: bool,
     pub memory: MemoryHold,
+    /// Keeps the call from being applied twice, if it could be.
+    pub tracker: Option<Arc<Tracker>>,
     /// Taken when the call is settled.
     pub(super) permit: Option<Permit>,
     pub(super) recorder: CallRecorder,
@@ -68,6 +72,7 @@ impl Invocation {
             forwarding: None,
             validates: true,
             memory: None,
+            tracker: None,
             permit: None,
             recorder: CallRecorder::default(),
             ticket: None,
@@ -106,7 +111,14 @@ impl Invocation {
         let trace = self.recorder.trace();
         let execution = match trace.clone().around(self.admit(route)).await {
             Ok(execution) => execution,
-            Err(result) => return self.finish(result.into()),
+            Err(result) => {
+                let is_replay = self.tracker.as_ref().is_some_and(|tracker| tracker.is_replay());
+                return self.finish(Finished {
+                    is_replay,
+                    receipt: is_replay.then(Receipt::default),
+                    ..result.into()
+                });
+            }
         };
         let rest = trace.around(async move {
             let finished = self.execute(execution).await;
@@ -120,30 +132,74 @@ impl Invocation {
         if self.ticket.is_none() || (route.is_none() && self.lacks_memory()) {
             return Err(self.refused(ErrorBuilder::unavailable()));
         }
+        let admission = &self.pipeline.env.admission;
+        let controls = admission.controls().await;
+        let access = admission.check_access(self.spec(), &self.context.request.caller, &controls);
+        access.map_err(|refusal| self.refused(self.describe(&refusal)))?;
         self.check().await?;
+        self.identify()?;
         let execution = match route {
             Some(route) => route,
             None => self.prepare().await?,
         };
         self.recorder.queue();
+        let permit = self.wait_for_permit(&controls).await;
+        self.recorder.leave_queue();
+        let permit = self.permit.insert(permit?);
+        permit.discount = self.tracker.as_ref().map_or(0, |tracker| tracker.prepaid());
+        if permit.reserved.is_some() {
+            lock(&self.context.state).reserved.clone_from(&permit.reserved);
+        }
+        Ok(execution)
+    }
+
+    /// The error is a refusal, or the result of an earlier call that this one repeats.
+    async fn wait_for_permit(&self, controls: &Controls) -> Result<Permit, CallResult> {
         let (Pipeline { env, lifecycle, .. }, Context { operation, request, .. }) =
             (&*self.pipeline, &*self.context);
         let no_arguments = Map::new();
         let arguments = self.arguments.as_object().unwrap_or(&no_arguments);
-        let (caller, session) = (&request.caller, request.session.as_ref());
-        let admitted = tokio::select! {
-            biased;
-            admitted = env.admission.admit(&operation.spec, &operation.subject, caller, session, arguments) => Some(admitted),
-            () = lifecycle.stopped() => None,
-        };
-        self.recorder.leave_queue();
-        // The slot of a call that the shutdown stops must not start the next one.
-        match admitted.filter(|_| !lifecycle.is_stopped()) {
-            Some(Ok(permit)) => self.permit = Some(permit),
-            Some(Err(refusal)) => return Err(self.refused(self.describe(&refusal))),
-            None => return Err(self.refused(ErrorBuilder::unavailable())),
+        let (tool, subject, caller, session) =
+            (&operation.spec, &operation.subject, &request.caller, request.session.as_ref());
+        // Repeats are rare, and boxed so that other calls do not carry their size.
+        let mut unkeyed = self.tracker.as_ref();
+        if let Some(tracker) = unkeyed.take_if(|tracker| tracker.has_key()) {
+            Box::pin(self.claim_key(tracker)).await?;
         }
-        Ok(execution)
+        loop {
+            let repeats = unkeyed.map(|tracker| tracker.key().clone());
+            let admitted = tokio::select! {
+                biased;
+                admitted = env.admission.admit(Applicant { tool, subject, caller, session, arguments, controls, repeats }) => Some(admitted),
+                () = lifecycle.stopped() => None,
+            };
+            // The slot of a call that the shutdown stops must not start the next one.
+            let refusal = match admitted.filter(|_| !lifecycle.is_stopped()) {
+                Some(Ok(permit)) => return Ok(permit),
+                Some(Err(Rejected::Repeat)) => None,
+                Some(Err(Rejected::Refused(refusal))) => Some(refusal),
+                None => Some(Refusal::unavailable()),
+            };
+            // The call that holds the slot may be the one that this repeats.
+            if let Some(tracker) =
+                unkeyed.filter(|_| refusal.as_ref().is_none_or(|it| matches!(it.cause, Cause::Busy { .. })))
+            {
+                match Box::pin(self.join(tracker)).await? {
+                    Joined::Own => unkeyed = None,
+                    Joined::Ended => continue,
+                    Joined::Nothing => {}
+                }
+            }
+            if let Some(refusal) = refusal {
+                return Err(self.refused(self.describe(&refusal)));
+            }
+        }
+    }
+
+    pub(super) fn apply_waiver(&self, permit: &mut Permit) {
+        if lock(&self.context.state).is_waived {
+            permit.waive_charge();
+        }
     }
 
     /// A write's result is kept whatever its size, so writes stop starting while there is still room.
@@ -182,12 +238,15 @@ impl Invocation {
 impl Drop for Invocation {
     /// A read is dropped when its client cancels it, and a tool's write only with the whole runtime.
     fn drop(&mut self) {
-        if let Some(permit) = self.permit.take() {
+        if let Some(mut permit) = self.permit.take() {
             let by_shutdown = self.pipeline.lifecycle.is_stopped() || self.pipeline.env.admission.is_closed();
             let outcome = Outcome::dropped(self.context.operation.reads(), by_shutdown, self.context.work());
-            self.recorder.set_credits(outcome.price(self.spec().limits.cost));
+            self.apply_waiver(&mut permit);
+            self.keep(&mut permit, None, outcome);
+            self.recorder.set_credits(permit.price(outcome));
             permit.abandon(outcome);
         }
+        self.tracker.iter().for_each(|tracker| tracker.withdraw());
         self.recorder.report(&self.pipeline, &self.context, &self.arguments, None);
     }
 }

@@ -13,6 +13,7 @@ mod invocation;
 mod lifecycle;
 mod panic;
 mod recorder;
+mod repeats;
 mod result;
 mod truncate;
 
@@ -24,6 +25,8 @@ use self::guards::Guards;
 pub use self::hooks::{CallOutcome, Hook, Next};
 pub(crate) use self::invocation::{Invocation, MemoryHold};
 pub(crate) use self::lifecycle::Lifecycle;
+use self::repeats::Allowances;
+pub(crate) use self::repeats::{Delivery, Tracker};
 pub(crate) use self::result::{CallResult, Finished};
 use crate::executors::{Environment, Executors};
 use crate::observe::ToolMetrics;
@@ -39,6 +42,7 @@ pub(crate) struct Pipeline {
     pub lifecycle: Arc<Lifecycle>,
     /// One for each of the contract's tools, or none if no metrics are kept.
     pub metrics: Vec<Arc<ToolMetrics>>,
+    allowances: Allowances,
     /// That of each tool, made at its first call.
     operations: Vec<OnceLock<Arc<Operation>>>,
 }
@@ -54,6 +58,7 @@ impl Pipeline {
             hooks: Vec::new(),
             lifecycle: Arc::default(),
             metrics: Vec::new(),
+            allowances: Allowances::default(),
         }
     }
 

@@ -13,12 +13,14 @@ pub(crate) struct Finished {
     pub receipt: Option<Receipt>,
     /// The memory that the result is counted in.
     pub share: Option<Share>,
+    /// Whether the result is that of an earlier call, which this one repeats.
+    pub is_replay: bool,
 }
 
 impl From<CallResult> for Finished {
     /// The end of a call that cost nothing.
     fn from(result: CallResult) -> Self {
-        Self { result, receipt: None, share: None }
+        Self { result, receipt: None, share: None, is_replay: false }
     }
 }
 

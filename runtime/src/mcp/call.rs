@@ -15,9 +15,11 @@ use crate::Progress;
 use crate::call::Request;
 use crate::channel::{Channel, ClientInfo, Outbox, Questions};
 use crate::executors::Forwarding;
-use crate::invoke::Invocation;
+use crate::invoke::{Delivery, Invocation, Tracker};
 use crate::observe::TraceParent;
 use crate::text::shorten;
+
+const META_KEY: &str = "toolcat/idempotency_key";
 
 pub(super) fn call(server: &Arc<Protocol>, peer: Peer, mut message: Message, revision: Revision) -> Handling {
     let (tool, arguments) = match target(server, &peer, &mut message, revision) {
@@ -37,22 +39,30 @@ pub(super) fn call(server: &Arc<Protocol>, peer: Peer, mut message: Message, rev
         session: peer.session.map(|session| session.id.clone()),
         http: peer.http,
     };
+    let in_header = || request.header("idempotency-key").map(|key| key.trim_matches('"').into());
+    let key =
+        message.params.meta.other.get(META_KEY).filter(|key| !key.is_null()).cloned().or_else(in_header);
+    let tracker = Tracker::new(&server.pipeline, &operation, key);
+    let delivery = Delivery::of(tracker.clone());
     let mut invocation = Invocation::start(&server.pipeline, operation, request, arguments);
     (invocation.forwarding, invocation.memory) = (forwarding.map(Box::new), peer.memory);
+    invocation.tracker.clone_from(&tracker);
     let (server, id) = (server.clone(), message.id);
-    Handling::Running(Box::pin(async move {
+    let work = Box::pin(async move {
         let cancelled = async {
             match cancellation {
                 Some(cancellation) => cancellation.await,
                 None => pending().await,
             }
+            tracker.inspect(|tracker| tracker.lose());
         };
         tokio::select! {
             biased;
             () = cancelled => None,
             finished = invocation.run(None) => Some(server.results.call(&id, revision, finished)),
         }
-    }))
+    });
+    Handling::Running(work, delivery)
 }
 
 fn channel(peer: &Peer, message: &mut Message, revision: Revision) -> Channel {

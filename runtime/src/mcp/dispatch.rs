@@ -5,25 +5,33 @@ use std::sync::Arc;
 use bytes::Bytes;
 use serde_json::Value;
 use tokio::task::JoinSet;
+use toolcat_spec::discovery::Gateway;
 
 use super::message::invalid;
 use super::methods::Method;
 use super::{Answer, Incoming, Message, Peer, Protocol, ProtocolError, Revision, Status, code};
 use crate::BoxFuture;
+use crate::invoke::Delivery;
 use crate::text::shorten;
 
 /// What comes of a message. A notification and a cancelled request get no answer.
 pub(crate) enum Handling {
     Done(Option<Answer>),
     /// Dropping the future cancels the calls in it.
-    Running(BoxFuture<'static, Option<Answer>>),
+    Running(BoxFuture<'static, Option<Answer>>, Delivery),
 }
 
 impl Handling {
+    /// The transport is to say when it has [sent](Delivery::sent) the answer.
+    pub fn take_delivery(&mut self) -> Delivery {
+        if let Self::Running(_, delivery) = self { std::mem::take(delivery) } else { Delivery::default() }
+    }
+
+    /// Gives the answer to a caller that cannot lose it.
     pub async fn finish(self) -> Option<Answer> {
         match self {
             Self::Done(answer) => answer,
-            Self::Running(work) => work.await,
+            Self::Running(work, mut delivery) => work.await.inspect(|_| delivery.sent()),
         }
     }
 }
@@ -71,12 +79,31 @@ pub(crate) fn dispatch(server: &Arc<Protocol>, peer: Peer, message: Message, rev
 fn serve(server: &Arc<Protocol>, mut peer: Peer, message: Message, revision: Revision) -> Handling {
     peer.caller = peer.caller.expanded(&server.env.contract.scopes);
     if let Some(method) = Method::named(&message.method).filter(|method| method.is_in(revision)) {
-        return (method.serve)(server, peer, message, revision);
+        return match shows_tools(server, &peer, &message).then(|| server.env.admission.fresh_controls()) {
+            None => (method.serve)(server, peer, message, revision),
+            Some(Some(controls)) => (method.serve)(server, peer.under(controls), message, revision),
+            Some(None) => {
+                let server = server.clone();
+                let work = async move {
+                    let controls = server.env.admission.controls().await;
+                    (method.serve)(&server, peer.under(controls), message, revision).finish().await
+                };
+                Handling::Running(Box::pin(work), Delivery::default())
+            }
+        };
     }
     // After a handshake, HTTP's 404 would mean that the session is lost.
     let status = if revision.is_stateless() { Status::UnknownMethod } else { Status::Served };
     let text = format!("There is no method `{}`.", shorten(&message.method));
     ProtocolError::new(code::METHOD_NOT_FOUND, text).answer(&message.id, status).into()
+}
+
+/// Whether the answer lists tools, and so must leave out those that are disabled.
+fn shows_tools(server: &Protocol, peer: &Peer, message: &Message) -> bool {
+    let gateway = || message.params.name.as_str().and_then(Gateway::named);
+    message.method == "tools/list"
+        || server.env.contract.endpoints[peer.endpoint].discovery
+            && matches!(gateway(), Some(Gateway::Search | Gateway::Describe))
 }
 
 /// Runs the messages of a batch side by side, and answers in their order.
@@ -96,11 +123,13 @@ pub(crate) fn dispatch_batch(
         Ok(message) => dispatch(server, peer.clone(), message, revision),
         Err(answer) => answer.into(),
     };
-    let handlings: Vec<Handling> = messages.into_iter().map(handling).collect();
+    let mut handlings: Vec<Handling> = messages.into_iter().map(handling).collect();
     if handlings.iter().all(|handling| matches!(handling, Handling::Done(None))) {
         return Handling::Done(None);
     }
-    Handling::Running(Box::pin(async move {
+    let mut delivery = Delivery::default();
+    handlings.iter_mut().for_each(|handling| delivery.add(handling.take_delivery()));
+    let work = Box::pin(async move {
         let running = handlings
             .into_iter()
             .enumerate()
@@ -114,5 +143,6 @@ pub(crate) fn dispatch_batch(
         }
         chunks.push(Bytes::from_static(b"]"));
         (chunks.len() > 1).then_some(Answer { chunks, status: Status::Served })
-    }))
+    });
+    Handling::Running(work, delivery)
 }

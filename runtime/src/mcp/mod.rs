@@ -28,7 +28,7 @@ pub(crate) use self::message::{Incoming, Message, too_long};
 pub(crate) use self::peer::Narrowing;
 pub(crate) use self::peer::Peer;
 use self::result::ResultWriter;
-pub(crate) use self::result::{META_BALANCE, META_COST};
+pub(crate) use self::result::{META_BALANCE, META_COST, META_REPLAYED};
 pub(crate) use self::revision::Revision;
 #[cfg(feature = "http")]
 pub(crate) use self::session::Relayed;

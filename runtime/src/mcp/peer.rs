@@ -9,10 +9,12 @@ use toolcat_spec::{Contract, Effect, Tool};
 use super::Session;
 use super::discovery::Visit;
 use crate::Caller;
+use crate::admission::Controls;
 use crate::call::HttpRequest;
 use crate::channel::Outbox;
 use crate::invoke::MemoryHold;
 use crate::mcp::Protocol;
+use crate::store::in_force::InForce;
 
 /// What a transport knows of a message's sender.
 #[derive(Clone)]
@@ -25,6 +27,8 @@ pub(crate) struct Peer {
     pub outbox: Option<Outbox>,
     pub memory: MemoryHold,
     pub http: Option<Arc<HttpRequest>>,
+    /// The controls, if they disable a tool and the message asks which there are.
+    pub controls: Controls,
 }
 
 /// The part of an endpoint that a caller has asked for.
@@ -74,7 +78,13 @@ impl Peer {
             narrowing: None,
             memory: None,
             http: None,
+            controls: None,
         }
+    }
+
+    /// The same peer, who does not see the tools that these controls disable.
+    pub fn under(self, controls: Controls) -> Self {
+        Self { controls: controls.filter(|controls| controls.disables_any()), ..self }
     }
 
     /// The position of the named tool, if it is here for a token with the right scopes.
@@ -85,7 +95,11 @@ impl Peer {
     /// Whether a tool of the endpoint is shown to this peer.
     pub fn sees(&self, contract: &Contract, tool: usize) -> bool {
         let tool = &contract.tools[tool];
-        self.wants(tool) && self.caller.sees(tool, &contract.scopes)
+        let is_disabled =
+            |controls: &Arc<InForce>| controls.disabled(tool.names().map(String::as_str)).is_some();
+        self.wants(tool)
+            && self.caller.sees(tool, &contract.scopes)
+            && !self.controls.as_ref().is_some_and(is_disabled)
     }
 
     pub fn visible_tools<'a>(&'a self, contract: &'a Contract) -> impl Iterator<Item = usize> + 'a {
@@ -97,7 +111,7 @@ impl Peer {
         let (contract, tools) = (&server.env.contract, &server.env.catalog);
         match Visit::of(server, self) {
             Some(visit) => visit.list(),
-            None if self.narrowing.is_some() => {
+            None if self.narrowing.is_some() || self.controls.is_some() => {
                 tools.list_of(self.visible_tools(contract), &contract.endpoints[self.endpoint])
             }
             None => tools.list(contract, self.endpoint, &self.caller),

@@ -14,8 +14,9 @@ use crate::invoke::{CallResult, Finished};
 
 pub(crate) const META_COST: &str = "toolcat/cost";
 pub(crate) const META_BALANCE: &str = "toolcat/balance";
+pub(crate) const META_REPLAYED: &str = "toolcat/replayed";
 
-/// How long a client may keep a list. Lists change only with a new build or a token's scopes.
+/// How long a client may keep a list. Lists change only with a new build, a token's scopes or `tool disable`.
 const CACHE_MILLIS: u64 = 60_000;
 
 /// A result's JSON of more than this is sent as a piece of its own.
@@ -98,15 +99,22 @@ impl ResultWriter {
     }
 
     fn open(&self, id: &Value, revision: Revision, receipt: Option<Receipt>) -> Open {
-        self.open_as("complete", id, revision, receipt)
+        self.open_as("complete", id, revision, receipt, false)
     }
 
-    fn open_as(&self, result_type: &str, id: &Value, revision: Revision, receipt: Option<Receipt>) -> Open {
+    fn open_as(
+        &self,
+        result_type: &str,
+        id: &Value,
+        revision: Revision,
+        receipt: Option<Receipt>,
+        is_replay: bool,
+    ) -> Open {
         let mut open = Open { chunks: Vec::new(), text: Vec::with_capacity(512) };
         open.raw(r#"{"jsonrpc":"2.0","id":"#).value(id).raw(r#","result":{"#);
         if revision.is_stateless() {
             open.key("resultType").raw("\"").raw(result_type).raw("\"");
-        } else if receipt.is_none() {
+        } else if receipt.is_none() && !is_replay {
             return open;
         }
         open.key("_meta").raw("{");
@@ -118,6 +126,9 @@ impl ResultWriter {
             if let Some(balance) = balance {
                 open.key(META_BALANCE).value(&balance);
             }
+        }
+        if is_replay {
+            open.key(META_REPLAYED).raw("true");
         }
         open.raw("}");
         open
@@ -161,8 +172,13 @@ impl ResultWriter {
     pub fn call(&self, id: &Value, revision: Revision, finished: Finished) -> Answer {
         let receipt = finished.receipt.filter(|receipt| self.has_prices || receipt.balance.is_some());
         let needs_input = matches!(finished.result, CallResult::NeedsInput { .. });
-        let mut open =
-            self.open_as(if needs_input { "input_required" } else { "complete" }, id, revision, receipt);
+        let mut open = self.open_as(
+            if needs_input { "input_required" } else { "complete" },
+            id,
+            revision,
+            receipt,
+            finished.is_replay,
+        );
         match finished.result {
             CallResult::Structured(value, attached) => {
                 open.structured(value, None, &adapted(attached, revision))

@@ -1,15 +1,16 @@
-//! Managing accounts, their plans and their credits.
+//! Managing accounts and their plans.
 
 use std::sync::Arc;
 
 use super::catalog::StoredCatalog;
-use super::credits::{MAX_BALANCE, Wallet};
+use super::credits::Wallet;
 use super::error::Result;
 use super::tables::Tables;
-use super::{Durability, LedgerEntry, ReadSet, Store, StoreError};
+use super::{Durability, ReadSet, Store, StoreError};
 use crate::clock::Moment;
 
 const MAX_NAME_CHARS: usize = 256;
+const MAX_REASON_CHARS: usize = 1000;
 
 /// An account as it stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,16 +26,6 @@ pub struct AccountInfo {
     pub balance: u64,
     /// The part of the balance that running calls hold.
     pub reserved: u64,
-}
-
-/// The result of [`Store::add_credits`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TopUp {
-    /// False if this top-up was recorded before, and nothing was added now.
-    pub added: bool,
-    /// The account's credits.
-    pub balance: u64,
 }
 
 impl Store {
@@ -58,30 +49,6 @@ impl Store {
         self.manage(ReadSet::Account(name.clone()), move |tables, now| {
             let wallet = existing(tables, now, &name)?;
             assign_plan(tables, wallet, Some(plan))
-        })
-        .await
-    }
-
-    /// Adds credits that do not lapse. `reference` names the payment: one that is reported twice
-    /// counts once.
-    pub async fn add_credits(&self, account: &str, credits: u64, reference: &str) -> Result<TopUp> {
-        let (name, reference) = (Arc::<str>::from(account), checked_name("a reference", reference)?);
-        self.manage(ReadSet::TopUp(name.clone(), reference.clone()), move |tables, now| {
-            let mut wallet = existing(tables, now, &name)?;
-            catch_up(&mut wallet, StoredCatalog::load(tables)?.as_ref());
-            let earlier = tables.top_up(&reference)?;
-            match &earlier {
-                Some(same) if same.account == name && same.entry.amount.unsigned_abs() == credits => {}
-                Some(_) => return Err(StoreError::ReferenceUsed(reference.to_string())),
-                None if (1..=wallet.room()).contains(&credits) => wallet.top_up(credits, &reference),
-                None => {
-                    let rule = format!("a top-up is at least 1 credit, and a balance at most {MAX_BALANCE}");
-                    return Err(StoreError::Invalid(rule));
-                }
-            }
-            let balance = wallet.account.balance();
-            wallet.save(tables)?;
-            Ok(TopUp { added: earlier.is_none(), balance })
         })
         .await
     }
@@ -111,23 +78,7 @@ impl Store {
             let catalog = StoredCatalog::load(tables)?;
             let describe =
                 |(name, account)| catch_up(&mut Wallet::new(name, Some(account), now.wall), catalog.as_ref());
-            Ok(tables.accounts()?.into_iter().map(describe).collect())
-        })
-        .await
-    }
-
-    /// The latest entries of an account's ledger, newest first.
-    pub async fn ledger(&self, account: &str, most: usize) -> Result<Vec<LedgerEntry>> {
-        let name = Arc::<str>::from(account);
-        self.run(Durability::Scan, ReadSet::Ledger(name.clone(), most), move |tables, now| {
-            let mut next = existing(tables, now, &name)?.account.last_posting;
-            let mut entries = Vec::new();
-            while let Some(id) = next.filter(|_| entries.len() < most) {
-                let Some(posting) = tables.posting(id)? else { break };
-                next = posting.previous;
-                entries.push(posting.entry);
-            }
-            Ok(entries)
+            Ok(tables.accounts("", usize::MAX)?.into_iter().map(describe).collect())
         })
         .await
     }
@@ -149,6 +100,19 @@ pub(crate) fn checked_name(what: &str, name: &str) -> Result<Arc<str>> {
     )))
 }
 
+/// An operator's reason, without the space around it. A blank one is none.
+pub(super) fn checked_reason(reason: Option<&str>) -> Result<Option<Arc<str>>> {
+    let reason = reason.map(str::trim).filter(|reason| !reason.is_empty());
+    if reason
+        .is_some_and(|reason| reason.chars().count() > MAX_REASON_CHARS || reason.contains(char::is_control))
+    {
+        return Err(StoreError::Invalid(format!(
+            "a reason is one line of at most {MAX_REASON_CHARS} characters"
+        )));
+    }
+    Ok(reason.map(Arc::from))
+}
+
 fn assign_plan(tables: &mut dyn Tables, mut wallet: Wallet, plan: Option<Arc<str>>) -> Result<AccountInfo> {
     let catalog = StoredCatalog::load(tables)?;
     if let Some(plan) = &plan {
@@ -165,7 +129,7 @@ fn assign_plan(tables: &mut dyn Tables, mut wallet: Wallet, plan: Option<Arc<str
 }
 
 /// Gives the account the grants that its next call would, and describes it.
-fn catch_up(wallet: &mut Wallet, catalog: Option<&StoredCatalog>) -> AccountInfo {
+pub(super) fn catch_up(wallet: &mut Wallet, catalog: Option<&StoredCatalog>) -> AccountInfo {
     let named = wallet.account.plan.clone().or_else(|| wallet.account.granted_plan.clone());
     let (mut plan, mut missing_plan) = (named.clone(), None);
     if let Some(catalog) = catalog {

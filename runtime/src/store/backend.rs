@@ -14,6 +14,7 @@ use super::pending::Pending;
 use super::records::{RecordKey, RecordUpdate};
 use super::tables::{ReadSet, Tables};
 use super::tokens::{Credential, TokenHash};
+use super::transfer::Rows;
 use crate::clock::Moment;
 use crate::{BoxFuture, Clock};
 
@@ -55,7 +56,7 @@ pub(super) trait Backend: Any + fmt::Debug + Send + Sync {
     fn set_clock(&self, clock: Clock);
 
     /// Blocks until the catalog is saved.
-    fn register(&self, catalog: Registration) -> Result<()>;
+    fn register(&self, catalog: Registration) -> Result<StepOutput>;
 
     /// Takes all that is claimed, or nothing. If the call may wait for a slot that is taken, it only joins
     /// the queue, and asks again with the same claim after [`Self::wait_for_slot`].
@@ -67,6 +68,10 @@ pub(super) trait Backend: Any + fmt::Debug + Send + Sync {
     /// Frees the slots of a call that was not admitted.
     fn withdraw(&self, lease: i64);
 
+    /// Raises a running call's reservation to this many credits. If the account has too few, nothing changes,
+    /// and it gives how many the call could have.
+    fn reserve(&self, claim: Arc<Claim>, credits: u64) -> Pending<Option<u64>>;
+
     /// Ends a call, frees its slots, and gives the balance. `None` means that nothing was written, as the
     /// call has no hold. If it fails, the hold is freed later, with no charge.
     fn settle(&self, settlement: Settlement) -> Pending<Option<u64>>;
@@ -77,6 +82,12 @@ pub(super) trait Backend: Any + fmt::Debug + Send + Sync {
     /// Runs a step on the rows that `reads` names. A step that turns a request down must do so before it
     /// writes, as only `StoreError::Unavailable` rolls back.
     fn manage(&self, durability: Durability, reads: ReadSet, step: Step) -> Pending<StepOutput>;
+
+    /// Writes rows that another store has had.
+    fn fill(&self, rows: Arc<Rows>) -> Pending<()> {
+        let step = step(move |tables, _| rows.write(tables));
+        self.manage(Durability::Durable, ReadSet::Nothing, step).map(|result| result.map(drop))
+    }
 
     /// The token with this hash, unless it is revoked.
     fn look_up(&self, hash: TokenHash) -> Pending<Option<Credential>>;
@@ -115,4 +126,9 @@ pub(super) fn step<T: Send + 'static>(
     step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + Sync + 'static,
 ) -> Step {
     Arc::new(move |tables, now| Ok(Box::new(step.clone()(tables, now)?)))
+}
+
+/// Gives a step's result its type again.
+pub(super) fn output<T: 'static>(output: StepOutput) -> T {
+    *output.downcast().expect("a back end returns the output of the step that it was given")
 }

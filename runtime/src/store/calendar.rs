@@ -15,11 +15,21 @@ pub(super) fn end_of(period: Period, time: Micros) -> Micros {
     match period {
         Period::Hourly => next(HOUR),
         Period::Daily => next(DAY),
-        Period::Monthly => {
-            let date = Offset::UTC.to_datetime(Timestamp::from_microsecond(time).unwrap_or(Timestamp::MAX));
-            next(DAY) + Micros::from(date.days_in_month() - date.day()) * DAY
-        }
+        Period::Monthly => start_of_month(time) + Micros::from(date(time).days_in_month()) * DAY,
     }
+}
+
+pub(super) fn start_of_month(time: Micros) -> Micros {
+    (time.div_euclid(DAY) - Micros::from(date(time).day() - 1)) * DAY
+}
+
+/// Such as `2031-03`.
+pub(super) fn month_name(time: Micros) -> String {
+    date(time).strftime("%Y-%m").to_string()
+}
+
+fn date(time: Micros) -> jiff::civil::Date {
+    Offset::UTC.to_datetime(Timestamp::from_microsecond(time).unwrap_or(Timestamp::MAX)).date()
 }
 
 /// How far a clock may step back unnoticed, and still not open a quota again.

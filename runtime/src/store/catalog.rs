@@ -11,10 +11,17 @@ use toolcat_spec::{Contract, Plan, Policy};
 use super::backend::{self, Registration};
 use super::claim::Grants;
 use super::error::Result;
+use super::in_force::InForce;
 use super::tables::{ReadSet, Tables};
 use super::{Durability, Store, StoreError};
 
 const MOST_VERSIONS: usize = 8;
+
+/// What a store has in place of its catalog while accounts are being moved in, so that no server starts on it.
+pub(super) const FILLING: &str = "\"filling\"";
+
+/// What it has after a move from a store that had met no catalog.
+pub(super) const NO_CATALOG: &str = "null";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct StoredCatalog {
@@ -33,6 +40,9 @@ struct Record {
     /// Oldest first, each with its id.
     #[serde(default)]
     versions: Vec<(String, StoredCatalog)>,
+    /// The names and the aliases of the latest version's tools.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tools: Vec<String>,
 }
 
 impl Store {
@@ -46,8 +56,16 @@ impl Store {
     pub fn remember(&self, contract: &Contract) -> Result<()> {
         let catalog = StoredCatalog::of(contract);
         let (name, version, bills) = (catalog.name.clone(), catalog.version(), catalog.bills);
-        let step = backend::step(move |tables, _| catalog.save(tables));
-        self.backend().register(Registration { step, name, version, bills })
+        let tools = Vec::from_iter(contract.tools.iter().flat_map(|tool| tool.names().cloned()));
+        let step = backend::step(move |tables, _| {
+            catalog.save(tables, tools)?;
+            InForce::default().with(tables.controls(0)?)
+        });
+        // So that no call is served before the controls are known.
+        let read_at = self.age();
+        let controls = self.backend().register(Registration { step, name, version, bills })?;
+        self.0.controls.set(backend::output::<InForce>(controls).into(), read_at);
+        Ok(())
     }
 
     /// Passes the store to the new name of a catalog that was renamed. Servers that are running go on,
@@ -84,10 +102,27 @@ impl Store {
     }
 }
 
+/// Fails if the store knows the catalog's tools, and this is none of them.
+pub(super) fn require_tool(tables: &mut dyn Tables, name: &str) -> Result<()> {
+    let tools = Record::load(tables)?.map(|record| record.tools).unwrap_or_default();
+    if tools.is_empty() || tools.iter().any(|tool| tool == name) {
+        return Ok(());
+    }
+    let similar = toolcat_spec::text::closest(name, &mut tools.iter().map(String::as_str));
+    let advice = similar.map(|similar| format!("; did you mean {similar:?}?")).unwrap_or_default();
+    Err(StoreError::Invalid(format!("the catalog has no tool {name:?}{advice}")))
+}
+
 impl Record {
     fn load(tables: &mut dyn Tables) -> Result<Option<Self>> {
         let damaged = |error| StoreError::unavailable(format!("the store's catalog is damaged: {error}"));
-        tables.catalog()?.map(|json| serde_json::from_str(&json).map_err(damaged)).transpose()
+        match tables.catalog()? {
+            Some(json) if json == NO_CATALOG => Ok(None),
+            Some(json) if json == FILLING => Err(StoreError::Invalid(
+                "the move to this store has not finished; run `toolcat store move` again".into(),
+            )),
+            json => json.map(|json| serde_json::from_str(&json).map_err(damaged)).transpose(),
+        }
     }
 
     fn save(&self, tables: &mut dyn Tables) -> Result<()> {
@@ -107,7 +142,7 @@ impl StoredCatalog {
 
     /// The newest version that is being served. While none is, the one that a server last started with.
     pub(super) fn load(tables: &mut dyn Tables) -> Result<Option<Self>> {
-        let Some(Record { latest, versions }) = Record::load(tables)? else { return Ok(None) };
+        let Some(Record { latest, versions, .. }) = Record::load(tables)? else { return Ok(None) };
         let served = if versions.len() > 1 { tables.served_versions()? } else { Vec::new() };
         Ok(Some(match versions.into_iter().rfind(|(id, _)| served.contains(id)) {
             Some((_, newest)) => Self { name: latest.name, ..newest },
@@ -115,7 +150,7 @@ impl StoredCatalog {
         }))
     }
 
-    fn save(self, tables: &mut dyn Tables) -> Result<()> {
+    fn save(self, tables: &mut dyn Tables, tools: Vec<String>) -> Result<()> {
         let mut versions = match Record::load(tables)? {
             Some(Record { latest, .. }) if latest.name != self.name => {
                 return Err(StoreError::OtherCatalog { owner: latest.name, catalog: self.name });
@@ -127,7 +162,7 @@ impl StoredCatalog {
             versions.drain(..versions.len().saturating_sub(MOST_VERSIONS - 1));
             versions.push((id, self.clone()));
         }
-        Record { latest: self, versions }.save(tables)
+        Record { latest: self, versions, tools }.save(tables)
     }
 
     /// An id that changes with any plan or limit.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use toolcat_spec::{ErrorId, Period, RateLimit, Scope};
 
-use super::records::RecordUpdate;
+use super::records::{RecordKey, RecordUpdate};
 use crate::clock::{Micros, to_duration, to_time};
 use crate::{Cause, Refusal};
 
@@ -71,6 +71,8 @@ pub(crate) struct Claim {
     /// Names the call's slots and its hold, if it has any, until it is settled or its process dies. A
     /// settlement that is repeated therefore acts once.
     pub lease: Option<i64>,
+    /// A record of the account. If it exists, the call repeats an earlier one, and takes nothing.
+    pub repeats: Option<RecordKey>,
 }
 
 impl Claim {
@@ -134,6 +136,15 @@ pub(crate) struct CounterKey {
     pub owner: Owner,
 }
 
+#[cfg(any(feature = "postgres", feature = "sqlite"))]
+impl CounterKey {
+    /// Its name in a table.
+    pub fn name(&self) -> String {
+        let (scope, account, member) = self.owner.parts();
+        serde_json::to_string(&(&*self.counter, scope, account, member)).expect("a key is plain data")
+    }
+}
+
 /// When a window tests a call, and when it counts one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -191,6 +202,15 @@ pub(crate) struct Decision {
     pub balance: u64,
     /// Whether the call only waits for a slot so far, and has taken no rate, quota or credits.
     pub is_queued: bool,
+    /// Whether the record of [`Claim::repeats`] exists, so that nothing is granted.
+    pub is_repeat: bool,
+}
+
+impl Decision {
+    /// Whether the call runs or waits.
+    pub fn is_granted(&self) -> bool {
+        self.refusals.is_empty() && !self.is_repeat
+    }
 }
 
 /// The end of a call.
@@ -199,6 +219,8 @@ pub(crate) struct Settlement {
     pub claim: Arc<Claim>,
     /// At most what the hold reserved.
     pub charge: u64,
+    /// The units of work that the charge is for.
+    pub units: u64,
     /// Whether the hold's quotas stay spent.
     pub spends_quotas: bool,
     /// Whether the ledger notes that the outcome is unknown.
@@ -206,17 +228,35 @@ pub(crate) struct Settlement {
     /// The windows that count the call now.
     pub windows: Vec<Window>,
     /// A record of the call's account, to write in the same commit as the charge.
-    pub record: Option<RecordUpdate>,
+    pub record: Option<KeptRecord>,
 }
 
-#[cfg(any(feature = "redis", feature = "sqlite"))]
+/// What a settlement keeps for a repeat of its call.
+#[derive(Clone, Debug)]
+pub(crate) struct KeptRecord {
+    pub update: RecordUpdate,
+    /// The value that the record must have. With another, a repeat has taken the call over, so this one writes
+    /// no record and is not charged.
+    pub expected: Option<String>,
+    /// The value that it gets if the charge was written, but has to be taken back.
+    #[cfg_attr(not(any(feature = "postgres", feature = "redis", feature = "sqlite")), expect(dead_code))]
+    pub on_failure: Option<String>,
+}
+
+#[cfg(any(feature = "postgres", feature = "redis", feature = "sqlite"))]
 impl Settlement {
     /// What is left to settle after this has failed. A caller whose charge failed is refused its
     /// result, so it pays nothing.
     pub fn after_failure(self) -> Self {
         match self.charge {
             0 => self,
-            _ => Self { charge: 0, spends_quotas: false, unknown: true, record: None, ..self },
+            _ => {
+                let record = self.record.map(|KeptRecord { mut update, on_failure, .. }| {
+                    let expected = std::mem::replace(&mut update.value, on_failure);
+                    KeptRecord { update, expected, on_failure: None }
+                });
+                Self { charge: 0, spends_quotas: false, unknown: true, record, ..self }
+            }
         }
     }
 }
@@ -233,7 +273,7 @@ pub(crate) struct Usage {
 }
 
 /// The use of a window or a quota.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tally {
     pub used: u64,
     /// When it next gains room.

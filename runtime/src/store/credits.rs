@@ -1,7 +1,6 @@
-//! An account's credits, and the ledger that explains them.
+//! An account's credits, and how they change.
 
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use toolcat_spec::Period;
 
@@ -9,71 +8,11 @@ use super::calendar::end_of;
 use super::claim::Grants;
 use super::error::Result;
 use super::tables::{Hold, Posting, Tables};
+use super::{EntryKind, LedgerEntry};
 use crate::clock::{Micros, to_time};
 
 /// The highest balance: the largest whole number that every JSON reader takes exactly.
 pub(super) const MAX_BALANCE: u64 = (1 << 53) - 1;
-
-/// One line of an account's ledger. The amounts of all its lines add up to its balance.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LedgerEntry {
-    /// When it was written.
-    pub at: SystemTime,
-    /// What happened.
-    pub kind: EntryKind,
-    /// The credits gained or, if negative, lost.
-    pub amount: i64,
-    /// The balance afterwards.
-    pub balance: u64,
-    /// The tool or route of a call, the reference of a top-up, or the plan of a grant.
-    pub subject: Option<Arc<str>>,
-    /// The id of the token that made the call.
-    pub token_id: Option<Arc<str>>,
-}
-
-/// What a [`LedgerEntry`] records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum EntryKind {
-    /// A plan's starting credits.
-    Starting,
-    /// A plan's monthly credits.
-    Monthly,
-    /// Monthly credits that were not used in their month.
-    Lapse,
-    /// Credits that were added.
-    TopUp,
-    /// The price of a call.
-    Charge,
-    /// A call that was stopped, or whose process died, and may have had its effect. It cost nothing.
-    Unknown,
-    /// A charge that is given back: Redis confirmed it too late, so the call's result was withheld.
-    Refund,
-}
-
-impl EntryKind {
-    /// Its name in the store and in JSON.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Starting => "starting",
-            Self::Monthly => "monthly",
-            Self::Lapse => "lapse",
-            Self::TopUp => "top_up",
-            Self::Charge => "charge",
-            Self::Unknown => "unknown",
-            Self::Refund => "refund",
-        }
-    }
-
-    #[cfg(any(feature = "redis", feature = "sqlite"))]
-    pub(super) fn named(name: &str) -> Option<Self> {
-        use EntryKind::{Charge, Lapse, Monthly, Refund, Starting, TopUp, Unknown};
-        [Starting, Monthly, Lapse, TopUp, Charge, Unknown, Refund]
-            .into_iter()
-            .find(|kind| kind.name() == name)
-    }
-}
 
 /// An account as it is stored.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -161,19 +100,25 @@ impl Wallet {
         MAX_BALANCE.saturating_sub(self.account.balance())
     }
 
-    pub fn top_up(&mut self, credits: u64, reference: &Arc<str>) {
-        self.account.lasting += credits;
-        self.note(EntryKind::TopUp, credits, Some(reference), None);
+    /// Adds credits that do not lapse, or takes credits away, those first. It gives the new entry.
+    pub fn change(&mut self, kind: EntryKind, amount: i64, subject: Option<&Arc<str>>) -> &mut LedgerEntry {
+        let lasting = self.account.lasting.cast_signed() + amount;
+        self.account.lasting = lasting.max(0).unsigned_abs();
+        self.account.monthly -= lasting.min(0).unsigned_abs();
+        self.push(kind, amount, subject)
     }
 
     /// Frees what a call reserved and charges part of it, first from the credits that would lapse.
-    pub fn release(&mut self, hold: &Hold, charge: u64) {
+    pub fn release(&mut self, hold: &Hold, charge: u64, units: u64) {
         let charge = charge.min(self.account.balance());
         let monthly = charge.min(self.account.monthly);
         self.account.monthly -= monthly;
         self.account.lasting -= charge - monthly;
         self.account.reserved = self.account.reserved.saturating_sub(hold.credits);
-        self.note(EntryKind::Charge, charge, Some(&hold.subject), Some(&hold.token));
+        if charge > 0 {
+            let entry = self.push(EntryKind::Charge, -charge.cast_signed(), Some(&hold.subject));
+            (entry.token_id, entry.units) = (Some(hold.token.clone()), units.min(MAX_BALANCE));
+        }
     }
 
     /// Adds a ledger entry for a change that has been made.
@@ -187,21 +132,34 @@ impl Wallet {
         if credits == 0 && kind != EntryKind::Unknown {
             return;
         }
-        let sign = if matches!(kind, EntryKind::Charge | EntryKind::Lapse) { -1 } else { 1 };
+        let sign = if kind == EntryKind::Lapse { -1 } else { 1 };
+        self.push(kind, sign * credits.cast_signed(), subject).token_id = token.cloned();
+    }
+
+    fn push(&mut self, kind: EntryKind, amount: i64, subject: Option<&Arc<str>>) -> &mut LedgerEntry {
+        let (id, token_id, units, refunds, reason) = Default::default();
+        let (account, at, balance) = (self.name.clone(), to_time(self.now), self.account.balance());
+        let (subject, last) = (subject.cloned(), self.entries.len());
         self.entries.push(LedgerEntry {
-            at: to_time(self.now),
+            id,
+            account,
+            at,
             kind,
-            amount: sign * credits.cast_signed(),
-            balance: self.account.balance(),
-            subject: subject.cloned(),
-            token_id: token.cloned(),
+            amount,
+            balance,
+            subject,
+            token_id,
+            units,
+            refunds,
+            reason,
         });
+        &mut self.entries[last]
     }
 
     pub fn save(self, tables: &mut dyn Tables) -> Result<()> {
         let Self { name, mut account, stored, entries, .. } = self;
         for entry in entries {
-            let posting = Posting { account: name.clone(), previous: account.last_posting, entry };
+            let posting = Posting { previous: account.last_posting, entry };
             account.last_posting = Some(tables.post(posting)?);
         }
         if stored.as_ref() == Some(&account) { Ok(()) } else { tables.put_account(&name, account) }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 /// Why a store did not do what it was asked. Nothing has changed, with one exception: after
-/// [`Unavailable`](Self::Unavailable) from Redis, a change may have been applied and only its answer lost.
+/// [`Unavailable`](Self::Unavailable) from a server, a change may have been applied and only its answer lost.
 ///
 /// The text is for the operator: it may name files and accounts, so keep it from clients.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub enum StoreError {
         /// The catalog's plans.
         known: Vec<String>,
     },
-    /// This reference belongs to a top-up of another account or amount.
+    /// This reference belongs to a top-up or an adjustment of another account or amount.
     ReferenceUsed(String),
     /// The store belongs to another catalog. Two would share their tokens, credits and counts.
     OtherCatalog {
@@ -66,7 +66,7 @@ impl StoreError {
     }
 
     /// `text` should include what the source says.
-    #[cfg(any(feature = "redis", feature = "sqlite"))]
+    #[cfg(any(feature = "postgres", feature = "redis", feature = "sqlite"))]
     pub(super) fn caused_by(text: String, source: impl Error + Send + Sync + 'static) -> Self {
         Self::Unavailable(Reason { text, source: Some(Arc::new(source)) })
     }
@@ -98,12 +98,12 @@ impl fmt::Display for StoreError {
                 write!(f, "there is no plan {plan:?}: the catalog has {}", known.join(", "))
             }
             Self::ReferenceUsed(reference) => {
-                write!(f, "the reference {reference:?} belongs to a top-up of another account or amount")
+                write!(f, "the reference {reference:?} belongs to an entry of another account or amount")
             }
             Self::OtherCatalog { owner, catalog } => write!(
                 f,
-                "the store belongs to the catalog `{owner}`. Give `{catalog}` its own file, or its own `prefix` \
-                 in Redis. If the catalog was renamed, run `toolcat store rename {owner} {catalog}`"
+                "the store belongs to the catalog `{owner}`. Give `{catalog}` its own file, its own `prefix` \
+                 in Redis, or its own `schema` in PostgreSQL. If the catalog was renamed, run `toolcat store rename {owner} {catalog}`"
             ),
         }
     }

@@ -24,7 +24,7 @@ pub(super) trait Database: Send + Sync + 'static {
 
     fn set_clock(&self, clock: Clock);
 
-    fn register(&self, catalog: Registration) -> Result<()>;
+    fn register(&self, catalog: Registration) -> Result<StepOutput>;
 
     fn run<T: Send + 'static>(
         &self,
@@ -64,7 +64,7 @@ impl<D: Database> Backend for Local<D> {
         self.database.set_clock(clock);
     }
 
-    fn register(&self, catalog: Registration) -> Result<()> {
+    fn register(&self, catalog: Registration) -> Result<StepOutput> {
         self.database.register(catalog)
     }
 
@@ -75,7 +75,9 @@ impl<D: Database> Backend for Local<D> {
             Ok(Entered::Queued) => (self.database)
                 .run(Durability::Read, move |tables, now| steps::preview(tables, now, &claim))
                 .map(|preview| Ok(Decision { is_queued: true, ..preview.unwrap_or_default() })),
-            Ok(Entered::Running) if claim.grants.is_none() && !claim.has_counts() => {
+            Ok(Entered::Running)
+                if claim.grants.is_none() && !claim.has_counts() && claim.repeats.is_none() =>
+            {
                 Pending::Done(Ok(Decision::default()))
             }
             Ok(Entered::Running) => self.database.admit(claim),
@@ -88,6 +90,10 @@ impl<D: Database> Backend for Local<D> {
 
     fn withdraw(&self, lease: i64) {
         self.slots.leave(lease);
+    }
+
+    fn reserve(&self, claim: Arc<Claim>, credits: u64) -> Pending<Option<u64>> {
+        self.database.run(Durability::Write, move |tables, now| steps::reserve(tables, now, &claim, credits))
     }
 
     fn settle(&self, settlement: Settlement) -> Pending<Option<u64>> {
@@ -123,12 +129,9 @@ impl<D: Database> Backend for Local<D> {
     }
 
     fn compare_and_set(&self, expected: Option<String>, update: RecordUpdate) -> Pending<bool> {
-        self.database.run(Durability::Write, move |tables, now| {
-            let matches = records::read(tables, now, &update.key)? == expected;
-            if matches {
-                records::write(tables, now, &update)?;
-            }
-            Ok(matches)
+        let durability = if update.is_durable { Durability::Durable } else { Durability::Write };
+        self.database.run(durability, move |tables, now| {
+            records::compare_and_set(tables, now, expected.as_deref(), &update)
         })
     }
 

@@ -1,21 +1,23 @@
 //! Tables that last as long as the process.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::backend::{Durability, Registration};
+use super::backend::{Durability, Registration, StepOutput};
 use super::calendar::DAY;
 use super::claim::{Claim, CounterKey, Decision, Settlement, Tally};
 use super::credits::Account;
 use super::error::Result;
 use super::local::Database;
 use super::records::{Record, RecordKey};
-use super::tables::{Hold, Posting, Tables};
+use super::tables::{Hold, Page, Posting, Tables, follow_links};
 use super::tokens::{Credential, TokenHash};
-use super::{EntryKind, Pending, TokenInfo, steps};
-use crate::clock::{Micros, Moment};
+use super::usage::{ALL_TIME, Sums};
+use super::{LedgerEntry, Pending, TokenInfo, UsageRow, steps};
+use crate::clock::{Micros, Moment, to_micros};
 use crate::{Clock, lock};
 
 const SWEEP_INTERVAL: Micros = 10_000_000;
@@ -28,8 +30,12 @@ pub(super) struct Memory {
     catalog: Option<String>,
     pub served_versions: Vec<String>,
     accounts: HashMap<Arc<str>, Account>,
-    ledger: Vec<Posting>,
-    top_ups: HashMap<Arc<str>, usize>,
+    ledger: BTreeMap<u64, Posting>,
+    pub references: HashMap<Arc<str>, LedgerEntry>,
+    pub refunded: HashSet<u64>,
+    pub free_calls: Sums,
+    /// By their positions.
+    pub controls: BTreeMap<usize, String>,
     quotas: HashMap<(Arc<str>, String), Tally>,
     /// When each call leaves its window, rising.
     windows: HashMap<CounterKey, VecDeque<Micros>>,
@@ -66,8 +72,8 @@ impl Database for Mutex<Memory> {
         lock(self).clock = clock;
     }
 
-    fn register(&self, catalog: Registration) -> Result<()> {
-        run(self, |tables, now| (catalog.step)(tables, now)).map(drop)
+    fn register(&self, catalog: Registration) -> Result<StepOutput> {
+        run(self, |tables, now| (catalog.step)(tables, now))
     }
 
     fn run<T>(&self, _: Durability, step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T>) -> Pending<T> {
@@ -122,27 +128,71 @@ impl Tables for Memory {
         Ok(())
     }
 
-    fn accounts(&mut self) -> Result<Vec<(Arc<str>, Account)>> {
-        let mut accounts: Vec<_> = self.accounts.clone().into_iter().collect();
-        accounts.sort_by(|a, b| a.0.cmp(&b.0));
-        Ok(accounts)
+    fn accounts(&mut self, after: &str, most: usize) -> Result<Vec<(Arc<str>, Account)>> {
+        let later = BTreeMap::from_iter(self.accounts.iter().filter(|(name, _)| ***name > *after));
+        Ok(later.into_iter().take(most).map(|(name, account)| (name.clone(), account.clone())).collect())
     }
 
-    fn post(&mut self, posting: Posting) -> Result<i64> {
-        let id = self.ledger.len();
-        if let (EntryKind::TopUp, Some(reference)) = (posting.entry.kind, &posting.entry.subject) {
-            self.top_ups.insert(reference.clone(), id);
+    fn post(&mut self, mut posting: Posting) -> Result<i64> {
+        let entry = &mut posting.entry;
+        if entry.id == 0 {
+            entry.id = self.ledger.last_key_value().map_or(1, |(last, _)| last + 1);
         }
-        self.ledger.push(posting);
-        Ok(id as i64)
+        self.references.extend(entry.reference().map(|reference| (reference.clone(), entry.clone())));
+        self.refunded.extend(entry.refunds);
+        let id = entry.id;
+        self.ledger.insert(id, posting);
+        Ok(id.cast_signed())
     }
 
-    fn posting(&mut self, id: i64) -> Result<Option<Posting>> {
-        Ok(self.ledger.get(id as usize).cloned())
+    fn entries(&mut self, Page { after, account, most, .. }: &Page) -> Result<Vec<LedgerEntry>> {
+        let later = self.ledger.range(after + 1..).map(|(_, posting)| &posting.entry);
+        Ok(later
+            .filter(|entry| account.as_ref().is_none_or(|name| entry.account == *name))
+            .take(*most)
+            .cloned()
+            .collect())
     }
 
-    fn top_up(&mut self, reference: &str) -> Result<Option<Posting>> {
-        Ok(self.top_ups.get(reference).map(|id| self.ledger[*id].clone()))
+    fn latest_entries(&mut self, account: &Arc<str>, most: usize) -> Result<Vec<LedgerEntry>> {
+        let last = self.accounts.get(account).and_then(|account| account.last_posting);
+        follow_links(last, most, |id| Ok(self.ledger.get(&id.unsigned_abs()).cloned()))
+    }
+
+    fn referenced(&mut self, reference: &str) -> Result<Option<LedgerEntry>> {
+        Ok(self.references.get(reference).cloned())
+    }
+
+    fn is_refunded(&mut self, charge: u64) -> Result<bool> {
+        Ok(self.refunded.contains(&charge))
+    }
+
+    fn sum_charges(&mut self, time: Range<Micros>, sums: &mut Sums) -> Result<()> {
+        for Posting { entry, .. } in self.ledger.values().filter(|it| time.contains(&to_micros(it.entry.at)))
+        {
+            let tool = entry.subject.as_deref().unwrap_or_default();
+            sums.add_entry(to_micros(entry.at), &entry.account, tool, entry.kind, entry.amount, entry.units);
+        }
+        Ok(())
+    }
+
+    fn sum_free_calls(&mut self, time: Range<Micros>, sums: &mut Sums) -> Result<()> {
+        self.free_calls.rows().for_each(|row| sums.add_row(&time, row));
+        Ok(())
+    }
+
+    fn add_free_calls(&mut self, calls: &UsageRow) -> Result<()> {
+        self.free_calls.add_row(&ALL_TIME, calls);
+        Ok(())
+    }
+
+    fn controls(&mut self, from: usize) -> Result<Vec<String>> {
+        Ok(self.controls.range(from..).map(|(_, json)| json.clone()).collect())
+    }
+
+    fn add_control(&mut self, json: &str) -> Result<()> {
+        self.controls.insert(self.controls.last_key_value().map_or(0, |(last, _)| last + 1), json.to_owned());
+        Ok(())
     }
 
     fn quota(&mut self, account: &Arc<str>, name: &str) -> Result<Option<Tally>> {
@@ -210,9 +260,10 @@ impl Tables for Memory {
         Ok(found.map(|(hash, token)| (*hash, token.clone())))
     }
 
-    fn tokens(&mut self, account: Option<&str>) -> Result<Vec<TokenInfo>> {
-        let wanted = |token: &&TokenInfo| account.is_none_or(|account| *token.account == *account);
-        Ok(self.tokens.values().filter(wanted).cloned().collect())
+    fn tokens(&mut self, account: Option<&str>) -> Result<Vec<(TokenHash, TokenInfo)>> {
+        let wanted =
+            self.tokens.iter().filter(|(_, token)| account.is_none_or(|account| *token.account == *account));
+        Ok(wanted.map(|(hash, token)| (*hash, token.clone())).collect())
     }
 }
 

@@ -8,13 +8,18 @@ mod backend;
 mod calendar;
 pub(crate) mod catalog;
 pub(crate) mod claim;
+mod controls;
 mod credits;
 mod error;
+pub(crate) mod in_force;
 mod known_tokens;
+mod ledger;
 mod local;
 mod memory;
 mod open;
 mod pending;
+#[cfg(feature = "postgres")]
+mod postgres;
 pub(crate) mod records;
 #[cfg(feature = "redis")]
 mod redis;
@@ -28,33 +33,38 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod transfer;
+#[cfg(any(feature = "postgres", feature = "redis"))]
+mod url_options;
+mod usage;
 
 use std::fmt;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex};
 
+pub use self::accounts::AccountInfo;
 #[cfg(feature = "oauth")]
 pub(crate) use self::accounts::checked_name;
-pub use self::accounts::{AccountInfo, TopUp};
 use self::backend::{Backend, Durability};
 use self::claim::{Claim, Decision, Settlement, Usage};
-pub use self::credits::{EntryKind, LedgerEntry};
+pub use self::controls::{Action, Control, OwnLimits, Rate};
 use self::error::Result;
 pub use self::error::{Reason, StoreError};
 use self::known_tokens::KnownTokens;
+pub use self::ledger::{EntryKind, Export, LedgerEntry, TopUp};
 use self::local::Local;
 use self::memory::Memory;
 #[cfg(feature = "program")]
 pub(crate) use self::open::LOCATION_HELP;
 pub(crate) use self::pending::Pending;
-#[cfg(feature = "redis")]
-pub use self::redis::Totals;
 #[cfg(feature = "http")]
 pub(crate) use self::sessions::{SessionAction, SessionRequest};
 use self::tables::{ReadSet, Tables};
 #[cfg(feature = "backend")]
 pub(crate) use self::tokens::SECRET_PREFIX;
 pub use self::tokens::{NewToken, TokenInfo, TokenOptions};
+pub use self::transfer::Totals;
+pub use self::usage::UsageRow;
 use crate::clock::Moment;
 use crate::{BoxFuture, Clock, lock};
 
@@ -79,6 +89,8 @@ pub struct Store(Arc<Shared>);
 struct Shared {
     backend: Arc<dyn Backend>,
     known_tokens: Mutex<KnownTokens>,
+    controls: in_force::Cache,
+    free_calls: Mutex<usage::FreeCalls>,
     next_lease: AtomicI64,
 }
 
@@ -90,20 +102,31 @@ impl Store {
     }
 
     fn new(backend: Arc<dyn Backend>) -> Self {
-        Self(Arc::new(Shared { backend, known_tokens: Mutex::default(), next_lease: AtomicI64::new(0) }))
+        let (known_tokens, controls, free_calls, next_lease) = Default::default();
+        Self(Arc::new(Shared { backend, known_tokens, controls, free_calls, next_lease }))
     }
 
     /// Makes this store and its clones count by another clock. A limiter gives its store its own.
     pub fn set_clock(&self, clock: Clock) {
         lock(&self.0.known_tokens).set_clock(clock.clone());
+        self.0.controls.invalidate();
         self.backend().set_clock(clock);
+    }
+
+    /// The time by the clock that it was given.
+    pub(crate) fn now(&self) -> std::time::SystemTime {
+        lock(&self.0.known_tokens).clock.now()
+    }
+
+    fn age(&self) -> std::time::Duration {
+        lock(&self.0.known_tokens).clock.age()
     }
 
     fn backend(&self) -> &dyn Backend {
         &*self.0.backend
     }
 
-    /// Runs a step that changes accounts or tokens.
+    /// Runs a step that changes accounts, tokens or controls.
     async fn manage<T: Send + 'static>(
         &self,
         reads: ReadSet,
@@ -111,6 +134,7 @@ impl Store {
     ) -> Result<T> {
         let result = self.run(Durability::Durable, reads, step).await;
         lock(&self.0.known_tokens).invalidate();
+        self.0.controls.invalidate();
         result
     }
 
@@ -121,8 +145,7 @@ impl Store {
         reads: ReadSet,
         step: impl FnOnce(&mut dyn Tables, Moment) -> Result<T> + Clone + Send + Sync + 'static,
     ) -> Result<T> {
-        let output = self.backend().manage(durability, reads, backend::step(step)).wait().await?;
-        Ok(*output.downcast().expect("a back end returns the output of the step that it was given"))
+        self.backend().manage(durability, reads, backend::step(step)).wait().await.map(backend::output)
     }
 }
 
@@ -147,6 +170,10 @@ impl Store {
 
     pub(crate) fn withdraw(&self, lease: i64) {
         self.backend().withdraw(lease);
+    }
+
+    pub(crate) fn reserve(&self, claim: Arc<Claim>, credits: u64) -> Pending<Option<u64>> {
+        self.backend().reserve(claim, credits)
     }
 
     pub(crate) fn settle(&self, settlement: Settlement) -> Pending<Option<u64>> {

@@ -16,23 +16,40 @@ impl Store {
     ///
     /// A `redis://` or `rediss://` URL opens a Redis or Valkey node or cluster, which replicas on any
     /// machine can share, and a `redis+sentinel://` URL the primary that Sentinels name. That needs the `redis` feature.
+    ///
+    /// A `postgres://` URL opens a PostgreSQL database, which replicas can share too, and makes its tables if
+    /// there are none. That needs the `postgres` feature.
     pub fn open(location: impl AsRef<Path>) -> Result<Self> {
-        if let Some(url) = location.as_ref().to_str().filter(|text| is_redis(text)) {
-            return Self::open_redis(url, false);
-        }
-        Self::open_file(file_of(location.as_ref())?)
+        Self::open_any(location.as_ref(), false)
     }
 
     /// Like [`Self::open`], but a store that is not there is an error.
     pub fn open_existing(location: impl AsRef<Path>) -> Result<Self> {
-        if let Some(url) = location.as_ref().to_str().filter(|text| is_redis(text)) {
-            return Self::open_redis(url, true);
+        Self::open_any(location.as_ref(), true)
+    }
+
+    fn open_any(location: &Path, must_exist: bool) -> Result<Self> {
+        match location.to_str() {
+            Some(url) if is_redis(url) => return Self::open_redis(url, must_exist),
+            Some(url) if is_postgres(url) => return Self::open_postgres(url, must_exist),
+            _ => {}
         }
-        let path = file_of(location.as_ref())?;
-        if matches!(path.try_exists(), Ok(false)) {
+        let path = file_of(location)?;
+        if must_exist && matches!(path.try_exists(), Ok(false)) {
             return Err(StoreError::unavailable(format!("there is no store at {}", path.display())));
         }
         Self::open_file(path)
+    }
+
+    #[cfg(feature = "postgres")]
+    fn open_postgres(url: &str, must_exist: bool) -> Result<Self> {
+        Ok(Self::new(std::sync::Arc::new(super::postgres::Postgres::open(url, must_exist)?)))
+    }
+
+    #[cfg(not(feature = "postgres"))]
+    fn open_postgres(_: &str, _: bool) -> Result<Self> {
+        let advice = "add `features = [\"postgres\"]` to the toolcat dependency in Cargo.toml";
+        Err(StoreError::unavailable(format!("a store in PostgreSQL needs its client: {advice}")))
     }
 
     #[cfg(feature = "sqlite")]
@@ -50,9 +67,7 @@ impl Store {
 
     #[cfg(feature = "redis")]
     fn open_redis(url: &str, must_exist: bool) -> Result<Self> {
-        use super::redis::{Expect, Redis};
-        let expect = if must_exist { Expect::Store } else { Expect::StoreOrNothing };
-        Ok(Self::new(std::sync::Arc::new(Redis::open(url, expect)?)))
+        Ok(Self::new(std::sync::Arc::new(super::redis::Redis::open(url, must_exist)?)))
     }
 
     #[cfg(not(feature = "redis"))]
@@ -62,16 +77,24 @@ impl Store {
     }
 }
 
-pub(super) fn is_redis(location: &str) -> bool {
+fn is_postgres(location: &str) -> bool {
+    let scheme = location.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+    matches!(scheme.as_deref(), Some("postgres" | "postgresql"))
+}
+
+fn is_redis(location: &str) -> bool {
     let scheme = location.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
     let scheme = scheme.as_deref().map(|scheme| scheme.strip_suffix("+sentinel").unwrap_or(scheme));
     matches!(scheme, Some("redis" | "rediss" | "valkey" | "valkeys"))
 }
 
-/// Whether a text is `host:port`, or a Redis URL with a slip. As a file, it would be a store that no
+/// Whether a text is `host:port`, or a server's URL with a slip. As a file, it would be a store that no
 /// other replica shares.
 fn is_address(text: &str) -> bool {
-    let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| is_redis(&format!("{scheme}://")));
+    let has_scheme = text
+        .split_once(':')
+        .map(|(scheme, _)| format!("{scheme}://"))
+        .is_some_and(|url| is_redis(&url) || is_postgres(&url));
     has_scheme || text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok())
 }
 
@@ -87,6 +110,6 @@ fn file_of(location: &Path) -> Result<&Path> {
         None => return Ok(Path::new(path)),
     };
     Err(StoreError::Invalid(format!(
-        "{problem}; give the path of a SQLite file, sqlite:PATH or redis://HOST"
+        "{problem}; give the path of a SQLite file, sqlite:PATH, redis://HOST or postgres://HOST/DATABASE"
     )))
 }

@@ -26,7 +26,16 @@ impl<T: Send + 'static> Pending<T> {
 }
 
 /// Waits for the result that a store's thread sends.
-#[cfg(any(feature = "redis", feature = "sqlite"))]
+#[cfg(any(feature = "postgres", feature = "redis", feature = "sqlite"))]
 pub(super) async fn receive<T>(result: tokio::sync::oneshot::Receiver<Result<T>>) -> Result<T> {
     result.await.unwrap_or_else(|_| Err(super::StoreError::unavailable("the store panicked".into())))
+}
+
+/// Holds tokio's paused time still until the result is dropped, as a blocking task does. Without it, a test's
+/// timers would fire while a server is being asked.
+#[cfg(any(feature = "postgres", feature = "redis"))]
+pub(super) fn pause_test_time() -> Option<std::sync::mpsc::Sender<()>> {
+    let (pause, ended) = std::sync::mpsc::channel();
+    tokio::runtime::Handle::try_current().ok()?.spawn_blocking(move || ended.recv());
+    Some(pause)
 }

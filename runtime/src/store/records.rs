@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Store;
 use super::error::Result;
 use super::tables::Tables;
+use super::{Pending, Store};
 use crate::clock::{Micros, Moment, length};
 
 /// A record's name. It lies with an account, so that one commit can change both.
@@ -22,6 +22,8 @@ pub(crate) struct RecordUpdate {
     /// `None` deletes the record.
     pub value: Option<String>,
     pub lifetime: Duration,
+    /// Whether it must survive a loss of power and a failover.
+    pub is_durable: bool,
 }
 
 /// A record as a table has it.
@@ -31,23 +33,30 @@ pub(super) struct Record {
     pub expires_at: Micros,
 }
 
-#[cfg_attr(not(any(feature = "backend", feature = "http")), allow(dead_code))]
 impl Store {
     /// A record's value, unless it has expired.
-    #[cfg_attr(not(feature = "http"), allow(dead_code))]
     pub(crate) async fn record(&self, key: RecordKey) -> Result<Option<String>> {
         self.backend().record(key).wait().await
     }
 
     /// Applies the update if the record has the `expected` value, and says whether it did. With `None`,
     /// this is put-if-absent.
-    pub(crate) async fn compare_and_set(
-        &self,
-        expected: Option<String>,
-        update: RecordUpdate,
-    ) -> Result<bool> {
-        self.backend().compare_and_set(expected, update).wait().await
+    pub(crate) fn compare_and_set(&self, expected: Option<String>, update: RecordUpdate) -> Pending<bool> {
+        self.backend().compare_and_set(expected, update)
     }
+}
+
+pub(super) fn compare_and_set(
+    tables: &mut dyn Tables,
+    now: Moment,
+    expected: Option<&str>,
+    update: &RecordUpdate,
+) -> Result<bool> {
+    let matches = read(tables, now, &update.key)?.as_deref() == expected;
+    if matches {
+        write(tables, now, update)?;
+    }
+    Ok(matches)
 }
 
 pub(super) fn read(tables: &mut dyn Tables, now: Moment, key: &RecordKey) -> Result<Option<String>> {

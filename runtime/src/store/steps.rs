@@ -6,10 +6,10 @@ use toolcat_spec::Builtin;
 
 use super::calendar::{end_of, latest_end};
 use super::claim::{Claim, Decision, QuotaClaim, Settlement, Tally, Usage, Window};
-use super::credits::{EntryKind, Wallet};
+use super::credits::Wallet;
 use super::error::Result;
-use super::records;
 use super::tables::{Hold, Tables};
+use super::{EntryKind, StoreError, records};
 use crate::clock::{Moment, length};
 use crate::{Cause, Refusal};
 
@@ -17,7 +17,7 @@ use crate::{Cause, Refusal};
 pub(super) fn admit(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Result<Decision> {
     let mut wallet = wallet(tables, now, claim)?;
     let (decision, tallies) = judge(tables, now, claim, wallet.as_ref())?;
-    if decision.refusals.is_empty() {
+    if decision.is_granted() {
         for window in claim.windows.iter().filter(|window| window.counts(decision.balance)) {
             count(tables, now, window)?;
         }
@@ -47,13 +47,25 @@ pub(super) fn preview(tables: &mut dyn Tables, now: Moment, claim: &Claim) -> Re
 
 /// Ends a call and returns the balance, or `None` if its hold is gone and nothing was done.
 pub(super) fn settle(tables: &mut dyn Tables, now: Moment, settlement: &Settlement) -> Result<Option<u64>> {
-    let Settlement { claim, charge, spends_quotas, unknown, windows, record } = settlement;
+    let Settlement { claim, charge, units, spends_quotas, unknown, windows, record } = settlement;
     let Claim { origin, subject, lease, .. } = &**claim;
+    let is_own = match record.as_ref().filter(|record| record.expected.is_some()) {
+        Some(record) => records::read(tables, now, &record.update.key)? == record.expected,
+        None => true,
+    };
+    let record = record.as_ref().filter(|_| is_own).map(|record| &record.update);
     let mut wallet = Wallet::load(tables, &origin.account, now.wall)?;
     if let Some(lease) = lease.filter(|_| claim.takes_hold()) {
-        let Some(hold) = tables.take_hold(lease)? else { return Ok(None) };
-        wallet.release(&hold, *charge);
-        if !spends_quotas {
+        let Some(hold) = tables.take_hold(lease)? else {
+            // A result that was to be paid for is not kept.
+            record
+                .iter()
+                .filter(|_| *charge == 0)
+                .try_for_each(|record| records::write(tables, now, record))?;
+            return Ok(None);
+        };
+        wallet.release(&hold, if is_own { *charge } else { 0 }, *units);
+        if !(*spends_quotas && is_own) {
             return_quotas(tables, &hold)?;
         }
     }
@@ -65,15 +77,41 @@ pub(super) fn settle(tables: &mut dyn Tables, now: Moment, settlement: &Settleme
     }
     record.iter().try_for_each(|record| records::write(tables, now, record))?;
     let balance = wallet.account.balance();
+    if claim.grants.is_some() {
+        wallet.save(tables)?;
+    }
+    Ok(is_own.then_some(balance))
+}
+
+/// Raises a call's reservation. If the account has too few credits, it gives how many the call could have.
+pub(super) fn reserve(
+    tables: &mut dyn Tables,
+    now: Moment,
+    claim: &Claim,
+    credits: u64,
+) -> Result<Option<u64>> {
+    let mut wallet = Wallet::load(tables, &claim.origin.account, now.wall)?;
+    let lease = claim.lease.unwrap_or(-1);
+    let mut hold = tables.take_hold(lease)?.ok_or_else(no_hold)?;
+    let available = hold.credits + wallet.account.free();
+    if (hold.credits..=available).contains(&credits) {
+        wallet.account.reserved += credits - hold.credits;
+        hold.credits = credits;
+    }
+    tables.put_hold(lease, hold)?;
     wallet.save(tables)?;
-    Ok(Some(balance))
+    Ok((credits > available).then_some(available))
+}
+
+pub(super) fn no_hold() -> StoreError {
+    StoreError::Invalid("the call has ended, or its reservation has lapsed".into())
 }
 
 /// Gives back what a call held when its process died.
-#[cfg(feature = "sqlite")]
+#[cfg(any(feature = "postgres", feature = "sqlite"))]
 pub(super) fn reclaim(tables: &mut dyn Tables, now: Moment, hold: &Hold) -> Result<()> {
     let mut wallet = Wallet::load(tables, &hold.account, now.wall)?;
-    wallet.release(hold, 0);
+    wallet.release(hold, 0, 0);
     wallet.note(EntryKind::Unknown, 0, Some(&hold.subject), Some(&hold.token));
     wallet.save(tables)?;
     return_quotas(tables, hold)
@@ -120,6 +158,11 @@ fn judge(
     wallet: Option<&Wallet>,
 ) -> Result<(Decision, Vec<Tally>)> {
     let (free, balance) = wallet.map_or((0, 0), |wallet| (wallet.account.free(), wallet.account.balance()));
+    if let Some(key) = &claim.repeats
+        && records::read(tables, now, key)?.is_some()
+    {
+        return Ok((Decision { balance, is_repeat: true, ..Decision::default() }, Vec::new()));
+    }
     let mut refusals = Vec::new();
     if claim.credits > free {
         let cause = Cause::Credits { cost: claim.credits, balance: free };
@@ -140,7 +183,7 @@ fn judge(
             refusals.push(window.refusal(leaves_at - now.steady));
         }
     }
-    Ok((Decision { refusals, balance, is_queued: false }, tallies))
+    Ok((Decision { refusals, balance, ..Decision::default() }, tallies))
 }
 
 fn count(tables: &mut dyn Tables, now: Moment, window: &Window) -> Result<()> {
@@ -158,6 +201,24 @@ fn quota_tally(
         |tally: &Tally| tally.resets_at > now.wall && tally.resets_at <= latest_end(quota.resets, now);
     let running = tables.quota(account, &quota.name)?.filter(is_running);
     Ok(running.unwrap_or_else(|| Tally { used: 0, resets_at: end_of(quota.resets, now.wall) }))
+}
+
+/// Gives back the quotas of a call whose charge is taken back, and whose hold is gone.
+#[cfg(feature = "postgres")]
+pub(super) fn return_spent_quotas(
+    tables: &mut dyn Tables,
+    claim: &Claim,
+    charge: &super::LedgerEntry,
+) -> Result<()> {
+    let spent = |quota: &QuotaClaim| {
+        (quota.name.to_string(), end_of(quota.resets, crate::clock::to_micros(charge.at)))
+    };
+    let (account, token, subject) =
+        (charge.account.clone(), claim.origin.token.clone(), claim.subject.clone());
+    return_quotas(
+        tables,
+        &Hold { account, token, subject, credits: 0, quotas: claim.quotas.iter().map(spent).collect() },
+    )
 }
 
 /// A unit goes back only to the period that it came from.

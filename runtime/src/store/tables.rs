@@ -1,5 +1,6 @@
 //! The tables of a store that runs [`steps`](super::steps) in this process, one at a time.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::claim::{CounterKey, Tally};
@@ -7,7 +8,8 @@ use super::credits::Account;
 use super::error::Result;
 use super::records::{Record, RecordKey};
 use super::tokens::TokenHash;
-use super::{LedgerEntry, TokenInfo};
+use super::usage::Sums;
+use super::{LedgerEntry, TokenInfo, UsageRow};
 use crate::clock::Micros;
 
 /// What a running call has taken and may have to give back.
@@ -25,9 +27,20 @@ pub(super) struct Hold {
 /// cost every charge a write to a page of its own.
 #[derive(Clone, Debug)]
 pub(super) struct Posting {
-    pub account: Arc<str>,
     pub previous: Option<i64>,
     pub entry: LedgerEntry,
+}
+
+/// Some entries of the ledger, in the order of their ids.
+#[derive(Clone, Debug)]
+pub(super) struct Page {
+    pub after: u64,
+    /// `None` is every account.
+    pub account: Option<Arc<str>>,
+    pub most: usize,
+    /// Whether it starts an export. A store that gives out ids only on demand does so then.
+    #[cfg_attr(not(feature = "redis"), expect(dead_code))]
+    pub is_first: bool,
 }
 
 /// The rows that a step reads, for a store that has to fetch them first.
@@ -38,8 +51,20 @@ pub(super) enum ReadSet {
     Wallet(Arc<str>),
     /// An account and the catalog.
     Account(Arc<str>),
-    /// Those, and the top-up with this reference.
-    TopUp(Arc<str>, Arc<str>),
+    /// Those, and the entry with this reference.
+    Reference(Arc<str>, Arc<str>),
+    /// An account, and whether its charge with this id is refunded.
+    Refund(Arc<str>, u64),
+    Entries(Page),
+    /// The sums of the calls in this time.
+    Usage(Range<Micros>),
+    /// The sums of the calls that cost nothing.
+    FreeCalls,
+    /// The controls from this position on.
+    Controls(usize),
+    /// This many accounts after this name, with their quotas and tokens.
+    Whole(Arc<str>, usize),
+    Nothing,
     /// An account and this many of its latest entries.
     Ledger(Arc<str>, usize),
     /// All accounts and the catalog.
@@ -50,15 +75,17 @@ pub(super) enum ReadSet {
     Tokens(Option<Arc<str>>),
 }
 
-#[cfg(feature = "redis")]
+#[cfg(any(feature = "postgres", feature = "redis"))]
 impl ReadSet {
     pub fn account(&self) -> Option<&Arc<str>> {
         match self {
-            Self::Wallet(name) | Self::Account(name) | Self::TopUp(name, _) | Self::Ledger(name, _) => {
-                Some(name)
-            }
+            Self::Wallet(name)
+            | Self::Account(name)
+            | Self::Reference(name, _)
+            | Self::Refund(name, _)
+            | Self::Ledger(name, _) => Some(name),
             Self::Tokens(name) => name.as_ref(),
-            Self::Catalog | Self::Accounts | Self::Token(..) => None,
+            _ => None,
         }
     }
 }
@@ -72,13 +99,27 @@ pub(super) trait Tables {
 
     fn account(&mut self, name: &Arc<str>) -> Result<Option<Account>>;
     fn put_account(&mut self, name: &Arc<str>, account: Account) -> Result<()>;
-    /// Sorted by name.
-    fn accounts(&mut self) -> Result<Vec<(Arc<str>, Account)>>;
+    /// The first accounts after this name, in the order of their bytes.
+    fn accounts(&mut self, after: &str, most: usize) -> Result<Vec<(Arc<str>, Account)>>;
 
-    /// Returns the new posting's id.
+    /// Returns the entry's id, which is the next unless it has one.
     fn post(&mut self, posting: Posting) -> Result<i64>;
-    fn posting(&mut self, id: i64) -> Result<Option<Posting>>;
-    fn top_up(&mut self, reference: &str) -> Result<Option<Posting>>;
+    fn entries(&mut self, page: &Page) -> Result<Vec<LedgerEntry>>;
+    /// Newest first.
+    fn latest_entries(&mut self, account: &Arc<str>, most: usize) -> Result<Vec<LedgerEntry>>;
+    /// The top-up or the adjustment with this reference.
+    fn referenced(&mut self, reference: &str) -> Result<Option<LedgerEntry>>;
+    fn is_refunded(&mut self, charge: u64) -> Result<bool>;
+
+    /// Adds up the charges and the refunds of this time.
+    fn sum_charges(&mut self, time: Range<Micros>, sums: &mut Sums) -> Result<()>;
+    /// Adds up the calls of these months that cost nothing.
+    fn sum_free_calls(&mut self, time: Range<Micros>, sums: &mut Sums) -> Result<()>;
+    fn add_free_calls(&mut self, calls: &UsageRow) -> Result<()>;
+
+    /// Each as JSON, from this position on.
+    fn controls(&mut self, from: usize) -> Result<Vec<String>>;
+    fn add_control(&mut self, json: &str) -> Result<()>;
 
     fn quota(&mut self, account: &Arc<str>, name: &str) -> Result<Option<Tally>>;
     fn put_quota(&mut self, account: &Arc<str>, name: &str, tally: Tally) -> Result<()>;
@@ -99,5 +140,20 @@ pub(super) trait Tables {
     fn put_token(&mut self, hash: TokenHash, token: TokenInfo) -> Result<()>;
     /// The token with this id, or else with this hash.
     fn find_token(&mut self, id: &str, hash: &TokenHash) -> Result<Option<(TokenHash, TokenInfo)>>;
-    fn tokens(&mut self, account: Option<&str>) -> Result<Vec<TokenInfo>>;
+    fn tokens(&mut self, account: Option<&str>) -> Result<Vec<(TokenHash, TokenInfo)>>;
+}
+
+/// The entries that the links lead to from `last`, newest first.
+pub(super) fn follow_links(
+    mut last: Option<i64>,
+    most: usize,
+    mut posting: impl FnMut(i64) -> Result<Option<Posting>>,
+) -> Result<Vec<LedgerEntry>> {
+    let mut entries = Vec::new();
+    while let Some(id) = last.filter(|_| entries.len() < most) {
+        let Some(Posting { previous, entry }) = posting(id)? else { break };
+        last = previous;
+        entries.push(entry);
+    }
+    Ok(entries)
 }

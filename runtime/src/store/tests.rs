@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use super::claim::{Claim, Grants, Origin, Settlement};
+use super::claim::{Claim, Grants, KeptRecord, Origin, Settlement};
 use super::records::{RecordKey, RecordUpdate};
 use super::{EntryKind, Store};
 use crate::Clock;
@@ -15,14 +15,15 @@ fn key(account: &str) -> RecordKey {
 }
 
 fn update(value: Option<&str>) -> RecordUpdate {
-    RecordUpdate { key: key("ada"), value: value.map(Into::into), lifetime: MINUTE }
+    RecordUpdate { key: key("ada"), value: value.map(Into::into), lifetime: MINUTE, is_durable: true }
 }
 
 async fn check_records(store: &Store) {
     let clock = Clock::manual(SystemTime::now());
     store.set_clock(clock.clone());
-    let swap =
-        async |from: Option<&str>, to| store.compare_and_set(from.map(Into::into), update(to)).await.unwrap();
+    let swap = async |from: Option<&str>, to| {
+        store.compare_and_set(from.map(Into::into), update(to)).wait().await.unwrap()
+    };
     let value = async || store.record(key("ada")).await.unwrap();
 
     assert!(swap(None, Some("")).await && !swap(None, Some("late")).await);
@@ -46,11 +47,24 @@ async fn check_settlement_with_record(store: &Store) {
         quotas: Vec::new(),
         credits: 4,
         lease: Some(store.new_lease()),
+        repeats: None,
     });
     let settle = |value| {
-        let (claim, windows, record) = (claim.clone(), Vec::new(), Some(update(Some(value))));
+        let (claim, windows, record) = (
+            claim.clone(),
+            Vec::new(),
+            Some(KeptRecord { update: update(Some(value)), expected: None, on_failure: None }),
+        );
         store
-            .settle(Settlement { claim, charge: 3, spends_quotas: true, unknown: false, windows, record })
+            .settle(Settlement {
+                claim,
+                charge: 3,
+                units: 0,
+                spends_quotas: true,
+                unknown: false,
+                windows,
+                record,
+            })
             .wait()
     };
     assert_eq!(store.admit(claim.clone()).wait().await.unwrap().refusals, []);
@@ -72,8 +86,10 @@ async fn check(store: Store, other_replica: Option<Store>) {
     let (sender, mut messages) = tokio::sync::mpsc::unbounded_channel();
     let listener = other_replica.unwrap_or_else(|| store.clone());
     listener.backend().subscribe(Box::new(move |message| sender.send(message.to_owned()).is_ok()));
-    store.backend().notify("changed".into());
-    assert_eq!(messages.recv().await.as_deref(), Some("changed"));
+    for message in ["changed".to_owned(), "довге ".repeat(9000)] {
+        store.backend().notify(message.clone());
+        assert_eq!(messages.recv().await, Some(message));
+    }
 }
 
 #[tokio::test]
@@ -94,5 +110,14 @@ async fn sqlite_keeps_records() {
 async fn redis_keeps_records() {
     let node = toolcat_test_support::RedisServer::start("");
     let open = || Store::open(node.url("timeout=60s&durability=vouched")).unwrap();
+    check(open(), Some(open())).await;
+}
+
+#[cfg(feature = "postgres")]
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn postgres_keeps_records() {
+    let server = toolcat_test_support::PostgresServer::start("");
+    let open = || Store::open(server.url("timeout=60s")).unwrap();
     check(open(), Some(open())).await;
 }

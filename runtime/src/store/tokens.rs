@@ -133,7 +133,7 @@ impl Store {
             if let Some(account) = &account {
                 existing(tables, now, account)?;
             }
-            let mut tokens = tables.tokens(account.as_deref())?;
+            let mut tokens = Vec::from_iter(tables.tokens(account.as_deref())?.into_iter().map(|it| it.1));
             tokens.sort_by(|a, b| (a.created_at, &a.id).cmp(&(b.created_at, &b.id)));
             Ok(tokens)
         })

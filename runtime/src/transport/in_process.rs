@@ -5,7 +5,9 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use crate::channel::{Chunks, outbox};
-use crate::mcp::{self, META_BALANCE, META_CAPABILITIES, META_COST, META_VERSION, Peer, Revision, code};
+use crate::mcp::{
+    self, META_BALANCE, META_CAPABILITIES, META_COST, META_REPLAYED, META_VERSION, Peer, Revision, code,
+};
 use crate::{Caller, ProtocolError, Server, UnknownEndpoint};
 
 /// Calls a server in this process, through the same validation, limits and encoding as any client.
@@ -31,6 +33,8 @@ pub struct ToolResult {
     pub cost: Option<u64>,
     /// The credits left, if the call ran and the catalog bills.
     pub balance: Option<u64>,
+    /// Whether it is the result of an earlier call, which this one has repeated.
+    pub is_replay: bool,
     /// The `params` of each progress notification.
     pub progress: Vec<Value>,
 }
@@ -91,6 +95,7 @@ impl Client {
             structured: result["structuredContent"].take(),
             cost: result["_meta"][META_COST].as_u64(),
             balance: result["_meta"][META_BALANCE].as_u64(),
+            is_replay: result["_meta"][META_REPLAYED] == true,
             progress,
         })
     }

@@ -3,6 +3,7 @@
 //! After every step, each call must be in the same state on both, with the same code, wait, cost and
 //! balance. So no limit is exceeded, no slot leaks, and no call is refused that had room.
 
+mod billing;
 mod catalog;
 mod reference;
 mod run;
@@ -29,6 +30,17 @@ async fn a_server_in_memory_agrees_with_the_model() {
 async fn a_server_on_a_lasting_store_agrees_with_the_model() {
     let folder = tempfile::tempdir().unwrap();
     play(1_000_000, interleavings(500), |seed| open_store(&folder.path().join(format!("{seed}.db")))).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn repeats_and_controls_on_a_server_in_memory_agree_with_the_model() {
+    billing::play(0..interleavings(2000), Store::memory()).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn repeats_and_controls_on_a_lasting_store_agree_with_the_model() {
+    let folder = tempfile::tempdir().unwrap();
+    billing::play(0..interleavings(200), open_store(&folder.path().join("store.db"))).await;
 }
 
 /// The model takes one step at a time. Here calls are cancelled at any point, from other threads.

@@ -2,6 +2,7 @@
 
 mod clients;
 mod node;
+mod postgres;
 mod redis;
 mod scratch;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub use clients::drive_clients;
 pub use node::node;
+pub use postgres::{PgBouncer, PostgresServer};
 pub use redis::{DURABLE, RedisServer, free_port};
 pub use scratch::{Run, Scratch, cargo};
 

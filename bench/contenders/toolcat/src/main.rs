@@ -22,10 +22,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 async fn serve() -> Result<(), Box<dyn std::error::Error>> {
-    let server = bench::server(()).build()?;
+    let server = match std::env::var_os("BENCH_STORE") {
+        Some(store) => bench::server(()).store(toolcat::Store::open(store)?).build()?,
+        None => bench::server(()).build()?,
+    };
     let Some(address) = std::env::args().nth(1) else { return Ok(server.stdio().serve().await?) };
     let listener = tokio::net::TcpListener::bind(address).await?;
-    // A catalog that bills has opened bench.db, which also holds its tokens.
+    // A catalog that bills has a store, which also holds its tokens.
     let access = match server.limiter().store() {
         Some(store) => Access::authenticator(store.clone()),
         None => Access::authenticator(OneToken(Caller::new("bench", "bench"))),

@@ -33,8 +33,8 @@ impl<'a> Excerpts<'a> {
     }
 
     /// "1 credit per call".
-    pub fn price(&self, tool: &Tool) -> String {
-        sentences::price(self.0, tool).text
+    pub fn price(&self, tool: &Tool, cost: toolcat_spec::Cost) -> String {
+        sentences::price_of(self.0, tool, cost).text
     }
 
     /// "per account".

@@ -1,7 +1,7 @@
 //! A tool's cost and limits in words, for its description and for the docs alike.
 
 use toolcat_spec::locale::Arg;
-use toolcat_spec::{Condition, Depth, PerPlan, Period, RateLimit, SharedLimit};
+use toolcat_spec::{Condition, Cost, Depth, PerPlan, Period, RateLimit, SharedLimit, ToolLimits};
 
 use super::words::{Sentence, Words, code};
 use crate::model::{ConstantValue, Tool};
@@ -28,15 +28,58 @@ pub fn deprecation(words: Words<'_>, tool: &Tool) -> Option<Sentence> {
 
 /// The cost of a tool that costs more than the catalog's base.
 pub fn surcharge(words: Words<'_>, tool: &Tool) -> Option<Sentence> {
-    (tool.limits.cost.max > words.catalog.defaults.credits).then(|| {
+    let differs = tool.limits.variants().any(|limits| limits.cost != tool.limits.cost);
+    (differs || tool.limits.cost.max > words.catalog.defaults.credits).then(|| {
         let price = price(words, tool);
         Sentence { text: words.say("sentence.cost", &[("price", Arg::Text(&price.text))]), ..price }
     })
 }
 
-/// "1 credit a call plus 2 credits per page, at most 101 credits".
+/// The price, or that of each plan.
 pub fn price(words: Words<'_>, tool: &Tool) -> Sentence {
-    let cost = tool.limits.cost;
+    let prices = by_plan(words, tool, |limits| price_of(words, tool, limits.cost).text);
+    let one = price_of(words, tool, tool.limits.cost);
+    Sentence { text: on_plans(words, prices), ..one }
+}
+
+/// What `say` gives on each plan that may call the tool, with the titles of the plans on which it does. If
+/// all agree, there is one, with no titles.
+pub fn by_plan<'a, T: PartialEq>(
+    words: Words<'a>,
+    tool: &Tool,
+    say: impl Fn(&ToolLimits) -> T,
+) -> Vec<(Vec<&'a str>, T)> {
+    let mut groups: Vec<(Vec<&str>, T)> = Vec::new();
+    for plan in (0..tool.limits.by_plan.len()).filter(|plan| tool.limits.allows(*plan)) {
+        let (title, said) = (plan_title(words, plan), say(&tool.limits.on(plan)));
+        match groups.iter_mut().find(|(_, other)| *other == said) {
+            Some((titles, _)) => titles.push(title),
+            None => groups.push((vec![title], said)),
+        }
+    }
+    if groups.len() > 1 { groups } else { vec![(Vec::new(), say(&tool.limits))] }
+}
+
+/// "5 credits", or "5 credits (plan “Pro”); 3 credits (plan “Team”)".
+pub fn on_plans(words: Words<'_>, values: Vec<(Vec<&str>, String)>) -> String {
+    let mut parts = Vec::new();
+    for (titles, value) in values {
+        let on_plan = |title| {
+            words.say("sentence.on_plan", &[("value", Arg::Text(&value)), ("plan", Arg::Text(title))])
+        };
+        parts.extend(titles.iter().copied().map(on_plan));
+        parts.extend(titles.is_empty().then_some(value));
+    }
+    parts.join("; ")
+}
+
+/// The name that people know the plan at this position by.
+pub fn plan_title(words: Words<'_>, plan: usize) -> &str {
+    words.title_or(words.catalog.plan_titles[plan].as_ref(), &words.catalog.policy.plans[plan].name)
+}
+
+/// "1 credit a call plus 2 credits per page, at most 101 credits".
+pub fn price_of(words: Words<'_>, tool: &Tool, cost: Cost) -> Sentence {
     let id = match (cost.base, cost.each) {
         (_, 0) => "sentence.price.fixed",
         (0, _) => "sentence.price.work",
@@ -53,14 +96,19 @@ pub fn price(words: Words<'_>, tool: &Tool) -> Sentence {
 pub fn limits(words: Words<'_>, tool: &Tool, extent: Extent) -> Vec<Sentence> {
     let mut sentences = Vec::new();
     let limits = &tool.limits;
-    concurrency(words, tool, extent, &mut sentences);
+    if !limits.plans.is_empty() {
+        let plans = words.any_of(limits.plans.iter().map(|plan| quoted(words, plan_title(words, *plan))));
+        sentences.push(words.say("sentence.plans", &[("plans", Arg::Text(&plans))]).into());
+    }
+    sentences.extend(for_plans(words, tool, |limits| reserve(words, limits.cost)));
+    sentences.extend(for_plans(words, tool, |limits| concurrency(words, limits, extent)));
     if extent == Extent::Everything || limits.timeout != words.catalog.defaults.timeout {
         sentences.push(words.say("sentence.timeout", &[("timeout", Arg::Duration(limits.timeout))]).into());
     }
     if let Some(size) = limits.max_result.filter(|_| extent == Extent::Everything) {
         sentences.push(words.say("sentence.max_result", &[("size", Arg::Number(size))]).into());
     }
-    sentences.extend(rates(words, "sentence.rates", &limits.rates).into_iter().map(Sentence::from));
+    sentences.extend(for_plans(words, tool, |limits| rates(words, "sentence.rates", &limits.rates)));
     // The page of all limits states each of these once.
     for limit in limits.shared_in(&words.catalog.policy).filter(|_| extent != Extent::Particular) {
         let both = shared_concurrency(words, limit).chain(shared_rates(words, limit));
@@ -77,6 +125,10 @@ pub fn limits(words: Words<'_>, tool: &Tool, extent: Extent) -> Vec<Sentence> {
         sentences.push(Sentence { text, untranslated: words.lacks(title) });
     }
     paging(words, tool, &mut sentences);
+    if let Some(idempotency) = &limits.idempotency {
+        let args = [("name", Arg::Text(&idempotency.argument)), ("keep", Arg::Duration(idempotency.keep))];
+        sentences.push(words.say("sentence.idempotency", &args).into());
+    }
     for constant in &tool.constants {
         let value = match constant.value {
             ConstantValue::Number(number) => Arg::Number(number),
@@ -86,6 +138,30 @@ pub fn limits(words: Words<'_>, tool: &Tool, extent: Extent) -> Vec<Sentence> {
         sentences.push(Sentence { text, untranslated: words.lacks(Some(&constant.text)) });
     }
     sentences
+}
+
+/// The sentences that `say` gives. Where plans differ, each has its own after its name.
+fn for_plans(words: Words<'_>, tool: &Tool, say: impl Fn(&ToolLimits) -> Vec<String>) -> Vec<Sentence> {
+    let mut sentences = Vec::new();
+    for (titles, said) in by_plan(words, tool, say) {
+        if titles.is_empty() {
+            sentences.extend(said);
+        } else if !said.is_empty() {
+            let plans = words.any_of(titles.into_iter().map(|title| quoted(words, title)));
+            let args = [("plans", Arg::Text(&plans)), ("sentences", Arg::Text(&said.join(" ")))];
+            sentences.push(words.say("sentence.for_plans", &args));
+        }
+    }
+    sentences.into_iter().map(Sentence::from).collect()
+}
+
+fn quoted(words: Words<'_>, title: &str) -> String {
+    words.say("sentence.plan_title", &[("plan", Arg::Text(title))])
+}
+
+fn reserve(words: Words<'_>, cost: Cost) -> Vec<String> {
+    let said = || words.say("sentence.reserve", &[("credits", Arg::Count(cost.reserved(), "credit"))]);
+    Vec::from_iter((cost.reserved() < cost.max).then(said))
 }
 
 /// A sentence for each run of rates that count the same calls together and have one refusal.
@@ -148,14 +224,14 @@ pub fn depth_case(caps: &[Depth], at: usize) -> &'static str {
     }
 }
 
-fn concurrency(words: Words<'_>, tool: &Tool, extent: Extent, sentences: &mut Vec<Sentence>) {
-    let defaults = &words.catalog.defaults;
+fn concurrency(words: Words<'_>, limits: &ToolLimits, extent: Extent) -> Vec<String> {
+    let (defaults, mut sentences) = (&words.catalog.defaults, Vec::new());
     let everything = extent == Extent::Everything;
-    let Some(concurrency) = &tool.limits.concurrency else {
+    let Some(concurrency) = &limits.concurrency else {
         if everything || defaults.concurrency.is_some() {
-            sentences.push(words.say("sentence.concurrency.unlimited", &[]).into());
+            sentences.push(words.say("sentence.concurrency.unlimited", &[]));
         }
-        return;
+        return sentences;
     };
     let lane = &words.catalog.policy.lanes[concurrency.lane];
     let own_queue = everything || concurrency.queue != defaults.queue;
@@ -163,21 +239,20 @@ fn concurrency(words: Words<'_>, tool: &Tool, extent: Extent, sentences: &mut Ve
     if own_queue || lane.shared || defaults.concurrency != Some((lane.max, lane.per)) {
         let id = if lane.max == 1 { "sentence.concurrency.one" } else { "sentence.concurrency" };
         let calls = Arg::Count(lane.max.into(), "call");
-        sentences
-            .push(words.say(id, &[("calls", calls), ("scope", Arg::Text(words.scope(lane.per)))]).into());
+        sentences.push(words.say(id, &[("calls", calls), ("scope", Arg::Text(words.scope(lane.per)))]));
     }
     if lane.shared {
-        sentences.push(words.say("sentence.lane", &[("lane", Arg::Text(&lane.name))]).into());
+        sentences.push(words.say("sentence.lane", &[("lane", Arg::Text(&lane.name))]));
     }
     if own_queue {
         let id = if concurrency.queue.is_zero() { "sentence.queue.none" } else { "sentence.queue" };
-        sentences.push(words.say(id, &[("wait", Arg::Duration(concurrency.queue))]).into());
+        sentences.push(words.say(id, &[("wait", Arg::Duration(concurrency.queue))]));
     }
     if everything || (extent == Extent::Particular && concurrency.backoff != defaults.backoff) {
-        sentences.push(
-            words.say("docs.concurrency.own_backoff", &[("wait", Arg::Duration(concurrency.backoff))]).into(),
-        );
+        sentences
+            .push(words.say("docs.concurrency.own_backoff", &[("wait", Arg::Duration(concurrency.backoff))]));
     }
+    sentences
 }
 
 fn paging(words: Words<'_>, tool: &Tool, sentences: &mut Vec<Sentence>) {

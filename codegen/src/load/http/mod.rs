@@ -34,6 +34,8 @@ struct Binder<'a> {
     loader: &'a mut Loader,
     input: &'a Schema,
     arguments: Vec<String>,
+    /// The argument that `idempotency` has added. It is sent only where the binding names it.
+    added_key: Option<String>,
     defaults: Vec<ArgumentDefault>,
 }
 
@@ -46,7 +48,9 @@ impl Loader {
         let types = &self.types.defs;
         let arguments = tool.input.all_properties(types).map(|(name, _)| name.to_owned()).collect();
         let defaults = defaults::of(&tool.input, types);
-        let binder = Binder { loader: self, input: &tool.input, arguments, defaults };
+        let added_key =
+            tool.limits.idempotency.as_ref().filter(|it| it.is_added).map(|it| it.argument.clone());
+        let binder = Binder { loader: self, input: &tool.input, arguments, added_key, defaults };
         let binding = binder.binding(tool, &node, declared.as_ref());
         *faulty |= self.reader.diagnostics.count() > diagnostics;
         let Some(binding) = binding else { return };
@@ -126,8 +130,7 @@ impl Binder<'_> {
                 part.extra_keys_rule().is_some_and(|rule| !rule.is_false)
                     || part.get("patternProperties").is_some()
             };
-            let has_more =
-                parts.iter().any(is_open) || self.arguments.iter().any(|name| !binding.places(name));
+            let has_more = parts.iter().any(is_open) || self.unplaced(binding).next().is_some();
             let takes_body = ["POST", "PUT", "PATCH"].contains(&&*binding.method);
             binding.body = (takes_body && has_more).then(|| plain(BodyFormat::Json));
             return has_defaults;
@@ -211,10 +214,15 @@ impl Binder<'_> {
     }
 
     /// An argument that goes by its own name must not meet a parameter of that name.
+    fn unplaced(&self, binding: &HttpBinding) -> std::vec::IntoIter<String> {
+        let is_unplaced = |name: &&String| !binding.places(name) && self.added_key.as_ref() != Some(name);
+        Vec::from_iter(self.arguments.iter().filter(is_unplaced).cloned()).into_iter()
+    }
+
     fn check_unplaced(&mut self, binding: &HttpBinding, backend: &BackendSpec, span: Span) {
         let body = binding.body_of_fields();
         let named = body.map_or(&binding.query, |body| &body.fields);
-        for name in self.arguments.iter().filter(|name| !binding.places(name)) {
+        for name in self.unplaced(binding) {
             let is_credential = body.is_none() && backend.own_query().any(|own| own == name);
             if is_credential || named.iter().any(|parameter| parameter.name == *name) {
                 self.loader

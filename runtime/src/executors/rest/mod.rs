@@ -29,7 +29,7 @@ use self::settings::Connection;
 use self::trim::Trimmer;
 use super::{Applied, ExecutionError, Forwarding, Returned};
 use crate::call::Context;
-use crate::{Bounds, BoxFuture, Call, Failure, open_files};
+use crate::{Bounds, BoxFuture, Call, Failure, lock, open_files};
 
 /// What an app has given in code, by the name of the back end.
 #[derive(Default)]
@@ -114,7 +114,22 @@ impl Backends {
             Some(token) => Access::given(connection, &token)?,
             None => Access::of(connection, context).map_err(explain)?,
         };
-        Ok(Some(Request::new(connection, binding, arguments, forwarding, access).map_err(explain)?))
+        // The back end gets the account's own form of the key, as all accounts may share one credential there.
+        let key = lock(&context.state).idempotency_key.clone();
+        let added =
+            operation.spec.limits.idempotency.as_ref().filter(|own| own.is_added).map(|own| &own.argument);
+        let is_placed = added.is_some_and(|name| binding.places(name));
+        if let Some((name, arguments)) = added.zip(arguments.as_object_mut()) {
+            arguments.remove(name);
+            arguments.extend(key.clone().filter(|_| is_placed).map(|key| (name.clone(), key.into())));
+        }
+        let mut request =
+            Request::new(connection, binding, arguments, forwarding, access).map_err(explain)?;
+        if let Some(Ok(key)) = key.filter(|_| !is_placed && !request.method.is_safe()).map(TryInto::try_into)
+        {
+            request.headers.entry("idempotency-key").or_insert(key);
+        }
+        Ok(Some(request))
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use jiff::SignedDuration;
 use redis::{ClientTlsConfig, ConnectionInfo, IntoConnectionInfo, RedisConnectionInfo, TlsCertificates};
 
-use crate::store::StoreError;
 use crate::store::error::Result;
+use crate::store::url_options::{duration, invalid, read};
 
 const OPTIONS: &str =
     "prefix, timeout, lease, durability, replicas, ca, cert, key, sentinel_user and sentinel_password";
@@ -153,19 +152,4 @@ fn split_sentinels(text: &str) -> Result<(String, Option<Sentinels>)> {
 fn prefix(value: String) -> Result<String> {
     let fits = !value.is_empty() && value.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
     fits.then_some(value).ok_or_else(|| invalid("`prefix` takes letters, digits, `-`, `_` and `.`".into()))
-}
-
-fn duration(option: &str, value: &str) -> Result<Duration> {
-    let length = value.parse::<SignedDuration>().ok().and_then(|length| Duration::try_from(length).ok());
-    length
-        .filter(|length| (Duration::from_millis(100)..=Duration::from_secs(3600)).contains(length))
-        .ok_or_else(|| invalid(format!("`{option}` must be from 100ms to 1h, such as 5s")))
-}
-
-fn read(path: &str) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|error| invalid(format!("cannot read {path}: {error}")))
-}
-
-fn invalid(problem: String) -> StoreError {
-    StoreError::Invalid(format!("the store's URL is not valid: {problem}"))
 }

@@ -64,7 +64,7 @@ impl Redis {
         self.start(|job| async move {
             let _step = call.step.lock().await;
             let decision = job.admit(&call, &claim, parts).await;
-            let is_refused = !decision.as_ref().is_ok_and(|decision| decision.refusals.is_empty());
+            let is_refused = !decision.as_ref().is_ok_and(Decision::is_granted);
             if let Some(lease) = claim.lease.filter(|_| is_refused) {
                 job.shared.calls.leave(lease);
             }
@@ -90,6 +90,17 @@ impl Job {
         windows.sort_by_key(|((position, _), _)| *position);
         let windows = windows.into_iter().map(|((_, window), tally)| (window.rate, tally)).collect();
         Ok(Usage { balance, windows, quotas, slots })
+    }
+
+    pub(super) async fn reserve(&self, call: &Call, claim: &Claim, credits: u64) -> Result<Option<u64>> {
+        let (partition, ask) = (
+            self.address().partition(Some(&claim.origin.account)),
+            json!({"id": call.id, "credits": credits}),
+        );
+        let reserve = self.run(lua!("scripts/reserve.lua"), &partition, &[], &ask);
+        let (_, (available,)): (_, (Option<u64>,)) =
+            self.link().replicated(Some(&partition.key("account")), reserve).await?;
+        Ok(Some(available.ok_or_else(steps::no_hold)?).filter(|available| credits > *available))
     }
 
     async fn count(&self, part: &Part, claim: &Claim) -> Result<(Vec<u32>, Tallies, Tallies)> {
@@ -131,7 +142,7 @@ impl Job {
         let primaries =
             account.map(|key| self.link().primaries_with_replicas(Some(&key))).unwrap_or_default();
         let mut result = self.admit_to_parts(call, claim, &parts, is_new).await;
-        if result.as_ref().is_ok_and(|decision| decision.refusals.is_empty() && !decision.is_queued) {
+        if result.as_ref().is_ok_and(|decision| decision.is_granted() && !decision.is_queued) {
             result = self.link().confirm(primaries).await.and(result);
         }
         if result.is_err() {
@@ -163,7 +174,7 @@ impl Job {
                 result = self.admit_to(call, claim, part, mode, funds).await?;
             }
             match result.state.as_str() {
-                "refused" => mode = Mode::Look,
+                "refused" | "repeat" => mode = Mode::Look,
                 "waits" if mode == Mode::Take => mode = Mode::Slot,
                 _ => {}
             }
@@ -180,6 +191,7 @@ impl Job {
             // The slot that it lacked has come free meanwhile.
             return Box::pin(self.admit_to_parts(call, claim, parts, false)).await;
         }
+        let is_repeat = results.iter().any(|result| result.state == "repeat");
         let mut refusals: Vec<_> = results.into_iter().flat_map(|result| result.refusals).collect();
         refusals.sort_by_key(|(rank, _)| *rank);
         if let Some((Rank::Slot(_), _)) = refusals.first() {
@@ -187,7 +199,7 @@ impl Job {
         }
         call.waits.store(mode == Mode::Slot, Ordering::Relaxed);
         let refusals = refusals.into_iter().map(|(_, refusal)| refusal).collect();
-        Ok(Decision { refusals, balance, is_queued: mode == Mode::Slot })
+        Ok(Decision { refusals, balance, is_queued: mode == Mode::Slot, is_repeat })
     }
 
     async fn admit_to(
@@ -214,9 +226,14 @@ impl Job {
             }
             _ => {}
         }
+        let mut keys = part.window_keys();
+        if let Some(record) = claim.repeats.as_ref().filter(|_| part.is_account) {
+            ask["repeats"] = true.into();
+            keys.push(self.record_key(record));
+        }
         type Found = Vec<(String, usize, i64)>;
         let (now, (state, holds, balance, entries, found)): (_, (String, _, _, u64, Found)) =
-            self.run(lua!("scripts/admit.lua"), &part.partition, &part.window_keys(), &ask).await?;
+            self.run(lua!("scripts/admit.lua"), &part.partition, &keys, &ask).await?;
         call.since.fetch_max(entries, Ordering::Relaxed);
         if state == "taken" && part.is_account {
             let spent = |quota: &QuotaClaim| (quota.name.clone(), end_of(quota.resets, now));

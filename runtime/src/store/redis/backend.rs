@@ -11,7 +11,8 @@ use crate::store::claim::{Claim, Decision, Settlement, Usage};
 use crate::store::error::Result;
 use crate::store::records::{RecordKey, RecordUpdate};
 use crate::store::tokens::{Credential, TokenHash};
-use crate::store::{Pending, ReadSet, StoreError};
+use crate::store::transfer::Rows;
+use crate::store::{Pending, ReadSet, StoreError, steps};
 use crate::{BoxFuture, Clock, lock};
 
 impl Backend for Redis {
@@ -23,14 +24,14 @@ impl Backend for Redis {
         *lock(&self.clock) = clock;
     }
 
-    fn register(&self, Registration { step, version, bills, .. }: Registration) -> Result<()> {
+    fn register(&self, Registration { step, version, bills, .. }: Registration) -> Result<StepOutput> {
         if bills {
             self.shared.link.require_durable()?;
         }
         let (job, (answer, answered)) = (self.job(), std::sync::mpsc::channel());
         self.runtime.spawn(async move {
             answer.send(match job.step(Durability::Write, &ReadSet::Catalog, &*step).await {
-                Ok(_) => job.link().show_version(&version).await,
+                Ok(output) => job.link().show_version(&version).await.map(|()| output),
                 Err(error) => Err(error),
             })
         });
@@ -47,6 +48,13 @@ impl Backend for Redis {
 
     /// An admission that fails has given back its slots itself.
     fn withdraw(&self, _: i64) {}
+
+    fn reserve(&self, claim: Arc<Claim>, credits: u64) -> Pending<Option<u64>> {
+        let call = claim.lease.and_then(|lease| self.shared.calls.find(lease));
+        self.start(
+            |job| async move { job.reserve(&*call.ok_or_else(steps::no_hold)?, &claim, credits).await },
+        )
+    }
 
     fn settle(&self, settlement: Settlement) -> Pending<Option<u64>> {
         self.start_settlement(settlement)
@@ -65,6 +73,10 @@ impl Backend for Redis {
                 step.await
             }
         })
+    }
+
+    fn fill(&self, rows: Arc<Rows>) -> Pending<()> {
+        self.start(|job| async move { job.link().replicated(None, job.fill(&rows)).await })
     }
 
     fn look_up(&self, hash: TokenHash) -> Pending<Option<Credential>> {

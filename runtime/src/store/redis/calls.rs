@@ -93,7 +93,7 @@ impl Calls {
         lock(&self.leased).values().for_each(|call| call.wakeup.notify_one());
     }
 
-    fn find(&self, lease: i64) -> Option<Arc<Call>> {
+    pub fn find(&self, lease: i64) -> Option<Arc<Call>> {
         lock(&self.leased).get(&lease).cloned()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::clock::{Micros, to_micros, to_time};
@@ -57,23 +57,74 @@ pub(super) fn plan(name: &str) -> Option<Arc<str>> {
     (!name.is_empty()).then(|| name.into())
 }
 
+/// What only some entries have.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct More {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    units: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refunds: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    /// The index of the charge that a script has refunded, as it knows no ids.
+    #[serde(skip_serializing)]
+    index: Option<usize>,
+}
+
+/// An entry as its account's list has it.
+pub(super) struct Listed {
+    /// It has no id yet.
+    pub entry: LedgerEntry,
+    /// The id of the call, or nothing.
+    pub call: String,
+    /// The index of the charge that it refunds, unless the entry has its id.
+    pub refunds: Option<usize>,
+}
+
 /// The subject and the token of a ledger entry, for a script to put in its JSON.
 pub(super) fn note(subject: Option<&str>, token: Option<&str>) -> String {
     format!("{},{}", json!(subject), json!(token))
 }
 
-pub(super) fn entry_text(entry: &LedgerEntry) -> String {
-    let LedgerEntry { at, kind, amount, balance, subject, token_id } = entry;
-    json!([balance, amount, to_micros(*at), kind.name(), subject.as_deref(), token_id.as_deref(), ""])
-        .to_string()
+/// The same, with what only some entries have.
+pub(super) fn whole_note(entry: &LedgerEntry) -> String {
+    let (units, reason) =
+        (Some(entry.units).filter(|units| *units > 0), entry.reason.as_deref().map(Into::into));
+    let more = json!(More { units, refunds: entry.refunds, reason, index: None }).to_string();
+    let note = note(entry.subject.as_deref(), entry.token_id.as_deref());
+    if more == "{}" { note } else { format!("{note},{more}") }
 }
 
-pub(super) fn entry(text: &str) -> Result<LedgerEntry> {
-    let (balance, amount, at, kind, subject, token_id, _call): (_, _, _, String, Text, Text, String) =
-        parse(text)?;
-    let kind = EntryKind::named(&kind).ok_or_else(|| damaged(text))?;
-    let (subject, token_id) = (subject.map(Arc::from), token_id.map(Arc::from));
-    Ok(LedgerEntry { at: to_time(at), kind, amount, balance, subject, token_id })
+pub(super) fn entry_text(entry: &LedgerEntry) -> String {
+    let LedgerEntry { at, kind, amount, balance, .. } = entry;
+    format!(r#"[{balance},{amount},{},"{}",{},""]"#, to_micros(*at), kind.name(), whole_note(entry))
+}
+
+pub(super) fn entry(account: &Arc<str>, text: &str) -> Result<Listed> {
+    // The call's id is last, and has no comma or brace.
+    let has_more = text.rsplit_once(',').is_some_and(|(before, _)| before.ends_with('}'));
+    let (balance, amount, at, kind, subject, token_id, more, call): (_, _, _, &str, Text, Text, More, _) =
+        if has_more {
+            parse(text)?
+        } else {
+            let (balance, amount, at, kind, subject, token_id, call) = parse(text)?;
+            (balance, amount, at, kind, subject, token_id, More::default(), call)
+        };
+    let entry = LedgerEntry {
+        id: 0,
+        account: account.clone(),
+        at: to_time(at),
+        kind: EntryKind::named(kind).ok_or_else(|| damaged(text))?,
+        amount,
+        balance,
+        subject: subject.map(Arc::from),
+        token_id: token_id.map(Arc::from),
+        units: more.units.unwrap_or(0),
+        refunds: more.refunds,
+        reason: more.reason.map(Arc::from),
+    };
+    Ok(Listed { entry, call, refunds: more.index })
 }
 
 pub(super) fn token_text(hash: &TokenHash, token: &TokenInfo) -> String {
@@ -100,7 +151,7 @@ pub(super) fn token(text: &str) -> Result<(TokenHash, TokenInfo)> {
 
 type Text = Option<String>;
 
-pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|_| damaged(text))
 }
 

@@ -11,6 +11,7 @@ mod calls;
 mod connection;
 mod durability;
 mod encoding;
+mod ledger;
 mod link;
 mod part;
 mod primary;
@@ -23,6 +24,7 @@ mod settle;
 mod snapshot;
 mod tokens;
 mod transfer;
+mod usage;
 
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -38,10 +40,9 @@ use tokio::time::{sleep, timeout};
 use self::address::{Address, Partition};
 use self::calls::Calls;
 use self::link::{Link, Lua};
-pub use self::transfer::Totals;
 use super::backend::Subscriber;
 use super::error::Result;
-use super::pending::receive;
+use super::pending::{pause_test_time, receive};
 use super::{Pending, StoreError};
 use crate::clock::{Micros, Moment, to_micros};
 use crate::{Clock, lock};
@@ -52,8 +53,11 @@ const FORMAT: &str = "2";
 /// The format before it. That one only lacks some keys, so nothing has to be rewritten.
 const OLDER_FORMAT: &str = "1";
 
-/// What that key holds while accounts are being moved in.
-const FILLING: &str = "filling";
+/// What that key holds in format 1 after a move that failed.
+const OLDER_FILLING: &str = "filling";
+
+/// The most items in one command, so that other commands never wait long.
+const PAGE: usize = 1000;
 
 /// How many requests of one bulk operation are on their way at once.
 const BULK: usize = 256;
@@ -94,24 +98,15 @@ struct Job {
     test_time: Option<Moment>,
 }
 
-/// What [`Redis::open`] expects to find.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Expect {
-    StoreOrNothing,
-    Store,
-    /// A place to move accounts to, which an earlier try may have left half filled.
-    Room,
-}
-
 impl Redis {
-    pub(super) fn open(url: &str, expect: Expect) -> Result<Self> {
+    pub(super) fn open(url: &str, must_exist: bool) -> Result<Self> {
         let address = Address::parse(url)?;
         let failed = |error| StoreError::unavailable(format!("cannot start the store's thread: {error}"));
         let (opened, opening) = std::sync::mpsc::channel();
         let (_running, dropped) = oneshot::channel();
         let serve = async move {
             let (sender, notices) = mpsc::unbounded_channel();
-            let shared = Shared::open(address, sender, expect).await;
+            let shared = Shared::open(address, sender, must_exist).await;
             let _ = opened.send(shared.clone().map(|shared| (shared, Handle::current())));
             if let Ok(shared) = shared {
                 tokio::select! {
@@ -137,12 +132,7 @@ impl Redis {
     {
         let (answer, answered) = oneshot::channel();
         let job = self.job();
-        // A blocking task holds tokio's paused time still until Redis has answered.
-        let pause = job.test_time.and_then(|_| Handle::try_current().ok()).map(|runtime| {
-            let (pause, ended) = std::sync::mpsc::channel::<()>();
-            runtime.spawn_blocking(move || ended.recv());
-            pause
-        });
+        let pause = job.test_time.and_then(|_| pause_test_time());
         let work = work(job);
         self.shared.spawn(&self.runtime, async move {
             let _ = answer.send(work.await);
@@ -161,18 +151,19 @@ impl Shared {
     async fn open(
         address: Address,
         notices: mpsc::UnboundedSender<String>,
-        expect: Expect,
+        must_exist: bool,
     ) -> Result<Arc<Self>> {
         let link = Link::open(address, notices).await?;
         let (key, name) = (link.address.key("format"), &link.address.name);
         let problem = match link.send::<Option<String>>(cmd("GET").arg(&key)).await?.as_deref() {
             Some(FORMAT) => None,
             Some(OLDER_FORMAT) => link.send(cmd("SET").arg(&key).arg(FORMAT)).await.map(|()| None)?,
-            None | Some(FILLING) if expect == Expect::Room => None,
-            None if expect == Expect::Store => Some(format!("there is no store at {name}")),
+            None if must_exist => Some(format!("there is no store at {name}")),
             None => link.send(cmd("SET").arg(&key).arg(FORMAT).arg("NX")).await.map(|()| None)?,
-            Some(FILLING) => {
-                Some(format!("the move to {name} has not finished; run `toolcat store move` again"))
+            Some(OLDER_FILLING) => {
+                link.send::<()>(cmd("SET").arg(link.address.key("catalog")).arg(super::catalog::FILLING))
+                    .await?;
+                link.send(cmd("SET").arg(&key).arg(FORMAT)).await.map(|()| None)?
             }
             Some(format) => Some(format!(
                 "the store {name} has format {format}, and toolcat {} reads format {FORMAT}; use the newer toolcat that wrote it",

@@ -44,7 +44,10 @@ impl Part {
     pub fn of(address: &Address, claim: &Claim) -> Vec<Self> {
         let parts = Self::split(address, &claim.origin.account, &claim.slots, &claim.windows).into_iter();
         parts
-            .filter(|part| part.is_leased(claim) || !part.windows.is_empty() || part.keeps_account(claim))
+            .filter(|part| {
+                let has_record = part.is_account && claim.repeats.is_some();
+                part.is_leased(claim) || !part.windows.is_empty() || part.keeps_account(claim) || has_record
+            })
             .collect()
     }
 

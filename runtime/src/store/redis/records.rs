@@ -14,7 +14,10 @@ impl Job {
 
     pub(super) async fn swap_record(&self, expected: Option<String>, update: &RecordUpdate) -> Result<bool> {
         let ask = json!({"expected": text_or_false(&expected), "update": describe(update)});
-        Ok(self.run_on_record(&update.key, ask).await? == expected)
+        let (swap, key) = (self.run_on_record(&update.key, ask), self.record_key(&update.key));
+        let before =
+            if update.is_durable { self.link().replicated(Some(&key), swap).await } else { swap.await };
+        Ok(before? == expected)
     }
 
     /// Gives the value that the record had before.

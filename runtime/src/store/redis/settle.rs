@@ -15,7 +15,8 @@ use super::part::Part;
 use super::{Job, Redis, lua, records};
 use crate::clock::length;
 use crate::store::Pending;
-use crate::store::claim::Settlement;
+use crate::store::claim::{KeptRecord, Settlement};
+use crate::store::credits::MAX_BALANCE;
 use crate::store::error::Result;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
@@ -33,7 +34,7 @@ impl Redis {
                 Part::split(job.address(), &settlement.claim.origin.account, &[], &settlement.windows);
             let is_needed =
                 |part: &Part| call.partitions.contains(&part.partition) || !part.windows.is_empty();
-            if settlement.claim.lease.is_none() {
+            if settlement.claim.lease.is_none() && settlement.unknown {
                 let entries = job.link().send(cmd("LLEN").arg(own.partition.key("ledger"))).await?;
                 call.since.store(entries, Ordering::Relaxed);
             }
@@ -59,7 +60,7 @@ impl Job {
             address if self.link().has_replicas() => address.timeout.max(address.lease),
             address => address.timeout,
         };
-        let record = settlement.record.as_ref().map(|record| self.record_key(&record.key));
+        let record = settlement.record.as_ref().map(|record| self.record_key(&record.update.key));
         let result = retry(patience, || self.settle_once(call, &part, &settlement, record.clone())).await;
         if result.is_err() {
             let patience = if charges { Duration::MAX } else { self.address().lease };
@@ -72,7 +73,7 @@ impl Job {
         result
     }
 
-    /// `record` is the key of the record that the settlement writes, or that its refund deletes.
+    /// `record` is the key of the record that the settlement writes.
     async fn settle_once(
         &self,
         call: &Call,
@@ -85,24 +86,21 @@ impl Job {
             "since": call.since.load(Ordering::Relaxed),
             "note": note(Some(&settlement.claim.subject), Some(&settlement.claim.origin.token)),
             "charge": settlement.charge,
+            "units": settlement.units.min(MAX_BALANCE),
             "spends_quotas": settlement.spends_quotas,
             "unknown": settlement.unknown,
             "windows": part.windows.iter().map(|(_, window)| length(window.rate.window)).collect::<Vec<_>>(),
         });
-        match &settlement.record {
-            Some(update) => {
-                (ask["record"], ask["leased"]) =
-                    (records::describe(update), call.partitions.contains(&part.partition).into())
-            }
-            None if record.is_some() => ask["drops_record"] = true.into(),
-            None => {}
+        if let Some(KeptRecord { update, expected, .. }) = &settlement.record {
+            ask["record"] = records::describe(update);
+            ask["expected"] = expected.as_deref().map_or(false.into(), Into::into);
         }
         if settlement.unknown {
             let quotas = call.quotas.get().into_iter().flatten();
             ask["quotas"] =
                 quotas.map(|(name, resets_at)| json!({"name": &**name, "resets_at": resets_at})).collect();
         }
-        if settlement.charge == 0 && !settlement.unknown {
+        if settlement.charge == 0 && !settlement.unknown && record.is_none() {
             return self.end(part, ask, record).await;
         }
         self.link().replicated(Some(&part.partition.key("account")), self.end(part, ask, record)).await

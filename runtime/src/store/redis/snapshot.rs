@@ -7,20 +7,19 @@ use redis::cmd;
 use serde_json::{Map, Value, json};
 
 use super::encoding::{self, ACCOUNT_FIELDS, account_values};
+use super::ledger::refunded;
 use super::link::Lua;
-use super::{Job, in_bulk, lua};
+use super::{Job, PAGE, in_bulk, lua};
 use crate::clock::{Micros, Moment, to_time};
+use crate::store::claim::Tally;
 use crate::store::credits::Account;
 use crate::store::error::Result;
 use crate::store::memory::Memory;
-use crate::store::tables::{Posting, Tables};
+use crate::store::tables::{Page, Posting, Tables};
 use crate::store::{Durability, EntryKind, LedgerEntry, ReadSet, StoreError, TokenInfo};
 
 /// Each try that fails lets another change through, so this is reached only in a stampede.
 const MOST_TRIES: usize = 100;
-
-/// The most items in one command, so that other commands never wait long.
-pub(super) const PAGE: usize = 1000;
 
 static SWAP: LazyLock<Lua> = LazyLock::new(|| Lua::new(include_str!("scripts/swap.lua")));
 
@@ -29,8 +28,10 @@ struct Snapshot {
     now: Micros,
     /// The account of the read set as it was read, and the name of its latest change.
     stored: Option<(Account, String)>,
-    /// How many postings were read. Those after them are new.
-    postings: i64,
+    /// The position after the last control that was read.
+    controls: usize,
+    /// The index of the charge that is to be refunded.
+    charge: usize,
     tokens: Vec<TokenInfo>,
     /// The catalog as it was read.
     catalog: Option<String>,
@@ -60,13 +61,16 @@ impl Job {
             tables: Memory::default(),
             now: self.now().wall,
             stored: None,
-            postings: 0,
+            controls: 0,
+            charge: 0,
             tokens: Vec::new(),
             catalog: None,
         };
         let tables = &mut snapshot.tables;
-        if matches!(reads, ReadSet::Catalog | ReadSet::Account(_) | ReadSet::TopUp(..) | ReadSet::Accounts)
-            && let Some(json) = link.send::<Option<String>>(cmd("GET").arg(address.key("catalog"))).await?
+        if matches!(
+            reads,
+            ReadSet::Catalog | ReadSet::Account(_) | ReadSet::Reference(..) | ReadSet::Accounts
+        ) && let Some(json) = link.send::<Option<String>>(cmd("GET").arg(address.key("catalog"))).await?
         {
             tables.put_catalog(&json)?;
             tables.served_versions = link.served_versions().await?;
@@ -77,31 +81,60 @@ impl Job {
         }
         let (mut last_posting, mut tokens) = (None, Vec::new());
         match reads {
-            ReadSet::Catalog | ReadSet::Account(_) | ReadSet::Wallet(_) => {}
-            ReadSet::TopUp(name, reference) => {
+            ReadSet::Account(_) | ReadSet::Wallet(_) | ReadSet::Nothing => {}
+            ReadSet::Catalog | ReadSet::Controls(_) => {
+                let from = if let ReadSet::Controls(from) = reads { *from } else { 0 };
+                let texts: Vec<String> =
+                    link.send(cmd("LRANGE").arg(address.key("controls")).arg(from).arg(-1)).await?;
+                snapshot.controls = from + texts.len();
+                tables.controls.extend((from..).zip(texts));
+            }
+            ReadSet::Reference(name, reference) => {
                 if let Some(earlier) = self.read_top_up(name, reference).await? {
-                    snapshot.postings = tables.post(earlier)? + 1;
+                    tables.references.insert(reference.clone(), earlier);
                     // It may have been added since the account was read.
                     (snapshot.now, snapshot.stored) = self.read_account(name).await?;
                 }
             }
-            ReadSet::Ledger(name, most) => {
-                for entry in self.read_ledger(name, *most).await? {
-                    last_posting = Some(tables.post(Posting {
-                        account: name.clone(),
-                        previous: last_posting,
-                        entry,
-                    })?);
+            ReadSet::Refund(name, charge) => {
+                let (index, is_refunded) = self.find_refund(name, *charge).await?;
+                snapshot.charge = index;
+                if is_refunded {
+                    tables.refunded.insert(*charge);
+                    (snapshot.now, snapshot.stored) = self.read_account(name).await?;
                 }
             }
-            ReadSet::Accounts => {
+            ReadSet::Ledger(name, most) => {
+                for entry in self.latest_entries(name, *most).await? {
+                    last_posting = Some(tables.post(Posting { previous: last_posting, entry })?);
+                }
+            }
+            ReadSet::Entries(page) => {
+                for entry in self.entries(page).await? {
+                    tables.post(Posting { previous: None, entry })?;
+                }
+            }
+            // The sums of the ledger stand among those of the free calls, and the step adds up both.
+            ReadSet::Usage(time) => {
+                self.sum_charges(time, &mut tables.free_calls).await?;
+                self.sum_free_calls(&mut tables.free_calls).await?;
+            }
+            ReadSet::FreeCalls => self.sum_free_calls(&mut tables.free_calls).await?,
+            ReadSet::Accounts => _ = self.read_accounts("", usize::MAX, tables).await?,
+            ReadSet::Whole(after, most) => {
                 let read = |name: Arc<str>| {
                     let job = self.clone();
-                    async move { Ok(job.read_account(&name).await?.1.map(|(account, _)| (name, account))) }
+                    async move {
+                        Ok((job.read_quotas(&name).await?, job.read_tokens(Some(name.clone())).await?, name))
+                    }
                 };
-                for (name, account) in in_bulk(self.account_names().await?, read).await?.into_iter().flatten()
+                for (quotas, own, name) in
+                    in_bulk(self.read_accounts(after, *most, tables).await?, read).await?
                 {
-                    tables.put_account(&name, account)?;
+                    quotas
+                        .into_iter()
+                        .try_for_each(|(quota, tally)| tables.put_quota(&name, &quota, tally))?;
+                    tokens.extend(own);
                 }
             }
             ReadSet::Token(id, hash) => tokens.extend(self.find_token(id, hash).await?),
@@ -117,19 +150,41 @@ impl Job {
         Ok(snapshot)
     }
 
-    /// The names of all accounts, and of those whose making was cut short.
-    pub(super) async fn account_names(&self) -> Result<Vec<Arc<str>>> {
+    /// The names of the first accounts after this one, and of those whose making was cut short.
+    pub(super) async fn account_names(&self, after: &str, most: usize) -> Result<Vec<Arc<str>>> {
         let (key, mut names) = (self.address().key("accounts"), Vec::<Arc<str>>::new());
         loop {
-            let after = names.last().map_or("-".to_owned(), |last| format!("({last}"));
             let mut page = cmd("ZRANGE");
-            page.arg(&key).arg(after).arg(&["+", "BYLEX", "LIMIT", "0"]).arg(PAGE);
+            page.arg(&key).arg(format!("({}", names.last().map_or(after, |last| last)));
+            page.arg(&["+", "BYLEX", "LIMIT", "0"]).arg(PAGE.min(most - names.len()));
             let page: Vec<String> = self.link().send(&page).await?;
             if page.is_empty() {
                 return Ok(names);
             }
             names.extend(page.into_iter().map(Arc::from));
         }
+    }
+
+    /// Puts the first accounts after this name in the tables, and gives their names.
+    async fn read_accounts(&self, after: &str, most: usize, tables: &mut Memory) -> Result<Vec<Arc<str>>> {
+        let read = |name: Arc<str>| {
+            let job = self.clone();
+            async move { Ok(job.read_account(&name).await?.1.map(|(account, _)| (name, account))) }
+        };
+        let accounts = in_bulk(self.account_names(after, most).await?, read).await?.into_iter().flatten();
+        accounts.map(|(name, account)| tables.put_account(&name, account).map(|()| name)).collect()
+    }
+
+    async fn read_quotas(&self, name: &str) -> Result<Vec<(String, Tally)>> {
+        let key = self.address().partition(Some(name)).key("account");
+        let fields: std::collections::HashMap<String, String> =
+            self.link().send(cmd("HGETALL").arg(key)).await?;
+        let quota = |(field, used): (&String, &String)| {
+            let quota = field.strip_prefix("used:")?;
+            let resets_at = fields.get(&format!("resets:{quota}"))?.parse().ok()?;
+            Some((quota.to_owned(), Tally { used: used.parse().ok()?, resets_at }))
+        };
+        Ok(fields.iter().filter_map(quota).collect())
     }
 
     async fn read_account(&self, name: &str) -> Result<(Micros, Option<(Account, String)>)> {
@@ -140,23 +195,9 @@ impl Job {
         Ok((now, Some((encoding::account(&values)?, version))))
     }
 
-    /// The latest entries, oldest first.
-    async fn read_ledger(&self, name: &str, most: usize) -> Result<Vec<LedgerEntry>> {
-        let key = self.address().partition(Some(name)).key("ledger");
-        let length: usize = self.link().send(cmd("LLEN").arg(&key)).await?;
-        let mut entries = Vec::new();
-        for first in (length.saturating_sub(most)..length).step_by(PAGE) {
-            let last = length.min(first + PAGE) - 1;
-            for text in self.link().send::<Vec<String>>(cmd("LRANGE").arg(&key).arg(first).arg(last)).await? {
-                entries.push(encoding::entry(&text)?);
-            }
-        }
-        Ok(entries)
-    }
-
     /// A top-up is two writes, which a cluster may keep apart: one binds the reference to an account
     /// and an amount, and one adds the credits. If only the first is there, the top-up is still open.
-    async fn read_top_up(&self, name: &str, reference: &Arc<str>) -> Result<Option<Posting>> {
+    async fn read_top_up(&self, name: &str, reference: &Arc<str>) -> Result<Option<LedgerEntry>> {
         // The account has the first word, as a failover may have lost the binding and not the credits.
         let own = self.address().partition(Some(name)).key("account");
         let added: Option<i64> = self.link().send(cmd("HGET").arg(own).arg(paid(reference))).await?;
@@ -168,8 +209,21 @@ impl Job {
                 _ => return Ok(None),
             };
         let (subject, kind) = (Some(reference.clone()), EntryKind::TopUp);
-        let entry = LedgerEntry { at: to_time(0), kind, amount, balance: 0, subject, token_id: None };
-        Ok(Some(Posting { account: account.into(), previous: None, entry }))
+        let (id, balance, token_id, units, refunds, reason) = Default::default();
+        let (account, at) = (account.into(), to_time(0));
+        Ok(Some(LedgerEntry {
+            id,
+            account,
+            at,
+            kind,
+            amount,
+            balance,
+            subject,
+            token_id,
+            units,
+            refunds,
+            reason,
+        }))
     }
 
     fn reference_key(&self, reference: &str) -> String {
@@ -189,15 +243,20 @@ impl Job {
 
     /// Writes what the step changed. False if the account or the catalog has changed since it was read.
     async fn write(&self, reads: &ReadSet, mut snapshot: Snapshot) -> Result<bool> {
-        if let (ReadSet::Catalog, Some(json)) = (reads, snapshot.tables.catalog()?) {
+        if let Some(json) = snapshot.tables.catalog()?.filter(|json| snapshot.catalog.as_ref() != Some(json))
+        {
             let (key, before) = (self.address().key("catalog"), snapshot.catalog.unwrap_or_default());
             return self.link().evaluate(&SWAP, &[key], &[before, json]).await;
         }
-        for token in snapshot.tables.tokens(None)?.iter().filter(|token| !snapshot.tokens.contains(token)) {
-            if let Some((hash, token)) = snapshot.tables.find_token(&token.id, &Default::default())? {
-                self.write_token(&hash, &token).await?;
-            }
+        for (hash, token) in
+            snapshot.tables.tokens(None)?.iter().filter(|(_, token)| !snapshot.tokens.contains(token))
+        {
+            self.write_token(hash, token).await?;
         }
+        for json in snapshot.tables.controls(snapshot.controls)? {
+            self.link().send::<()>(cmd("RPUSH").arg(self.address().key("controls")).arg(json)).await?;
+        }
+        self.add_free_calls(&snapshot.tables.free_calls).await?;
         let Some(name) = reads.account() else { return Ok(true) };
         match snapshot.tables.account(name)? {
             Some(after) if snapshot.stored.as_ref().is_none_or(|(before, _)| *before != after) => {
@@ -223,16 +282,22 @@ impl Job {
             expected.extend(named(&before).skip(5));
         }
         expected.insert("version".into(), version.into());
-        let mut entries = Vec::new();
-        while let Some(Posting { entry, .. }) =
-            snapshot.tables.posting(snapshot.postings + entries.len() as i64)?
+        let (mut entries, mut takes) = (Vec::new(), false);
+        for entry in
+            snapshot.tables.entries(&Page { after: 0, account: None, most: usize::MAX, is_first: false })?
         {
-            if let (EntryKind::TopUp, Some(reference)) = (entry.kind, &entry.subject) {
+            takes |= entry.kind == EntryKind::Adjustment && entry.amount < 0;
+            for mark in entry.refunds.into_iter().flat_map(|charge| refunded(charge, snapshot.charge)) {
+                self.link().require_durable()?;
+                expected.insert(mark.clone(), "".into());
+                fields.insert(mark, "1".into());
+            }
+            if let Some(reference) = entry.reference() {
                 self.link().require_durable()?;
                 self.bind_reference(reference, name, entry.amount).await?;
                 fields.insert(paid(reference), entry.amount.to_string().into());
             }
-            let note = encoding::note(entry.subject.as_deref(), entry.token_id.as_deref());
+            let note = encoding::whole_note(&entry);
             entries.push(json!({"amount": entry.amount, "kind": entry.kind.name(), "note": note}));
         }
         let ask = json!({
@@ -241,6 +306,7 @@ impl Job {
             "monthly": after.monthly.cast_signed() - before.monthly.cast_signed(),
             "lasting": after.lasting.cast_signed() - before.lasting.cast_signed(),
             "entries": entries,
+            "takes": takes,
         });
         let (_, (applied,)) =
             self.run(lua!("scripts/change.lua"), &self.address().partition(Some(name)), &[], &ask).await?;
@@ -248,7 +314,7 @@ impl Job {
     }
 }
 
-/// The field of an account that holds the amount of a top-up that has been added to it.
+/// The field of an account that holds the amount of a top-up or an adjustment that it has had.
 pub(super) fn paid(reference: &str) -> String {
     format!("paid:{reference}")
 }

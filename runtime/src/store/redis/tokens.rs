@@ -40,7 +40,7 @@ impl Job {
     pub(super) async fn read_tokens(&self, account: Option<Arc<str>>) -> Result<Vec<Token>> {
         let accounts = match account {
             Some(account) => vec![account],
-            None => self.account_names().await?,
+            None => self.account_names("", usize::MAX).await?,
         };
         let read = |account: Arc<str>| {
             let job = self.clone();

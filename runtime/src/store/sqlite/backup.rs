@@ -24,7 +24,7 @@ impl Store {
             (self.backend() as &dyn Any).downcast_ref::<Local<Arc<Sqlite>>>()
         else {
             return Err(StoreError::Invalid(
-                "only a SQLite store can be backed up this way; Redis has its own snapshots".into(),
+                "only a SQLite store can be backed up this way; Redis has its snapshots, and PostgreSQL has pg_dump".into(),
             ));
         };
         let to = std::path::absolute(to)?;

@@ -5,7 +5,6 @@
 use std::ops::RangeInclusive;
 
 use rusqlite::{Connection, Row, params};
-use serde_json::json;
 
 use super::sql::Sql;
 use crate::clock::Micros;
@@ -57,9 +56,7 @@ impl Run {
 impl Calls {
     /// A window of which nothing is known until a call is [put](Self::put).
     pub fn new(window: &CounterKey) -> Self {
-        let (scope, account, member) = window.owner.parts();
-        let name = json!([&*window.counter, scope, account, member]).to_string();
-        Self { name, recent: Run::default(), read: None }
+        Self { name: window.name(), recent: Run::default(), read: None }
     }
 
     pub fn load(connection: &Connection, window: &CounterKey) -> Result<Self> {

@@ -74,7 +74,11 @@ pub(super) struct SettleJob {
 impl Job for SettleJob {
     fn durability(&self) -> Durability {
         let Settlement { charge, spends_quotas, unknown, .. } = self.settlement;
-        if charge > 0 || spends_quotas || unknown { Durability::Durable } else { Durability::Write }
+        if charge > 0 || spends_quotas || unknown || self.settlement.record.is_some() {
+            Durability::Durable
+        } else {
+            Durability::Write
+        }
     }
 
     fn run(&mut self, tables: &mut dyn Tables, now: Moment) -> Result<()> {

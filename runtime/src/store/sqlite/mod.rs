@@ -10,6 +10,7 @@ mod fold;
 mod format;
 mod jobs;
 mod journal;
+mod ledger;
 mod locks;
 mod queue;
 mod read_connection;
@@ -34,7 +35,7 @@ use self::read_connection::ReadConnection;
 use self::replacement::{Location, Monitor};
 use self::tokens::Tokens;
 use self::writer::Writer;
-use super::backend::Registration;
+use super::backend::{Registration, StepOutput};
 use super::claim::{Claim, Decision, Settlement};
 use super::error::Result;
 use super::local::Database;
@@ -116,13 +117,13 @@ impl Database for Arc<Sqlite> {
         lock(&self.writer).set_clock(clock);
     }
 
-    fn register(&self, Registration { step, name, version, .. }: Registration) -> Result<()> {
+    fn register(&self, Registration { step, name, version, .. }: Registration) -> Result<StepOutput> {
         let (answer, mut answered) = oneshot::channel();
         let step = Some(move |tables: &mut dyn Tables, now| step(tables, now));
         let mut writer = lock(&self.writer);
         writer.run(vec![Box::new(StepJob { durability: Durability::Write, step, result: None, answer })]);
-        answered.try_recv().expect("the writer answers every job")?;
-        writer.serve(&name, &version)
+        let output = answered.try_recv().expect("the writer answers every job")?;
+        writer.serve(&name, &version).map(|()| output)
     }
 
     fn run<T: Send + 'static>(

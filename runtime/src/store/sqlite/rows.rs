@@ -28,14 +28,19 @@ pub(super) fn account(row: &Row<'_>) -> Result<Account> {
 
 pub(super) fn posting(row: &Row<'_>) -> Result<Posting> {
     let entry = LedgerEntry {
+        id: row.get(0)?,
+        account: row.get(1)?,
         at: to_time(row.get(3)?),
         kind: row.get::<_, Kind>(4)?.0,
         amount: row.get(5)?,
         balance: row.get(6)?,
         subject: row.get(7)?,
         token_id: row.get(8)?,
+        units: row.get::<_, Option<u64>>(9)?.unwrap_or(0),
+        refunds: row.get(10)?,
+        reason: row.get(11)?,
     };
-    Ok(Posting { account: row.get(1)?, previous: row.get(2)?, entry })
+    Ok(Posting { previous: row.get(2)?, entry })
 }
 
 pub(super) fn token(row: &Row<'_>) -> Result<(TokenHash, TokenInfo)> {
@@ -59,7 +64,7 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
     }
 }
 
-struct Kind(EntryKind);
+pub(super) struct Kind(pub EntryKind);
 
 impl FromSql for Kind {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {

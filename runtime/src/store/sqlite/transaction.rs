@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use super::calls::Calls;
 use super::fold::write_account;
 use super::journal::Changes;
 use super::sql::Sql;
-use super::{locks, rows};
+use super::{ledger, locks, rows};
 use crate::Clock;
 use crate::clock::{Micros, Moment, to_micros};
 use crate::store::calendar::DAY;
@@ -21,9 +22,10 @@ use crate::store::claim::{CounterKey, Tally};
 use crate::store::credits::Account;
 use crate::store::error::Result;
 use crate::store::records::{Record, RecordKey};
-use crate::store::tables::{Hold, Posting, Tables};
+use crate::store::tables::{Hold, Page, Posting, Tables, follow_links};
 use crate::store::tokens::TokenHash;
-use crate::store::{TokenInfo, steps};
+use crate::store::usage::Sums;
+use crate::store::{LedgerEntry, TokenInfo, UsageRow, steps};
 
 /// It owns the connection's cache until it [ends](Self::end), so one that fails leaves none behind.
 pub(super) struct Transaction<'a> {
@@ -160,43 +162,57 @@ impl Tables for Transaction<'_> {
         Ok(())
     }
 
-    fn accounts(&mut self) -> Result<Vec<(Arc<str>, Account)>> {
-        let stored = self
-            .connection
-            .all("SELECT * FROM accounts", [], |row| Ok((row.get(0)?, rows::account(row)?)))?;
+    fn accounts(&mut self, after: &str, most: usize) -> Result<Vec<(Arc<str>, Account)>> {
+        let sql = "SELECT * FROM accounts WHERE name > ? ORDER BY name LIMIT ?";
+        let values = params![after, most.min(isize::MAX as usize)];
+        let stored = self.connection.all(sql, values, |row| Ok((row.get(0)?, rows::account(row)?)))?;
         let mut accounts = BTreeMap::from_iter(stored);
-        accounts
-            .extend(self.cache.accounts.iter().map(|(name, cached)| (name.clone(), cached.record.clone())));
-        Ok(accounts.into_iter().collect())
+        let cached = self.cache.accounts.iter().filter(|(name, _)| ***name > *after);
+        accounts.extend(cached.map(|(name, cached)| (name.clone(), cached.record.clone())));
+        Ok(accounts.into_iter().take(most).collect())
     }
 
-    fn post(&mut self, Posting { account, previous, entry }: Posting) -> Result<i64> {
-        self.connection.change(
-            "INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![
-                account,
-                previous,
-                to_micros(entry.at),
-                entry.kind.name(),
-                entry.amount,
-                entry.balance,
-                entry.subject,
-                entry.token_id,
-            ],
-        )?;
-        Ok(self.connection.last_insert_rowid())
+    fn post(&mut self, posting: Posting) -> Result<i64> {
+        ledger::post(self.connection, posting)
     }
 
-    fn posting(&mut self, id: i64) -> Result<Option<Posting>> {
-        self.connection.one("SELECT * FROM ledger WHERE id = ?", [id], rows::posting)
+    fn entries(&mut self, page: &Page) -> Result<Vec<LedgerEntry>> {
+        ledger::entries(self.connection, page)
     }
 
-    fn top_up(&mut self, reference: &str) -> Result<Option<Posting>> {
-        self.connection.one(
-            "SELECT * FROM ledger WHERE kind = 'top_up' AND subject = ?",
-            [reference],
-            rows::posting,
-        )
+    fn latest_entries(&mut self, account: &Arc<str>, most: usize) -> Result<Vec<LedgerEntry>> {
+        let last = self.account(account)?.and_then(|account| account.last_posting);
+        follow_links(last, most, |id| {
+            self.connection.one("SELECT * FROM ledger WHERE id = ?", [id], rows::posting)
+        })
+    }
+
+    fn referenced(&mut self, reference: &str) -> Result<Option<LedgerEntry>> {
+        ledger::referenced(self.connection, reference)
+    }
+
+    fn is_refunded(&mut self, charge: u64) -> Result<bool> {
+        Ok(self.connection.one("SELECT 1 FROM ledger WHERE refunds = ?", [charge], |_| Ok(()))?.is_some())
+    }
+
+    fn sum_charges(&mut self, time: Range<Micros>, sums: &mut Sums) -> Result<()> {
+        ledger::sum_charges(self.connection, time, sums)
+    }
+
+    fn sum_free_calls(&mut self, time: Range<Micros>, sums: &mut Sums) -> Result<()> {
+        ledger::sum_free_calls(self.connection, time, sums)
+    }
+
+    fn add_free_calls(&mut self, calls: &UsageRow) -> Result<()> {
+        ledger::add_free_calls(self.connection, calls)
+    }
+
+    fn controls(&mut self, from: usize) -> Result<Vec<String>> {
+        self.connection.all("SELECT json FROM controls WHERE id > ? ORDER BY id", [from], |row| row.get(0))
+    }
+
+    fn add_control(&mut self, json: &str) -> Result<()> {
+        self.connection.change("INSERT INTO controls VALUES (NULL, ?)", [json]).map(drop)
     }
 
     fn quota(&mut self, account: &Arc<str>, name: &str) -> Result<Option<Tally>> {
@@ -290,11 +306,12 @@ impl Tables for Transaction<'_> {
         self.connection.one("SELECT * FROM tokens WHERE id = ? OR hash = ?", params![id, hash], rows::token)
     }
 
-    fn tokens(&mut self, account: Option<&str>) -> Result<Vec<TokenInfo>> {
-        let read = |row: &rusqlite::Row<'_>| Ok(rows::token(row)?.1);
+    fn tokens(&mut self, account: Option<&str>) -> Result<Vec<(TokenHash, TokenInfo)>> {
         match account {
-            Some(account) => self.connection.all("SELECT * FROM tokens WHERE account = ?", [account], read),
-            None => self.connection.all("SELECT * FROM tokens", [], read),
+            Some(account) => {
+                self.connection.all("SELECT * FROM tokens WHERE account = ?", [account], rows::token)
+            }
+            None => self.connection.all("SELECT * FROM tokens", [], rows::token),
         }
     }
 }

@@ -7,6 +7,7 @@ use http::header::{ACCEPT, RETRY_AFTER, WWW_AUTHENTICATE};
 use http::{HeaderMap, HeaderName, HeaderValue, Response, StatusCode};
 use http_body::Body;
 use serde_json::Value;
+use tokio::sync::mpsc::Receiver;
 use tokio::time::sleep;
 
 use super::access::{Denial, Resource};
@@ -17,7 +18,7 @@ use super::sessions::{Claimant, new_session};
 use super::{Transport, body, header, media_type, query};
 use crate::Caller;
 use crate::call::HttpRequest;
-use crate::channel::outbox;
+use crate::channel::{Chunks, Outbox, outbox};
 use crate::invoke::Detach;
 use crate::mcp::{self, Answer, Handling, Incoming, Message, Peer, Revision, Status};
 
@@ -73,7 +74,8 @@ impl Transport {
             return Err(Rejection::unavailable("The server is shutting down."));
         }
         let http = Some(request.clone());
-        let mut peer = Peer { endpoint, narrowing, memory, http, caller, session: None, outbox: None };
+        let mut peer =
+            Peer { endpoint, narrowing, memory, http, caller, session: None, outbox: None, controls: None };
         let incoming = match incoming {
             Incoming::Single(message) if message.method == "initialize" && !message.is_stateless() => {
                 return self.initialize(peer, message, accepts).await;
@@ -88,13 +90,29 @@ impl Transport {
         };
         let events = (reports || may_ask()).then(outbox);
         peer.outbox = events.as_ref().map(|(outbox, _)| outbox.clone());
-        match (self.start(headers, peer, incoming, agreed)?, events) {
+        let mut handling = self.start(headers, peer, incoming, agreed)?;
+        let delivery = handling.take_delivery();
+        let mut response = self.answer(handling, events, reports, endpoint, accepts).await?;
+        response.body_mut().delivery = delivery;
+        Ok(response)
+    }
+
+    /// `reports` says whether the client has asked for progress.
+    async fn answer(
+        &self,
+        handling: Handling,
+        events: Option<(Outbox, Receiver<Chunks>)>,
+        reports: bool,
+        endpoint: usize,
+        accepts: Accepts,
+    ) -> Responded {
+        match (handling, events) {
             (Handling::Done(None), _) => Ok(response::empty(StatusCode::ACCEPTED)),
             (Handling::Done(answer), _) => self.deliver(answer, endpoint, accepts),
-            (Handling::Running(work), Some(events)) if reports => {
+            (Handling::Running(work, _), Some(events)) if reports => {
                 self.report(Running::spawn(work, events), endpoint, accepts).await
             }
-            (Handling::Running(mut work), mut events) => {
+            (Handling::Running(mut work, _), mut events) => {
                 // The timer is only made if the call does not end at once.
                 let first = tokio::select! {
                     biased;
@@ -133,7 +151,7 @@ impl Transport {
         };
         // After a handshake, only a notification cancels a call. A lost connection does not.
         Ok(match handling {
-            Handling::Running(work) => Handling::Running(Box::pin(Detach::new(work))),
+            Handling::Running(work, delivery) => Handling::Running(Box::pin(Detach::new(work)), delivery),
             done => done,
         })
     }

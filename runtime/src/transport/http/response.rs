@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use super::running::{Event, Running};
 use crate::channel::Chunks;
+use crate::invoke::Delivery;
 use crate::mcp::{Answer, ProtocolError, Status, code};
 
 pub(super) const METHODS: &str = "POST, DELETE, OPTIONS";
@@ -29,6 +30,7 @@ pub struct ResponseBody {
     ready: VecDeque<Bytes>,
     /// The call whose events are still to come.
     running: Option<(Running, Form)>,
+    pub(super) delivery: Delivery,
 }
 
 /// How the events of a call are written.
@@ -72,7 +74,11 @@ impl Body for ResponseBody {
             let (event, form) = (ready!(running.poll_event(cx)), *form);
             self.push(event, form);
         }
-        Poll::Ready(self.ready.pop_front().map(|chunk| Ok(Frame::data(chunk))))
+        let chunk = self.ready.pop_front();
+        if self.is_end_stream() {
+            self.delivery.sent();
+        }
+        Poll::Ready(chunk.map(|chunk| Ok(Frame::data(chunk))))
     }
 
     fn is_end_stream(&self) -> bool {
@@ -130,7 +136,7 @@ pub(super) fn refuse_unless_read(method: &Method) -> Option<Response<ResponseBod
 
 /// A response that starts with this event of a call, and goes on with the rest.
 pub(super) fn stream(first: Event, rest: Option<Running>, form: Form) -> Response<ResponseBody> {
-    let mut body = ResponseBody { ready: VecDeque::new(), running: rest.map(|rest| (rest, form)) };
+    let mut body = ResponseBody { running: rest.map(|rest| (rest, form)), ..ResponseBody::default() };
     body.push(first, form);
     let mut response = Response::new(body);
     let headers = response.headers_mut();

@@ -151,9 +151,13 @@ impl Stdio {
     }
 }
 
-async fn answer(handling: Handling, outbox: &Outbox) {
-    if let Some(answer) = handling.finish().await {
-        let _ = outbox.send(answer.chunks).await;
+async fn answer(mut handling: Handling, outbox: &Outbox) {
+    let mut delivery = handling.take_delivery();
+    if let Some(answer) = handling.finish().await
+        && let Ok(room) = outbox.reserve().await
+    {
+        delivery.sent();
+        room.send(answer.chunks);
     }
 }
 

@@ -1,7 +1,7 @@
 //! What calls cost, and what each way of ending one spends.
 
 use toolcat_spec::locale::Arg;
-use toolcat_spec::{Builtin, Effect};
+use toolcat_spec::{Builtin, Cost, Effect};
 
 use super::{HOME, table, tool_link};
 use crate::emit::docs::document::Block;
@@ -16,7 +16,7 @@ pub fn section(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
     let billed = priced && !policy.plans.is_empty();
     if priced {
         blocks.extend([words.section(2, "billing"), Block::bullets(rules(words, public, billed))]);
-        let dearer = public.tools.iter().filter(|(_, tool)| tool.limits.cost.max > catalog.defaults.credits);
+        let dearer = public.tools.iter().filter(|(_, tool)| sentences::surcharge(words, tool).is_some());
         let rows =
             dearer.map(|(_, tool)| vec![tool_link(tool), words.inline(&sentences::price(words, tool))]);
         let rows: Vec<_> = rows.collect();
@@ -70,9 +70,14 @@ fn rules(words: Words<'_>, public: &Public<'_>, billed: bool) -> Vec<Inline> {
         return lines;
     }
     lines.push(words.label("docs.billing.reserved"));
-    if public.any_tool(|tool| tool.limits.cost.each > 0) {
+    let any_price =
+        |test: fn(Cost) -> bool| public.any_tool(|tool| tool.limits.variants().any(|it| test(it.cost)));
+    if any_price(|cost| cost.reserved() < cost.max) {
+        lines.push(words.label("docs.billing.reserve"));
+    } else if any_price(|cost| cost.each > 0) {
         lines.push(words.label("docs.billing.work"));
     }
+    lines.push(words.label("docs.billing.repeat"));
     let error = Builtin::InsufficientCredits.id();
     let status = words.catalog.error(error).http_status.to_string();
     lines.push(

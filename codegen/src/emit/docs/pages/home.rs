@@ -1,9 +1,8 @@
 //! The front page: what the service is, how to connect, and the table of its tools.
 
-use toolcat_spec::Scope;
 use toolcat_spec::locale::Arg;
 
-use super::{ERRORS_AND_LIMITS, HOME, connect, cost, effect, scoped, tool_link};
+use super::{ERRORS_AND_LIMITS, HOME, calls_at_once, connect, cost, effect, tool_link};
 use crate::emit::docs::document::{Block, Page, PageKind, Row, Table};
 use crate::emit::docs::inline::Inline;
 use crate::emit::docs::prose;
@@ -64,11 +63,7 @@ fn tool_table(words: Words<'_>, public: &Public<'_>) -> Block {
             name.push(&words.label("docs.deprecated").in_span("class=\"badge\""));
         }
         let lane = tool.limits.concurrency.as_ref().map(|c| &words.catalog.policy.lanes[c.lane]);
-        let concurrency = match lane {
-            None => words.label("docs.unlimited"),
-            Some(lane) if lane.per == Scope::Session => Inline::text(&words.number(lane.max.into())),
-            Some(lane) => scoped(words, lane.max, lane.per),
-        };
+        let concurrency = calls_at_once(words, tool, false);
         let most = lane.map_or(u32::MAX, |lane| lane.max).into();
         let mut cells =
             vec![name, about(words, tool), effect(words, tool.effect), cost(words, tool), concurrency];

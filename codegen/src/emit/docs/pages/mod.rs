@@ -15,6 +15,7 @@ use toolcat_spec::{Effect, Endpoint, Scope};
 use super::document::{Block, Code, Page, PageKind, Row, Table};
 use super::fields;
 use super::inline::Inline;
+use super::sentences;
 use super::types::TypePages;
 use super::words::{self, Words};
 use crate::model::public::Public;
@@ -78,9 +79,19 @@ fn only_on(words: Words<'_>, endpoints: &[&Endpoint]) -> Option<String> {
     })
 }
 
-/// "4 per account".
-fn scoped(words: Words<'_>, max: u32, per: Scope) -> Inline {
-    words.line("docs.scoped", &[("number", Arg::Number(max.into())), ("scope", Arg::Text(words.scope(per)))])
+/// "4 per account", "Unlimited", or those of each plan. A short form leaves out the usual scope.
+fn calls_at_once(words: Words<'_>, tool: &Tool, is_long: bool) -> Inline {
+    let say = |limits: &toolcat_spec::ToolLimits| {
+        let Some(own) = &limits.concurrency else { return words.phrase("docs.unlimited").to_owned() };
+        let lane = &words.catalog.policy.lanes[own.lane];
+        let args = [("number", Arg::Number(lane.max.into())), ("scope", Arg::Text(words.scope(lane.per)))];
+        if is_long || lane.per != Scope::Session {
+            words.say("docs.scoped", &args)
+        } else {
+            words.number(lane.max.into())
+        }
+    };
+    Inline::text(&sentences::on_plans(words, sentences::by_plan(words, tool, say)))
 }
 
 /// "Free", "2 credits" or "Up to 101 credits".
@@ -89,7 +100,9 @@ fn cost(words: Words<'_>, tool: &Tool) -> Inline {
     let credits = Arg::Count(cost.max, "credit");
     match cost.max {
         0 => words.label("docs.free"),
-        max if max == cost.base => Inline::text(&words.locale.format(credits, None)),
+        max if tool.limits.variants().all(|limits| limits.cost.base == max) => {
+            Inline::text(&words.locale.format(credits, None))
+        }
         _ => words.line("docs.cost.up_to", &[("credits", credits)]),
     }
 }

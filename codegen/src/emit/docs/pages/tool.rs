@@ -4,7 +4,7 @@ use toolcat_spec::locale::Arg;
 use toolcat_spec::{Endpoint, Unmet};
 
 use super::errors::ErrorRows;
-use super::{ERRORS_AND_LIMITS, address, code, cost, effect, only_on, scoped, tool_path};
+use super::{ERRORS_AND_LIMITS, address, calls_at_once, code, cost, effect, only_on, tool_path};
 use crate::emit::docs::document::{Block, Page, PageKind};
 use crate::emit::docs::examples::{self, Call, Failure};
 use crate::emit::docs::inline::Inline;
@@ -62,15 +62,18 @@ impl<'a> ToolPage<'a> {
 
     fn facts(&self, words: Words<'_>) -> Block {
         let (tool, catalog) = (self.tool, words.catalog);
-        let lane = tool.limits.concurrency.as_ref().map(|c| &catalog.policy.lanes[c.lane]);
-        let concurrency = lane.map(|lane| scoped(words, lane.max, lane.per));
         let timeout = words.locale.format(Arg::Duration(tool.limits.timeout), None);
         let mut facts = vec![
             (words.label("docs.effect"), effect(words, tool.effect)),
             (words.label("docs.cost"), cost(words, tool)),
-            (words.label("docs.concurrency"), concurrency.unwrap_or_else(|| words.label("docs.unlimited"))),
+            (words.label("docs.concurrency"), calls_at_once(words, tool, true)),
             (words.label("docs.time_limit"), Inline::text(&timeout)),
         ];
+        if !tool.limits.plans.is_empty() {
+            let titles =
+                tool.limits.plans.iter().map(|plan| Inline::text(sentences::plan_title(words, *plan)));
+            facts.push((words.label("docs.tool_plans"), Inline::join(titles, ", ")));
+        }
         if let Some(group) = tool.group.map(|group| &catalog.groups[group]) {
             facts.push((words.label("docs.group"), words.title(group.title.as_ref(), &group.name)));
         }

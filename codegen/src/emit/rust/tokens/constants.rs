@@ -5,7 +5,7 @@ use std::time::Duration;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use toolcat_spec::locale::Arg;
-use toolcat_spec::{Paging, PerPlan, Scope};
+use toolcat_spec::{Paging, PerPlan, Scope, ToolLimits};
 
 use super::{doc, ident};
 use crate::emit::rust::names::{Case, Namespace};
@@ -31,14 +31,19 @@ const LIMITS: [&str; 13] = [
 pub(super) fn constants(catalog: &Catalog, tool: &Tool) -> TokenStream {
     let (name, limits) = (&tool.name, &tool.limits);
     let mut all = constant("NAME", "The tool's name on the wire.", quote!(&str), quote!(#name));
-    if let Some(concurrency) = &limits.concurrency {
-        let lane = &catalog.policy.lanes[concurrency.lane];
+    // A figure that differs by plan has no constant, as it would be wrong for some callers.
+    let lane_of =
+        |limits: &ToolLimits| limits.concurrency.as_ref().map(|own| &catalog.policy.lanes[own.lane]);
+    let is_common = |same: &dyn Fn(&ToolLimits) -> bool| limits.variants().all(|other| same(&other));
+    if let Some((concurrency, lane)) = limits.concurrency.as_ref().zip(lane_of(limits))
+        && is_common(&|other| lane_of(other) == Some(lane))
+    {
         let doc = format!("The most calls that run at once, {}.", per(lane.per));
         all.extend(constant("CONCURRENCY", &doc, quote!(u32), integer(lane.max.into())));
         all.extend(span("QUEUE", "How long a call waits for a slot.", concurrency.queue));
     }
     all.extend(span("TIMEOUT", "When the handler is stopped.", limits.timeout));
-    if let Some(first) = limits.rates.first() {
+    if let Some(first) = limits.rates.first().filter(|_| is_common(&|other| other.rates == limits.rates)) {
         let doc = format!("The most calls of this tool in each span of time, {}.", per(first.per));
         let calls = limits.rates.iter().map(|rate| integer(rate.calls.into()));
         let windows = limits.rates.iter().map(|rate| duration(rate.window));
@@ -49,8 +54,9 @@ pub(super) fn constants(catalog: &Catalog, tool: &Tool) -> TokenStream {
             quote!(&[#((#calls, #windows)),*]),
         ));
     }
-    all.extend(count("CREDITS", "What a call that succeeds costs.", limits.cost.base));
-    if limits.cost.each > 0 {
+    let has_one_price = is_common(&|other| other.cost == limits.cost);
+    all.extend(has_one_price.then(|| count("CREDITS", "What a call that succeeds costs.", limits.cost.base)));
+    if has_one_price && limits.cost.each > 0 {
         all.extend(count(
             "CREDITS_PER_UNIT",
             "What each unit of reported work adds to the cost.",

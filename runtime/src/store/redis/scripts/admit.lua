@@ -8,7 +8,7 @@ local obstacles = {}
 reclaim()
 local lease = ask.lease and read_lease(id)
 
----@param state 'due'|'refused'|'open'|'waits'|'taken'
+---@param state 'due'|'repeat'|'refused'|'open'|'waits'|'taken'
 local function answer(state)
   return reply({ state, lease and 1 or 0, balance or 0, entries, obstacles })
 end
@@ -50,6 +50,10 @@ if not ask.lease then
       return answer('taken')
     end
   end
+end
+
+if ask.repeats and read_record(KEYS[#KEYS]) then
+  return answer('repeat')
 end
 
 local waits = false

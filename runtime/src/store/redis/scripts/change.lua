@@ -11,7 +11,11 @@ for field, value in pairs(ask.expected) do
 end
 
 local monthly, lasting = read_credits()
-local balance = monthly + lasting
+local balance, change = monthly + lasting, ask.monthly + ask.lasting
+local reserved = tonumber(call('HGET', ACCOUNT, 'reserved')) or 0
+if monthly + ask.monthly < 0 or lasting + ask.lasting < 0 or (ask.takes and balance + change < reserved) then
+  return reply({ 0 })
+end
 for field, value in pairs(ask.fields) do
   call('HSET', ACCOUNT, field, value)
 end

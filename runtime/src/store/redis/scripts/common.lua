@@ -6,7 +6,7 @@ local ACCOUNT = KEYS[1] -- A hash: the account, and the use of its quotas.
 local LIVE = KEYS[2] -- A hash: each running call's lease, and how many calls each slot holds.
 local EXPIRY = KEYS[3] -- A sorted set: the leases, by when they lapse.
 local QUEUE = KEYS[4] -- A sorted set: "lane NUL time NUL call" for each waiting call.
-local LEDGER = KEYS[5] -- A list: [balance, amount, time, kind, subject, token, call], as JSON.
+local LEDGER = KEYS[5] -- A list: [balance, amount, time, kind, subject, token, {more}?, call], as JSON.
 
 local call = redis.call
 local ask, channel = cjson.decode(ARGV[1]), ARGV[2]
@@ -39,7 +39,7 @@ end
 ---@param balance number
 ---@param amount number
 ---@param kind string
----@param note string the subject and the token, as two JSON values
+---@param note string the subject and the token as two JSON values, and perhaps an object with more
 ---@param id string
 local function post(balance, amount, kind, note, id)
   local entry = string.format('[%d,%d,%d,"%s",', balance, amount, wall, kind)
@@ -123,7 +123,8 @@ end
 ---@param hold table
 ---@param charge number
 ---@param spends_quotas boolean
-local function release(id, hold, charge, spends_quotas)
+---@param units number|nil
+local function release(id, hold, charge, spends_quotas, units)
   if hold.credits > 0 then
     call('HINCRBY', ACCOUNT, 'reserved', int(-hold.credits))
   end
@@ -132,7 +133,8 @@ local function release(id, hold, charge, spends_quotas)
     charge = math.min(charge, monthly + lasting)
     local lapsing = math.min(charge, monthly)
     call('HSET', ACCOUNT, 'monthly', int(monthly - lapsing), 'lasting', int(lasting - charge + lapsing))
-    post(monthly + lasting - charge, -charge, 'charge', hold.note, id)
+    local more = units and units > 0 and ',{"units":' .. int(units) .. '}' or ''
+    post(monthly + lasting - charge, -charge, 'charge', hold.note .. more, id)
   end
   if not spends_quotas then
     return_quotas(hold.quotas)
@@ -194,6 +196,12 @@ local function reclaim()
   end
 end
 
+---@param key string
+---@return string|false value
+local function read_record(key)
+  local record = call('HMGET', key, 'value', 'expires_at')
+  return (tonumber(record[2]) or 0) > wall and record[1]
+end
 
 ---@param key string
 ---@param update { value: string|false, lifetime: number }

@@ -5,4 +5,6 @@ input: {properties: {text: {type: string}}}
 guards: [member]
 aliases: [memo]
 crate: notes
+plans: [free]
+idempotency: {key: request_id, keep: 1h}
 without: [scopes, {tags: [paper]}]

@@ -25,7 +25,7 @@ timeout: 1m30s
 timeout_error: TOO_SLOW
 rate: 5/second
 rate_per: token
-credits: {base: 1, each: 2, per: {en: page, bg: страница}, max: 9}
+credits: {base: 1, each: 2, per: {en: page, bg: страница}, max: 9, reserve: 1}
 spends: [{quota: searches, when: {deep: true}}]
 paging:
   max: {free: 100}

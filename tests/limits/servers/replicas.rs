@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
-use toolcat_test_support::{DURABLE, RedisServer};
+use toolcat_test_support::{DURABLE, PostgresServer, RedisServer};
 
 use super::fleet::{Fleet, sign_up, with_replicas};
 use crate::harness::{eventually, seconds};
@@ -36,6 +36,34 @@ fn three_replicas_on_one_node_admit_what_one_would() {
 #[ignore = "needs Redis"]
 fn three_replicas_on_a_cluster_admit_what_one_would() {
     with_replicas(async { mixed_load(&Fleet::start(&RedisServer::cluster()[0].url(PATIENT))).await });
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn three_replicas_on_postgres_admit_what_one_would() {
+    with_replicas(async { mixed_load(&Fleet::start(&PostgresServer::start("").url(PATIENT))).await });
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and PgBouncer"]
+fn three_replicas_behind_pgbouncer_in_session_mode_admit_what_one_would() {
+    with_replicas(async {
+        let server = PostgresServer::start("");
+        mixed_load(&Fleet::start(&server.pgbouncer("session").url(PATIENT))).await;
+    });
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and PgBouncer"]
+fn three_replicas_behind_pgbouncer_in_transaction_mode_admit_what_one_would() {
+    with_replicas(async {
+        let server = PostgresServer::start("");
+        let bouncer = server.pgbouncer("transaction");
+        let fleet = &Fleet::start(
+            &bouncer.url(&format!("{PATIENT}&pgbouncer=true&listen=127.0.0.1:{}", server.port)),
+        );
+        mixed_load(fleet).await;
+    });
 }
 
 async fn mixed_load(fleet: &Fleet) {

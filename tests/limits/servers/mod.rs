@@ -1,4 +1,4 @@
-//! The store in Redis: real servers on loopback, shared by real replicas, with real faults.
+//! The stores in Redis and PostgreSQL: real servers on loopback, shared by real replicas, with real faults.
 
 #![cfg(target_os = "linux")]
 
@@ -7,9 +7,11 @@ mod client;
 mod failover;
 mod faults;
 mod fleet;
+mod keys;
 mod load;
 mod moving;
 mod outages;
+mod postgres;
 mod proxy;
 mod replicas;
 mod settings;

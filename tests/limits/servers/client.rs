@@ -19,7 +19,7 @@ pub struct User {
 pub struct Answer {
     pub status: u16,
     session: Option<String>,
-    body: Value,
+    pub body: Value,
 }
 
 impl Answer {

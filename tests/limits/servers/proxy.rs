@@ -1,4 +1,4 @@
-//! A relay in front of a test's Redis, which counts requests and loses replies.
+//! A relay in front of a test's store, which counts requests and loses replies.
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -9,7 +9,7 @@ use std::thread::spawn;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Weather {
     Fair,
-    /// Every nth write of scripts reaches Redis, and its connection is cut in place of the reply.
+    /// Every nth script or commit reaches the store, and its connection is cut in place of the reply.
     CutEvery(usize),
     /// The same for the next script, and then `Silent`.
     CutThenSilent,
@@ -29,13 +29,13 @@ pub struct Proxy {
 }
 
 impl Proxy {
-    pub fn before(redis_port: u16) -> Self {
+    pub fn before(store_port: u16) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let state = Arc::new(Mutex::new(State { weather: Weather::Fair, requests: 0, cuts: 0 }));
         let (port, shared) = (listener.local_addr().unwrap().port(), Arc::downgrade(&state));
         spawn(move || {
             for client in listener.incoming().flatten().take_while(|_| shared.strong_count() > 0) {
-                if let Ok(server) = TcpStream::connect(("127.0.0.1", redis_port)) {
+                if let Ok(server) = TcpStream::connect(("127.0.0.1", store_port)) {
                     relay(client, server, shared.clone());
                 }
             }
@@ -45,6 +45,10 @@ impl Proxy {
 
     pub fn url(&self, options: &str) -> String {
         format!("redis://127.0.0.1:{}?{options}", self.port)
+    }
+
+    pub fn postgres_url(&self, options: &str) -> String {
+        format!("postgres://postgres@127.0.0.1:{}/postgres?{options}", self.port)
     }
 
     pub fn set(&self, weather: Weather) {
@@ -69,10 +73,11 @@ fn relay(client: TcpStream, server: TcpStream, state: Weak<Mutex<State>>) {
         let (state, text) = (state.upgrade()?, String::from_utf8_lossy(bytes));
         let mut state = state.lock().unwrap();
         state.requests += usize::from(!text.contains("INFO") && !text.contains("CONFIG"));
+        let writes = text.contains("EVAL") || text.contains("COMMIT\0") && text.contains("charge");
         match state.weather {
             Weather::Silent => return Some(false),
-            Weather::CutEvery(nth) if text.contains("EVAL") && state.requests.is_multiple_of(nth) => {}
-            Weather::CutThenSilent if text.contains("EVAL") => state.weather = Weather::Silent,
+            Weather::CutEvery(nth) if writes && state.requests.is_multiple_of(nth) => {}
+            Weather::CutThenSilent if writes => state.weather = Weather::Silent,
             _ => return Some(true),
         }
         state.cuts += 1;
