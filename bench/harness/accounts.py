@@ -5,13 +5,13 @@ import json
 import subprocess
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
-from .serving import Request, Server
+from .serving import Load, Request, Server
 from .sources import CATALOG_HEAD
 from .tools import Json
 
@@ -36,10 +36,20 @@ def tokens(command: Path, store: str, count: int) -> list[str]:
     return [run("token", number) for number in range(count)]
 
 
-def check_billed(server: Server, call: Request) -> None:
-    result = server.result(call)
-    if result.get("isError") or result["_meta"].get("toolcat/cost") != 1 or "toolcat/balance" not in result["_meta"]:
-        raise RuntimeError(f"the call was not billed: {result}")
+def charged(command: Path, store: str) -> int:
+    """The credits that the ledger has charged so far."""
+    usage: list[str | Path] = [command, "usage", "--by", "month", "--format", "json", "--store", store]
+    return sum(row["credits"] for row in json.loads(subprocess.check_output(usage)))
+
+
+def billed_load(command: Path, store: str, server: Server, calls: Sequence[Request], seconds: int) -> Load:
+    """Loads a server whose calls cost a credit each. A refusal is an answer too, so the ledger must agree."""
+    before = charged(command, store)
+    load = server.load(calls, 256, seconds)
+    # wrk leaves without its last answers, and the next load gets those again at no cost.
+    if (count := charged(command, store) - before) < load.count * 0.98:
+        raise RuntimeError(f"of {load.count} calls, only {count} were billed")
+    return load
 
 
 def encoded(data: bytes | Json) -> str:

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from . import serving, sources
-from .accounts import BILLED_CATALOG, check_billed, issuer, tokens
+from .accounts import BILLED_CATALOG, billed_load, issuer, tokens
 from .command import corpus, fresh, toolcat
 from .peers import LOAD_ROUNDS, LOAD_SECONDS
 from .project import WORK, Project, progress
@@ -24,11 +24,11 @@ def served(catalog: Path, *options: str, mock: bool = True, **environment: str) 
     return serving.started(command, WORK, environment=environment)
 
 
-def cpu(title: str, server: Server, requests: Sequence[Request], connections: int = 32, ok: bool = True) -> Row:
+def cpu(title: str, server: Server, requests: Sequence[Request], ok: bool = True) -> Row:
     progress(title)
     row = Row(title, "µs")
     for _ in range(LOAD_ROUNDS):
-        row.add("toolcat", server.load(requests, connections, LOAD_SECONDS).cpu_microseconds)
+        row.add("toolcat", server.load(requests, 32, LOAD_SECONDS).cpu_microseconds)
     if server.succeeds(requests[0]) != ok:
         raise RuntimeError(f"{title}: the answer is {server.ask(requests[0])[:500]!r}")
     return row
@@ -52,9 +52,10 @@ def rows(tools: list[Tool]) -> Iterator[Row]:
     with redis() as url, served(catalog(BILLED_CATALOG), "--store", url, "--access", "tokens") as server:
         secrets = tokens(toolcat(), url, CALLERS)
         for title, callers in (("one account", secrets[:1]), (f"{CALLERS} accounts", secrets)):
-            billed = serving.spread(tools, callers)
-            yield cpu(f"A call billed in Redis, {title}", server, billed, connections=256)
-            check_billed(server, billed[0])
+            row, billed = Row(f"A call billed in Redis, {title}", "µs"), serving.spread(tools, callers)
+            for _ in range(LOAD_ROUNDS):
+                row.add("toolcat", billed_load(toolcat(), url, server, billed, LOAD_SECONDS).cpu_microseconds)
+            yield row
     yield http_bound(tools)
     yield from real_tools()
 

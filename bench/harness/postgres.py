@@ -25,7 +25,7 @@ def started() -> Iterator[str]:
         initdb: list[str | Path] = [programs / "initdb", "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8"]
         subprocess.run(initdb, cwd=folder, user=user, check=True, capture_output=True)
         port = str(free_port())
-        command = [*pinned(CORES), programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-k", "", "-p", port]
+        command = [*pinned(CORES), str(programs / "postgres"), "-D", "data", "-h", "127.0.0.1", "-k", "", "-p", port]
         with subprocess.Popen(command, cwd=folder, user=user, stderr=subprocess.DEVNULL) as process:
             try:
                 is_ready: list[str | Path] = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", port]

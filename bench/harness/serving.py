@@ -66,6 +66,7 @@ LIST = request("tools/list", {})
 
 @dataclass(frozen=True)
 class Load:
+    count: int
     per_second: float
     cpu_microseconds: float
     """The server's CPU time for each request."""
@@ -116,7 +117,7 @@ class Server:
         if not count or "Non-2xx" in output or "Socket errors" in output:
             raise RuntimeError(f"not every request was answered:\n{output}")
         rate = float(output.split("Requests/sec:")[1].split()[0])
-        return Load(rate, (cpu_seconds(self.process) - before) / int(count[1]) * 1e6)
+        return Load(int(count[1]), rate, (cpu_seconds(self.process) - before) / int(count[1]) * 1e6)
 
 
 def cpu_seconds(process: subprocess.Popen[bytes]) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from . import postgres, serving, stdio
-from .accounts import BILLED_CATALOG, check_billed, tokens
+from .accounts import BILLED_CATALOG, billed_load, tokens
 from .command import toolcat
 from .peers import CONTENDERS, LOAD_ROUNDS, LOAD_SECONDS
 from .project import Project, progress, write
@@ -78,10 +78,9 @@ def billed(tools: list[Tool]) -> Iterator[Row]:
             progress(f"billed in PostgreSQL: {title}")
             row = Row(f"Billed in PostgreSQL, {title}", "calls a second", more_is_better=True)
             calls = serving.spread(tools, callers)
-            for _ in range(LOAD_ROUNDS):
-                with serving.started([binary], project.folder, CORES, {"BENCH_STORE": url}) as server:
-                    row.add("toolcat", server.load(calls, 256, LOAD_SECONDS).per_second)
-                    check_billed(server, calls[0])
+            with serving.started([binary], project.folder, CORES, {"BENCH_STORE": url}) as server:
+                for _ in range(LOAD_ROUNDS):
+                    row.add("toolcat", billed_load(toolcat(), url, server, calls, LOAD_SECONDS).per_second)
             yield row
     for title, callers in groups:
         progress(f"billed: {title}")
@@ -89,8 +88,7 @@ def billed(tools: list[Tool]) -> Iterator[Row]:
         calls = serving.spread(tools, callers)
         for _ in range(LOAD_ROUNDS):
             with serving.started([binary], project.folder) as server:
-                row.add("toolcat", server.load(calls, 256, LOAD_SECONDS).per_second)
-                check_billed(server, calls[0])
+                row.add("toolcat", billed_load(toolcat(), str(store), server, calls, LOAD_SECONDS).per_second)
             for (peer, peer_binary), connections in product(peers.items(), (32, 256)):
                 with serving.started([peer_binary], peer.folder) as server:
                     row.add(peer.name, server.load(calls, connections, LOAD_SECONDS).per_second, str(connections))

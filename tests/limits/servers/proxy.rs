@@ -69,11 +69,14 @@ fn relay(client: TcpStream, server: TcpStream, state: Weak<Mutex<State>>) {
     let doomed = Arc::new(AtomicBool::new(false));
     let is_doomed = doomed.clone();
     pump(&server, &client, move |_| (!is_doomed.load(SeqCst)).then_some(true));
+    // A transaction's statements and its commit may come in separate reads.
+    let mut has_charged = false;
     pump(&client, &server, move |bytes| {
         let (state, text) = (state.upgrade()?, String::from_utf8_lossy(bytes));
         let mut state = state.lock().unwrap();
         state.requests += usize::from(!text.contains("INFO") && !text.contains("CONFIG"));
-        let writes = text.contains("EVAL") || text.contains("COMMIT\0") && text.contains("charge");
+        has_charged |= text.contains("charge");
+        let writes = text.contains("EVAL") || text.contains("COMMIT\0") && std::mem::take(&mut has_charged);
         match state.weather {
             Weather::Silent => return Some(false),
             Weather::CutEvery(nth) if writes && state.requests.is_multiple_of(nth) => {}
@@ -87,7 +90,7 @@ fn relay(client: TcpStream, server: TcpStream, state: Weak<Mutex<State>>) {
 }
 
 /// Copies the bytes that `passes` lets through. Where it gives `None`, both ends are closed.
-fn pump(from: &TcpStream, to: &TcpStream, passes: impl Fn(&[u8]) -> Option<bool> + Send + 'static) {
+fn pump(from: &TcpStream, to: &TcpStream, mut passes: impl FnMut(&[u8]) -> Option<bool> + Send + 'static) {
     let [mut from, mut to] = [from, to].map(|stream| stream.try_clone().unwrap());
     let _ = to.set_nodelay(true);
     spawn(move || {
