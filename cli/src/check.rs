@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::console::{self, counted};
+use crate::console;
 use crate::diagnostics::{self, Format};
 use crate::failure::Outcome;
 
@@ -26,11 +26,8 @@ impl Args {
     pub fn run(self) -> Outcome {
         let catalog = diagnostics::load(&self.catalog, self.format)?;
         if self.format == Format::Human {
-            console::print(format_args!(
-                "{}: {}, no errors",
-                catalog.name,
-                counted(catalog.tools.len(), "tool")
-            ))?;
+            let kinds = catalog.tools.iter().filter(|tool| tool.owner.is_none()).map(|tool| tool.kind);
+            console::print(format_args!("{}: {}, no errors", catalog.name, console::by_kind(kinds)))?;
         }
         Ok(())
     }

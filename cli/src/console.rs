@@ -5,6 +5,8 @@ use std::io::{self, ErrorKind, Write};
 
 use clap::builder::styling::AnsiColor;
 
+use toolcat_spec::Kind;
+
 use crate::failure::{Failure, Outcome};
 use crate::progress;
 
@@ -51,4 +53,12 @@ pub fn harmless(text: &str) -> String {
 /// A count with its noun: `1 tool`, `2 tools`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Such as `3 tools` or `3 tools, 1 prompt`.
+pub fn by_kind(kinds: impl Iterator<Item = Kind> + Clone) -> String {
+    let counts = Kind::DECLARED.map(|kind| (kinds.clone().filter(|it| *it == kind).count(), kind.noun()));
+    let parts =
+        Vec::from_iter(counts.iter().filter(|it| it.0 > 0).map(|(count, noun)| counted(*count, noun)));
+    if parts.is_empty() { counted(0, "tool") } else { parts.join(", ") }
 }

@@ -19,7 +19,7 @@ Examples:
   toolcat show catalog/library books_search --format json";
 
 /// What a manifest says of its tool alone, and is no setting.
-const NOT_SHOWN: [&str; 5] = ["title", "description", "input", "output", "examples"];
+const NOT_SHOWN: [&str; 6] = ["title", "description", "input", "output", "examples", "text"];
 
 /// The keys that are shown with their built-in value where nothing sets them.
 const ALWAYS_SHOWN: [&str; 5] = ["effect", "concurrency", "timeout", "rate", "credits"];
@@ -30,7 +30,7 @@ const ALWAYS_SHOWN: [&str; 5] = ["effect", "concurrency", "timeout", "rate", "cr
 pub struct Args {
     /// The folder that holds catalog.yaml
     catalog: PathBuf,
-    /// The tool's name, or one of its aliases
+    /// The tool's name or an alias; or `resources/NAME`, or `prompts/NAME`
     tool: String,
     /// How to print the settings
     #[arg(long, value_enum, default_value_t = Format::Table)]
@@ -82,11 +82,18 @@ impl Args {
 
 fn settings(catalog: &Catalog, tool: &Tool) -> Vec<Setting> {
     let mut settings = Vec::new();
-    for key in keys::TOOL.iter().filter(|key| !NOT_SHOWN.contains(&key.name)) {
+    for key in keys::of(tool.kind).iter().filter(|key| !NOT_SHOWN.contains(&key.name)) {
         match tool.written.get(key.name) {
             Some(node) => settings.extend(written(key, node)),
             None if has_built_in_value(key, tool) => {
-                let value = key.default.trim_matches('`').into();
+                // Only `timeout` has two values, of which the second is a job's.
+                let mut values = key.default.split('`').skip(1).step_by(2);
+                let own = if tool.limits.job.is_some() && key.name == "timeout" {
+                    values.last()
+                } else {
+                    values.next()
+                };
+                let value = own.filter(|_| key.default.starts_with('`')).unwrap_or(key.default).into();
                 settings.push(Setting { key: key.name.into(), value, place: None });
             }
             None => {}

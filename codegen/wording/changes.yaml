@@ -47,6 +47,16 @@ notes.tool:
   bg: Инструмент {name}
   es: Herramienta {name}
   uk: Інструмент {name}
+notes.resource:
+  en: Resource {name}
+  bg: Ресурс {name}
+  es: Recurso {name}
+  uk: Ресурс {name}
+notes.prompt:
+  en: Prompt {name}
+  bg: Подкана {name}
+  es: Prompt {name}
+  uk: Промпт {name}
 notes.unlimited:
   en: unlimited
   bg: без ограничение
@@ -457,3 +467,57 @@ change.default-endpoint-changed:
   bg: През stdio сървърът вече предлага инструментите на друга крайна точка.
   es: Por stdio, el servidor ofrece ahora las herramientas de otro punto de conexión.
   uk: Через stdio сервер тепер надає інструменти іншої кінцевої точки.
+
+change.tool-added.other:
+  en: It is new. {summary}
+  bg: Ново. {summary}
+  es: Es una novedad. {summary}
+  uk: Нове. {summary}
+
+change.tool-removed.other:
+  en: It is no longer available.
+  bg: Вече не е достъпно.
+  es: Ya no está disponible.
+  uk: Більше недоступно.
+
+change.tool-planned.other:
+  en: It is planned and not yet available. {summary}
+  bg: Планирано е и все още не е достъпно. {summary}
+  es: Está previsto y aún no está disponible. {summary}
+  uk: Заплановано й поки недоступно. {summary}
+
+change.tool-unplanned.other:
+  en: It is no longer planned.
+  bg: Вече не е планирано.
+  es: Ya no está previsto.
+  uk: Більше не планується.
+
+change.tool-deprecated.other:
+  en: It is deprecated and may be removed. {note}
+  bg: Вече не се препоръчва и може да бъде премахнато. {note}
+  es: Su uso está desaconsejado y puede eliminarse. {note}
+  uk: Застаріло й може бути вилучено. {note}
+
+change.tool-undeprecated.other:
+  en: It is no longer deprecated.
+  bg: Отново се препоръчва.
+  es: Su uso ya no está desaconsejado.
+  uk: Більше не вважається застарілим.
+
+change.content-changed:
+  en: Its content has changed.
+  bg: Съдържанието е променено.
+  es: Su contenido ha cambiado.
+  uk: Вміст змінено.
+
+change.app-changed:
+  en: Its app has changed.
+  bg: Приложението му е променено.
+  es: Su aplicación ha cambiado.
+  uk: Його застосунок змінився.
+
+change.question-changed:
+  en: The question {name} has changed.
+  bg: Въпросът {name} е променен.
+  es: La pregunta {name} ha cambiado.
+  uk: Запитання {name} змінилося.

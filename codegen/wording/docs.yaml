@@ -834,3 +834,105 @@ docs.trouble.metadata.cure:
   bg: Документът с метаданни на клиента не е могъл да бъде прочетен или в него липсва адресът за пренасочване. Не е предоставен никакъв достъп. Опитайте по-късно или използвайте токен за достъп.
   es: El documento de metadatos del cliente no se ha podido leer o no incluye su dirección de redirección. No se ha concedido nada. Inténtelo más tarde o use un token de acceso.
   uk: Документ із метаданими клієнта не вдалося прочитати, або в ньому немає адреси переспрямування. Жодного доступу не надано. Спробуйте пізніше або скористайтеся токеном доступу.
+
+docs.section.resources:
+  en: Resources
+  bg: Ресурси
+  es: Recursos
+  uk: Ресурси
+
+docs.section.prompts:
+  en: Prompts
+  bg: Подкани
+  es: Prompts
+  uk: Промпти
+
+docs.section.questions:
+  en: Questions to the person
+  bg: Въпроси към човека
+  es: Preguntas a la persona
+  uk: Запитання до людини
+
+docs.name:
+  en: Name
+  bg: Име
+  es: Nombre
+  uk: Назва
+
+docs.uri:
+  en: URI
+  bg: URI
+  es: URI
+  uk: URI
+
+docs.mime_type:
+  en: Media type
+  bg: Тип съдържание
+  es: Tipo de medio
+  uk: Тип вмісту
+
+docs.planned.callout.other:
+  en: It is planned and not yet available.
+  bg: Планирано е и все още не е достъпно.
+  es: Está previsto y aún no está disponible.
+  uk: Це заплановано й поки недоступно.
+
+docs.arguments.none.other:
+  en: It takes no arguments.
+  bg: Не приема аргументи.
+  es: No recibe argumentos.
+  uk: Аргументів немає.
+
+docs.only_on.other:
+  en: It is served only at {paths}.
+  bg: Предлага се само на {paths}.
+  es: Solo se ofrece en {paths}.
+  uk: Доступно лише за адресою {paths}.
+
+docs.result.structured.other:
+  en: "`resources/read` gives a JSON object, as the text of its contents."
+  bg: "`resources/read` връща JSON обект като текст на съдържанието."
+  es: "`resources/read` devuelve un objeto JSON como texto de su contenido."
+  uk: "`resources/read` повертає об’єкт JSON як текст вмісту."
+
+docs.result.resource:
+  en: "`resources/read` gives its contents."
+  bg: "`resources/read` връща съдържанието му."
+  es: "`resources/read` devuelve su contenido."
+  uk: "`resources/read` повертає його вміст."
+
+docs.result.prompt:
+  en: "`prompts/get` gives its messages."
+  bg: "`prompts/get` връща съобщенията."
+  es: "`prompts/get` devuelve sus mensajes."
+  uk: "`prompts/get` повертає його повідомлення."
+
+docs.result.app:
+  en: A host that supports MCP Apps shows the result in an app.
+  bg: Хост, който поддържа MCP Apps, показва резултата в приложение.
+  es: Un host compatible con MCP Apps muestra el resultado en una aplicación.
+  uk: Хост із підтримкою MCP Apps показує результат у застосунку.
+
+docs.question.confirm:
+  en: Before a call runs, the person must accept this. Asking costs nothing.
+  bg: Преди изпълнението човекът трябва да приеме следното. Въпросът не се таксува.
+  es: Antes de ejecutar la llamada, la persona debe aceptar lo siguiente. Preguntar no cuesta nada.
+  uk: Перед виконанням людина має погодитися з таким. Саме запитання безкоштовне.
+
+docs.question.form:
+  en: "A call may ask the person this:"
+  bg: "Извикването може да зададе на човека този въпрос:"
+  es: "La llamada puede preguntar esto a la persona:"
+  uk: "Виклик може поставити людині таке запитання:"
+
+docs.question.page:
+  en: "A call may ask the person to open a page, with these words:"
+  bg: "Извикването може да помоли човека да отвори страница със следния текст:"
+  es: "La llamada puede pedir a la persona que abra una página, con este texto:"
+  uk: "Виклик може попросити людину відкрити сторінку з таким текстом:"
+
+docs.errors.other:
+  en: A failure is a JSON-RPC error, with the error object as its `data`.
+  bg: Неуспехът е грешка на JSON-RPC, а обектът на грешката е в нейното поле `data`.
+  es: Un fallo es un error de JSON-RPC, con el objeto de error en su campo `data`.
+  uk: Збій повертається як помилка JSON-RPC з об’єктом помилки в полі `data`.

@@ -299,3 +299,75 @@ error.RESULT_NOT_KEPT.hint:
   bg: То е приложено и таксувано веднъж. Прочетете текущото състояние с друг инструмент, вместо да го повтаряте.
   es: Se aplicó y se cobró una vez. Consulte el estado actual con otra herramienta en lugar de repetirla.
   uk: Його виконано й оплачено один раз. Замість повторення прочитайте поточний стан іншим інструментом.
+
+error.CANNOT_CONFIRM.description:
+  en: The call needs the person's confirmation, and the client cannot ask for it.
+  bg: Извикването изисква потвърждение от човека, а клиентът не може да го поиска.
+  es: La llamada necesita la confirmación de la persona y el cliente no puede pedirla.
+  uk: Виклик потребує підтвердження людини, а клієнт не може його запитати.
+
+error.CANNOT_CONFIRM.message:
+  en: This call needs the person's confirmation, and this client cannot ask for one, as it does not support MCP elicitation.
+  bg: Това извикване изисква потвърждение от човека, а клиентът не може да го поиска, защото не поддържа MCP elicitation.
+  es: Esta llamada necesita la confirmación de la persona y este cliente no puede pedirla, porque no admite MCP elicitation.
+  uk: Цей виклик потребує підтвердження людини, а клієнт не може його запитати, бо не підтримує MCP elicitation.
+
+error.CANNOT_CONFIRM.hint:
+  en: Nothing was done. Tell the person to use a client that can show confirmations.
+  bg: Нищо не е извършено. Кажете на човека да използва клиент, който показва потвърждения.
+  es: No se hizo nada. Indique a la persona que use un cliente capaz de mostrar confirmaciones.
+  uk: Нічого не виконано. Порадьте людині клієнт, який уміє показувати запити підтвердження.
+
+error.DECLINED.description:
+  en: The person declined a question, or dismissed it.
+  bg: Човекът е отказал или е затворил въпроса.
+  es: La persona rechazó una pregunta o la cerró.
+  uk: Людина відхилила запитання або закрила його.
+
+error.DECLINED.message:
+  en: The person did not agree, so the call was stopped.
+  bg: Човекът не даде съгласие, затова извикването беше спряно.
+  es: La persona no dio su conformidad, así que la llamada se detuvo.
+  uk: Людина не дала згоди, тому виклик зупинено.
+
+error.DECLINED.hint:
+  en: Do not repeat the call unless the person asks for it.
+  bg: Не повтаряйте извикването, освен ако човекът не поиска.
+  es: No repita la llamada salvo que la persona lo pida.
+  uk: Не повторюйте виклик, якщо людина про це не попросить.
+
+error.JOB_NOT_FOUND.description:
+  en: The account has no job with this id, or its result has expired.
+  bg: Акаунтът няма задача с този идентификатор или срокът на резултата ѝ е изтекъл.
+  es: La cuenta no tiene ningún trabajo con este identificador, o su resultado ha caducado.
+  uk: В обліковому записі немає завдання з таким ідентифікатором, або строк зберігання результату минув.
+
+error.JOB_NOT_FOUND.message:
+  en: There is no such job, or its result has expired.
+  bg: Няма такава задача или срокът на резултата ѝ е изтекъл.
+  es: Ese trabajo no existe o su resultado ha caducado.
+  uk: Такого завдання немає, або строк зберігання результату минув.
+
+error.JOB_NOT_FOUND.hint:
+  en: Send the `job_id` exactly as it was given.
+  bg: Изпратете `job_id` точно както е получен.
+  es: Envíe el `job_id` tal como lo recibió.
+  uk: Надішліть `job_id` точно таким, яким його отримано.
+
+error.JOB_CANCELLED.description:
+  en: The job was cancelled before it had a result.
+  bg: Задачата е отменена, преди да има резултат.
+  es: El trabajo se canceló antes de tener un resultado.
+  uk: Завдання скасовано до появи результату.
+
+error.JOB_CANCELLED.message:
+  en: The job was cancelled.
+  bg: Задачата е отменена.
+  es: El trabajo se canceló.
+  uk: Завдання скасовано.
+
+error.JOB_CANCELLED.hint:
+  en: Start it again only if its result is still needed.
+  bg: Стартирайте я отново само ако резултатът все още е нужен.
+  es: Vuelva a iniciarlo solo si aún necesita el resultado.
+  uk: Запускайте його знову, лише якщо результат досі потрібен.

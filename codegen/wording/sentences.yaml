@@ -290,3 +290,45 @@ rule.either:
   bg: "({options}, но само едно от тях)"
   es: "({options}, pero solo una de las opciones)"
   uk: "({options}, але лише щось одне)"
+
+sentence.deprecated.other:
+  en: It is deprecated and may be removed.
+  bg: Вече не се препоръчва и може да бъде премахнато.
+  es: Su uso está desaconsejado y puede eliminarse.
+  uk: Це застаріло й може бути вилучено.
+
+sentence.job:
+  en: A call that takes more than {wait} goes on as a job, and answers with a `job_id` for `job_get`. Its result is kept for {keep}.
+  bg: Извикване, което трае повече от {wait}, продължава като задача и връща `job_id` за `job_get`. Резултатът се пази {keep}.
+  es: Una llamada que tarda más de {wait} continúa como un trabajo y devuelve un `job_id` para `job_get`. Su resultado se conserva durante {keep}.
+  uk: Виклик, що триває понад {wait:acc}, продовжується як завдання й повертає `job_id` для `job_get`. Результат зберігається {keep:acc}.
+
+sentence.job.always:
+  en: A call runs as a job, and answers with a `job_id` for `job_get`. Its result is kept for {keep}.
+  bg: Извикването се изпълнява като задача и връща `job_id` за `job_get`. Резултатът се пази {keep}.
+  es: La llamada se ejecuta como un trabajo y devuelve un `job_id` para `job_get`. Su resultado se conserva durante {keep}.
+  uk: Виклик виконується як завдання й повертає `job_id` для `job_get`. Результат зберігається {keep:acc}.
+
+sentence.jobs:
+  en: "The most jobs per account: {running} running, and {kept} kept."
+  bg: "Най-много задачи на акаунт: {running} изпълняващи се и {kept} запазени."
+  es: "Máximo de trabajos por cuenta: {running} en ejecución y {kept} conservados."
+  uk: "Найбільша кількість завдань на обліковий запис: у роботі — {running}, збережених — {kept}."
+
+sentence.confirm:
+  en: The person is asked to confirm each call. A client that cannot ask is refused.
+  bg: Човекът трябва да потвърди всяко извикване. Клиент, който не може да попита, получава отказ.
+  es: Se pide a la persona que confirme cada llamada. Si el cliente no puede preguntar, se rechaza.
+  uk: Людина має підтвердити кожен виклик. Клієнт, який не може запитати, отримує відмову.
+
+sentence.confirm.optional:
+  en: The person is asked to confirm each call, if the client can ask.
+  bg: Човекът трябва да потвърди всяко извикване, ако клиентът може да попита.
+  es: Se pide a la persona que confirme cada llamada, si el cliente puede preguntar.
+  uk: Людина має підтвердити кожен виклик, якщо клієнт може запитати.
+
+sentence.uncounted:
+  en: Its calls do not count towards the limits over all tools.
+  bg: Извикванията му не се броят към общите ограничения.
+  es: Sus llamadas no cuentan para los límites comunes.
+  uk: Його виклики не враховуються у спільних обмеженнях.

@@ -85,7 +85,11 @@ impl Caller {
 
     /// Whether it has all the scopes of a tool.
     pub(crate) fn may_use(&self, tool: &Tool) -> bool {
-        tool.scopes.iter().all(|scope| self.has_scope(scope))
+        self.has_scopes(&tool.scopes)
+    }
+
+    pub(crate) fn has_scopes(&self, scopes: &[String]) -> bool {
+        scopes.iter().all(|scope| self.has_scope(scope))
     }
 
     /// Whether it is shown the tools that need a scope. A client first asks an issuer for the narrowest

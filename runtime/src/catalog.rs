@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use bytes::Bytes;
 use foldhash::HashMap;
 use serde_json::value::RawValue;
-use toolcat_spec::{Bundle, Contract, Endpoint};
+use toolcat_spec::{Binding, Bundle, Contract, Endpoint, UriTemplate};
 
+use crate::content::Block;
 use crate::schema::Schema;
 use crate::{Caller, lock};
 
@@ -19,10 +20,24 @@ pub(crate) struct Catalog {
     positions: OnceLock<HashMap<Box<str>, usize>>,
     inputs: Schemas,
     outputs: Schemas,
+    /// The bundle's lines of static content, and the parsed ones of each position that has any.
+    contents: (Cow<'static, str>, OnceLock<HashMap<usize, Vec<Content>>>),
+    resources: OnceLock<Resources>,
     /// For each language.
     listings: Vec<Listing>,
     /// For each endpoint.
     lists: Vec<List>,
+}
+
+/// A line of static content, and its block.
+type Content = (Range<usize>, OnceLock<Option<Block>>);
+
+/// The positions of the resources.
+#[derive(Default)]
+struct Resources {
+    fixed: HashMap<String, usize>,
+    /// The most particular first.
+    templates: Vec<(UriTemplate, usize)>,
 }
 
 /// The JSON array of all tools in one language.
@@ -61,7 +76,7 @@ impl Catalog {
     pub fn new(bundle: Bundle, contract: &Contract) -> Self {
         let lists = contract.endpoints.iter().map(|endpoint| {
             let mut scopes: Vec<_> =
-                endpoint.tools.iter().flat_map(|&tool| &contract.tools[tool].scopes).collect();
+                endpoint.served().flat_map(|tool| &contract.tools[tool].scopes).collect();
             scopes.sort_unstable();
             scopes.dedup();
             List {
@@ -73,6 +88,8 @@ impl Catalog {
         });
         Self {
             positions: OnceLock::new(),
+            contents: (bundle.contents, OnceLock::new()),
+            resources: OnceLock::new(),
             inputs: Schemas { text: bundle.inputs, index: OnceLock::new() },
             outputs: Schemas { text: bundle.outputs, index: OnceLock::new() },
             listings: bundle.listings.into_iter().map(Listing::new).collect(),
@@ -81,7 +98,7 @@ impl Catalog {
     }
 
     /// Like [`Contract::tool_index`], in a time that does not grow with the catalog.
-    fn position(&self, contract: &Contract, name: &str) -> Option<usize> {
+    pub fn position(&self, contract: &Contract, name: &str) -> Option<usize> {
         let names = || {
             let tools = contract.tools.iter().enumerate();
             tools.flat_map(|(at, tool)| tool.names().map(move |name| (name.as_str().into(), at))).collect()
@@ -94,6 +111,27 @@ impl Catalog {
         let served = &contract.endpoints[endpoint].tools;
         let serves_all = served.len() == contract.tools.len();
         self.position(contract, name).filter(|tool| serves_all || served.binary_search(tool).is_ok())
+    }
+
+    /// The content of the static resource or prompt at this position.
+    pub fn content(&self, contract: &Contract, position: usize, language: usize) -> Option<&Block> {
+        let (text, index) = &self.contents;
+        let index = index.get_or_init(|| {
+            let mut lines = text.split('\n').map(|line| (span_in(text.as_bytes(), line), OnceLock::new()));
+            let statics =
+                (0..contract.tools.len()).filter(|at| contract.tools[*at].binding == Binding::Static);
+            statics.map(|at| (at, lines.by_ref().take(contract.locales.len()).collect())).collect()
+        });
+        let lines = index.get(&position)?;
+        let (span, block) = lines.get(language).filter(|(span, _)| !span.is_empty()).or(lines.first())?;
+        block.get_or_init(|| serde_json::from_str(&text[span.clone()]).ok()).as_ref()
+    }
+
+    /// The position of the resource at a URI, and the values that the URI gives its variables.
+    pub fn resource<'u>(&self, contract: &Contract, uri: &'u str) -> Option<(usize, Vec<(&str, &'u str)>)> {
+        let Resources { fixed, templates } = self.resources.get_or_init(|| Resources::of(contract));
+        let in_template = || templates.iter().find_map(|(template, at)| Some((*at, template.values(uri)?)));
+        fixed.get(uri).map(|at| (*at, Vec::new())).or_else(in_template)
     }
 
     pub fn input(&self, tool: usize) -> Result<&Arc<Schema>, String> {
@@ -169,6 +207,22 @@ impl Catalog {
 fn span_in(text: &[u8], part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()
+}
+
+impl Resources {
+    fn of(contract: &Contract) -> Self {
+        let mut all = Self::default();
+        for (at, tool) in contract.tools.iter().enumerate() {
+            match tool.content.as_ref().and_then(|content| content.uri.as_ref()) {
+                Some(uri) if uri.contains('{') => {
+                    all.templates.extend(UriTemplate::parse(uri).map(|it| (it, at)))
+                }
+                uri => all.fixed.extend(uri.map(|uri| (uri.clone(), at))),
+            }
+        }
+        all.templates.sort_by_key(|(template, _)| std::cmp::Reverse(template.rank()));
+        all
+    }
 }
 
 impl Listing {

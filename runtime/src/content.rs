@@ -113,3 +113,48 @@ impl<T: Into<Self>> FromIterator<T> for Content {
         parts.into_iter().fold(Self::default(), Self::and)
     }
 }
+
+/// The messages of a prompt. A text or a [`Content`] converts into the user's.
+///
+/// ```
+/// use toolcat::Messages;
+///
+/// let messages = Messages::user("Recommend a novel.").then_assistant("Which have you liked?");
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Messages(pub(crate) Vec<Message>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Message {
+    role: &'static str,
+    pub content: Block,
+}
+
+impl Messages {
+    /// A message of the user's for each block.
+    pub fn user(content: impl Into<Content>) -> Self {
+        Self::default().then_user(content)
+    }
+
+    /// These, and then the user's.
+    pub fn then_user(self, content: impl Into<Content>) -> Self {
+        self.then("user", content.into())
+    }
+
+    /// These, and then the assistant's.
+    pub fn then_assistant(self, content: impl Into<Content>) -> Self {
+        self.then("assistant", content.into())
+    }
+
+    fn then(mut self, role: &'static str, content: Content) -> Self {
+        self.0.extend(content.0.into_iter().map(|content| Message { role, content }));
+        self
+    }
+}
+
+impl<T: Into<Content>> From<T> for Messages {
+    fn from(content: T) -> Self {
+        Self::user(content)
+    }
+}

@@ -35,13 +35,13 @@ mod text;
 mod transport;
 
 pub use bounds::Bounds;
-pub use call::{Call, TestCall};
+pub use call::{Answer, Call, TestCall};
 pub use caller::{AuthError, Authenticator, BoxFuture, Caller};
 pub use channel::Progress;
 pub use clock::Clock;
 #[doc(inline)]
 pub use codec::{CallError, TypedCall};
-pub use content::Content;
+pub use content::{Content, Messages};
 pub use error::{
     Cause, Failure, InternalError, IntoFailure, InvalidArgument, MissingCapability, NoDeclaredErrors,
     Refusal, Unexpected,

@@ -1,9 +1,10 @@
-//! An operation is anything that can be called and limited: a tool, or a REST route.
+//! An operation is anything that can be called and limited: a tool, a resource, a prompt or a REST route.
 
 use std::sync::Arc;
 
 use toolcat_spec::{Contract, Effect, Tool};
 
+use crate::Store;
 use crate::admission::Subject;
 use crate::catalog::Catalog;
 use crate::schema::Schema;
@@ -21,6 +22,8 @@ pub(crate) struct Operation {
     pub input: Result<Arc<Schema>, String>,
     /// The schema of its result. `None` is content blocks.
     pub output: Result<Option<Arc<Schema>>, String>,
+    /// Where its calls say that a resource has changed.
+    pub store: Option<Store>,
 }
 
 impl Operation {
@@ -42,6 +45,7 @@ impl Operation {
             subject: Subject::new(&spec, &contract.policy),
             input: Err("the operation has no input schema".into()),
             output: Ok(None),
+            store: None,
             spec,
         }
     }

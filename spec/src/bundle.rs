@@ -15,6 +15,9 @@ pub struct Bundle {
     pub outputs: Cow<'static, str>,
     /// For each of the contract's locales, the JSON array that `tools/list` gives of all tools.
     pub listings: Vec<Cow<'static, str>>,
+    /// A line for each language of each [static](crate::Binding::Static) resource or prompt: a content block, or
+    /// nothing where it is that of the source language.
+    pub contents: Cow<'static, str>,
     /// The site as an [archive](crate::archive), or nothing if the build does not embed it.
     pub site: &'static [u8],
 }

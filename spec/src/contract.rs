@@ -4,7 +4,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::http::{BackendSpec, HttpBinding};
-use crate::{Builtin, Cost, ErrorId, ErrorSpec, Locale, NoticeSpec, Policy, ScopeHierarchy, ToolLimits};
+use crate::{
+    Builtin, ContentSpec, Cost, ErrorId, ErrorSpec, Kind, Locale, NoticeSpec, Policy, Question,
+    ScopeHierarchy, ToolLimits,
+};
 
 /// One text in each language, in the order of [`Contract::locales`].
 pub type Localized = Vec<String>;
@@ -42,7 +45,7 @@ pub struct Contract {
     /// The names of the arguments that each guard takes.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub guard_arguments: BTreeMap<String, Vec<String>>,
-    /// The tools that are served, sorted by name.
+    /// The tools, resources and prompts that are served, sorted by name.
     pub tools: Vec<Tool>,
 }
 
@@ -75,6 +78,9 @@ pub struct Endpoint {
     pub language: usize,
     /// Positions in the list of tools, rising.
     pub tools: Vec<usize>,
+    /// The same for its resources and prompts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<usize>,
     /// Whether it lists the [built-in tools](crate::discovery) in place of these.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub discovery: bool,
@@ -83,11 +89,35 @@ pub struct Endpoint {
     pub hides_outputs: bool,
 }
 
-/// A tool as the server sees it.
+impl Endpoint {
+    /// The positions of all that it serves.
+    pub fn served(&self) -> impl Iterator<Item = usize> + Clone {
+        self.tools.iter().chain(&self.others).copied()
+    }
+
+    /// Whether it serves the tool, resource or prompt at this position.
+    pub fn serves(&self, position: usize) -> bool {
+        self.tools.binary_search(&position).or_else(|_| self.others.binary_search(&position)).is_ok()
+    }
+}
+
+/// A tool, a resource or a prompt as the server sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tool {
-    /// The name on the wire.
+    /// The name on the wire, [qualified](Kind::qualify) unless it is a tool's.
     pub name: String,
+    /// Which method calls it.
+    #[serde(default, skip_serializing_if = "Kind::is_tool")]
+    pub kind: Kind,
+    /// What only a resource or a prompt has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub content: Option<Box<ContentSpec>>,
+    /// Its confirmation, and the questions that its handler may ask.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
+    /// The arguments that its questions or its static text show, each with its default or null.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shown: Vec<(String, serde_json::Value)>,
     /// Its former names, the oldest first. No other tool has one as its name or its alias.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
@@ -125,6 +155,11 @@ impl Tool {
         self.aliases.iter().chain([&self.name])
     }
 
+    /// Whether its calls only accompany others, and so are not counted by the limits over all tools.
+    pub fn is_auxiliary(&self) -> bool {
+        self.binding.is_job_tool() || self.kind == Kind::Completion
+    }
+
     /// One that no manifest declares, and that has no limits of its own.
     pub fn unlimited(name: &str, effect: Effect) -> Self {
         let limits = ToolLimits {
@@ -141,11 +176,17 @@ impl Tool {
             plans: Vec::new(),
             by_plan: Vec::new(),
             idempotency: None,
+            job: None,
         };
         let (aliases, group, tags, scopes, guards, errors, id_arguments) = Default::default();
         let (name, binding, idempotent) = (name.into(), Binding::Handler, effect == Effect::Read);
+        let (kind, content, questions, shown) = Default::default();
         Self {
             name,
+            kind,
+            content,
+            questions,
+            shown,
             aliases,
             group,
             tags,
@@ -171,6 +212,19 @@ pub enum Binding {
     Account,
     /// A request to a REST back end.
     Http(Box<HttpBinding>),
+    /// A text or a file of the catalog.
+    Static,
+    /// The built-in tool that gives a job's result.
+    JobGet,
+    /// The built-in tool that cancels a job.
+    JobCancel,
+}
+
+impl Binding {
+    /// Whether it is that of `job_get` or `job_cancel`.
+    pub fn is_job_tool(&self) -> bool {
+        matches!(self, Self::JobGet | Self::JobCancel)
+    }
 }
 
 /// What a call does to the world.

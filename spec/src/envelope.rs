@@ -43,6 +43,14 @@ pub const NOTICE_FIELDS: [Field; 4] = [
     field("url", "string", false),
 ];
 
+/// The fields of the notice that stands in for the result of a job.
+pub const JOB_FIELDS: [Field; 4] = [
+    field("notice", "string", true),
+    field("message", "string", true),
+    field("job_id", "string", true),
+    field("job_progress", "object", false),
+];
+
 /// The field of a result that says what has been left out of it.
 pub const OMITTED_FIELD: &str = "_omitted";
 

@@ -82,11 +82,19 @@ pub enum Builtin {
     IdempotencyConflict,
     /// The call is a repeat of one whose result was too large to keep.
     ResultNotKept,
+    /// The call needs a confirmation, and the client cannot ask for one.
+    CannotConfirm,
+    /// The person has declined a question, or dismissed it.
+    Declined,
+    /// The account has no job with this id.
+    JobNotFound,
+    /// The job was cancelled.
+    JobCancelled,
 }
 
 impl Builtin {
     /// Each of them, in the order of their ids.
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 20] = [
         Self::InvalidArguments,
         Self::SessionBusy,
         Self::AccountBusy,
@@ -103,6 +111,10 @@ impl Builtin {
         Self::ToolDisabled,
         Self::IdempotencyConflict,
         Self::ResultNotKept,
+        Self::CannotConfirm,
+        Self::Declined,
+        Self::JobNotFound,
+        Self::JobCancelled,
     ];
 
     /// Whether a catalog may use its code for an error of its own, as format 1 did not reserve it.
@@ -134,6 +146,10 @@ impl Builtin {
             Self::ToolDisabled => "TOOL_DISABLED",
             Self::IdempotencyConflict => "IDEMPOTENCY_CONFLICT",
             Self::ResultNotKept => "RESULT_NOT_KEPT",
+            Self::CannotConfirm => "CANNOT_CONFIRM",
+            Self::Declined => "DECLINED",
+            Self::JobNotFound => "JOB_NOT_FOUND",
+            Self::JobCancelled => "JOB_CANCELLED",
         }
     }
 
@@ -143,7 +159,9 @@ impl Builtin {
             Self::InvalidArguments | Self::PageTooDeep => 400,
             Self::InsufficientCredits => 402,
             Self::PlanRequired | Self::AccountSuspended => 403,
-            Self::IdempotencyConflict => 409,
+            Self::JobNotFound => 404,
+            Self::IdempotencyConflict | Self::Declined | Self::JobCancelled => 409,
+            Self::CannotConfirm => 428,
             Self::ResultNotKept => 410,
             Self::SessionBusy | Self::AccountBusy | Self::RateLimited | Self::QuotaExceeded => 429,
             Self::InternalError => 500,
@@ -181,7 +199,11 @@ impl Builtin {
             Self::InternalError
             | Self::AccountSuspended
             | Self::IdempotencyConflict
-            | Self::ResultNotKept => &[],
+            | Self::ResultNotKept
+            | Self::CannotConfirm
+            | Self::Declined
+            | Self::JobNotFound
+            | Self::JobCancelled => &[],
         }
     }
 
@@ -203,7 +225,11 @@ impl Builtin {
             | Self::AccountSuspended
             | Self::ToolDisabled
             | Self::IdempotencyConflict
-            | Self::ResultNotKept => &[],
+            | Self::ResultNotKept
+            | Self::CannotConfirm
+            | Self::Declined
+            | Self::JobNotFound
+            | Self::JobCancelled => &[],
         }
     }
 }

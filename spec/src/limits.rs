@@ -231,6 +231,24 @@ pub struct ToolLimits {
     /// The argument that makes a call safe to repeat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub idempotency: Option<Idempotency>,
+    /// Whether a call may outlast its request.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub job: Option<Job>,
+}
+
+/// The terms of a tool whose calls may become jobs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Job {
+    /// How long a call runs before its caller gets a handle in place of the result.
+    #[serde(with = "millis")]
+    pub wait: Duration,
+    /// How long its result is kept after it has ended.
+    #[serde(with = "millis")]
+    pub keep: Duration,
+    /// The most that an account runs at once, of all tools.
+    pub most_running: u32,
+    /// The most that an account has in the store, of all tools.
+    pub most_kept: u32,
 }
 
 /// The limits of a tool that can differ by plan.

@@ -4,7 +4,7 @@ use axum::body::Bytes;
 use axum::http::Response;
 use serde_json::{Value, json};
 
-use crate::client::{Client, file};
+use crate::client::{Client, file, json_of};
 use crate::site::{Site, URL};
 
 async fn link_to(client: &Client, document_id: &Value) -> String {
@@ -117,7 +117,8 @@ async fn a_full_storage_takes_more_once_the_trash_is_emptied() {
     let second = json!({"workspace_id": 1, "file": file("second.txt", &text)});
     client.call("po_documents_upload", second.clone()).await.error("STORAGE_FULL");
 
-    assert_eq!(client.call("po_trash_empty", json!({})).await.output()["erased"], 2);
+    client.call("po_trash_empty", json!({})).await.refusal("CANNOT_CONFIRM");
+    assert_eq!(client.see_through("po_trash_empty", json!({})).await.output()["erased"], 2);
     client.call("po_documents_upload", second).await.output();
 }
 
@@ -160,4 +161,31 @@ async fn a_search_pages_through_its_matches_in_any_case_of_latin_letters() {
         client.call("search", arguments).await.output(),
         &json!({"total": 3, "results": [last], "has_more": false})
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slow_translation_becomes_a_job_and_is_charged_at_its_end() {
+    let (site, client) = Site::paperoffice("free").await;
+    site.set_latency(crate::site::seconds(30));
+    let started =
+        client.call("po_knowledge_translate", json!({"slug": "document-types", "language": "es"})).await;
+    assert_eq!((&started.output()["notice"], site.credits().await), (&json!("JOB_STARTED"), (1000, 5)));
+    let ended = client.call("job_get", json!({"job_id": started.output()["job_id"]})).await;
+    assert_eq!((&ended.output()["translation"]["language"], site.credits().await), (&json!("es"), (995, 0)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn articles_are_resources_whose_names_are_completed_and_a_prompt_names_its_tool() {
+    let (_site, client) = Site::paperoffice("free").await;
+    let reference = json!({"type": "ref/resource", "uri": "paperoffice://articles/{slug}"});
+    let typed = json!({"ref": reference, "argument": {"name": "slug", "value": "pay"}});
+    let completed = json_of(&client.request("completion/complete", typed).await);
+    assert_eq!(completed["result"]["completion"]["values"], json!(["paying-invoices"]));
+    let missing =
+        json_of(&client.request("resources/read", json!({"uri": "paperoffice://articles/none"})).await);
+    assert_eq!(missing["error"]["data"]["code"], "ARTICLE_NOT_FOUND");
+    let prompt =
+        client.request("prompts/get", json!({"name": "summarize", "arguments": {"document_id": "2"}})).await;
+    let text = json_of(&prompt)["result"]["messages"][0]["content"]["text"].take();
+    assert!(text.as_str().unwrap().starts_with("Read document 2 with po_extraction_text."), "{text}");
 }

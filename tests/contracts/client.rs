@@ -18,6 +18,7 @@ use tokio::time::{Instant, sleep};
 use crate::site::MILLISECOND;
 
 const STATELESS: &str = "2026-07-28";
+const CAPABILITIES: &str = "io.modelcontextprotocol/clientCapabilities";
 const WITH_SESSIONS: &str = "2025-11-25";
 
 /// A client of one endpoint. It speaks the stateless revision until it opens an MCP session.
@@ -75,6 +76,22 @@ impl Client {
 
     pub async fn call(&self, tool: &str, arguments: Value) -> Answer {
         self.call_as(self.new_id(), json!({"name": tool, "arguments": arguments})).await
+    }
+
+    /// Makes a call as a client whose person accepts each confirmation, and waits for the end of a job.
+    pub async fn see_through(&self, tool: &str, arguments: Value) -> Answer {
+        let (sent, meta) = (Instant::now(), json!({CAPABILITIES: {"elicitation": {}}}));
+        let mut params = json!({"name": tool, "arguments": arguments, "_meta": meta});
+        let mut answer = self.call_as(self.new_id(), params.clone()).await;
+        if answer.result["resultType"] == "input_required" {
+            params["inputResponses"] = json!({"confirm": {"action": "accept"}});
+            params["requestState"] = answer.result["requestState"].take();
+            answer = self.call_as(self.new_id(), params).await;
+        }
+        while let Some(id) = answer.result["structuredContent"].get("job_id") {
+            answer = self.call("job_get", json!({"job_id": id})).await;
+        }
+        Answer { took: sent.elapsed(), ..answer }
     }
 
     /// Makes this call several times, one after another, and holds that each succeeds.
@@ -135,13 +152,12 @@ impl Client {
         } else {
             head = head.header("mcp-protocol-version", STATELESS);
             head = head.header("mcp-method", message["method"].as_str().unwrap());
-            if let Some(name) = message["params"]["name"].as_str() {
+            if let Some(name) = message["params"]["name"].as_str().or(message["params"]["uri"].as_str()) {
                 head = head.header("mcp-name", name);
             }
-            message["params"]["_meta"] = json!({
-                "io.modelcontextprotocol/protocolVersion": STATELESS,
-                "io.modelcontextprotocol/clientCapabilities": {},
-            });
+            let meta = &mut message["params"]["_meta"];
+            meta["io.modelcontextprotocol/protocolVersion"] = STATELESS.into();
+            meta.as_object_mut().unwrap().entry(CAPABILITIES).or_insert(json!({}));
         }
         self.send(head, message.to_string()).await
     }

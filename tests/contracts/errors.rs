@@ -81,8 +81,9 @@ async fn every_output_schema_declares_retryable_and_http_status_and_accepts_an_e
     let (_site, client) = Site::paperoffice("free").await;
     let client = client.at("/chatgpt");
     let tools = client.tools().await;
-    assert_eq!(tools.len(), 18);
-    for tool in tools {
+    assert_eq!(tools.len(), 20);
+    // The result of `job_get` is that of any tool.
+    for tool in tools.into_iter().filter(|tool| !tool["name"].as_str().unwrap().starts_with("job_")) {
         let schema = &tool["outputSchema"];
         assert_eq!(schema["properties"]["retryable"]["type"], "boolean", "{}", tool["name"]);
         assert_eq!(schema["properties"]["http_status"]["type"], "integer", "{}", tool["name"]);

@@ -39,7 +39,7 @@ async fn a_knowledge_write_that_times_out_has_its_own_code_and_is_not_repeated()
     ] {
         let (site, client) = Site::paperoffice("free").await;
         site.set_latency(seconds(100));
-        let stopped = client.call(tool, arguments).await;
+        let stopped = client.see_through(tool, arguments).await;
         assert_eq!(stopped.error(code)["details"]["retry_safe"], false);
         assert_eq!(stopped.took, seconds(90));
         sleep(seconds(3600)).await;

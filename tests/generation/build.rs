@@ -7,21 +7,31 @@ use std::{env, fs};
 use toolcat_codegen::Build;
 use toolcat_codegen::internal::{emit, load_texts, output};
 
+/// Each page, with the name of its catalog.
+const PAGES: [(&str, &str); 7] = [
+    ("README", "shop"),
+    ("handlers", "library"),
+    ("guards", "office"),
+    ("types", "shapes"),
+    ("jobs", "scanner"),
+    ("questions", "bindery"),
+    ("resources", "archive"),
+];
+
 fn main() {
     Build::new("catalog/cases").run();
 
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    for (page, catalog) in
-        [("README", "shop"), ("handlers", "library"), ("guards", "office"), ("types", "shapes")]
-    {
+    for (page, catalog) in PAGES {
         let path =
             if page == "README" { "../../README.md".to_owned() } else { format!("../../docs/{page}.md") };
         println!("cargo::rerun-if-changed={path}");
         let text = fs::read_to_string(path).expect("the page can be read");
 
-        let mut files: Vec<(String, String)> = blocks(&text, "yaml").map(catalog_file).collect();
+        let mut files: Vec<(String, String)> =
+            blocks(&text, "yaml").chain(blocks(&text, "html")).map(catalog_file).collect();
         let mut rust: String = blocks(&text, "rust").collect();
-        for (row, (schema, ty)) in schema_rows(&text).enumerate() {
+        for (row, (schema, ty)) in schema_rows(&text).filter(|_| page == "types").enumerate() {
             let input = format!("{{required: [value], properties: {{value: {schema}}}}}");
             let manifest = format!("name: row{row}\ndescription: A row.\ninput: {input}\n");
             files.push((format!("tools/row{row}.yaml"), manifest));
@@ -45,7 +55,7 @@ fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
 /// A block's path in its catalog, from a first line such as `# catalog/library/catalog.yaml`.
 fn catalog_file(block: &str) -> (String, String) {
     let path = block.lines().next().and_then(|line| line.splitn(3, '/').nth(2));
-    (path.expect("a YAML block starts with its path").to_owned(), block.to_owned())
+    (path.expect("a YAML block starts with its path").trim_end_matches(" -->").to_owned(), block.to_owned())
 }
 
 /// The schema and the Rust type in each row of a table that starts with a schema.

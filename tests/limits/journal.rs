@@ -44,6 +44,16 @@ async fn servers_that_fold_each_others_changes_answer_as_one_in_memory_does() {
     let mut small = Vec::from_iter((0..ACCOUNTS).map(|name| Caller::new(name.to_string(), "key")));
     let bulk = Caller::new("\"bulk\"\n", "key").with_plan("bulk");
     let (mut random, mut running, mut refused) = (Rng::with_seed(3), [(); 3].map(|()| Vec::new()), 0);
+    // Accounts that open in one round get their ids in any order, and this one's are compared.
+    for server in [&model, &servers[0]] {
+        admit(server, std::slice::from_ref(&bulk))
+            .await
+            .remove(0)
+            .unwrap()
+            .settle(Outcome::Failed)
+            .await
+            .unwrap();
+    }
     for round in 0..1200 {
         random.shuffle(&mut small);
         let mut callers = small[..random.usize(..30)].to_vec();

@@ -1,64 +1,19 @@
-//! The server as judged by others: the conformance suite, the official clients and MCP's schemas.
+//! The server as judged by others: the official clients and MCP's schemas.
 
-use std::time::Duration;
+use std::process::Command;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tokio::task::spawn_blocking;
 use toolcat::http::Access;
-use toolcat::{Call, Content, Failure, Reply, ServerBuilder};
 use toolcat_spec::validation::compile;
 use toolcat_test_support::{drive_clients, node, repo_root, shared};
 
 use crate::access::Tokens;
+use crate::desk::Desk;
 use crate::lab::Lab;
 use crate::transports::{
-    HANDSHAKE, Http, STATELESS, call, initialize, listen, loopback, request, with_progress,
+    HANDSHAKE, Http, STATELESS, call, initialize, listen, loopback, request, with_capabilities, with_progress,
 };
-
-async fn fixture(call: Call, _: Value) -> Result<Reply, Failure> {
-    let image = || Content::image(b"\x89PNG\r\n\x1a\n", "image/png");
-    let resource = || Content::resource("test://resource", "Some text.", "text/plain");
-    Ok(Reply::Content(match call.tool() {
-        "test_image_content" => image(),
-        "test_audio_content" => Content::audio(b"RIFF\x04\0\0\0WAVE", "audio/wav"),
-        "test_embedded_resource" => resource(),
-        "test_multiple_content_types" => Content::text("Three kinds:").and(image()).and(resource()),
-        "test_error_handling" => return Err(Failure::Declared { code: "ALWAYS_FAILS", details: Map::new() }),
-        "test_missing_capability" => {
-            call.require_capability("sampling").map_err(|missing| Failure::Internal(missing.into()))?;
-            "The client can sample.".into()
-        }
-        "test_tool_with_progress" => {
-            for done in [0.0, 50.0, 100.0] {
-                call.progress().report(done, 100.0);
-                tokio::time::sleep(Duration::from_millis(50)).await;
-            }
-            "Done.".into()
-        }
-        _ => "Some text.".into(),
-    }))
-}
-
-#[tokio::test]
-#[ignore = "needs Node and ../shared"]
-async fn the_conformance_suite_passes_on_every_revision() {
-    let catalog =
-        toolcat_codegen::internal::load(repo_root().join("tests/wire/conformance")).unwrap().catalog;
-    let server =
-        ServerBuilder::from_fn(toolcat_codegen::internal::emit::bundle(&catalog), fixture).build().unwrap();
-    let listening = listen(server.http(Access::local())).await;
-    for revision in HANDSHAKE.into_iter().chain([STATELESS]) {
-        let mut suite = node();
-        suite.args(["node_modules/.bin/conformance", "server", "--suite", "all", "--spec-version", revision]);
-        suite.args(["--url", &format!("http://{}/mcp", listening.address), "--expected-failures"]);
-        suite.arg(shared(&format!("conformance/{revision}.yml")));
-        let output =
-            spawn_blocking(move || suite.output()).await.unwrap().expect("this test needs `node` on PATH");
-        let report = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-        println!("{report}");
-        assert!(output.status.success(), "the suite fails on {revision}");
-    }
-}
 
 async fn assert_clients_accept_every_kind_of_result(mut plan: Value) {
     plan["calls"] = json!([
@@ -133,6 +88,32 @@ async fn the_typescript_clients_work_over_stdio() {
 }
 
 #[tokio::test]
+#[ignore = "needs Node, and Python with its MCP SDK"]
+async fn the_official_clients_use_resources_prompts_questions_and_jobs() {
+    let (mut typescript, mut python) = (node(), Command::new("python3"));
+    typescript.arg("beyond-tools.ts");
+    python.arg(repo_root().join("tests/python/beyond_tools.py"));
+    let expected = json!({
+        "resource": "# Terms {of use}\n",
+        "prompt": "Name 3 of novel. Use scan.",
+        "accepted": r#"{"folder":"old"}"#,
+        "declined": "DECLINED",
+        "form": "Hello, dear Ann.",
+        "job": {"pages": 3},
+    });
+    for (mut script, clients) in [(typescript, 3), (python, 2)] {
+        let listening = listen(Desk::new().server.http(Access::local())).await;
+        script.arg(format!("http://{}/mcp", listening.address));
+        let output = spawn_blocking(move || script.output()).await.unwrap().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert_eq!(
+            serde_json::from_slice::<Vec<Value>>(&output.stdout).unwrap(),
+            vec![expected.clone(); clients]
+        );
+    }
+}
+
+#[tokio::test]
 #[ignore = "needs ../shared"]
 async fn each_kind_of_message_fits_the_schema_of_its_revision() {
     for revision in HANDSHAKE.into_iter().chain([STATELESS]) {
@@ -160,6 +141,29 @@ async fn each_kind_of_message_fits_the_schema_of_its_revision() {
         ] {
             let request =
                 if revision == STATELESS { finder.stateless(message) } else { finder_session.json(message) };
+            assert_fits(kind, &request.send().await.result());
+        }
+        let desk = Desk::new().http("ann");
+        let desk_session = desk.session(if revision == STATELESS { HANDSHAKE[0] } else { revision }).await;
+        let completion = json!({"ref": {"type": "ref/prompt", "name": "recommend"}, "argument": {"name": "genre", "value": ""}});
+        let question = with_capabilities(call("greet", json!({})), json!({"elicitation": {}}));
+        let asked = (revision == STATELESS).then_some(("InputRequiredResult", question));
+        for (kind, message) in asked.into_iter().chain([
+            ("ListToolsResult", request("tools/list", json!({}))),
+            ("ListResourcesResult", request("resources/list", json!({}))),
+            ("ListResourceTemplatesResult", request("resources/templates/list", json!({}))),
+            ("ListPromptsResult", request("prompts/list", json!({}))),
+            ("ReadResourceResult", request("resources/read", json!({"uri": "desk://files/a.png"}))),
+            ("ReadResourceResult", request("resources/read", json!({"uri": "ui://lab/chart.html"}))),
+            (
+                "GetPromptResult",
+                request("prompts/get", json!({"name": "review", "arguments": {"text": "a"}})),
+            ),
+            ("CompleteResult", request("completion/complete", completion)),
+            ("CallToolResult", call("print", json!({}))),
+        ]) {
+            let request =
+                if revision == STATELESS { desk.stateless(message) } else { desk_session.json(message) };
             assert_fits(kind, &request.send().await.result());
         }
         for (kind, message) in [

@@ -8,7 +8,9 @@ use toolcat::http::Access;
 
 use crate::access::{Tokens, as_holder};
 use crate::lab::Lab;
-use crate::transports::{HANDSHAKE, Http, STATELESS, call, cancel, initialize, request, stateless, with_id};
+use crate::transports::{
+    Events, HANDSHAKE, Http, STATELESS, call, cancel, initialize, request, stateless, with_id,
+};
 
 async fn ping(session: &Http) -> u16 {
     session.json(request("ping", json!({}))).send().await.status
@@ -21,7 +23,7 @@ async fn a_supported_version_is_echoed_and_any_other_gets_the_newest() {
     for (wanted, agreed) in HANDSHAKE.map(|version| (version, version)).into_iter().chain(others) {
         let answer = http.header("mcp-protocol-version", wanted).json(initialize(wanted)).send().await;
         let expected = json!({
-            "protocolVersion": agreed, "capabilities": {"tools": {}}, "instructions": "Be brief.",
+            "protocolVersion": agreed, "capabilities": {"tools": {"listChanged": true}}, "instructions": "Be brief.",
             "serverInfo": {"name": "lab", "version": "1.2.3"},
         });
         assert_eq!(answer.result(), expected);
@@ -42,7 +44,7 @@ async fn a_session_serves_requests_until_it_is_deleted() {
         assert_eq!(session.json(request("ping", json!({"_meta": {}}))).send().await.result(), json!({}));
         let result = session.json(call("read", json!({}))).send().await.result();
         assert_eq!((result.get("resultType"), &result["_meta"]["toolcat/cost"]), (None, &json!(1)));
-        assert_eq!(session.json(request("prompts/list", json!({}))).send().await.fault(), (200, -32601));
+        assert_eq!(session.json(request("logging/setLevel", json!({}))).send().await.fault(), (200, -32601));
         assert_eq!(session.json(call("missing", json!({}))).send().await.fault(), (200, -32602));
 
         assert_eq!(ping(&session.without("mcp-protocol-version")).await, 200);
@@ -51,8 +53,10 @@ async fn a_session_serves_requests_until_it_is_deleted() {
         assert_eq!(session.without("mcp-session-id").method("DELETE").send().await.status, 400);
         assert_eq!(ping(&session.header("mcp-session-id", "guess")).await, 404);
         assert_eq!(ping(&session.at("/es/mcp")).await, 404);
-        assert_eq!(session.method("GET").send().await.status, 405);
+        assert_eq!(session.without("mcp-session-id").method("GET").send().await.status, 405);
+        let mut changes = Events::open(session.method("GET")).await;
         assert_eq!(session.method("DELETE").send().await.status, 204);
+        assert_eq!(changes.next().await, None);
         assert_eq!((ping(&session).await, session.method("DELETE").send().await.status), (404, 404));
     }
 }

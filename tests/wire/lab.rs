@@ -10,11 +10,16 @@ use toolcat::store::EntryKind;
 use toolcat::{Bounds, Call, Clock, Content, Failure, InvalidArgument, Reply, Server, ServerBuilder, Store};
 
 /// The bundle of a catalog with these settings, and a tool for each manifest.
+/// A name such as `prompts/x` makes a prompt, and one such as `ui/x.html` a plain file.
 pub fn bundle(settings: &str, tools: &[impl AsRef<str>]) -> Bundle {
     let mut files = vec![("catalog.yaml".to_owned(), format!("format: 1\nname: lab\n{settings}"))];
     for tool in tools.iter().map(AsRef::as_ref) {
         let (name, keys) = tool.split_once('\n').unwrap_or((tool, ""));
-        files.push((format!("tools/{name}.yaml"), format!("name: {name}\ndescription: A test.\n{keys}")));
+        let (folder, name) = name.split_once('/').unwrap_or(("tools", name));
+        files.push(match name.contains('.') && folder != "tools" {
+            true => (format!("{folder}/{name}"), keys.to_owned()),
+            false => (format!("{folder}/{name}.yaml"), format!("name: {name}\ndescription: A test.\n{keys}")),
+        });
     }
     let loaded = toolcat_codegen::internal::load_texts(&files).unwrap_or_else(|report| panic!("{report}"));
     toolcat_codegen::internal::emit::bundle(&loaded.catalog)

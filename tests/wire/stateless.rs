@@ -38,7 +38,7 @@ async fn discovery_names_every_revision() {
     );
     assert_eq!(
         (&result["capabilities"], &result["instructions"]),
-        (&json!({"tools": {}}), &json!("Sea breve."))
+        (&json!({"tools": {"listChanged": true}}), &json!("Sea breve."))
     );
     assert!(result["ttlMs"].is_u64() && result["cacheScope"] == "public");
 }
@@ -82,8 +82,8 @@ async fn faults_are_found_in_order_and_each_echoes_the_id() {
         (good.header("mcp-name", "write"), (400, -32020)),
         (good.also("mcp-name", "write"), (400, -32020)),
         (good.header("mcp-name", "=?base64?cmVhZA?="), (400, -32020)),
-        (good.stateless(request("prompts/list", json!({}))).without("mcp-method"), (400, -32020)),
-        (good.stateless(request("prompts/list", json!({}))), (404, -32601)),
+        (good.stateless(request("logging/setLevel", json!({}))).without("mcp-method"), (400, -32020)),
+        (good.stateless(request("logging/setLevel", json!({}))), (404, -32601)),
         (good.stateless(request("ping", json!({}))), (404, -32601)),
         (good.stateless(initialize(STATELESS)), (404, -32601)),
         (good.stateless(call("read", json!({"then": "sample"}))), (400, -32021)),

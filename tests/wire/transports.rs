@@ -1,9 +1,11 @@
 //! Plain clients for HTTP and stdio, which send exactly what a test gives them.
 
+use std::future::poll_fn;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::pin::Pin;
 use std::time::Duration;
 
-use axum::body::{Body, to_bytes};
+use axum::body::{Body, HttpBody, to_bytes};
 use axum::http::{HeaderMap, HeaderValue, Request, Response};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream, Lines, duplex};
@@ -46,9 +48,14 @@ pub fn with_progress(mut message: Value) -> Value {
     message
 }
 
+pub fn with_capabilities(mut message: Value, capabilities: Value) -> Value {
+    message["params"]["_meta"][CAPABILITIES_KEY] = capabilities;
+    message
+}
+
 pub fn stateless(mut message: Value) -> Value {
     message["params"]["_meta"][VERSION_KEY] = STATELESS.into();
-    message["params"]["_meta"][CAPABILITIES_KEY] = json!({});
+    message["params"]["_meta"].as_object_mut().unwrap().entry(CAPABILITIES_KEY).or_insert(json!({}));
     message
 }
 
@@ -118,7 +125,8 @@ impl Http {
         let next = self
             .header("mcp-protocol-version", STATELESS)
             .header("mcp-method", message["method"].as_str().unwrap());
-        let named = message["params"]["name"].as_str().map(|name| next.header("mcp-name", name));
+        let name = ["name", "uri", "taskId"].into_iter().find_map(|key| message["params"][key].as_str());
+        let named = name.map(|name| next.header("mcp-name", name));
         named.unwrap_or(next).json(stateless(message))
     }
 
@@ -185,6 +193,45 @@ impl Answer {
     /// The HTTP status and the JSON-RPC code.
     pub fn fault(&self) -> (u16, i64) {
         (self.status, self.json()["error"]["code"].as_i64().unwrap_or(0))
+    }
+}
+
+/// The messages of a stream, as they come.
+pub struct Events {
+    body: ResponseBody,
+    unread: String,
+}
+
+impl Events {
+    pub async fn open(request: Http) -> Self {
+        let response = request.start().await;
+        assert_eq!(response.status(), 200);
+        Self { body: response.into_body(), unread: String::new() }
+    }
+
+    /// `None` once it has ended.
+    pub async fn next(&mut self) -> Option<Value> {
+        loop {
+            while let Some((event, rest)) = self.unread.clone().split_once("\n\n") {
+                self.unread = rest.to_owned();
+                if let Some((_, json)) = event.split_once("data: ") {
+                    return serde_json::from_str(json).unwrap();
+                }
+            }
+            let frame = poll_fn(|cx| Pin::new(&mut self.body).poll_frame(cx)).await?.unwrap();
+            self.unread += str::from_utf8(frame.data_ref().unwrap()).unwrap();
+        }
+    }
+
+    /// The next message, which must come.
+    pub async fn expect(&mut self) -> Value {
+        let next = tokio::time::timeout(Duration::from_secs(60), self.next()).await;
+        next.expect("a message comes").expect("the stream is open")
+    }
+
+    /// Whether nothing comes for a while. It is for a paused clock.
+    pub async fn is_quiet(&mut self) -> bool {
+        tokio::time::timeout(Duration::from_secs(5), self.next()).await.is_err()
     }
 }
 

@@ -6,10 +6,11 @@ mod wiring;
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use toolcat_codegen::internal::emit::{File, rust};
 use toolcat_codegen::internal::model::{Catalog, Tool};
 use toolcat_codegen::internal::output;
-use toolcat_spec::Binding;
+use toolcat_spec::{Binding, Kind};
 
 use self::handler::Body;
 use self::wiring::Package;
@@ -21,18 +22,26 @@ const EXAMPLES: &str = "\
 Examples:
   toolcat add books_search --effect read
   toolcat add books_delete --group books
-  toolcat add invoices_list --catalog catalog/billing";
+  toolcat add invoices_list --catalog catalog/billing
+  toolcat add book --kind resource --uri 'library://books/{id}'
+  toolcat add recommend --kind prompt";
 
 const LONGEST_NAME: usize = 128;
 
-/// Writes a new tool's manifest and its handler
+/// Writes the manifest of a new tool, resource or prompt, and its handler
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The tool's name
+    /// Its name
     #[arg(value_parser = name)]
     name: String,
-    /// The folder under tools/ to put the manifest in
+    /// What it is
+    #[arg(long, value_parser = PossibleValuesParser::new(Kind::DECLARED.map(Kind::noun)).map(kind), default_value = "tool")]
+    kind: Kind,
+    /// A resource's URI. With variables, it gets a handler [default: CATALOG://NAME]
+    #[arg(long)]
+    uri: Option<String>,
+    /// The group, which is the folder to put the manifest in
     #[arg(long, value_parser = group)]
     group: Option<String>,
     /// What a call does to the world [default: that of its `defaults`, or else destructive]
@@ -53,6 +62,10 @@ fn name(text: &str) -> Result<String, String> {
     is_legal.then(|| text.to_owned()).ok_or_else(rule)
 }
 
+fn kind(noun: String) -> Kind {
+    Kind::DECLARED.into_iter().find(|kind| kind.noun() == noun).unwrap_or_default()
+}
+
 fn group(text: &str) -> Result<String, String> {
     Ok(text.trim_end_matches('/').split('/').map(name).collect::<Result<Vec<_>, _>>()?.join("/"))
 }
@@ -71,30 +84,45 @@ enum Home {
 impl Args {
     pub fn run(self) -> Outcome {
         let folder = self.catalog.as_deref().map_or_else(locate::nearest_catalog, locate::folder_of)?;
-        self.refuse_taken_name(&folder)?;
+        if (self.uri.is_some() && self.kind != Kind::Resource)
+            || (self.effect.is_some() && !self.kind.is_tool())
+        {
+            return Err(Failure::Usage(
+                "`--uri` is for `--kind resource`, and `--effect` is for a tool".into(),
+            ));
+        }
+        let current = toolcat_codegen::internal::load(&folder).ok().map(|it| it.catalog);
+        self.refuse_taken_name(&folder, current.as_ref())?;
         let group = self.group.as_ref().map(|group| format!("{group}/")).unwrap_or_default();
-        let path = format!("tools/{group}{}.yaml", self.name);
+        let path = format!("{}/{group}{}.yaml", self.kind.folder(), self.name);
+        let scheme = current.map_or("service".into(), |it| it.name.to_ascii_lowercase().replace('_', "-"));
+        let uri = self.uri.clone().unwrap_or_else(|| format!("{scheme}://{}", self.name));
+        let address = if self.kind == Kind::Resource { manifest::address(&uri, None) } else { String::new() };
 
         // A bare manifest shows what the tool inherits, and so which crate it belongs in.
         let (bare, at) =
-            self.load_with(&folder, &path, &format!("name: '{}'\ndescription: ''", self.name))?;
+            self.load_with(&folder, &path, &format!("name: '{}'\ndescription: ''\n{address}", self.name))?;
         let home = home(&folder, &bare, &bare.tools[at]);
         let more = match home {
             Home::Package(_) | Home::NewCrate(_) => "",
             Home::Unknown(_) => "status: planned  # remove this once it has a handler or `http:`\n",
             Home::NoProject => "# http: POST /path\n",
         };
-        let text = manifest::new_tool(&bare, &bare.tools[at], self.effect.as_deref(), more);
+        let text = match self.kind {
+            Kind::Tool => manifest::new_tool(&bare, &bare.tools[at], self.effect.as_deref(), more),
+            _ => manifest::new_content(&bare, &bare.tools[at], more),
+        };
         let (catalog, at) = self.load_with(&folder, &path, &text)?;
 
         let in_catalog = |file: File| File::new(folder.join(file.path).to_string_lossy(), file.bytes);
         let Rust { mut new, changed, remark } = rust_files(home, &catalog, &catalog.tools[at])?;
+        let schemas = editor_schema::missing_files(&folder, [&*path].into_iter());
         new.insert(0, in_catalog(File::new(path, text)));
         let listed: Vec<_> = new.iter().map(|file| shown(&file.path)).collect();
         if let Some(taken) = listed.iter().find(|path| Path::new(path).symlink_metadata().is_ok()) {
             return Err(Failure::Error(format!("nothing was added, as {taken} exists already")));
         }
-        let schemas = Vec::from_iter(editor_schema::missing_files(&folder).map(in_catalog));
+        let schemas = Vec::from_iter(schemas.into_iter().map(in_catalog));
         output::replace(Path::new("."), new.iter().chain(&changed).chain(&schemas))?;
 
         console::print(format_args!("Added {}:\n  {}", self.name, listed.join("\n  ")))?;
@@ -102,18 +130,20 @@ impl Args {
     }
 
     /// A catalog that has errors is reported later, as the new manifest may be what it lacks.
-    fn refuse_taken_name(&self, folder: &Path) -> Outcome {
-        for tool in toolcat_codegen::internal::load(folder).map(|it| it.catalog.tools).unwrap_or_default() {
+    fn refuse_taken_name(&self, folder: &Path, catalog: Option<&Catalog>) -> Outcome {
+        let (qualified, noun) = (self.kind.qualify(&self.name), self.kind.noun());
+        let suffix = if self.kind.is_tool() { "" } else { noun };
+        let module = rust::words(&format!("{} {suffix}", self.name));
+        for tool in catalog.iter().flat_map(|it| &it.tools) {
             let place = folder.join(&tool.manifest);
             let mut names = std::iter::once(&tool.name).chain(tool.aliases.iter().map(|alias| &alias.0));
-            if let Some(name) = names.find(|name| name.eq_ignore_ascii_case(&self.name)) {
+            if let Some(name) = names.find(|name| name.eq_ignore_ascii_case(&qualified)) {
                 return Err(Failure::Error(format!(
-                    "there is a tool `{name}` already, in {}",
+                    "there is a {noun} `{name}` already, in {}",
                     place.display()
                 )));
             }
-            let module = rust::words(&self.name);
-            if tool.binding == Binding::Handler && rust::words(&tool.name) == module {
+            if tool.binding == Binding::Handler && rust::words(&rust::module_label(tool)) == module {
                 return Err(Failure::Error(format!(
                     "nothing was added, as it would take the module `{module}` from `{}`",
                     tool.name
@@ -129,7 +159,7 @@ impl Args {
             diagnostics::show(&report);
             Failure::Error("nothing was added, as the catalog would have these errors".into())
         })?;
-        let at = loaded.catalog.tool_position(&self.name).ok_or_else(|| {
+        let at = loaded.catalog.tool_position(&self.kind.qualify(&self.name)).ok_or_else(|| {
             Failure::Error(format!("nothing was added, as {path} would be passed over as a backup"))
         })?;
         Ok((loaded.catalog, at))
@@ -164,6 +194,7 @@ fn rust_files(home: Home, catalog: &Catalog, tool: &Tool) -> Outcome<Rust> {
     let remark = |text: String| Rust { remark: Some(text), ..Rust::default() };
     let outline = rust::outline(catalog);
     Ok(match home {
+        _ if tool.binding == Binding::Static => Rust::default(),
         Home::NoProject => remark(
             "There is no Rust project here. Bind the tool with `http:`, or serve it with `--mock`.".into(),
         ),

@@ -4,10 +4,10 @@
 //! of these types, and no pattern here has `..`. So a new field does not compile until someone has decided
 //! how `diff` compares it. A field with a comment is one that no caller can notice.
 
-use toolcat_codegen::internal::model::{ErrorDef, Guard, Notice, RustOptions};
+use toolcat_codegen::internal::model::{Content, ErrorDef, Guard, Notice, Question, RustOptions};
 use toolcat_spec::http::{BackendSpec, HttpBinding};
 use toolcat_spec::{
-    Concurrency, ConcurrencyCap, Cost, Endpoint, Idempotency, Lane, Paging, Plan, Quota, SharedLimit,
+    Concurrency, ConcurrencyCap, Cost, Endpoint, Idempotency, Job, Lane, Paging, Plan, Quota, SharedLimit,
 };
 
 // Compared in `limits`.
@@ -17,6 +17,11 @@ const _: fn(Lane) = |Lane { name: _, shared: _, max: _, per: _ }| {};
 const _: fn(SharedLimit) = |SharedLimit { name: _, groups: _, tags: _, concurrency: _, rates: _ }| {};
 const _: fn(Cost) = |Cost { base: _, each: _, max: _, reserve: _ }| {};
 const _: fn(Idempotency) = |Idempotency { argument: _, is_added: _, keep: _ }| {};
+const _: fn(Job) = |Job { wait: _, keep: _, most_running: _, most_kept: _ }| {};
+
+// Compared in `contents` and `questions`.
+const _: fn(Content) = |Content { uri: _, mime_type: _, body: _, completed: _, meta: _ }| {};
+const _: fn(Question) = |Question { name: _, message: _, url: _, form: _, is_optional: _ }| {};
 
 // `max` and `depth` are compared in `limits`, and the rest as part of the schemas.
 const _: fn(Paging) = |paging| {
@@ -43,7 +48,8 @@ const _: fn(RustOptions) = |options| {
     } = options;
 };
 const _: fn(Endpoint) = |endpoint| {
-    let Endpoint { name: _, path: _, language: _, tools: _, discovery: _, hides_outputs: _ } = endpoint;
+    let Endpoint { name: _, path: _, language: _, tools: _, others: _, discovery: _, hides_outputs: _ } =
+        endpoint;
 };
 const _: fn(Plan) = |plan| {
     let Plan {

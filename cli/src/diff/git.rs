@@ -2,16 +2,18 @@
 //!
 //! The user's ref and path go to git on standard input, so neither can be taken for an option.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use toolcat_codegen::internal::load::{Includes, PARTS};
+use toolcat_spec::Kind;
 
 use crate::failure::{Failure, Outcome};
 
-/// The paths and texts of the catalog at `REF:PATH`, which the user called `name`.
-pub fn files(folder: &Path, tree: &str, name: &str) -> Outcome<Vec<(String, String)>> {
+/// The paths and contents of the catalog at `REF:PATH`, which the user called `name`.
+pub fn files(folder: &Path, tree: &str, name: &str) -> Outcome<Vec<(String, Vec<u8>)>> {
     let unknown =
         |reason: &str| Failure::Usage(format!("`{}` is not a folder, and {reason}", name.escape_debug()));
     if tree.contains(char::is_control) {
@@ -27,11 +29,20 @@ pub fn files(folder: &Path, tree: &str, name: &str) -> Outcome<Vec<(String, Stri
 
     let mut files = read(folder, id, name, PARTS, |_| true)?;
     let catalog = files.iter().find(|(path, _)| PARTS.contains(&path.as_str()));
-    let includes = catalog.map(|(_, text)| Includes::of(text)).unwrap_or_default();
-    if !includes.is_empty() {
-        files.extend(read(folder, id, name, &[], |path| includes.matches(path))?);
-    }
+    let includes = catalog.map(|(_, text)| Includes::of(&String::from_utf8_lossy(text))).unwrap_or_default();
+    // A resource's file can be anywhere in the folder, which may be a whole repository. Its name is in a manifest.
+    let manifests = files.iter().filter(|(path, _)| Kind::of_path(path).is_some());
+    let named = HashSet::<_>::from_iter(manifests.flat_map(|(_, text)| words(text)));
+    let is_named = |path: &str| words(path.as_bytes()).next_back().is_some_and(|name| named.contains(name));
+    let is_part = |path: &str| path.split('/').next().is_some_and(|first| PARTS.contains(&first));
+    let others =
+        read(folder, id, name, &[], |path| !is_part(path) && (includes.matches(path) || is_named(path)))?;
+    files.extend(others);
     Ok(files)
+}
+
+fn words(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"._-".contains(byte))
 }
 
 /// The wanted files of the tree with this id, under the paths `within` or else anywhere.
@@ -41,7 +52,7 @@ fn read(
     name: &str,
     within: &[&str],
     is_wanted: impl Fn(&str) -> bool,
-) -> Outcome<Vec<(String, String)>> {
+) -> Outcome<Vec<(String, Vec<u8>)>> {
     let failed = |reason: String| Failure::Error(format!("cannot read the catalog at {name}: {reason}"));
     let listing = git(folder, &[&["ls-tree", "-r", "-z", "--full-tree", id, "--"], within].concat(), "")
         .map_err(failed)?;
@@ -65,21 +76,9 @@ fn read(
     let mut rest = contents.as_slice();
     let file = |path: &str| {
         let bytes = next_object(&mut rest).ok_or_else(|| failed(format!("git does not have {path}")))?;
-        // Of an image or a font, only the name matters to a comparison.
-        let text = if path.starts_with("site/assets/") { Ok("") } else { str::from_utf8(bytes) };
-        match text {
-            Ok(text) => Ok(Some((path.to_owned(), text.to_owned()))),
-            Err(_) if is_read(path) => Err(failed(format!("{path} is not UTF-8 text"))),
-            Err(_) => Ok(None),
-        }
+        Ok((path.to_owned(), bytes.to_vec()))
     };
-    paths.into_iter().map(file).filter_map(Result::transpose).collect()
-}
-
-/// Whether the loader would read a file, unlike a compiled `.mo` or a `.DS_Store`.
-fn is_read(path: &str) -> bool {
-    let path = path.to_ascii_lowercase();
-    [".yaml", ".yml", ".po", ".md", ".html"].iter().any(|extension| path.ends_with(extension))
+    paths.into_iter().map(file).collect()
 }
 
 /// Takes a size, a line break, that many bytes and another line break off the front.

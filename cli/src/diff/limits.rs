@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use toolcat_codegen::internal::model::{Catalog, ConstantValue, Tool};
-use toolcat_spec::{Builtin, ConcurrencyCap, Cost, ErrorId, PerPlan, RateLimit, Scope, ToolLimits};
+use toolcat_spec::{Builtin, ConcurrencyCap, Cost, ErrorId, Job, PerPlan, RateLimit, Scope, ToolLimits};
 
 use super::change::{Log, Pair, Value};
 use super::service::common_plans;
@@ -162,10 +162,33 @@ pub fn plans(log: &mut Log<'_>, catalogs: Pair<&Catalog>, limits: Pair<&ToolLimi
 pub fn idempotency(log: &mut Log<'_>, limits: Pair<&ToolLimits>) {
     let own = limits.map(|limits| limits.idempotency.as_ref());
     log.setting("idempotency", own.map(|own| Some(&own?.argument)), own.old.is_some());
-    if let Some(keep) = own.map(|own| Some(own?.keep)).both().filter(Pair::differs) {
-        log.add("setting-changed", keep.new < keep.old)
-            .with_code("name", "keep")
-            .between(keep.map(Value::Duration));
+    length_of_time(log, "keep", own.map(|own| Some(own?.keep)));
+}
+
+/// A caller that expects a result may get a handle in its place.
+pub fn job(log: &mut Log<'_>, job: Pair<Option<Job>>) {
+    log.setting("job", job.map(|job| Some(job.is_some())), job.new.is_some());
+    length_of_time(log, "job.wait", job.map(|job| Some(job?.wait)));
+    length_of_time(log, "job.keep", job.map(|job| Some(job?.keep)));
+}
+
+pub fn jobs_of_account(log: &mut Log<'_>, catalogs: Pair<&Catalog>) {
+    let Some(job) = catalogs.map(|it| it.tools.iter().find_map(|tool| tool.limits.job)).both() else {
+        return;
+    };
+    for (key, most) in
+        [("jobs.running", job.map(|it| it.most_running)), ("jobs.kept", job.map(|it| it.most_kept))]
+    {
+        log.setting(key, most.map(Some), most.new < most.old);
+    }
+}
+
+/// A length of time that callers may count on.
+fn length_of_time(log: &mut Log<'_>, key: &str, length: Pair<Option<Duration>>) {
+    if let Some(length) = length.both().filter(Pair::differs) {
+        log.add("setting-changed", length.new < length.old)
+            .with_code("name", key)
+            .between(length.map(Value::Duration));
     }
 }
 

@@ -2,11 +2,13 @@
 
 mod change;
 mod containment;
+mod contents;
 mod coverage;
 mod errors;
 mod field;
 mod git;
 mod limits;
+mod questions;
 mod render;
 mod schema;
 mod sentence;

@@ -2,8 +2,8 @@
 
 use toolcat_codegen::internal::emit::docs::excerpts::{Excerpts, Run};
 use toolcat_codegen::internal::model::{Catalog, Text};
-use toolcat_spec::Locale;
 use toolcat_spec::locale::{Arg, Piece, pieces};
+use toolcat_spec::{Kind, Locale};
 
 use super::change::{Change, Subject, Value};
 
@@ -23,7 +23,12 @@ impl<'a> Speaker<'a> {
     }
 
     pub fn change(&self, change: &Change<'_>) -> Vec<Run> {
-        let mut runs = self.say(&format!("change.{}", change.id), &change.values);
+        // Sentences that say "this tool" have another form for resources and prompts.
+        let is_other = matches!(change.subject, Subject::Tool(name) if Kind::of_path(name).is_some())
+            && ["added", "removed", "planned", "unplanned", "deprecated", "undeprecated"]
+                .contains(&change.id.trim_start_matches("tool-"));
+        let id = format!("change.{}{}", change.id, if is_other { ".other" } else { "" });
+        let mut runs = self.say(&id, &change.values);
         if let Some(plan) = change.plan {
             runs.push(Run::Text(" ".into()));
             runs.extend(self.say("change.on-plan", &[("plan", Value::code(plan))]));
@@ -36,7 +41,11 @@ impl<'a> Speaker<'a> {
             Subject::Service => ("notes.service", ""),
             Subject::Plan(name) => ("notes.plan", name),
             Subject::Error(name) => ("notes.error", name),
-            Subject::Tool(name) => ("notes.tool", name),
+            Subject::Tool(name) => match name.split_once('/') {
+                Some(("resources", name)) => ("notes.resource", name),
+                Some((_, name)) => ("notes.prompt", name),
+                None => ("notes.tool", name),
+            },
         };
         self.say(id, &[("name", Value::code(name))])
     }

@@ -40,6 +40,7 @@ fn compare_key<'a>(log: &mut Log<'a>, key: CatalogKey, catalogs: Pair<&'a Catalo
         CatalogKey::UnpaidRate => {
             limits::rates(log, "unpaid-rate-changed", catalogs, policy.map(|policy| &*policy.unpaid));
         }
+        CatalogKey::Jobs => limits::jobs_of_account(log, catalogs),
         CatalogKey::Scopes => scopes(log, catalogs),
         CatalogKey::Errors => errors::compare(log, catalogs),
         CatalogKey::Endpoints => endpoints(log, catalogs),
@@ -63,6 +64,7 @@ fn compare_key<'a>(log: &mut Log<'a>, key: CatalogKey, catalogs: Pair<&'a Catalo
         | CatalogKey::Include
         | CatalogKey::Translations
         | CatalogKey::Site
+        | CatalogKey::Registry
         | CatalogKey::Lint => {}
     }
 }

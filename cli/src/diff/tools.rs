@@ -3,14 +3,14 @@
 use std::collections::{BTreeSet, HashSet};
 
 use toolcat_codegen::internal::json::Json;
-use toolcat_codegen::internal::keys::ToolKey;
+use toolcat_codegen::internal::keys::{ContentKey, ToolKey};
 use toolcat_codegen::internal::model::{Catalog, Tool};
 use toolcat_spec::{Binding, Effect, Requirement, Unmet};
 
 use super::change::{Log, Pair, Subject, Value};
 use super::service::common_endpoints;
 use super::successors::Successors;
-use super::{limits, tool_schemas};
+use super::{contents, limits, questions, tool_schemas};
 
 pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
     let successors = Successors::new(catalogs);
@@ -22,7 +22,8 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
         (successors.widened(lane), successors.widened(|tool| tool.limits.shared.clone()));
     for at in successors.pairs() {
         let tool = catalogs.zip(at).map(|(catalog, at)| Some(&catalog.tools[at?]));
-        let Some(Tool { name, .. }) = tool.new.or(tool.old) else { continue };
+        // An app or a handler of completions is compared with its owner.
+        let Some(Tool { name, owner: None, .. }) = tool.new.or(tool.old) else { continue };
         availability(log, name, tool);
         let (Some(tool), Some(at)) = (tool.both(), at.both()) else { continue };
         if tool.old.planned || tool.new.planned {
@@ -30,7 +31,7 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
         }
         log.about(Subject::Tool(name), tool.old.internal || tool.new.internal);
         for endpoint in &endpoints {
-            let served = endpoint.zip(at).map(|(endpoint, at)| endpoint.tools.binary_search(&at).is_ok());
+            let served = endpoint.zip(at).map(|(endpoint, at)| endpoint.serves(at));
             if served.differs() {
                 let id = if served.old { "tool-unserved" } else { "tool-served" };
                 log.add(id, served.old).with_code("path", &endpoint.new.path);
@@ -48,6 +49,7 @@ pub fn compare<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
         for key in ToolKey::ALL {
             compare_key(log, *key, catalogs, &successors, tool);
         }
+        ContentKey::ALL.iter().for_each(|key| contents::compare_key(log, *key, tool));
         limits::shared(log, catalogs, tool);
     }
 }
@@ -80,6 +82,10 @@ fn compare_key<'a>(
         }
         ToolKey::Plans => limits::plans(log, catalogs, limits),
         ToolKey::Idempotency => limits::idempotency(log, limits),
+        ToolKey::Job => limits::job(log, limits.map(|limits| limits.job)),
+        ToolKey::Confirm => questions::confirmation(log, tool),
+        ToolKey::Asks => questions::asks(log, catalogs, tool),
+        ToolKey::Ui => contents::app(log, catalogs, tool),
         ToolKey::Queue => limits::queue(log, limits),
         ToolKey::Backoff => {
             limits::backoff(log, limits.map(|it| it.concurrency.as_ref().map(|it| it.backoff)))

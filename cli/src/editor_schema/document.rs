@@ -27,7 +27,7 @@ pub fn schema(root: &str) -> Json {
     for (name, entry) in entries.entries() {
         if name == root {
             expanded(entry).entries().iter().for_each(|(key, value)| document.set(key, value.clone()));
-        } else if !["CATALOG", "INCLUDED", "TOOL"].contains(&name.as_str()) {
+        } else if !["CATALOG", "CONTENT", "INCLUDED", "PROMPT", "RESOURCE", "TOOL"].contains(&name.as_str()) {
             definitions.push((name, expanded(entry)));
         }
     }

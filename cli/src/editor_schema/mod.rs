@@ -2,23 +2,23 @@
 
 mod document;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use toolcat_codegen::internal::emit::File;
 use toolcat_codegen::internal::{load, output};
+use toolcat_spec::Kind;
 
 use crate::console::{self, counted};
 use crate::failure::{Failure, Outcome};
 use crate::locate;
 
-const CATALOG_SCHEMA: &str = "catalog.schema.json";
-const MANIFEST_SCHEMA: &str = "tool.schema.json";
-/// The path of each schema, and the table of keys at its root.
-const SCHEMAS: [(&str, &str); 2] = [(CATALOG_SCHEMA, "CATALOG"), (MANIFEST_SCHEMA, "TOOL")];
+/// The path of a schema, and the table of keys at its root.
+type Root = (&'static str, &'static str);
 
-/// Only a catalog that includes files gets this one.
-const INCLUDED_SCHEMA: (&str, &str) = ("included.schema.json", "INCLUDED");
+/// Every catalog gets these. It gets another only if it has a file of that kind.
+const SCHEMAS: [Root; 2] = [("catalog.schema.json", "CATALOG"), ("tool.schema.json", "TOOL")];
 const DIRECTIVE: &str = "# yaml-language-server: $schema=";
 
 const EXAMPLES: &str = "\
@@ -41,15 +41,16 @@ impl Args {
     pub fn run(self) -> Outcome {
         let folder = locate::folder_of(&self.catalog)?;
         let catalog = locate::catalog_file(&folder).ok_or_else(|| locate::no_catalog(&folder))?;
-        let (mut changed, included) = (files(), load::included_paths(&folder));
-        changed.extend((!included.is_empty()).then(|| file(INCLUDED_SCHEMA)));
+        let paths =
+            [vec![catalog.to_owned()], load::included_paths(&folder), load::manifest_paths(&folder)].concat();
+        let mut changed = Vec::from_iter(roots(paths.iter().map(|path| root_of(path))).map(file));
         changed.retain(|file| fs::read(folder.join(&file.path)).ok().as_ref() != Some(&file.bytes));
         let mut summary = format!("{} written", counted(changed.len(), "schema"));
         if self.link {
-            let paths =
-                std::iter::once(catalog.to_owned()).chain(included).chain(load::manifest_paths(&folder));
-            let linked =
-                paths.filter_map(|path| linked(&folder, path).transpose()).collect::<Outcome<Vec<_>>>()?;
+            let linked = paths
+                .into_iter()
+                .filter_map(|path| linked(&folder, path).transpose())
+                .collect::<Outcome<Vec<_>>>()?;
             summary += &format!(", {} linked", counted(linked.len(), "file"));
             changed.extend(linked);
         }
@@ -63,9 +64,24 @@ pub fn files() -> Vec<File> {
     SCHEMAS.map(file).into()
 }
 
-/// Those of them that a catalog's folder lacks.
-pub fn missing_files(folder: &Path) -> impl Iterator<Item = File> {
-    SCHEMAS.into_iter().filter(|(path, _)| !folder.join(path).exists()).map(file)
+/// The schemas that a catalog's folder lacks once it has these further files.
+pub fn missing_files<'a>(folder: &Path, paths: impl Iterator<Item = &'a str>) -> Vec<File> {
+    let manifests = paths.filter(|path| Kind::of_path(path).is_some());
+    roots(manifests.map(root_of)).filter(|(path, _)| !folder.join(path).exists()).map(file).collect()
+}
+
+fn roots(needed: impl Iterator<Item = Root>) -> impl Iterator<Item = Root> {
+    BTreeSet::from_iter(SCHEMAS.into_iter().chain(needed)).into_iter()
+}
+
+fn root_of(path: &str) -> Root {
+    match Kind::of_path(path) {
+        Some(Kind::Resource) => ("resource.schema.json", "RESOURCE"),
+        Some(Kind::Prompt) => ("prompt.schema.json", "PROMPT"),
+        Some(_) => SCHEMAS[1],
+        None if ["catalog.yaml", "catalog.yml"].contains(&path) => SCHEMAS[0],
+        None => ("included.schema.json", "INCLUDED"),
+    }
 }
 
 fn file((path, root): (&str, &str)) -> File {
@@ -75,11 +91,7 @@ fn file((path, root): (&str, &str)) -> File {
 /// The first line, without its line break, for the file at this path from the catalog's folder:
 /// `catalog.yaml`, an included file, or one such as `tools/books/search.yaml`.
 pub fn directive(path: &str) -> String {
-    let schema = match path.split('/').next() {
-        Some("tools") => MANIFEST_SCHEMA,
-        Some("catalog.yaml" | "catalog.yml") => CATALOG_SCHEMA,
-        _ => INCLUDED_SCHEMA.0,
-    };
+    let (schema, _) = root_of(path);
     match path.matches('/').count() {
         0 => format!("{DIRECTIVE}./{schema}"),
         depth => format!("{DIRECTIVE}{}{schema}", "../".repeat(depth)),
@@ -99,7 +111,7 @@ fn linked(folder: &Path, path: String) -> Outcome<Option<File>> {
     let directive = directive(&path);
     let changed = match body.lines().find(|line| line.starts_with(DIRECTIVE)) {
         // The manifest has moved to another depth.
-        Some(line) if line != directive && line.ends_with(&format!("../{MANIFEST_SCHEMA}")) => {
+        Some(line) if line != directive && line.ends_with(&format!("../{}", root_of(&path).0)) => {
             text.replacen(line, &directive, 1)
         }
         Some(_) => return Ok(None),

@@ -16,6 +16,7 @@ text:
     bg: {description: The text in Bulgarian.}
     es: {description: The text in Spanish.}
     uk: {description: The text in Ukrainian.}
+file: {anyOf: [{type: string}, {type: object, additionalProperties: {type: string}}]}
 language: {type: string, examples: [en, bg, es, uk]}
 url: {type: string, pattern: '^https?://'}
 count: {anyOf: [{type: integer, minimum: 0}, grouped_digits]}

@@ -1,6 +1,7 @@
 //! `toolcat import`: a source becomes manifests, those are merged with what the catalog has, and the
 //! loader has the last word before anything is written.
 
+mod contents;
 mod json_text;
 mod listed;
 mod live;
@@ -65,6 +66,9 @@ pub struct Args {
     /// Make each manifest what the source says, and lose any edits to it
     #[arg(long)]
     force: bool,
+    /// Leave out an MCP server's resources and prompts
+    #[arg(long)]
+    tools_only: bool,
     /// Name every place that was repaired
     #[arg(long, short)]
     verbose: bool,
@@ -146,21 +150,29 @@ impl Args {
 
     fn import_listed_tools(&self, file: &SourceFile, document: Json) -> Outcome {
         let (prefix, mut repairs) = (Prefix(self.prefix.as_deref()), Repairs::default());
-        let tools = tools_list::read(file, &document)?;
-        drop(document);
+        let has_others = !self.tools_only && !contents::entries(&document).is_empty();
+        let tools = tools_list::read(file, &document, has_others)?;
         let mut target = Target::open(locate::folder_of(&self.out)?)?;
         let (manifests, left_out) = listed::convert(tools, &prefix, &mut target, &mut repairs);
-        let names: Vec<_> = manifests.iter().chain(&left_out).map(|manifest| manifest.name.clone()).collect();
+        let others = if has_others {
+            contents::convert(&document, &prefix, &mut target, &mut repairs)
+        } else {
+            Vec::new()
+        };
+        drop(document);
+        let names = manifests.iter().chain(&left_out).map(|manifest| manifest.name.clone());
+        let names = Vec::from_iter(names.chain(others.iter().map(|other| other.name.clone())));
         let lock = Lock::open(&target.folder, None, prefix.0, &names, &[])?;
         note_missing(&lock, &names, &target, &mut repairs);
         let renames = Renames::find(&target, &lock, self.force);
-        let import = listed::import(manifests, &target, &lock, &renames);
+        let mut import = listed::import(manifests, &target, &lock, &renames);
+        import.tools.extend(others);
         self.write(import, &target, lock, renames, repairs)?;
         listed::explain_left_out(&left_out)
     }
 
     fn read(&self) -> Outcome<(SourceFile, Json)> {
-        if let Some((name, text)) = self.live.fetch(&self.source)? {
+        if let Some((name, text)) = self.live.fetch(&self.source, self.tools_only)? {
             return SourceFile::parse(name, text);
         }
         match &self.source[..] {
@@ -207,16 +219,16 @@ impl Args {
     }
 
     fn summary(&self, changes: &Changes) -> String {
-        let Changes { new, updated, replaced, unchanged, new_types, .. } = *changes;
+        let Changes { new, updated, replaced, unchanged, new_types, ref kinds, .. } = *changes;
         let counts = [(new, "new"), (updated, "updated"), (replaced, "replaced"), (unchanged, "unchanged")];
-        let tools = counts.iter().map(|(count, _)| count).sum();
         let counts: Vec<_> = counts
             .iter()
             .filter(|(count, _)| *count > 0)
             .map(|(count, state)| format!("{count} {state}"))
             .collect();
-        let mut summary = format!("Imported {} into {}", counted(tools, "tool"), self.out.display());
-        if new < tools {
+        let mut summary =
+            format!("Imported {} into {}", console::by_kind(kinds.iter().copied()), self.out.display());
+        if new < kinds.len() {
             summary += &format!(" ({})", counts.join(", "));
         }
         if new_types > 0 {

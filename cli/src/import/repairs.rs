@@ -15,6 +15,7 @@ pub enum Repair {
     StaleTranslation,
     MissingTool,
     DeletedTool,
+    LeftOut,
     Rewritten,
     Renamed,
     OnlyRedirects,
@@ -48,6 +49,7 @@ impl Repair {
             Self::StaleTranslation => "Kept the translations of a text that the source has changed",
             Self::MissingTool => "Kept a tool that the source no longer has",
             Self::DeletedTool => "Left out a tool whose manifest you have deleted",
+            Self::LeftOut => "Left out a resource or a prompt that a manifest cannot describe",
             Self::Rewritten => "Wrote a manifest anew, without its comments and anchors",
             Self::OnlyRedirects => {
                 "Bound an operation that only redirects, which fails unless it stays under the API's address"

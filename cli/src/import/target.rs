@@ -7,6 +7,7 @@ use std::path::{self, Path, PathBuf};
 use toolcat_codegen::internal::emit::File;
 use toolcat_codegen::internal::json::Json;
 use toolcat_codegen::internal::{load, output};
+use toolcat_spec::Kind;
 
 use super::merge::same;
 use super::names::{Names, catalog_name};
@@ -22,7 +23,7 @@ pub struct Target {
     /// Its `catalog.yaml`, or the one that it will start with, and then the files that it includes.
     parts: Vec<YamlFile>,
     is_new: bool,
-    /// Each tool's manifest, by the tool's name.
+    /// Each manifest, by its [qualified](Kind::qualify) name.
     pub tools: HashMap<String, YamlFile>,
     /// The paths that manifests have, without their extensions.
     paths: Names,
@@ -80,7 +81,7 @@ impl Target {
             let manifest = YamlFile::new(&folder, &path, None)?;
             paths.take(path.rsplit_once('.').map_or(&path, |(stem, _)| stem));
             if let Some(name) = manifest.value.get("name").and_then(Json::as_str) {
-                tools.insert(name.to_owned(), manifest);
+                tools.insert(Kind::of_path(&path).unwrap_or_default().qualify(name), manifest);
             }
         }
         Ok(Self { folder, catalog, parts, is_new: existing.is_none(), tools, paths })
@@ -107,10 +108,11 @@ impl Target {
         if let Some(manifest) = self.tools.get(tool) {
             return manifest.path.clone();
         }
+        let (folder, tool) = tool.split_once('/').unwrap_or(("tools", tool));
         // The loader passes over hidden files.
         let stem = tool.strip_prefix('.').map_or_else(|| tool.to_owned(), |rest| format!("_{rest}"));
         let group = group.map(|group| format!("{group}/")).unwrap_or_default();
-        format!("{}.yaml", self.paths.claim(&format!("tools/{group}{stem}")))
+        format!("{}.yaml", self.paths.claim(&format!("{folder}/{group}{stem}")))
     }
 
     /// The path and the text of each file that must change for the catalog to have these keys. An entry stays
@@ -163,7 +165,7 @@ impl Target {
 
     /// Writes all of the files, or none.
     pub fn write(&self, files: Vec<(String, String)>) -> Outcome {
-        let mut staged = Vec::new();
+        let mut staged = editor_schema::missing_files(&self.folder, files.iter().map(|file| &*file.0));
         for (path, text) in files {
             let place = self.folder.join(&path);
             if place.is_dir() {
@@ -173,7 +175,6 @@ impl Target {
             let linked = place.is_symlink().then(|| fs::canonicalize(&place)).transpose()?;
             staged.push(File::new(linked.map_or(path, |linked| linked.to_string_lossy().into_owned()), text));
         }
-        staged.extend(editor_schema::missing_files(&self.folder));
         Ok(output::replace(&self.folder, staged.iter())?)
     }
 }

@@ -16,9 +16,13 @@ const MAX_TOOLS: usize = 50_000;
 
 const HINTS: [&str; 4] = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"];
 
-/// Reads the result of `tools/list`, the whole JSON-RPC response, or a bare array of tools.
-pub fn read(file: &SourceFile, document: &Json) -> Outcome<Vec<SourceTool>> {
+/// Reads the result of `tools/list`, the whole JSON-RPC response, or a bare array of tools. A source
+/// that `has_others`, such as prompts, need have none.
+pub fn read(file: &SourceFile, document: &Json, has_others: bool) -> Outcome<Vec<SourceTool>> {
     let under = |keys: &[&str]| keys.iter().try_fold(document, |value, key| value.get(key));
+    if has_others && SHAPES.into_iter().all(|keys| under(keys).is_none_or(|it| it.items().is_empty())) {
+        return Ok(Vec::new());
+    }
     let Some(keys) = SHAPES.into_iter().find(|keys| matches!(under(keys), Some(Json::Array(_)))) else {
         let message = match under(&["error", "message"]).and_then(Json::as_str) {
             Some(cause) => format!("the server answered with an error, not with tools: {cause}"),

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use toolcat_codegen::internal::json::Json;
+use toolcat_spec::Kind;
 
 use super::lock::{self, Lock};
 use super::merge::{Merge, same};
@@ -34,6 +35,8 @@ pub struct ImportedTool {
 #[derive(Default)]
 pub struct Changes {
     pub files: Vec<(String, String)>,
+    /// That of each manifest that the catalog has of the source.
+    pub kinds: Vec<Kind>,
     pub new: usize,
     pub updated: usize,
     pub replaced: usize,
@@ -63,12 +66,14 @@ impl Update<'_> {
                     self.repairs.note(Repair::DeletedTool, &name);
                 } else {
                     changes.new += 1;
+                    changes.kinds.extend(Kind::of_path(&path));
                     let text = manifest::text(&path, &manifest);
                     changes.files.push((path, text));
                 }
                 continue;
             };
             let path = old.path.clone();
+            changes.kinds.extend(Kind::of_path(&path));
             let merged = self.merged(&name, last.as_ref(), &old.value, manifest);
             // Values are compared, so comments and another layout are no difference.
             if same(&merged, &old.value) {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use toolcat_codegen::internal::emit::listing;
+use toolcat_codegen::internal::model::Tool;
 
 use super::linter::{About, Linter};
 use super::rules::{LARGE_TOOL_LIST, TOO_MANY_TOOLS, UNSERVED_TOOL};
@@ -72,18 +73,14 @@ pub fn check(linter: &mut Linter<'_>) -> Vec<String> {
         }
     }
 
-    let served: HashSet<_> = catalog.endpoints.iter().flat_map(|endpoint| &endpoint.tools).collect();
+    let served: HashSet<_> = catalog.endpoints.iter().flat_map(|endpoint| endpoint.served()).collect();
+    let is_meant = |tool: &Tool| !tool.planned && tool.owner.is_none() && !tool.binding.is_job_tool();
     for (_, tool) in
-        catalog.tools.iter().enumerate().filter(|(at, tool)| !tool.planned && !served.contains(at))
+        catalog.tools.iter().enumerate().filter(|(at, tool)| is_meant(tool) && !served.contains(at))
     {
+        let message = format!("no endpoint serves this {}", tool.kind.noun());
         let help = "name it under `tools` of an endpoint in catalog.yaml, or set `status: planned`";
-        linter.report(
-            UNSERVED_TOOL,
-            About::tool(tool),
-            tool.span,
-            "no endpoint serves this tool".into(),
-            help,
-        );
+        linter.report(UNSERVED_TOOL, About::tool(tool), tool.span, message, help);
     }
     lines
 }

@@ -6,7 +6,7 @@ use toolcat_codegen::internal::yaml::Node;
 use toolcat_spec::{Policy, RateLimit, Scope};
 
 use super::linter::{About, Linter};
-use super::rules::{SHADOWED_ALIAS, UNAFFORDABLE_PRICE, UNREACHABLE_RATE};
+use super::rules::{NEEDLESS_JOB, SHADOWED_ALIAS, UNAFFORDABLE_PRICE, UNREACHABLE_RATE};
 
 pub fn check_tool(linter: &mut Linter<'_>, tool: &Tool) {
     let (catalog, about) = (linter.catalog, About::tool(tool));
@@ -25,6 +25,11 @@ pub fn check_tool(linter: &mut Linter<'_>, tool: &Tool) {
                 "remove the alias, or that tool",
             );
         }
+    }
+    if tool.limits.job.is_some_and(|job| job.wait >= tool.limits.timeout) {
+        let message = "no call becomes a job, as its `timeout` is over before its `wait`";
+        let help = "give the tool a longer `timeout` of its own, or `job: false`";
+        linter.report(NEEDLESS_JOB, about, span(tool.written.get("job"), tool.span), message.into(), help);
     }
     // Where no plan grants credits, they all come from top-ups.
     let allowed = || policy.plans.iter().enumerate().filter(|(at, _)| tool.limits.allows(*at));

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use toolcat_codegen::internal::model::{Catalog, Exception, Tool};
 use toolcat_codegen::internal::report::{Diagnostic, Diagnostics};
 use toolcat_codegen::internal::source::Span;
-use toolcat_spec::Binding;
 
 use super::rules::{RULES, Rule, UNUSED_EXCEPTION};
 
@@ -38,11 +37,6 @@ impl<'a> About<'a> {
     pub fn name(name: &'a str) -> Self {
         Self { tool: None, name: Some(name) }
     }
-}
-
-/// Whether a tool has a manifest of the user's.
-pub fn is_authored(tool: &Tool) -> bool {
-    tool.binding != Binding::Account
 }
 
 impl<'a> Linter<'a> {

@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 use toolcat_codegen::internal::model::{JsonType, Schema, Tool, TypeDef};
 use toolcat_spec::{Binding, Effect};
 
-use super::linter::{About, Linter, is_authored};
+use super::linter::{About, Linter};
 use super::rules::{
     GUESSED_EFFECT, MISSING_DESCRIPTION, UNBOUNDED_ARGUMENT, UNBOUNDED_RESULT, UNDESCRIBED_ARGUMENT,
     UNPRICED_TOOL, UNSTATED_EFFECT,
@@ -38,10 +38,26 @@ const WRITING_VERBS: [&str; 20] = [
 ];
 
 pub fn check(linter: &mut Linter<'_>, tool: &Tool, expects_price: bool) {
-    if !is_authored(tool) {
+    if !tool.is_authored() {
         return;
     }
     description(linter, tool);
+    if tool.kind.is_tool() {
+        effect(linter, tool);
+    }
+    // A text of the catalog costs nothing to serve.
+    if expects_price && !tool.planned && tool.binding != Binding::Static && tool.key_span("credits").is_none()
+    {
+        let message =
+            format!("this {} states no price, so it is free in a catalog that bills", tool.kind.noun());
+        let help = "write `credits: 1`, or `credits: 0` if it is meant to be free";
+        linter.report(UNPRICED_TOOL, About::tool(tool), tool.span, message, help);
+    }
+    arguments(linter, tool);
+    result(linter, tool);
+}
+
+fn effect(linter: &mut Linter<'_>, tool: &Tool) {
     if tool.key_span("effect").is_none() {
         let message = "this tool has no `effect`, so hosts take it for destructive";
         let help = "write `effect: read`, `effect: write` or `effect: destructive`";
@@ -58,13 +74,6 @@ pub fn check(linter: &mut Linter<'_>, tool: &Tool, expects_price: bool) {
         let help = "write `effect: read` if it changes nothing: hosts then need not ask before each call";
         linter.report(GUESSED_EFFECT, About::tool(tool), span, message, help);
     }
-    if expects_price && !tool.planned && tool.key_span("credits").is_none() {
-        let message = "this tool states no price, so it is free in a catalog that bills";
-        let help = "write `credits: 1`, or `credits: 0` if it is meant to be free";
-        linter.report(UNPRICED_TOOL, About::tool(tool), tool.span, message.into(), help);
-    }
-    arguments(linter, tool);
-    result(linter, tool);
 }
 
 fn seems_to_read(tool: &Tool) -> bool {
@@ -84,7 +93,7 @@ fn description(linter: &mut Linter<'_>, tool: &Tool) {
     let said = letters(&tool.description.source);
     let fault = match &tool.title {
         _ if said.is_empty() => "is blank",
-        _ if said == letters(&tool.name) => "only repeats the tool's name",
+        _ if said == letters(tool.wire_name()) => "only repeats the tool's name",
         Some(title) if said == letters(&title.source) => "only repeats the tool's title",
         _ => return,
     };
@@ -130,7 +139,8 @@ fn arguments(linter: &mut Linter<'_>, tool: &Tool) {
 
 fn result(linter: &mut Linter<'_>, tool: &Tool) {
     let types = &linter.catalog.types;
-    let Some(output) = tool.output.as_ref().filter(|_| tool.limits.paging.is_none()) else { return };
+    let is_unpaged = tool.kind.is_tool() && tool.limits.paging.is_none();
+    let Some(output) = tool.output.as_ref().filter(|_| is_unpaged) else { return };
     let limits_result = |(name, schema): (&str, &Schema)| {
         name.to_snake_case().split('_').any(|word| LIMITING_WORDS.contains(&word))
             && [JsonType::Integer, JsonType::Number].iter().any(|number| may_be(schema, *number, types))

@@ -55,9 +55,11 @@ impl Args {
         let catalog = &loaded.catalog;
         let mut linter = Linter::new(catalog);
         let expects_prices = manifests::expects_prices(&linter);
-        for tool in &catalog.tools {
+        for tool in catalog.tools.iter().filter(|tool| tool.owner.is_none() && !tool.binding.is_job_tool()) {
             guards::check(&mut linter, tool);
-            hosts::check(&mut linter, tool);
+            if tool.kind.is_tool() {
+                hosts::check(&mut linter, tool);
+            }
             limits::check_tool(&mut linter, tool);
             manifests::check(&mut linter, tool, expects_prices);
         }

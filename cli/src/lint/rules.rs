@@ -35,6 +35,7 @@ rules! {
     UNPRICED_TOOL = "unpriced-tool": "A tool that states no price in a catalog that bills credits",
     UNAFFORDABLE_PRICE = "unaffordable-price": "A price that is more than any plan grants",
     UNREACHABLE_RATE = "unreachable-rate": "A rate that no caller can reach, as another allows fewer calls",
+    NEEDLESS_JOB = "needless-job": "A job whose `timeout` ends it before its `wait` has passed",
     SHADOWED_ALIAS = "shadowed-alias": "An alias that is the name of a tool",
     UNGUARDED_ARGUMENT = "unguarded-argument": "A tool that takes an argument of a guard, and does not name the guard",
     UNUSED_TYPE = "unused-type": "A shared type that no tool or error reaches",

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use toolcat_codegen::internal::load::{State, Translations};
 use toolcat_codegen::internal::source::{FileId, Span};
 
-use super::linter::{About, Linter, is_authored};
+use super::linter::{About, Linter};
 use super::rules::{MISSING_TRANSLATION, STALE_TRANSLATION};
 use crate::console::counted;
 
@@ -15,7 +15,7 @@ const HELP: &str = "translate inline, or run `toolcat translations update` and e
 pub fn check(linter: &mut Linter<'_>, translations: &Translations) {
     let catalog = linter.catalog;
     let tools: HashMap<_, _> =
-        catalog.tools.iter().filter(|tool| is_authored(tool)).map(|t| (t.span.file, t)).collect();
+        catalog.tools.iter().filter(|tool| tool.is_authored()).map(|t| (t.span.file, t)).collect();
     for (rule, state, fault) in [
         (MISSING_TRANSLATION, State::Missing, "no translation"),
         (STALE_TRANSLATION, State::Stale, "a stale translation"),

@@ -28,7 +28,7 @@ pub fn check(linter: &mut Linter<'_>) {
     };
 
     let details = catalog.errors.iter().flat_map(|error| &error.details).map(|(_, schema)| schema);
-    let roots = tools().flat_map(|tool| tool.output.iter().chain([&tool.input])).chain(details);
+    let roots = tools().flat_map(|tool| tool.schemas()).chain(details);
     let roots = roots.chain(catalog.guards.iter().map(|guard| &guard.input));
     let types: HashSet<_> = reached(roots.collect(), &catalog.types).collect();
     for (at, def) in catalog.types.iter().enumerate() {

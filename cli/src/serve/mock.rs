@@ -1,9 +1,10 @@
 //! Answers that come from a tool's examples or its schema.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use toolcat::{Call, Failure, Reply, ServerBuilder};
 use toolcat_codegen::internal::json::Json;
 use toolcat_codegen::internal::model::{Catalog, Example, Tool};
@@ -28,6 +29,9 @@ impl Mock {
         let at = self.catalog.tools.binary_search_by(|tool| tool.name.as_str().cmp(call.tool()));
         let at = at.map_err(|_| Failure::Internal("the catalog lacks this tool".into()))?;
         let tool = &self.catalog.tools[at];
+        if let Some(owner) = tool.owner.as_ref().and_then(|name| self.catalog.tool_position(name)) {
+            return Ok(Reply::Structured(completions(&self.catalog.tools[owner], arguments)));
+        }
         call.report_work(1);
         let output = closest_example(tool, arguments).and_then(|example| example.output.as_ref());
         if tool.output.is_none() {
@@ -45,6 +49,15 @@ impl Mock {
         end_paging(tool, arguments, &mut output);
         Ok(Reply::Structured(output.to_value()))
     }
+}
+
+/// The values that the examples give an argument, if they start with what has been typed.
+fn completions(owner: &Tool, request: &Value) -> Value {
+    let [name, typed] = ["argument", "value"].map(|key| request[key].as_str().unwrap_or_default());
+    let text = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let values = owner.examples.iter().filter_map(|example| example.input.get(name)).map(text);
+    let values = values.filter(|value| value.to_lowercase().starts_with(&typed.to_lowercase()));
+    json!({"values": BTreeSet::from_iter(values)})
 }
 
 /// The page that a cursor asks for is the last, or a client that pages would never stop.

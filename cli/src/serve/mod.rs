@@ -5,6 +5,7 @@ mod mock;
 mod telemetry;
 mod watch;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::ArgMatches;
@@ -69,13 +70,13 @@ impl Args {
         // Before the first read, so that no edit is missed.
         let watcher = watch.then(|| locate::folder_of(&catalog).map(Watcher::new)).transpose()?;
         let source = Source { catalog, mock, has_docs: !settings.stdio && settings.docs.is_none() };
-        let CatalogVersion { server, docs, .. } = source.read()?;
+        let (CatalogVersion { server, docs, .. }, files) = source.read()?;
 
         let mut program = docs.into_iter().fold(Program::new(settings), Program::docs);
         #[cfg(feature = "opentelemetry")]
         let _exporters = telemetry::Exporters::start()?;
         if let Some(watcher) = watcher {
-            program = program.reloading(watcher.follow(move || source.read()));
+            program = program.reloading(watcher.follow(files, move || source.read()));
         }
         let runtime = tokio::runtime::Runtime::new()?;
         let served = runtime.block_on(program.run(server));
@@ -93,19 +94,21 @@ struct Source {
 }
 
 impl Source {
-    fn read(&self) -> Outcome<CatalogVersion> {
+    /// It also gives the files that manifests name.
+    fn read(&self) -> Outcome<(CatalogVersion, Vec<String>)> {
         let mut catalog = diagnostics::load(&self.catalog, Format::Human)?;
         let _step = progress::step("Preparing the tools and the docs");
         if !self.mock {
             leave_out_rust(&mut catalog)?;
         }
+        let files = catalog.content_files.clone();
         let docs = self.has_docs.then(|| site(&catalog));
         let server = match self.mock {
             // `--store` takes the place of this one.
             true => mock::server(catalog).store(Store::memory()),
             false => ServerBuilder::new(emit::bundle(&catalog), (), &[]),
         };
-        Ok(CatalogVersion::new(server, docs))
+        Ok((CatalogVersion::new(server, docs), files))
     }
 }
 
@@ -122,12 +125,21 @@ fn leave_out_rust(catalog: &mut Catalog) -> Outcome {
     if lines.is_empty() {
         return Ok(());
     }
+    let served = || catalog.tools.iter().filter(|tool| !tool.planned);
+    let has_jobs = served().any(|tool| tool.limits.job.is_some());
+    let owners = HashSet::<_>::from_iter(served().map(|tool| tool.name.clone()));
+    for tool in &mut catalog.tools {
+        tool.planned |= tool.owner.as_ref().is_some_and(|owner| !owners.contains(owner));
+        tool.planned |= tool.binding.is_job_tool() && !has_jobs;
+    }
     for endpoint in &mut catalog.endpoints {
-        endpoint.tools.retain(|&tool| !catalog.tools[tool].planned);
+        for list in [&mut endpoint.tools, &mut endpoint.others] {
+            list.retain(|&tool| !catalog.tools[tool].planned);
+        }
     }
     let advice = "`--mock` answers from the examples, and `cargo run` in the project runs the Rust";
     let message = format!("{}\n{advice}", lines.join("\n"));
-    if catalog.tools.iter().all(|tool| tool.planned || !tool.is_http_bound()) {
+    if catalog.tools.iter().all(|tool| tool.planned || !tool.is_authored()) {
         return Err(Failure::Error(message));
     }
     console::warning(message);

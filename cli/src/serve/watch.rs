@@ -1,5 +1,6 @@
 //! Notices edits to a catalog. It polls, which also works on shared folders and across renames.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 use std::{fs, thread};
@@ -14,16 +15,18 @@ use crate::failure::{Failure, Outcome};
 const INTERVAL: Duration = Duration::from_millis(200);
 
 /// The path of each file, with its length and the time of its last change.
-type Snapshot = Vec<(String, Option<(u64, SystemTime)>)>;
+type Snapshot = BTreeMap<String, Option<(u64, SystemTime)>>;
 
 pub struct Watcher {
     folder: PathBuf,
+    /// The files that manifests name. They may lie anywhere in the folder.
+    named: Vec<String>,
     seen: Snapshot,
 }
 
 impl Watcher {
     pub fn new(folder: PathBuf) -> Self {
-        let mut watcher = Self { folder, seen: Snapshot::new() };
+        let mut watcher = Self { folder, named: Vec::new(), seen: Snapshot::new() };
         watcher.has_changed();
         watcher
     }
@@ -31,17 +34,22 @@ impl Watcher {
     /// Reads the catalog again after each edit, and sends it on if it is good.
     pub fn follow(
         mut self,
-        read: impl Fn() -> Outcome<CatalogVersion> + Send + 'static,
+        named: Vec<String>,
+        read: impl Fn() -> Outcome<(CatalogVersion, Vec<String>)> + Send + 'static,
     ) -> mpsc::Receiver<CatalogVersion> {
         let (sender, versions) = mpsc::channel(1);
+        self.named = named;
         thread::spawn(move || {
             loop {
                 // A save or a checkout takes several steps, so the files must first come to rest.
                 self.wait_while(false);
                 self.wait_while(true);
-                match read().map(|version| sender.blocking_send(version).is_ok()) {
-                    Ok(true) => continue,
-                    Ok(false) => return,
+                match read().map(|(version, named)| sender.blocking_send(version).is_ok().then_some(named)) {
+                    Ok(Some(named)) => {
+                        self.named = named;
+                        continue;
+                    }
+                    Ok(None) => return,
                     Err(Failure::Error(reason) | Failure::Usage(reason)) => console::error(reason),
                     Err(Failure::Reported) => {}
                 }
@@ -63,7 +71,7 @@ impl Watcher {
             let metadata = fs::metadata(self.folder.join(&path)).ok();
             (path, metadata.and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?))))
         };
-        let now = load::source_paths(&self.folder).into_iter().map(stamp).collect();
+        let now = load::source_paths(&self.folder).into_iter().chain(self.named.clone()).map(stamp).collect();
         std::mem::replace(&mut self.seen, now) != self.seen
     }
 }

@@ -554,3 +554,35 @@ fn plans_and_the_limits_of_each_are_compared() {
         ],
     );
 }
+
+#[test]
+fn a_job_or_a_question_may_be_more_than_a_client_can_take() {
+    let (changed, safe) = ("!setting-changed", "setting-changed");
+    let form = "asks: {a: {message: A?, properties: {b: {type: string}}}}";
+    check(
+        "timeout: 1h\n@",
+        &[
+            ["job: {keep: 2h}", "job: {keep: 1h}", changed, safe],
+            ["job: {wait: 20s}", "job: {wait: 5s}", changed, safe],
+            [
+                "",
+                "job: true",
+                "!setting-changed tool-added tool-added",
+                "!tool-removed !tool-removed setting-changed",
+            ],
+            ["", "confirm: Sure?", changed, safe],
+            ["", "confirm: {message: Sure?, otherwise: run}", safe, safe],
+            ["confirm: {message: Sure?, otherwise: run}", "confirm: Sure?", changed, safe],
+            ["confirm: Sure?", "confirm: Really?", "question-changed", "question-changed"],
+            ["", form, changed, safe],
+            [form, &form.replace("string", "integer"), "question-changed", "question-changed"],
+            [
+                form,
+                "asks: {a: {message: A?, url: 'https://a.example'}}",
+                "!question-changed",
+                "!question-changed",
+            ],
+        ],
+    );
+    check("jobs: @\n---job: true", &[["{running: 2}", "{running: 1}", changed, safe]]);
+}

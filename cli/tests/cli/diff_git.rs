@@ -74,7 +74,7 @@ fn a_version_that_cannot_be_read_is_named() {
         .exits(1)
         .says("tools/find.yaml:3:1")
         .says("the catalog at broken has errors");
-    desk.run("diff latin shop").exits(1).says("tools/find.yaml is not UTF-8 text");
+    desk.run("diff latin shop").exits(1).says("tools/find.yaml:2:14").says("is not UTF-8 text");
     #[cfg(unix)]
     {
         desk.write("other.yaml", "name: other\ndescription: Other.");

@@ -18,18 +18,31 @@ const WHAT_TO_DO: &str = "Check the key's shape in codegen/src/keys, and use it 
 struct Schemas {
     catalog: Value,
     manifest: Value,
+    resource: Value,
+    prompt: Value,
 }
 
 impl Schemas {
     fn written() -> Self {
         let desk = Desk::new();
+        desk.write("shop/resources/a.yaml", "").write("shop/prompts/a.yaml", "");
         desk.write("shop/catalog.yaml", "").run("editor-schema shop").exits(0);
         let read = |name| serde_json::from_str(&desk.read(&format!("shop/{name}.schema.json"))).unwrap();
-        Self { catalog: read("catalog"), manifest: read("tool") }
+        Self {
+            catalog: read("catalog"),
+            manifest: read("tool"),
+            resource: read("resource"),
+            prompt: read("prompt"),
+        }
     }
 
     fn of(&self, path: &str) -> &Value {
-        if path.starts_with("tools/") { &self.manifest } else { &self.catalog }
+        match path.split('/').next() {
+            Some("tools") => &self.manifest,
+            Some("resources") => &self.resource,
+            Some("prompts") => &self.prompt,
+            _ => &self.catalog,
+        }
     }
 
     fn faults(&self, path: &str, document: &Value) -> Vec<String> {
@@ -114,6 +127,8 @@ fn the_schemas_have_the_loaders_keys_at_every_level() {
                     known.contains(key) || !["page", "has_more", "cursor", "next_cursor"].contains(&&**key)
                 });
             }
+            // This one may also be a text in several languages.
+            offered.retain(|key| pointer != "/confirm" || key.len() > 2);
             assert_eq!(
                 offered, known,
                 "the editor's keys and the loader's at {path}#{pointer}. {WHAT_TO_DO}"
@@ -127,7 +142,8 @@ fn the_schemas_have_the_loaders_keys_at_every_level() {
         "only {} kinds of map were found: has the loader's help changed?",
         kinds.len()
     );
-    // The keys of `defaults` are those of a manifest.
+    // The keys of `defaults`, and most of a resource's or a prompt's, are those of a tool.
+    kinds.retain(|known, _| !known.contains("complete"));
     for (known, used) in
         kinds.into_iter().filter(|(known, _)| known.contains("name") || !known.contains("without"))
     {
@@ -141,8 +157,8 @@ fn the_schemas_have_the_loaders_keys_at_every_level() {
 
 #[test]
 fn every_key_has_hover_text() {
-    let Schemas { catalog, manifest } = Schemas::written();
-    for schema in [catalog, manifest] {
+    let Schemas { catalog, manifest, resource, prompt } = Schemas::written();
+    for schema in [catalog, manifest, resource, prompt] {
         assert!(jsonschema::meta::is_valid(&schema));
         let lists_keys = |pointer: &String| {
             pointer.ends_with("/properties") && !pointer.ends_with("/properties/properties")

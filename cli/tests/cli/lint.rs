@@ -53,6 +53,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
         "name: points_search\ndescription: Finds goods.\neffect: destructive",
         "find.yaml:3:1",
     ),
+    ("needless-job", "", "+job: true\ntimeout: 20s", "find.yaml:4:6"),
     ("hidden-reasons", "backend: {auth: basic}", "+http: GET /goods", "catalog.yaml:3:1"),
     (
         "too-many-tools",

@@ -4,6 +4,7 @@ mod accounts;
 mod commands;
 mod compiled;
 #[cfg(target_os = "linux")]
+mod contents;
 mod deployed;
 mod diff;
 mod diff_git;

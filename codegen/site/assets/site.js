@@ -55,7 +55,7 @@ function buildMenu() {
   };
   const { groups } = window.toolcatMenu;
   const few = groups.reduce((count, group) => count + group.length, 0) <= 40;
-  const current = root.dataset.page?.match(/^tools\/(.*)/)?.[1] ?? "";
+  const current = root.dataset.page?.replace(/^tools\//, "") ?? "";
   for (const [title, ...tools] of groups) {
     const list = element("ul", {});
     const group = element("details", {}, element("summary", {}, title), list);
@@ -63,8 +63,10 @@ function buildMenu() {
     const fill = () => {
       if (list.firstChild) return;
       for (const name of tools) {
-        const parts = name.split(/(?<=_)/).flatMap((part) => [part, element("wbr", {})]);
-        list.append(element("li", {}, element("a", { href: `${home}tools/${name}.html` }, ...parts)));
+        // The name of a resource or a prompt starts with its folder.
+        const [folder, own] = name.includes("/") ? name.split("/") : ["tools", name];
+        const parts = own.split(/(?<=_)/).flatMap((part) => [part, element("wbr", {})]);
+        list.append(element("li", {}, element("a", { href: `${home}${folder}/${own}.html` }, ...parts)));
       }
     };
     group.addEventListener("toggle", fill);

@@ -22,7 +22,7 @@ impl<'a> Cache<'a> {
     /// The cache in a folder, emptied if it was made in another context.
     pub fn open(folder: PathBuf, catalog: &Catalog, sources: &'a Sources, wanted: Wanted) -> Option<Self> {
         let context = context(catalog, sources, wanted)?;
-        // No tool's name holds a space.
+        // The file of each tool has an extension.
         let marker = folder.join("the context");
         if fs::read(&marker).ok().as_deref() != Some(context.as_bytes()) {
             if folder.exists() {
@@ -34,7 +34,7 @@ impl<'a> Cache<'a> {
     }
 
     pub fn get_or_make(&self, tool: &Tool, make: &dyn Fn() -> ToolOutput) -> ToolOutput {
-        let path = self.folder.join(format!("{}.files", tool.name));
+        let path = self.folder.join(format!("{}.files", tool.name.replace('/', " ")));
         let manifest = self.sources.get(tool.span.file).text.as_bytes();
         fs::read(&path).ok().and_then(|record| decode(&record, manifest)).unwrap_or_else(|| {
             let output = make();
@@ -49,7 +49,7 @@ impl<'a> Cache<'a> {
 fn context(catalog: &Catalog, sources: &Sources, wanted: Wanted) -> Option<String> {
     let generator = env::current_exe().and_then(fs::metadata).ok()?;
     let mut context = format!("{:?} {} {wanted:?}\n", generator.modified().ok()?, generator.len());
-    let in_a_manifest = |tool: &&Tool| tool.manifest.starts_with("tools/");
+    let in_a_manifest = |tool: &&Tool| tool.is_authored();
     let manifests: HashSet<_> =
         catalog.tools.iter().filter(in_a_manifest).map(|tool| tool.span.file).collect();
     for (_, source) in sources.iter().filter(|(file, _)| !manifests.contains(file)) {

@@ -68,6 +68,9 @@ impl Build {
         self.watch(&out_dir);
         let load::Loaded { catalog, warnings, .. } =
             load::load(&self.catalog).map_err(|report| BuildError::Catalog(report.to_string()))?;
+        for path in catalog.content_files.iter().filter(|path| !path.contains(['\n', '\r'])) {
+            println!("cargo::rerun-if-changed={}", self.catalog.join(path).display());
+        }
         // Each line gets the prefix, so no text of a manifest can be an instruction to Cargo.
         for line in warnings.to_string().split(['\n', '\r']).filter(|line| !line.is_empty()) {
             println!(

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::docs::Docs;
 use super::rust::Modules;
-use super::{File, bundle, listing};
+use super::{File, bundle, listing, registry};
 use crate::model::{Catalog, Tool};
 use crate::parallel;
 
@@ -83,6 +83,7 @@ impl Outputs {
         }
         if wanted.published {
             outputs.published.extend(listing::files(catalog, &entries[2..]));
+            outputs.published.extend(registry::file(catalog));
         }
         outputs
     }

@@ -1,10 +1,10 @@
 //! The catalog as the runtime takes it.
 
-use toolcat_spec::{self as spec, Bundle, Contract, Endpoint, ErrorSpec, Locale, NoticeSpec};
+use toolcat_spec::{self as spec, Binding, Bundle, Contract, Endpoint, ErrorSpec, Locale, NoticeSpec};
 
-use super::{File, listing};
+use super::{File, content, listing};
 use crate::json::Json;
-use crate::model::{Catalog, Text, Tool};
+use crate::model::{Catalog, Question, Text, Tool};
 use crate::parallel;
 use crate::schema::{self, Direction};
 
@@ -35,20 +35,24 @@ pub(super) fn assemble(catalog: &Catalog, lines: &[String]) -> Bundle {
     let column = |at: usize, separator: &str| {
         lines.iter().skip(at).step_by(2 + languages).map(String::as_str).collect::<Vec<_>>().join(separator)
     };
+    let statics = served(catalog).filter(|tool| tool.binding == Binding::Static);
     Bundle {
         contract: contract_json(catalog).into(),
         inputs: column(0, "\n").into(),
         outputs: column(1, "\n").into(),
         listings: (0..languages).map(|language| format!("[{}]", column(2 + language, ",")).into()).collect(),
+        contents: Vec::from_iter(statics.flat_map(|tool| content::lines(catalog, tool))).join("\n").into(),
         site: &[],
     }
 }
 
 /// A bundle as the files that the generated Rust includes.
 pub fn bundle_files(catalog: &Catalog, bundle: Bundle) -> Vec<File> {
-    let names = ["contract.json", "inputs.jsonl", "outputs.jsonl"].map(str::to_owned).into_iter();
+    let names =
+        ["contract.json", "inputs.jsonl", "outputs.jsonl", "contents.jsonl"].map(str::to_owned).into_iter();
     let names = names.chain(catalog.locales.iter().map(|locale| format!("tools.{}.json", locale.code)));
-    let texts = [bundle.contract, bundle.inputs, bundle.outputs].into_iter().chain(bundle.listings);
+    let texts =
+        [bundle.contract, bundle.inputs, bundle.outputs, bundle.contents].into_iter().chain(bundle.listings);
     let files = names.zip(texts).map(|(name, text)| File::new(format!("bundle/{name}"), text.into_owned()));
     files.chain([File::new(SITE_ARCHIVE, bundle.site)]).collect()
 }
@@ -96,6 +100,7 @@ pub fn contract(catalog: &Catalog) -> Contract {
         })),
         endpoints: Vec::from_iter(catalog.endpoints.iter().map(|endpoint| Endpoint {
             tools: endpoint.tools.iter().map(|at| positions[*at]).collect(),
+            others: endpoint.others.iter().map(|at| positions[*at]).collect(),
             ..endpoint.clone()
         })),
         backends: catalog.backends.clone(),
@@ -112,9 +117,10 @@ fn server_locale(catalog: &Catalog, locale: &Locale) -> Locale {
     let discovers = catalog.endpoints.iter().any(|endpoint| endpoint.discovery);
     let omits =
         !catalog.backends.is_empty() || catalog.tools.iter().any(|tool| tool.limits.max_result.is_some());
-    let prefixes = || {
-        SERVER_PHRASES.into_iter().chain(discovers.then_some("discovery.")).chain(omits.then_some("result."))
-    };
+    let has_jobs = catalog.tools.iter().any(|tool| tool.limits.job.is_some());
+    let optional =
+        [discovers.then_some("discovery."), omits.then_some("result."), has_jobs.then_some("job.")];
+    let prefixes = || SERVER_PHRASES.into_iter().chain(optional.into_iter().flatten());
     let needed = locale.phrases.iter().filter(|(id, _)| prefixes().any(|prefix| id.starts_with(prefix)));
     Locale {
         code: locale.code.clone(),
@@ -126,6 +132,10 @@ fn server_locale(catalog: &Catalog, locale: &Locale) -> Locale {
 fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
     spec::Tool {
         name: tool.name.clone(),
+        kind: tool.kind,
+        content: (!tool.kind.is_tool()).then(|| content::spec(catalog, tool).into()),
+        questions: tool.questions.iter().map(|question| server_question(catalog, question)).collect(),
+        shown: content::shown(catalog, tool),
         aliases: catalog.aliases_of(tool).cloned().collect(),
         group: tool.group.map(|group| catalog.groups[group].name.clone()),
         tags: tool.tags.clone(),
@@ -137,5 +147,22 @@ fn server_tool(catalog: &Catalog, tool: &Tool) -> spec::Tool {
         errors: tool.errors.clone(),
         id_arguments: tool.id_arguments(&catalog.types),
         limits: tool.limits.clone(),
+    }
+}
+
+fn server_question(
+    catalog: &Catalog,
+    Question { name, message, url, form, is_optional }: &Question,
+) -> spec::Question {
+    let languages = 0..catalog.locales.len();
+    let forms = languages.clone().filter(|_| url.is_none());
+    let enforced = form.as_ref().map(|form| schema::enforced(catalog, form, Direction::Input));
+    spec::Question {
+        name: name.clone(),
+        message: languages.map(|language| message.get(language).to_owned()).collect(),
+        url: url.clone(),
+        forms: forms.map(|language| schema::form(catalog, form.as_ref(), language).to_value()).collect(),
+        schema: enforced.unwrap_or(true.into()).to_string(),
+        is_optional: *is_optional,
     }
 }

@@ -2,13 +2,28 @@
 
 use toolcat_spec::{Endpoint, discovery};
 
-use super::{File, docs};
+use super::{File, content, docs};
 use crate::json::Json;
 use crate::model::{Catalog, Tool};
 use crate::schema;
 
-/// A tool's entry in `tools/list`.
+/// The entry of a tool, a resource or a prompt in its list.
 pub fn entry(catalog: &Catalog, tool: &Tool, language: usize) -> Json {
+    let mut entry = if tool.kind.is_tool() {
+        tool_entry(catalog, tool, language)
+    } else {
+        content::entry(catalog, tool, language)
+    };
+    if !tool.annotations.is_empty() {
+        entry.set("annotations", Json::Object(tool.annotations.clone()));
+    }
+    for (key, value) in &tool.extras {
+        entry.set(key, value.clone());
+    }
+    entry
+}
+
+fn tool_entry(catalog: &Catalog, tool: &Tool, language: usize) -> Json {
     let mut entry = Json::object([("name", tool.name.as_str().into())]);
     if let Some(title) = &tool.title {
         entry.set("title", title.get(language));
@@ -17,12 +32,6 @@ pub fn entry(catalog: &Catalog, tool: &Tool, language: usize) -> Json {
     entry.set("inputSchema", schema::published_input(catalog, tool, language));
     if let Some(output) = schema::published_output(catalog, tool, language) {
         entry.set("outputSchema", output);
-    }
-    if !tool.annotations.is_empty() {
-        entry.set("annotations", Json::Object(tool.annotations.clone()));
-    }
-    for (key, value) in &tool.extras {
-        entry.set(key, value.clone());
     }
     entry
 }

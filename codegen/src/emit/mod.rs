@@ -2,8 +2,10 @@
 
 mod assemble;
 mod bundle;
+mod content;
 pub mod docs;
 pub mod listing;
+mod registry;
 pub mod rust;
 
 pub(crate) use assemble::{Outputs, ToolOutput, Wanted};

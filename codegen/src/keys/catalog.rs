@@ -70,6 +70,8 @@ root_keys! {
             "string",
             "A name for the built-in tool that shows a caller its limits and use.",
         ).default("Off"),
+        Jobs = key("jobs", "JOBS", "`{running, kept}`: the most [jobs](jobs.md#limits) of one account.")
+            .default("16 and 1,000"),
         Scopes = key(
             "scopes",
             "{byName: SCOPE}",
@@ -96,6 +98,7 @@ root_keys! {
             "By folder: `{title, description, defaults}`, in the order for docs.",
         ),
         Site = key("site", "SITE", "Settings of [the docs and the site](site.md)."),
+        Registry = key("registry", "REGISTRY", "`{name, description}` for [the MCP registry](site.md#the-mcp-registry)."),
         Endpoints = key(
             "endpoints",
             "{byName: ENDPOINT}",
@@ -124,6 +127,18 @@ root_keys! {
 tables! {
     /// `catalog.yaml`.
     CATALOG = CatalogKey::KEYS;
+
+    /// `jobs`.
+    JOBS = &[
+        key("running", "positive", "The most calls of tools with `job` that an account runs at once.").default("16"),
+        key("kept", "positive", "The most jobs that the store keeps for an account.").default("1000"),
+    ];
+
+    /// `registry`.
+    REGISTRY = &[
+        key("name", "string", "The server's name there, such as `com.example/library`.").default("From `url` and `name`"),
+        key("description", "string", "At most 100 characters.").default("The first sentence of `description`"),
+    ];
 
     /// An entry of `limits`.
     LIMIT = &[

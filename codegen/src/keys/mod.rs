@@ -31,10 +31,14 @@ macro_rules! root_keys {
 }
 
 mod catalog;
+mod content;
 mod http;
 mod tool;
 
+use toolcat_spec::Kind;
+
 pub use self::catalog::*;
+pub use self::content::*;
 pub use self::http::*;
 pub use self::tool::*;
 
@@ -99,7 +103,8 @@ pub fn included() -> Vec<Key> {
 
 /// Each kind of map, by the name that a [`Key::shape`] has for it.
 pub fn tables() -> Vec<(&'static str, Vec<Key>)> {
-    let declared = [tool::TABLES, catalog::TABLES, http::TABLES].concat().into_iter();
+    let declared = [tool::TABLES, catalog::TABLES, content::TABLES, http::TABLES].concat().into_iter();
     let declared = declared.map(|(name, keys)| (name, keys.to_vec()));
-    declared.chain([("DEFAULTS", defaults()), ("INCLUDED", included())]).collect()
+    let manifests = [("RESOURCE", of(Kind::Resource).to_vec()), ("PROMPT", of(Kind::Prompt).to_vec())];
+    declared.chain([("DEFAULTS", defaults()), ("INCLUDED", included())]).chain(manifests).collect()
 }

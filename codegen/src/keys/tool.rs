@@ -94,7 +94,7 @@ root_keys! {
         Backoff = key("backoff", "duration", "The wait that a busy tool suggests. Needs `concurrency` too.")
             .default("`300ms`").shared(Replace),
         Timeout = key("timeout", "duration", "When the handler is stopped.")
-            .default("`60s`").shared(Replace),
+            .default("`60s`, or `1h` for a job").shared(Replace),
         TimeoutError = key("timeout_error", "code", "The error of a call that is stopped.")
             .default("`TIMEOUT` for a read, else `WRITE_OUTCOME_UNKNOWN`").shared(Replace),
         Rate = key(
@@ -116,6 +116,18 @@ root_keys! {
             "`true` adds the optional argument `idempotency_key`, which [makes a call safe to \
              repeat](retries.md); or `{key, keep}`.",
         ).default("`false`").shared(Replace),
+        Job = key(
+            "job",
+            "{anyOf: [{type: boolean}, JOB]}",
+            "`true` lets a call [outlast its request](jobs.md); or `{wait, keep}`.",
+        ).default("`false`").shared(Replace),
+        Confirm = key(
+            "confirm",
+            "{anyOf: [CONFIRM, {anyOf: [text], not: {type: object, required: [message]}}]}",
+            "A question that [the person must accept](questions.md) before each call; or `{message, otherwise}`.",
+        ),
+        Asks = key("asks", "{byName: ASK}", "[Forms and pages](questions.md#forms) that its handler may put to the person."),
+        Ui = key("ui", "{anyOf: [UI, file]}", "The HTML file of an [app](resources.md#apps) that shows its result, or a map."),
         Spends = key(
             "spends",
             "{oneOrMany: {anyOf: [string, SPEND]}}",
@@ -209,6 +221,42 @@ tables! {
         key("key", "string", "The argument that holds the key. It is added unless the input has it.")
             .default("`idempotency_key`"),
         key("keep", "duration", "How long a result is kept, at most 30 days.").default("`24h`"),
+    ];
+
+    /// `job` as a map.
+    JOB = &[
+        key("wait", "duration", "How long a call runs before its caller gets a handle.").default("`20s`"),
+        key("keep", "duration", "How long a result is kept after the job's end, at most 30 days.").default("`24h`"),
+    ];
+
+    /// `confirm` as a map.
+    CONFIRM = &[
+        key("message", "text", "The question. `{name}` stands for an argument.").required(),
+        key("otherwise", "{enum: [refuse, run]}", "What becomes of a call whose client cannot ask.").default("`refuse`"),
+    ];
+
+    /// One of the `asks`.
+    ASK = &[
+        key("message", "text", "The question. `{name}` stands for an argument, or for a text that the handler gives.").required(),
+        key("properties", "schemas", "The fields of its form: texts, numbers, booleans, and choices among texts."),
+        key("required", "strings", "The fields that an answer must have."),
+        key("url", "string", "A page to open in place of a form. It can have placeholders too."),
+    ];
+
+    /// `ui` as a map.
+    UI = &[
+        key("file", "file", "One HTML document, or one for each language.").required(),
+        key("connect", "strings", "The origins that its scripts may call, such as `https://api.example.com`.").default("None"),
+        key("load", "strings", "The origins of its scripts, styles, images and fonts.").default("None"),
+        key("frames", "strings", "The origins that it may show in frames.").default("None"),
+        key(
+            "permissions",
+            "{oneOrMany: {enum: [camera, microphone, geolocation, clipboard_write]}}",
+            "What it asks the browser for: `camera`, `microphone`, `geolocation` or `clipboard_write`.",
+        ),
+        key("border", "{type: boolean}", "Whether the host should draw a border around it.").default("The host's choice"),
+        key("callers", "{oneOrMany: {enum: [model, app]}}", "Whom the host lets call the tool: `model` or `app`. The server cannot check that.")
+            .default("Both"),
     ];
 
     /// An entry of `spends`.

@@ -14,9 +14,8 @@ use super::tool::Manifest;
 use super::tool_limits::{NamedLanes, Settings};
 use super::{check, endpoints, shared_limits};
 use crate::keys;
-use crate::model::{Catalog, Defaults, Derive, Guard, Notice, RustOptions, Schema, Tool};
-use crate::source::Sources;
-use crate::yaml::{self, Node};
+use crate::model::{Catalog, Defaults, Derive, Guard, Notice, Registry, RustOptions, Schema, Tool};
+use crate::yaml::Node;
 
 /// The version of the manifest format that this release reads and writes.
 pub const FORMAT: u64 = 1;
@@ -33,6 +32,7 @@ pub(super) struct Loader {
     pub limits: TitledPolicy,
     pub named_lanes: NamedLanes,
     pub groups: Groups,
+    pub usual_job: toolcat_spec::Job,
     defaults: Defaults,
     /// The values that conditions match, each with its argument's schema.
     pub matched_values: Vec<(Schema, Node)>,
@@ -72,6 +72,7 @@ impl Loader {
             limits,
             defaults: Settings::read(&mut reader, &settings).as_defaults(),
             groups: Groups::read(&mut reader, fields.get("groups"), defaults.clone()),
+            usual_job: reader.usual_job(fields.get("jobs")),
             guards: Vec::new(),
             named_lanes: NamedLanes::new(),
             matched_values: Vec::new(),
@@ -83,22 +84,6 @@ impl Loader {
         loader.check_references(0, &mut Schema::default());
         loader.read_guards(fields.get("guards"));
         loader
-    }
-
-    /// The built-in account tool, if the catalog names it.
-    pub fn account_tool(
-        &mut self,
-        fields: &Fields<'_>,
-        path: &str,
-        sources: &mut Sources,
-    ) -> Option<Manifest> {
-        let name = fields.get("account_tool")?;
-        let file = sources.add("the built-in account tool".into(), include_str!("account_tool.yaml").into());
-        let root = yaml::parse(file, &sources.get(file).text, &mut self.reader.diagnostics)?;
-        self.reader.texts_are_ids = true;
-        let manifest = self.manifest(path, &root, Some(name));
-        self.reader.texts_are_ids = false;
-        manifest
     }
 
     /// Runs the checks that span files. The catalog is sound only if there are no errors.
@@ -127,6 +112,7 @@ impl Loader {
         } = self;
         check::distinct_names(&mut reader, &manifests);
         manifests.sort_by(|a, b| a.tool.name.cmp(&b.tool.name));
+        check::distinct_uris(&mut reader, &manifests);
         check::distinct_aliases(&mut reader, &manifests);
         check::crates(&mut reader, &manifests);
         let groups = groups.finish(&mut reader, &mut manifests);
@@ -171,11 +157,36 @@ impl Loader {
             endpoints,
             backends: backends.into_iter().map(|backend| backend.spec).filter(|_| is_bound).collect(),
             site: Default::default(),
+            registry: reader.optional(fields, "registry", registry).unwrap_or_default(),
+            content_files: Vec::new(),
             tools,
         };
         check::catalog(&mut reader, &catalog, &types.places, &sources, &matched_values);
         (catalog, reader)
     }
+}
+
+fn registry(reader: &mut Reader, node: &Node) -> Option<Registry> {
+    let fields = reader.fields(node, "`registry`", keys::REGISTRY)?;
+    let name = reader.optional(&fields, "name", |reader, node| {
+        let is_made_of = |part: &str, marks: &str| {
+            !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+        };
+        let parts = node.text().and_then(|name| name.split_once('/'));
+        match parts.filter(|(owner, name)| is_made_of(owner, ".-") && is_made_of(name, "._-")) {
+            Some(_) => reader.string(node),
+            None => reader.expected(
+                node,
+                "a reversed domain and a name",
+                "write one such as `com.example/library`",
+            ),
+        }
+    });
+    let description = reader.optional(&fields, "description", |reader, node| match reader.string(node)? {
+        text if (1..=Registry::MAX_CHARS).contains(&text.chars().count()) => Some(text),
+        _ => reader.expected(node, "1 to 100 characters", "the registry takes no more"),
+    });
+    Some(Registry { name, description })
 }
 
 fn rust_options(reader: &mut Reader, node: Option<&Node>) -> RustOptions {

@@ -32,12 +32,14 @@ pub(super) fn endpoints(reader: &mut Reader, node: Option<&Node>, manifests: &[M
             path: format!("/{name}"),
             language: 0,
             tools: Vec::new(),
+            others: Vec::new(),
             discovery: false,
             hides_outputs: false,
         };
         let selection = entries.get(at).map_or_else(Selection::default, |entry| {
             read_endpoint(reader, entry, &mut endpoint, &endpoints, manifests)
         });
+        let mut served = Vec::new();
         for (position, Manifest { tool, .. }) in manifests.iter().enumerate() {
             let named = selection.tools.get(&position);
             let kept_here = only_on[position].as_ref().map(|only| only.contains(&at));
@@ -47,9 +49,20 @@ pub(super) fn endpoints(reader: &mut Reader, node: Option<&Node>, manifests: &[M
                     .help(format!("add `{name}` to `endpoints` in {}", tool.manifest));
             }
             let selected = kept_here.unwrap_or(named.is_some() || (!tool.internal && selection.covers(tool)));
-            if selected && !tool.planned && selection.keeps(position, tool) {
-                endpoint.tools.push(position);
-            }
+            served.push(selected && !tool.planned && selection.keeps(position, tool));
+        }
+        let has_jobs =
+            manifests.iter().zip(&served).any(|(it, is_served)| *is_served && it.tool.limits.job.is_some());
+        for (position, Manifest { tool, .. }) in manifests.iter().enumerate() {
+            let is_served = match &tool.owner {
+                Some(owner) => {
+                    manifests.binary_search_by(|it| it.tool.name.cmp(owner)).is_ok_and(|at| served[at])
+                }
+                None if tool.binding.is_job_tool() => has_jobs,
+                None => served[position],
+            };
+            let list = if tool.kind.is_tool() { &mut endpoint.tools } else { &mut endpoint.others };
+            list.extend(is_served.then_some(position));
         }
         endpoints.push(endpoint);
     }

@@ -1,5 +1,7 @@
 //! The YAML documents of a catalog: `catalog.yaml`, and the manifests.
 
+use toolcat_spec::Kind;
+
 use super::catalog::Loader;
 use super::folder::Folder;
 use super::reader::Reader;
@@ -49,15 +51,20 @@ impl Files<'_> {
         Some(root)
     }
 
-    /// The manifests under `tools/`, and whether every one of them could be read.
+    /// The manifests of tools, resources and prompts, and whether every one of them could be read.
     pub fn manifests(&mut self, loader: &mut Loader) -> (Vec<Manifest>, bool) {
         let diagnostics = &mut loader.reader.diagnostics;
         let mut files = Vec::new();
-        for path in self.folder.list("tools", &mut self.sources, diagnostics) {
+        for path in Kind::DECLARED
+            .map(|kind| self.folder.list(kind.folder(), &mut self.sources, diagnostics))
+            .concat()
+        {
             let lower = path.to_ascii_lowercase();
             if is_manifest(&path) {
                 files.push((self.folder.read(&path, &mut self.sources, diagnostics), path));
-            } else if lower.ends_with(".json") || lower.contains(".yaml.") || lower.contains(".yml.") {
+            } else if lower.starts_with("tools/")
+                && (lower.ends_with(".json") || lower.contains(".yaml.") || lower.contains(".yml."))
+            {
                 let span = self.folder.whole_file(&path, &mut self.sources);
                 let warning =
                     Diagnostic::warning("skipped-file", span, "this file is not read as a manifest");
@@ -69,14 +76,23 @@ impl Files<'_> {
             let root = file.and_then(|file| self.document(file, &mut found, "`name` and `description`"));
             (path, root, found)
         };
-        let mut manifests = Vec::with_capacity(files.len());
+        let (mut manifests, mut others) = (Vec::with_capacity(files.len()), 0);
         parallel::stream(files.len(), parse, |(path, root, found)| {
             loader.reader.diagnostics.0.extend(found.0);
-            manifests.extend(root.and_then(|root| loader.manifest(path, &root, None)));
+            match root {
+                Some(root) if is_data(path, &root) => others += 1,
+                root => manifests.extend(root.and_then(|root| loader.manifest(path, &root, None))),
+            }
         });
-        let all_are_read = manifests.len() == files.len();
+        let all_are_read = manifests.len() + others == files.len();
         (manifests, all_are_read)
     }
+}
+
+/// Whether a YAML file beside resources or prompts is no manifest, and so perhaps a resource's content.
+fn is_data(path: &str, root: &Node) -> bool {
+    let has = |key: &str| root.get(key).is_some();
+    Kind::of_path(path) != Some(Kind::Tool) && !["name", "uri", "text", "file"].into_iter().any(has)
 }
 
 pub(super) fn is_manifest(path: &str) -> bool {

@@ -17,12 +17,12 @@ const MAX_FOLDER_DEPTH: usize = 16;
 /// Where a catalog's files come from. Paths are relative, with `/` between folders.
 pub(crate) struct Folder {
     root: Option<PathBuf>,
-    /// Texts that stand beside the files on disk, or in their place.
-    texts: BTreeMap<String, String>,
+    /// Files that stand beside those on disk, or in their place.
+    texts: BTreeMap<String, Vec<u8>>,
 }
 
 impl Folder {
-    pub fn new(root: Option<&Path>, texts: &[(impl AsRef<str>, impl AsRef<str>)]) -> Self {
+    pub fn new(root: Option<&Path>, texts: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Self {
         let texts = texts.iter().map(|(path, text)| (path.as_ref().to_owned(), text.as_ref().to_owned()));
         Self { root: root.map(Path::to_owned), texts: texts.collect() }
     }
@@ -76,7 +76,7 @@ impl Folder {
     pub fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         if let Some(text) = self.texts.get(path) {
-            bytes.extend(text.as_bytes());
+            bytes.extend(text);
         } else {
             let file = fs::File::open(self.root.as_ref().ok_or(io::ErrorKind::NotFound)?.join(path))?;
             bytes.reserve(file.metadata()?.len().min(MAX_FILE_BYTES) as usize + 1);

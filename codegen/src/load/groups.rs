@@ -23,9 +23,9 @@ struct Declared {
     defaults: Option<Node>,
 }
 
-/// The folder under `tools/` that holds the manifest at this path.
+/// The folder under `tools/`, `resources/` or `prompts/` that holds the manifest at this path.
 pub(super) fn folder(manifest: &str) -> Option<&str> {
-    manifest.strip_prefix("tools/")?.rsplit_once('/').map(|(folder, _)| folder)
+    manifest.split_once('/')?.1.rsplit_once('/').map(|(folder, _)| folder)
 }
 
 /// A group and those around it, the innermost first.

@@ -1,7 +1,5 @@
 //! `idempotency`: the argument that makes a call safe to repeat.
 
-use std::time::Duration;
-
 use toolcat_spec::Idempotency;
 
 use super::Loader;
@@ -11,7 +9,6 @@ use crate::model::{JsonType, Schema};
 use crate::yaml::Node;
 
 const USUAL_NAME: &str = "idempotency_key";
-const LONGEST_KEEP: Duration = Duration::from_secs(30 * 24 * 3600);
 
 impl Loader {
     /// Adds the argument to the input, unless that has it.
@@ -22,10 +19,7 @@ impl Loader {
         };
         let argument =
             self.reader.optional(&fields, "key", Reader::string).unwrap_or_else(|| USUAL_NAME.into());
-        let keep = self.reader.optional(&fields, "keep", |reader, node| match reader.duration(node)? {
-            keep if !keep.is_zero() && keep <= LONGEST_KEEP => Some(keep),
-            _ => reader.expected(node, "a duration above 0, of at most 30 days", "write one such as `24h`"),
-        });
+        let keep = self.reader.optional(&fields, "keep", Reader::keep);
         let types = &self.types.defs;
         let own = input.all_properties(types).find(|(name, _)| *name == argument).map(|(_, own)| own);
         let is_no_key = |part: &&Schema| {

@@ -1,8 +1,11 @@
 //! Reads a catalog's files into the checked model, and reports every error in one run.
 
+mod app;
 mod by_plan;
 mod catalog;
 mod check;
+mod content;
+mod content_files;
 mod endpoints;
 mod errors;
 mod files;
@@ -13,18 +16,21 @@ mod http;
 mod idempotency;
 mod include;
 mod inherit;
+mod job;
 mod languages;
 mod lint;
 mod notices;
 mod paging;
 mod policy;
 mod quantities;
+mod questions;
 mod reader;
 mod schema;
 mod scopes;
 mod selector;
 mod shared_limits;
 mod site;
+mod supplied;
 mod text;
 mod text_keys;
 mod tool;
@@ -46,6 +52,8 @@ pub use schema::{Holds, KEYWORDS};
 pub use selector::Selector;
 pub use translations::{State, Translations, Unit, WORDING_PREFIX};
 
+use toolcat_spec::Kind;
+
 use crate::keys;
 use crate::model::Catalog;
 use crate::report::{Diagnostic, Report};
@@ -62,7 +70,8 @@ const NEED_THE_CATALOG: [&str; 6] = [
 ];
 
 /// The files and folders that make up a catalog, beside those that it includes.
-pub const PARTS: &[&str] = &["catalog.yaml", "catalog.yml", "tools", "locales", "site"];
+pub const PARTS: &[&str] =
+    &["catalog.yaml", "catalog.yml", "tools", "resources", "prompts", "ui", "locales", "site"];
 
 /// A catalog without errors.
 #[derive(Debug)]
@@ -82,13 +91,13 @@ pub fn load(folder: impl AsRef<Path>) -> Result<Loaded, Report> {
 
 /// Reads and checks a catalog from the paths and texts of its files, such as `catalog.yaml` and
 /// `tools/search.yaml`.
-pub fn load_texts(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Loaded, Report> {
+pub fn load_texts(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Loaded, Report> {
     load_from(&Folder::new(None, files), Gaps::AsTheCatalogSays)
 }
 
 /// Reads and checks the catalog in a folder as it would be with these files written to it. The
 /// folder need not exist.
-pub fn load_with(folder: &Path, files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Loaded, Report> {
+pub fn load_with(folder: &Path, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Loaded, Report> {
     load_from(&Folder::new(Some(folder), files), Gaps::AsTheCatalogSays)
 }
 
@@ -99,14 +108,16 @@ pub fn load_with_gaps(folder: &Path) -> Result<Loaded, Report> {
 }
 
 /// Like [`load_with_gaps`], from the paths and texts of a catalog's files.
-pub fn load_texts_with_gaps(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Loaded, Report> {
+pub fn load_texts_with_gaps(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Loaded, Report> {
     load_from(&Folder::new(None, files), Gaps::Allowed)
 }
 
 /// The paths of the manifests in a catalog's folder, such as `tools/search.yaml`.
 pub fn manifest_paths(folder: &Path) -> Vec<String> {
-    let paths = Folder::on_disk(folder).list("tools", &mut Sources::default(), &mut Default::default());
-    paths.into_iter().filter(|path| is_manifest(path)).collect()
+    let list = |kind: Kind| {
+        Folder::on_disk(folder).list(kind.folder(), &mut Sources::default(), &mut Default::default())
+    };
+    Kind::DECLARED.into_iter().flat_map(list).filter(|path| is_manifest(path)).collect()
 }
 
 /// The paths of the files that a catalog's `include` names.
@@ -158,8 +169,11 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
 
     let mut loader = Loader::new(reader, &fields);
     let (mut manifests, all_are_read) = files.manifests(&mut loader);
-    manifests.extend(loader.account_tool(&fields, path, &mut files.sources));
+    let supplied = loader.supplied(&fields, path, &mut manifests, &mut files.sources);
+    manifests.extend(supplied);
+    let content_files = files.contents(&mut loader, &mut manifests);
     let (mut catalog, mut reader) = loader.finish(&fields, manifests);
+    catalog.content_files = content_files;
     let guides;
     (catalog.site, guides) = files.site(&mut reader, fields.get("site"));
     translations.apply(&mut reader, &mut catalog);

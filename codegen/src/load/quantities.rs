@@ -10,6 +10,7 @@ use crate::yaml::Node;
 
 const DAY_MILLIS: f64 = 86_400_000.0;
 const MAX_MILLIS: f64 = 3_660.0 * DAY_MILLIS;
+const LONGEST_KEEP: Duration = Duration::from_secs(30 * 24 * 3600);
 const MAX_BYTES: u64 = 1 << 30;
 
 const UNGROUPED: &str = "write a whole number with no separator, or with `_`: `1000/day` or `1_000/day`";
@@ -24,6 +25,14 @@ impl Reader {
             };
             self.expected(node, "a duration", help)
         })
+    }
+
+    /// How long the store keeps a result.
+    pub fn keep(&mut self, node: &Node) -> Option<Duration> {
+        match self.duration(node)? {
+            keep if !keep.is_zero() && keep <= LONGEST_KEEP => Some(keep),
+            _ => self.expected(node, "a duration above 0, of at most 30 days", "write one such as `24h`"),
+        }
     }
 
     /// A number of bytes.

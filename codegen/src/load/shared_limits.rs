@@ -32,7 +32,9 @@ pub(super) fn resolve(
             same.rates.extend(limit.rates);
             continue;
         }
-        for Manifest { tool, .. } in manifests.iter_mut().filter(|manifest| selector.covers(&manifest.tool)) {
+        for Manifest { tool, .. } in
+            manifests.iter_mut().filter(|it| it.tool.owner.is_none() && selector.covers(&it.tool))
+        {
             tool.limits.shared.push(limits.len());
         }
         let public = || manifests.iter().map(|manifest| &manifest.tool).filter(|tool| !tool.internal);

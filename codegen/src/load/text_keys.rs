@@ -3,7 +3,7 @@
 
 use toolcat_spec::pointer::escape;
 
-use crate::model::{Catalog, Guard, Keyword, Schema, Text, TypeHome};
+use crate::model::{Body, Catalog, Guard, Keyword, Schema, Text, TypeHome};
 use crate::source::Span;
 
 /// Takes a text's key, the text, and whether it is a template with placeholders.
@@ -43,7 +43,20 @@ pub(super) fn each_text(catalog: &mut Catalog, visit: Visit<'_>) {
     // A tool's copy of a guard's argument is translated once, with the guard.
     walk.skipped = catalog.guards.iter().flat_map(Guard::arguments).map(|(_, schema)| schema.span).collect();
     for tool in &mut catalog.tools {
-        walk.under(&["tools", &tool.name], |walk| {
+        let name = tool.name.clone();
+        walk.under(&home(&name), |walk| {
+            let is_template = tool.content.template().is_some();
+            if let Some(Body::Inline(text)) = &mut tool.content.body {
+                walk.text("text", text, is_template);
+            }
+            for question in &mut tool.questions {
+                let name = question.name.clone();
+                let steps = ["asks", &name];
+                walk.under(&steps[usize::from(question.is_confirmation())..], |walk| {
+                    walk.text("message", &mut question.message, true);
+                    question.form.iter_mut().for_each(|form| walk.schema(&[], form));
+                });
+            }
             walk.texts([("title", &mut tool.title)]);
             walk.text("description", &mut tool.description, false);
             tool.deprecation_note.iter_mut().for_each(|note| walk.text("deprecated", note, true));
@@ -67,13 +80,18 @@ pub(super) fn each_text(catalog: &mut Catalog, visit: Visit<'_>) {
         match &def.home {
             TypeHome::Shared => walk.schema(&["types", &def.name], &mut def.schema),
             TypeHome::Input(tool) => {
-                walk.schema(&["tools", tool, "input", "$defs", &def.name], &mut def.schema)
+                walk.under(&home(tool), |walk| walk.schema(&["input", "$defs", &def.name], &mut def.schema))
             }
             TypeHome::Output(tool) => {
-                walk.schema(&["tools", tool, "output", "$defs", &def.name], &mut def.schema)
+                walk.under(&home(tool), |walk| walk.schema(&["output", "$defs", &def.name], &mut def.schema))
             }
         }
     }
+}
+
+/// The first steps of the keys of a tool, a resource or a prompt.
+fn home(name: &str) -> [&str; 2] {
+    name.split_once('/').unwrap_or(("tools", name)).into()
 }
 
 struct Walk<'a> {

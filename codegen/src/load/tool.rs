@@ -1,13 +1,14 @@
 //! One manifest.
 
-use toolcat_spec::{Binding, Effect, ErrorId};
+use toolcat_spec::{Binding, Effect, ErrorId, Kind};
 
 use super::errors::Giver;
 use super::reader::{Reader, one_or_many};
 use super::schema::SchemaReader;
+use super::supplied::Supplied;
 use super::{Loader, groups};
 use crate::keys;
-use crate::model::{JsonType, Keyword, Schema, Tool, TypeHome};
+use crate::model::{Content, JsonType, Keyword, Schema, Tool, TypeHome};
 use crate::yaml::{Entry, Node};
 
 pub(super) const EFFECTS: [(&str, Effect); 3] =
@@ -18,6 +19,8 @@ pub(super) struct Manifest {
     pub tool: Tool,
     /// Its `http` and its `errors`, until it is bound.
     pub http: Option<(Node, Option<Node>)>,
+    /// Its `file`, until that is read.
+    pub file: Option<Node>,
     /// The endpoints that it keeps itself to.
     pub endpoints: Option<Node>,
     /// The input and the output of each example.
@@ -27,32 +30,43 @@ pub(super) struct Manifest {
 }
 
 impl Loader {
-    /// Reads a manifest. `given_name` is that of a built-in tool, which the catalog chooses.
     pub(super) fn manifest(
         &mut self,
         path: &str,
         root: &Node,
-        given_name: Option<&Node>,
+        supplied: Option<Supplied<'_>>,
     ) -> Option<Manifest> {
         let errors = self.reader.diagnostics.count();
-        let own = self.reader.fields(root, "a manifest", keys::TOOL)?;
-        let defaults = self.groups.defaults(groups::folder(path));
-        let written = match given_name {
-            // No guard, price or status that is meant for the catalog's own tools applies to a built-in one.
-            Some(_) => {
-                let bounds = ["timeout", "max_result"].iter().filter_map(|key| defaults.entry(key)).cloned();
-                self.reader.inherit(&Node::map(defaults.span, bounds), &own)
-            }
-            None => self.reader.inherit(defaults, &own),
+        let kind = supplied.as_ref().map(|it| it.kind).or(Kind::of_path(path)).unwrap_or_default();
+        let what = ["a manifest", "a resource", "a prompt", "a completion"][kind as usize];
+        let own = self.reader.fields(root, what, keys::of(kind))?;
+        let only = |map: &Node, keep: &dyn Fn(&str) -> bool| {
+            Node::map(map.span, map.entries().unwrap_or_default().iter().filter(|it| keep(&it.key)).cloned())
         };
-        let mut fields = self.reader.fields(&written, "a manifest", keys::TOOL)?;
+        let defaults = self.groups.defaults(groups::folder(path));
+        let defaults = match &supplied {
+            Some(Supplied { inherits: (map, keys), .. }) => &only(map, &|key| keys.contains(&key)),
+            None if kind.is_tool() => defaults,
+            // A tool's annotations mean nothing on a resource.
+            None => {
+                &only(defaults, &|key| key != "annotations" && keys::of(kind).iter().any(|it| it.name == key))
+            }
+        };
+        let written = self.reader.inherit(defaults, &own);
+        let mut fields = self.reader.fields(&written, what, keys::of(kind))?;
         fields.span = own.span;
-        let name_node = given_name.or_else(|| self.reader.required(&fields, "name", file_stem(path)));
-        let name = name_node.and_then(|node| self.reader.tool_name(node));
+        let (name, span) = match &supplied {
+            Some(supplied) => (Some(supplied.name.clone()), Some(supplied.span)),
+            None => {
+                let node = self.reader.required(&fields, "name", file_stem(path));
+                let name = node.and_then(|node| self.reader.tool_name(node));
+                (name.map(|name| kind.qualify(&name)), node.map(|node| node.span))
+            }
+        };
         let description = self.reader.required(&fields, "description", "Finds books by title.");
         let description = description.and_then(|node| self.reader.text(node));
         // The rest is read even without a name, so that one run reports every error.
-        let name = name.unwrap_or_else(|| file_stem(path).to_owned());
+        let name = name.unwrap_or_else(|| kind.qualify(file_stem(path)));
 
         let mut is = |key, [off, on]: [&'static str; 2]| {
             self.reader
@@ -75,11 +89,12 @@ impl Loader {
 
         let stated_effect =
             self.reader.optional(&fields, "effect", |reader, node| reader.choice(node, &EFFECTS));
-        let effect = stated_effect.unwrap_or(Effect::Destructive);
+        let effect = stated_effect.unwrap_or(if kind.is_tool() { Effect::Destructive } else { Effect::Read });
         let annotations = self.reader.annotations(&fields, stated_effect);
         let (mut limits, settings) = self.limits_by_plan(&name, [&own, &fields], effect, &input);
         limits.paging = fields.get("paging").and_then(|node| self.paging(node, &mut input, output.as_mut()));
         limits.idempotency = fields.get("idempotency").and_then(|node| self.idempotency(node, &mut input));
+        self.job(&fields, &mut limits);
         let (examples, example_nodes) =
             one_or_many(fields.get("examples")).iter().filter_map(|node| self.reader.example(node)).unzip();
 
@@ -94,8 +109,12 @@ impl Loader {
                 .related(http.span, "a back end answers this tool")
                 .help("remove `reserve`, so that a call reserves `max`");
         }
-        let tool = Tool {
-            span: name_node.map_or(fields.span, |node| node.span),
+        let mut tool = Tool {
+            span: span.unwrap_or(fields.span),
+            kind,
+            content: Content::default(),
+            owner: None,
+            questions: Vec::new(),
             manifest: path.to_owned(),
             written: without_bulk(&written),
             aliases: one_or_many(fields.get("aliases"))
@@ -114,7 +133,7 @@ impl Loader {
             deprecation_note,
             lint_exceptions: self.reader.optional(&fields, "lint", Reader::tool_lint).unwrap_or_default(),
             internal,
-            binding: if given_name.is_some() { Binding::Account } else { Binding::Handler },
+            binding: supplied.as_ref().map_or(Binding::Handler, |it| it.binding.clone()),
             effect,
             idempotent: effect == Effect::Read
                 || annotations.contains(&("idempotentHint".into(), true.into())),
@@ -133,9 +152,14 @@ impl Loader {
             extras: self.reader.extras(&fields),
             name,
         };
+        if !kind.is_tool() && supplied.is_none() {
+            self.content(&fields, &mut tool);
+        }
+        tool.questions = self.questions(&fields, &tool);
         let faulty = self.reader.diagnostics.count() > errors;
         let http = http.map(|http| (http.clone(), fields.get("errors").cloned()));
-        Some(Manifest { tool, http, endpoints: fields.get("endpoints").cloned(), example_nodes, faulty })
+        let [endpoints, file] = ["endpoints", "file"].map(|key| fields.get(key).cloned());
+        Some(Manifest { tool, http, file, endpoints, example_nodes, faulty })
     }
 
     /// An input or output schema, whose root is an object.

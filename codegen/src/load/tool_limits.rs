@@ -170,6 +170,7 @@ impl Loader {
             plans: Vec::new(),
             by_plan: Vec::new(),
             idempotency: None,
+            job: None,
         }
     }
 

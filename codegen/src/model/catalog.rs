@@ -65,8 +65,26 @@ pub struct Catalog {
     pub site: Site,
     /// What it tells `toolcat lint`.
     pub lint: Lint,
-    /// Every tool, planned and internal ones too, sorted by name.
+    /// Its own words for the MCP registry.
+    pub registry: Registry,
+    /// The paths of the files that its resources, prompts and apps name.
+    pub content_files: Vec<String>,
+    /// Every tool, resource and prompt, planned and internal ones too, sorted by name.
     pub tools: Vec<Tool>,
+}
+
+/// What a catalog says of itself in the MCP registry, where that is not derived.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Registry {
+    /// Such as `com.example/library`.
+    pub name: Option<String>,
+    /// At most 100 characters.
+    pub description: Option<String>,
+}
+
+impl Registry {
+    /// The most characters of a description or a title there.
+    pub const MAX_CHARS: usize = 100;
 }
 
 impl Catalog {

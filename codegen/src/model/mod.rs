@@ -2,16 +2,22 @@
 
 mod catalog;
 mod closing;
+mod content;
 mod lint;
 pub mod public;
+mod question;
 mod schema;
 mod site;
 mod text;
 mod tool;
 
-pub use catalog::{Catalog, Defaults, Derive, ErrorDef, Group, Guard, GuardId, Notice, RustOptions};
+pub use catalog::{
+    Catalog, Defaults, Derive, ErrorDef, Group, Guard, GuardId, Notice, Registry, RustOptions,
+};
 pub(crate) use closing::{Closing, closing};
+pub use content::{Body, Content};
 pub use lint::{Exception, Lint};
+pub use question::Question;
 pub use schema::{JsonType, Keyword, Schema, TypeDef, TypeHome, TypeId, is_annotation, reached};
 pub use site::{Guide, Site, Template};
 pub use text::Text;

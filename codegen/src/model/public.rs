@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use toolcat_spec::{Builtin, Endpoint, ErrorId, NoticeId, RateLimit, SharedLimit, Unmet};
+use toolcat_spec::{Builtin, Endpoint, ErrorId, Kind, NoticeId, RateLimit, SharedLimit, Unmet};
 
 use super::{Catalog, Tool, TypeId, reached};
 
 /// The public tools of a catalog, and what they use.
 pub struct Public<'a> {
-    /// Each with its position in the catalog, by group and then by name.
+    /// Each with its position in the catalog, by kind, by group and then by name.
     pub tools: Vec<(usize, &'a Tool)>,
     /// The errors that a call of one can end with.
     pub errors: BTreeSet<ErrorId>,
@@ -27,8 +27,13 @@ pub struct Public<'a> {
 impl<'a> Public<'a> {
     /// Those of this catalog.
     pub fn of(catalog: &'a Catalog) -> Self {
-        let mut tools: Vec<_> = catalog.tools.iter().enumerate().filter(|(_, tool)| !tool.internal).collect();
-        tools.sort_by_key(|(_, tool)| tool.group.unwrap_or(usize::MAX));
+        let mut tools: Vec<_> = catalog
+            .tools
+            .iter()
+            .enumerate()
+            .filter(|(_, tool)| !tool.internal && tool.owner.is_none())
+            .collect();
+        tools.sort_by_key(|(_, tool)| (tool.kind, tool.group.unwrap_or(usize::MAX)));
         let each = || tools.iter().map(|(_, tool)| *tool);
         let requirements = each().flat_map(|tool| &tool.limits.requires);
         let notices = requirements.filter_map(|requirement| match requirement.otherwise {
@@ -51,10 +56,15 @@ impl<'a> Public<'a> {
             shared_limits: shared.into_iter().map(|at| &catalog.policy.shared[*at]).collect(),
             notices: notices.collect(),
             quotas: each().flat_map(|tool| &tool.limits.spends).map(|spend| spend.quota).collect(),
-            groups: each().filter_map(|tool| tool.group).collect(),
+            groups: each().filter(|tool| tool.kind.is_tool()).filter_map(|tool| tool.group).collect(),
             types: reached(each().flat_map(Tool::schemas).collect(), &catalog.types).collect(),
             tools,
         }
+    }
+
+    /// Those of one kind.
+    pub(crate) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &'a Tool> + Clone {
+        self.tools.iter().map(|(_, tool)| *tool).filter(move |tool| tool.kind == kind)
     }
 
     pub(crate) fn any_tool(&self, test: impl Fn(&Tool) -> bool) -> bool {
@@ -65,14 +75,16 @@ impl<'a> Public<'a> {
 /// The endpoints but those that serve internal tools alone.
 pub fn endpoints(catalog: &Catalog) -> Vec<&Endpoint> {
     let is_public = |endpoint: &&Endpoint| {
-        endpoint.tools.is_empty() || endpoint.tools.iter().any(|tool| !catalog.tools[*tool].internal)
+        let mut served =
+            endpoint.served().map(|at| &catalog.tools[at]).filter(|it| !it.binding.is_job_tool()).peekable();
+        served.peek().is_none() || served.any(|tool| !tool.internal)
     };
     catalog.endpoints.iter().filter(is_public).collect()
 }
 
 /// The endpoints among these that serve the tool at this position.
 pub(crate) fn serving<'a>(endpoints: &[&'a Endpoint], tool: usize) -> Vec<&'a Endpoint> {
-    endpoints.iter().copied().filter(|endpoint| endpoint.tools.binary_search(&tool).is_ok()).collect()
+    endpoints.iter().copied().filter(|endpoint| endpoint.serves(tool)).collect()
 }
 
 /// The errors that come of a tool's own manifest, its handler's first. One may stand twice.
@@ -104,6 +116,18 @@ pub fn own_errors(catalog: &Catalog, tool: &Tool) -> Vec<ErrorId> {
     errors.push(limits.timeout_error);
     if limits.idempotency.is_some() {
         errors.extend([Builtin::IdempotencyConflict, Builtin::ResultNotKept].map(Builtin::id));
+    }
+    if limits.job.is_some() {
+        errors.extend([Builtin::AccountBusy, Builtin::RateLimited].map(Builtin::id));
+    }
+    for question in &tool.questions {
+        errors.push(Builtin::Declined.id());
+        errors.extend(
+            (question.is_confirmation() && !question.is_optional).then_some(Builtin::CannotConfirm.id()),
+        );
+    }
+    if tool.binding.is_job_tool() {
+        errors.extend([Builtin::JobNotFound, Builtin::JobCancelled].map(Builtin::id));
     }
     errors
 }

@@ -1,19 +1,28 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use toolcat_spec::{Binding, Effect, ErrorId, ToolLimits};
+use toolcat_spec::{Binding, Effect, ErrorId, Kind, ToolLimits};
 
-use super::{Exception, GuardId, Schema, Text, TypeDef};
+use super::{Content, Exception, GuardId, Question, Schema, Text, TypeDef};
 use crate::json::Json;
 use crate::source::Span;
 use crate::yaml::Node;
 
-/// A checked manifest.
+/// A checked manifest: that of a tool, a resource or a prompt.
 #[derive(Clone, Debug)]
 pub struct Tool {
     /// The name on the wire: ASCII letters, digits, `_`, `-` and `.`. No other tool's name differs
-    /// from it by letter case alone, so it is safe as a file name with an extension.
+    /// from it by letter case alone, so it is safe as a file name with an extension. That of a resource or a
+    /// prompt is [qualified](Kind::qualify).
     pub name: String,
+    /// Which method calls it.
+    pub kind: Kind,
+    /// What only a resource or a prompt has.
+    pub content: Content,
+    /// The name of the one that it is a part of, if it is a tool's app or a handler of completions.
+    pub owner: Option<String>,
+    /// Its confirmation, and the questions that its handler may ask.
+    pub questions: Vec<Question>,
     /// Where the name is written.
     pub span: Span,
     /// Its manifest, from the catalog's folder, with `/` between folders.
@@ -78,6 +87,26 @@ pub struct Tool {
 }
 
 impl Tool {
+    /// Its name as MCP's methods have it.
+    pub fn wire_name(&self) -> &str {
+        self.name.split_once('/').map_or(&self.name, |(_, name)| name)
+    }
+
+    /// Whether it has a manifest of its own, and is not one that toolcat adds.
+    pub fn is_authored(&self) -> bool {
+        self.owner.is_none() && self.binding != Binding::Account && !self.binding.is_job_tool()
+    }
+
+    /// The questions that its handler may ask.
+    pub fn asks(&self) -> impl Iterator<Item = &Question> + Clone {
+        self.questions.iter().filter(|question| !question.is_confirmation())
+    }
+
+    /// The schema of the argument with this name.
+    pub fn argument<'a>(&'a self, name: &str, types: &'a [TypeDef]) -> Option<&'a Schema> {
+        self.input.all_properties(types).find(|(own, _)| *own == name).map(|(_, schema)| schema)
+    }
+
     /// Whether a REST back end answers its calls.
     pub fn is_http_bound(&self) -> bool {
         matches!(self.binding, Binding::Http(_))
@@ -93,9 +122,11 @@ impl Tool {
         self.binding == Binding::Handler || !self.guards.is_empty()
     }
 
-    /// Its input schema, and its output schema if it has one.
+    /// Its input schema, its output schema if it has one, and its forms.
     pub fn schemas(&self) -> impl Iterator<Item = &Schema> {
-        std::iter::once(&self.input).chain(&self.output)
+        std::iter::once(&self.input)
+            .chain(&self.output)
+            .chain(self.questions.iter().filter_map(|it| it.form.as_ref()))
     }
 
     /// The arguments that an error repeats in its details.

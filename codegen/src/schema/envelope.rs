@@ -2,7 +2,7 @@
 //! an object root with all the properties, and an `anyOf` that tells the answers apart.
 
 use toolcat_spec::Unmet;
-use toolcat_spec::envelope::{ERROR_FIELDS, Field, NOTICE_FIELDS};
+use toolcat_spec::envelope::{ERROR_FIELDS, Field, JOB_FIELDS, NOTICE_FIELDS};
 
 use crate::json::Json;
 use crate::model::{Catalog, Schema, Tool, is_annotation};
@@ -24,6 +24,7 @@ impl<'a> Envelope<'a> {
         if tool.limits.requires.iter().any(|requirement| matches!(requirement.otherwise, Unmet::Notice(_))) {
             answers.push(&NOTICE_FIELDS);
         }
+        answers.extend(tool.limits.job.map(|_| &JOB_FIELDS[..]));
         Self { answers, output, parts: output.with_parts(&catalog.types) }
     }
 

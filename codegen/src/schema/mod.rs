@@ -2,10 +2,12 @@
 
 mod envelope;
 mod flatten;
+mod form;
 mod portable;
 mod writer;
 
 use envelope::Envelope;
+pub use form::{form, form_field};
 use toolcat_spec::Binding;
 use writer::{Style, Writer};
 
@@ -32,7 +34,9 @@ pub fn enforced(catalog: &Catalog, schema: &Schema, direction: Direction) -> Jso
 pub fn enforced_output(catalog: &Catalog, tool: &Tool) -> Option<Json> {
     let output = tool.output.as_ref()?;
     let mut json = enforced(catalog, output, Direction::Output);
-    Envelope::new(catalog, tool, output).guard(&mut json);
+    if tool.kind.is_tool() {
+        Envelope::new(catalog, tool, output).guard(&mut json);
+    }
     Some(json)
 }
 

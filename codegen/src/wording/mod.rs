@@ -29,6 +29,7 @@ const FILES: &[&str] = &[
     include_str!("../../wording/grammar.yaml"),
     include_str!("../../wording/sentences.yaml"),
     include_str!("../../wording/site.yaml"),
+    include_str!("../../wording/supplied.yaml"),
     include_str!("../../wording/validation.yaml"),
 ];
 

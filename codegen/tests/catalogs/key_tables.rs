@@ -42,7 +42,7 @@ fn with_current_tables(page: &str) -> String {
 
 #[test]
 fn the_manuals_tables_are_current() {
-    for page in ["manifests.md", "http-tools.md", "site.md"] {
+    for page in ["manifests.md", "http-tools.md", "site.md", "jobs.md", "questions.md", "resources.md"] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(page);
         let old = fs::read_to_string(&path).unwrap();
         let new = with_current_tables(&old);

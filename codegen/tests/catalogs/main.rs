@@ -1,6 +1,7 @@
 //! Catalogs from their files to what is generated: diagnostics, schemas and the export.
 
 mod bindings;
+mod contents;
 mod diagnostics;
 mod files;
 mod guards;

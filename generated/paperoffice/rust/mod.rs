@@ -37,6 +37,8 @@ pub mod paperoffice {
     pub mod po_trash_list;
     pub mod po_trash_restore;
     pub mod po_workspaces_list;
+    pub mod article_resource;
+    pub mod article_resource_completion;
 
     /// Starts on a server whose handlers share `state`. Each tool must have a handler.
     pub fn server<S>(state: S) -> toolcat::ServerBuilder
@@ -61,6 +63,8 @@ pub mod paperoffice {
         S: po_trash_list::Handler,
         S: po_trash_restore::Handler,
         S: po_workspaces_list::Handler,
+        S: article_resource::Handler,
+        S: article_resource_completion::Handler,
     {
         let handlers: &[(&str, toolcat::HandlerFn<S>)] = &[
             (po_documents_delete::NAME, <S as po_documents_delete::Handler>::call),
@@ -87,6 +91,11 @@ pub mod paperoffice {
             (po_trash_list::NAME, <S as po_trash_list::Handler>::call),
             (po_trash_restore::NAME, <S as po_trash_restore::Handler>::call),
             (po_workspaces_list::NAME, <S as po_workspaces_list::Handler>::call),
+            (article_resource::NAME, <S as article_resource::Handler>::call),
+            (
+                article_resource_completion::NAME,
+                <S as article_resource_completion::Handler>::call,
+            ),
         ];
         let guards: &[(&str, toolcat::codec::GuardFn<S>)] = &[
             (guards::workspace::NAME, <S as guards::workspace::Guard>::check),
@@ -102,6 +111,7 @@ pub mod paperoffice {
             contract: include_str!("../bundle/contract.json").into(),
             inputs: include_str!("../bundle/inputs.jsonl").into(),
             outputs: include_str!("../bundle/outputs.jsonl").into(),
+            contents: include_str!("../bundle/contents.jsonl").into(),
             listings: Vec::from([
                 include_str!("../bundle/tools.en.json").into(),
                 include_str!("../bundle/tools.bg.json").into(),

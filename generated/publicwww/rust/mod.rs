@@ -40,6 +40,7 @@ pub mod publicwww {
             contract: include_str!("../bundle/contract.json").into(),
             inputs: include_str!("../bundle/inputs.jsonl").into(),
             outputs: include_str!("../bundle/outputs.jsonl").into(),
+            contents: include_str!("../bundle/contents.jsonl").into(),
             listings: Vec::from([
                 include_str!("../bundle/tools.en.json").into(),
                 include_str!("../bundle/tools.bg.json").into(),

@@ -151,7 +151,7 @@ impl std::fmt::Debug for Admission {
 fn default_store(catalog: &str) -> Result<Store, StoreError> {
     let store = Store::open(format!("{catalog}.db")).map_err(|cause| {
         cause.context(format_args!(
-            "the catalog `{catalog}` has credits, quotas, idempotency keys or long rate windows to keep, and was given no store"
+            "the catalog `{catalog}` has credits, quotas, jobs, idempotency keys or long rate windows to keep, and was given no store"
         ))
     })?;
     tracing::info!(?store, "no store was given, so accounts and counts are kept in the default file");

@@ -16,6 +16,9 @@ use crate::{Cause, Refusal};
 /// A window this long must outlast a restart.
 const LONG_WINDOW: Duration = Duration::from_secs(3600);
 
+/// The wait that is suggested to an account that runs its most jobs.
+const JOB_BACKOFF: Duration = Duration::from_secs(10);
+
 /// The limits that span tools, ready to apply.
 #[derive(Debug)]
 pub(super) struct Rules {
@@ -45,6 +48,8 @@ pub(crate) struct Subject {
     pub name: Arc<str>,
     /// One for each plan, or one for all.
     terms: Vec<SubjectRules>,
+    /// Whether the limits over all tools pass it by. A job must not keep its owner from asking after it.
+    is_auxiliary: bool,
 }
 
 #[derive(Debug)]
@@ -86,7 +91,7 @@ impl Subject {
     pub fn new(tool: &Tool, policy: &Policy) -> Self {
         let terms = (0..tool.limits.by_plan.len().max(1))
             .map(|plan| SubjectRules::new(tool, &tool.limits.on(plan), policy));
-        Self { name: tool.name.as_str().into(), terms: terms.collect() }
+        Self { name: tool.name.as_str().into(), terms: terms.collect(), is_auxiliary: tool.is_auxiliary() }
     }
 
     /// Its price on the plan at this position.
@@ -108,6 +113,13 @@ impl SubjectRules {
         for shared in limits.shared_in(policy) {
             windows.extend(window_rules(format_args!("{}", shared.name), &shared.rates, Role::Always));
             slots.extend(slot_rules(&shared.name, &shared.concurrency));
+        }
+        if let Some(job) = limits.job {
+            let (per, error) = (Scope::Account, Builtin::AccountBusy.id());
+            slots.extend(slot_rules(
+                "jobs",
+                &[ConcurrencyCap { max: job.most_running, per, error, backoff: JOB_BACKOFF }],
+            ));
         }
         slots.extend(limits.concurrency.as_ref().map(|own| {
             let lane = &policy.lanes[own.lane];
@@ -139,7 +151,7 @@ impl Rules {
         let mut rates = of_plans.chain(&policy.rates).chain(shared).chain(of_tools);
         let durable = catalog.bills
             || !policy.quotas.is_empty()
-            || tools.iter().any(|tool| tool.limits.idempotency.is_some())
+            || tools.iter().any(|tool| tool.limits.idempotency.is_some() || tool.limits.job.is_some())
             || rates.any(|rate| rate.window >= LONG_WINDOW && rate.per != Scope::Session);
         let unpaid = window_rules(format_args!("unpaid"), &policy.unpaid, Role::Unpaid);
         let slots = slot_rules("cap", &policy.concurrency);
@@ -166,6 +178,9 @@ impl Rules {
     ) -> Claim {
         let (mut claim, own) =
             (self.plan_claim(origin, entitlement, subject.name.clone()), subject.on(entitlement.plan));
+        if subject.is_auxiliary {
+            (claim.slots, claim.windows) = Default::default();
+        }
         claim.slots.extend(own.slots.iter().map(|rule| rule.slot(origin)));
         claim.windows.extend(own.windows.iter().map(|rule| rule.window(origin)));
         if self.catalog.bills && own.cost.max > 0 {

@@ -21,6 +21,7 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
 pub(crate) type Extension = Box<dyn Any + Send + Sync>;
 
 /// What a transport knows of a call before it starts.
+#[derive(Clone)]
 pub(crate) struct Request {
     /// A position in the contract's locales.
     pub language: usize,
@@ -72,6 +73,15 @@ impl Context {
 
     pub fn work(&self) -> u64 {
         self.work.load(Ordering::Relaxed)
+    }
+
+    /// Ends when the caller has asked to cancel the job that this call has become.
+    pub async fn cancelled(&self) {
+        match &self.request.channel.dialog {
+            // Boxed, so that the many calls that are no job do not carry its size.
+            Some(dialog) => Box::pin(dialog.until(|state| state.is_cancelled)).await,
+            None => std::future::pending().await,
+        }
     }
 
     pub fn locale(&self) -> &Locale {

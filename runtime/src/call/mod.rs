@@ -3,6 +3,7 @@
 mod context;
 #[cfg(feature = "http")]
 pub(crate) mod http;
+pub(crate) mod questions;
 mod testing;
 
 use std::fmt;
@@ -17,8 +18,10 @@ use toolcat_spec::Effect;
 pub(crate) use self::context::{Context, Extension, Request};
 #[cfg(feature = "http")]
 pub(crate) use self::http::HttpRequest;
+pub use self::questions::Answer;
 pub use self::testing::TestCall;
-use crate::{Caller, Content, Failure, MissingCapability, Progress, Refusal, lock};
+use crate::store::topics::resource_topic;
+use crate::{Caller, Content, MissingCapability, Progress, Refusal, lock};
 
 #[cfg(not(feature = "http"))]
 pub(crate) enum HttpRequest {}
@@ -158,21 +161,29 @@ impl<S> Call<S> {
         self.context.request.channel.client.capabilities()
     }
 
-    /// Asks the client for input, with the `params` of MCP's `elicitation/create`, and gives its result.
-    ///
-    /// On the stateless revision it fails at first. `?` then ends the call with the question, and the client
-    /// repeats the call with the answer under `key`. Earlier answers are not kept from round to round.
-    #[doc(hidden)]
-    pub async fn elicit(&self, key: &str, params: Value) -> Result<Value, Failure> {
-        self.require_capability("elicitation")?;
-        self.context.request.channel.request(key, "elicitation/create", params).await
+    /// Ends when the caller has asked to cancel this job. A read is stopped anyway. A write runs on, unless its
+    /// handler awaits this where it can stop, and returns the refusal with `?`.
+    pub async fn cancelled(&self) -> Refusal {
+        self.context.cancelled().await;
+        Refusal::cancelled()
     }
 
-    /// Fails unless the client has declared this MCP capability. With `?`, the client gets the
+    /// Tells every client that has subscribed to the resource at this URI that it has changed.
+    pub fn resource_changed(&self, uri: &str) {
+        self.context.operation.store.iter().for_each(|store| store.publish(&resource_topic(uri, None)));
+    }
+
+    /// Tells only the clients of the caller's account. It is for a URI at which each account has its own content.
+    pub fn own_resource_changed(&self, uri: &str) {
+        let topic = resource_topic(uri, Some(&self.caller().account));
+        self.context.operation.store.iter().for_each(|store| store.publish(&topic));
+    }
+
+    /// Fails unless the client has declared this MCP capability or extension. With `?`, the client gets the
     /// protocol's error for a missing capability.
     pub fn require_capability(&self, name: &str) -> Result<(), MissingCapability> {
-        let declared = self.client_capabilities().get(name).is_some();
-        if declared { Ok(()) } else { Err(MissingCapability(name.to_owned())) }
+        let (all, missing) = (self.client_capabilities(), MissingCapability(name.to_owned()));
+        if all.get(name).or(all["extensions"].get(name)).is_some() { Ok(()) } else { Err(missing) }
     }
 }
 

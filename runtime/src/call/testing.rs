@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 use serde_json::{Value, json};
 use toolcat_spec::{Contract, Effect, Locale, Tool};
 
-use super::Call;
 use super::context::{Context, Extension, Request};
-use crate::channel::ClientInfo;
+use super::{Answer, Call};
+use crate::channel::{ClientInfo, Dialog, Modes};
 use crate::operation::Operation;
 use crate::{Caller, Content, lock};
 
@@ -87,6 +87,17 @@ impl<S> TestCall<S> {
     pub fn guard(mut self, name: &str, value: impl Send + Sync + 'static) -> Self {
         self.tool.guards.push(name.into());
         self.guard_values.push(OnceLock::from(Box::new(value) as Extension));
+        self
+    }
+
+    /// Adds what the person does when the handler asks the question of this name. The content is not checked.
+    pub fn answer(mut self, name: &str, answer: Answer<Value>) -> Self {
+        let new = || Dialog { modes: Modes { form: true, ..Modes::default() }, ..Dialog::default() }.into();
+        self.request
+            .channel
+            .dialog
+            .get_or_insert_with(new)
+            .change(|state| state.answered.insert(name.into(), answer.into_json()));
         self
     }
 

@@ -11,7 +11,7 @@ const MAX_BYTES: usize = 2048;
 const MAX_CAPABILITIES: usize = 16;
 
 /// MCP's `clientInfo` and `capabilities`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ClientInfo {
     /// Both, as [`Self::pack`] has written them. It is parsed only if the call looks at it.
     packed: Option<Arc<str>>,

@@ -10,7 +10,7 @@ use crate::lock;
 /// Sends a call's progress to the client. It never waits and never fails.
 ///
 /// A report is dropped if the client has not asked for progress, has fallen behind or has its answer
-/// already, and if `done` is no higher than in the last report.
+/// already, and if `done` is no higher than in the last report. A job's status has the latest.
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Option<Arc<Mutex<Listener>>>);
 
@@ -19,11 +19,23 @@ struct Listener {
     token: Value,
     outbox: Option<Outbox>,
     done: f64,
+    /// The latest report, for a job's status.
+    latest: Value,
 }
 
 impl Progress {
-    pub(crate) fn new(token: Value, outbox: Outbox) -> Self {
-        Self(Some(Arc::new(Mutex::new(Listener { token, outbox: Some(outbox), done: f64::NEG_INFINITY }))))
+    pub(crate) fn new(token: Value, outbox: Option<Outbox>) -> Self {
+        Self(Some(Arc::new(Mutex::new(Listener {
+            token,
+            outbox,
+            done: f64::NEG_INFINITY,
+            latest: Value::Null,
+        }))))
+    }
+
+    /// The `progress`, `total` and `message` of the latest report, or null.
+    pub(crate) fn latest(&self) -> Value {
+        self.0.as_ref().map(|listener| lock(listener).latest.clone()).unwrap_or_default()
     }
 
     /// Reports that `done` of `total` is finished. `total` is a number, or `None` if it is unknown.
@@ -39,18 +51,20 @@ impl Progress {
     fn send(&self, done: f64, total: Option<f64>, message: Option<&str>) {
         let Some(listener) = &self.0 else { return };
         let listener = &mut *lock(listener);
-        let Some(outbox) = &listener.outbox else { return };
         if !done.is_finite() || done <= listener.done {
             return;
         }
         listener.done = done;
-        let mut params = json!({"progressToken": listener.token, "progress": done});
+        let mut params = json!({"progress": done});
         if let Some(total) = total.filter(|total| total.is_finite()) {
             params["total"] = total.into();
         }
         if let Some(message) = message {
             params["message"] = message.into();
         }
+        listener.latest = params.clone();
+        let Some(outbox) = &listener.outbox else { return };
+        params["progressToken"] = listener.token.clone();
         let notification = json!({"jsonrpc": "2.0", "method": "notifications/progress", "params": params});
         let _ = outbox.try_send(vec![notification.to_string().into()]);
     }

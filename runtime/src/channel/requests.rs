@@ -8,6 +8,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde_json::Value;
 use tokio::sync::oneshot;
 
+use super::Outbox;
 use crate::lock;
 
 #[derive(Default)]
@@ -20,15 +21,26 @@ struct State {
 }
 
 /// A request that waits for its response. Dropping it forgets the request.
-pub(super) struct PendingRequest<'a> {
+struct PendingRequest<'a> {
     requests: &'a Requests,
     id: String,
     response: oneshot::Receiver<Value>,
 }
 
 impl Requests {
+    /// Sends a request, and gives its result. `None` if the client refuses it or has gone.
+    pub async fn send(&self, outbox: &Outbox, mut request: Value) -> Option<Value> {
+        let mut pending = self.start()?;
+        (request["jsonrpc"], request["id"]) = ("2.0".into(), pending.id.as_str().into());
+        outbox.send(vec![request.to_string().into()]).await.ok()?;
+        tokio::select! {
+            response = &mut pending.response => response.ok()?.get_mut("result").map(Value::take),
+            () = outbox.closed() => None,
+        }
+    }
+
     /// `None` if no response can come any more.
-    pub(super) fn start(&self) -> Option<PendingRequest<'_>> {
+    fn start(&self) -> Option<PendingRequest<'_>> {
         // Random, as other replicas send requests in the same session.
         let mut random = [0; 12];
         getrandom::fill(&mut random).ok()?;
@@ -52,16 +64,6 @@ impl Requests {
     /// Fails the requests that wait and all later ones, as the client has gone.
     pub fn close(&self) {
         *lock(&self.0) = State { is_closed: true, ..State::default() };
-    }
-}
-
-impl PendingRequest<'_> {
-    pub fn id(&self) -> &str {
-        &self.id
-    }
-
-    pub async fn response(mut self) -> Option<Value> {
-        (&mut self.response).await.ok()
     }
 }
 

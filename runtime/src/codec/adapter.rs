@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::{Decode, Encode, Encoded, Reader};
-use crate::call::Extension;
+use crate::call::{Extension, questions};
 use crate::executors::handler::{Running, Started, Success, Undecodable};
 use crate::invoke::guards::GuardStarted;
-use crate::{Call, Failure, Reply};
+use crate::{Answer, Call, Failure, Reply};
 
 /// Starts the handlers that take an `I` and give an `R`.
 pub trait Start<I, R> {
@@ -85,6 +85,23 @@ where
 {
     let running = guard(call, input(arguments)?);
     Ok(Box::pin(async { Ok(Box::new(running.await?) as Extension) }))
+}
+
+/// Asks the named question, and decodes the answer.
+pub async fn ask<S, T: Decode>(
+    call: &Call<S>,
+    name: &str,
+    values: &[(&str, &str)],
+) -> Result<Answer<T>, Failure> {
+    Ok(match questions::ask(&call.context, name, values).await? {
+        Answer::Accepted(content) => {
+            let misfit =
+                |_| Failure::Internal(format!("the answer to `{name}` does not fit its Rust type").into());
+            Answer::Accepted(input(&content).map_err(misfit)?)
+        }
+        Answer::Declined => Answer::Declined,
+        Answer::Dismissed => Answer::Dismissed,
+    })
 }
 
 /// The value that the named guard has returned.

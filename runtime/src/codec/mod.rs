@@ -9,7 +9,7 @@ mod typed_call;
 pub use toolcat_macros::package;
 pub use toolcat_types::codec::*;
 
-pub use self::adapter::{Adapter, Package, Start, guard, guard_value, input};
+pub use self::adapter::{Adapter, Package, Start, ask, guard, guard_value, input};
 pub use self::declared::{Declared, debug_error, declared};
 pub use self::typed_call::{CallError, TypedCall, call, error};
 pub use crate::error::{ListedUnderErrors, SharedError};

@@ -60,6 +60,7 @@ pub fn call<I: Serialize, O: Received, E: Send + 'static>(
     let (client, arguments) = (client.clone(), serde_json::to_value(input));
     Box::pin(async move {
         let result = client.call(tool, arguments.map_err(misfit)?).await.map_err(CallError::Protocol)?;
+        let result = client.finish_job(result).await.map_err(CallError::Protocol)?;
         if !result.is_error && !result.is_notice() {
             return O::from_result(result).map_err(misfit);
         }

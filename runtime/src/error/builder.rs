@@ -82,7 +82,9 @@ impl ErrorBuilder {
             Cause::Disabled { reason: Some(ref reason) } => {
                 Self { remark: Some(reason.clone()), ..builder.detail("reason", &**reason) }
             }
-            Cause::Disabled { reason: None } | Cause::Suspended => builder,
+            Cause::Disabled { reason: None } | Cause::Suspended | Cause::Declined | Cause::Cancelled => {
+                builder
+            }
             Cause::PageTooDeep { limit } => builder.limit(limit),
             Cause::PageSize { ref argument, min, max } => {
                 builder.faults(&[page_size_fault(argument, min, max, &contract.locales[language])])
@@ -184,6 +186,6 @@ fn millis(duration: Duration) -> u64 {
     u64::try_from(duration.as_nanos().div_ceil(1_000_000)).unwrap_or(u64::MAX)
 }
 
-fn rfc3339(time: SystemTime) -> String {
+pub(crate) fn rfc3339(time: SystemTime) -> String {
     jiff::Timestamp::try_from(time).unwrap_or(jiff::Timestamp::MAX).to_string()
 }

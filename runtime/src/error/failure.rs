@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{InternalError, Refusal, Unexpected, search};
 
@@ -26,9 +26,9 @@ pub enum Failure {
     MissingCapability(MissingCapability),
     /// A limit turned down something that the handler asked for.
     Refused(Refusal),
-    /// The client must repeat the call with its answer to this request.
+    /// A question has no answer yet. The call starts again once it has.
     #[doc(hidden)]
-    NeedsInput { key: String, request: Value },
+    NeedsInput,
     /// Any other error. The client gets `INTERNAL_ERROR`, and the cause goes to the log. If the cause holds
     /// one of the failures above, the client gets that one.
     Internal(Box<dyn Error + Send + Sync>),
@@ -79,9 +79,7 @@ impl Failure {
             Self::InvalidArgument(argument) => argument.clone().into(),
             Self::MissingCapability(missing) => missing.clone().into(),
             Self::Refused(refusal) => refusal.clone().into(),
-            Self::NeedsInput { key, request } => {
-                Self::NeedsInput { key: key.clone(), request: request.clone() }
-            }
+            Self::NeedsInput => Self::NeedsInput,
             Self::Internal(_) => return None,
         })
     }
@@ -119,7 +117,7 @@ impl fmt::Display for Failure {
             Self::InvalidArgument(argument) => argument.fmt(f),
             Self::MissingCapability(missing) => missing.fmt(f),
             Self::Refused(refusal) => refusal.fmt(f),
-            Self::NeedsInput { key, .. } => write!(f, "the call needs the client's answer to `{key}`"),
+            Self::NeedsInput => f.write_str("the call needs the person's answer"),
             Self::Internal(cause) => cause.fmt(f),
         }
     }
@@ -182,6 +180,17 @@ impl Error for InvalidArgument {}
 /// [`Call::require_capability`](crate::Call::require_capability).
 #[derive(Clone, PartialEq, Eq)]
 pub struct MissingCapability(pub(crate) String);
+
+impl MissingCapability {
+    /// The `requiredCapabilities` of MCP's error. The name of an extension has a `/`.
+    pub(crate) fn required(&self) -> Value {
+        match self.0.split_once('.') {
+            _ if self.0.contains('/') => json!({"extensions": {&self.0: {}}}),
+            Some((capability, mode)) => json!({capability: {mode: {}}}),
+            None => json!({&self.0: {}}),
+        }
+    }
+}
 
 impl fmt::Display for MissingCapability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

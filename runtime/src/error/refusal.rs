@@ -29,6 +29,14 @@ impl Refusal {
         Self { error: Builtin::Unavailable.id(), cause: Cause::Unavailable { wait: UNAVAILABLE_WAIT } }
     }
 
+    pub(crate) fn declined() -> Self {
+        Self { error: Builtin::Declined.id(), cause: Cause::Declined }
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self { error: Builtin::JobCancelled.id(), cause: Cause::Cancelled }
+    }
+
     pub(crate) fn unsettled(ran: Duration) -> Self {
         let ran = Duration::from_millis(ran.as_millis() as u64);
         Self { error: Builtin::WriteOutcomeUnknown.id(), cause: Cause::Unsettled { ran } }
@@ -47,6 +55,8 @@ impl fmt::Display for Refusal {
                 write!(f, "the call needs {cost} credits, and {balance} are free")
             }
             Cause::Plan { plans } => write!(f, "it needs one of the plans {}", plans.join(", ")),
+            Cause::Declined => f.write_str("the person has not agreed"),
+            Cause::Cancelled => f.write_str("the job is cancelled"),
             Cause::Suspended => f.write_str("the account is suspended"),
             Cause::Disabled { reason: Some(reason) } => write!(f, "the tool is disabled: {reason}"),
             Cause::Disabled { reason: None } => f.write_str("the tool is disabled"),
@@ -113,6 +123,10 @@ pub enum Cause {
         /// The plans that do.
         plans: Vec<String>,
     },
+    /// The person has declined a question, or dismissed it.
+    Declined,
+    /// The caller has cancelled the job.
+    Cancelled,
     /// An operator has suspended the account.
     Suspended,
     /// An operator has taken the tool out of service.

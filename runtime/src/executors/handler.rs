@@ -13,7 +13,7 @@ use toolcat_spec::Locale;
 use toolcat_spec::locale::Arg;
 
 use crate::call::Context;
-use crate::{Call, Content, Failure, InvalidArgument};
+use crate::{Call, Content, Failure, InvalidArgument, Messages};
 
 /// Decodes arguments that fit the tool's input schema, and makes the handler's future. That runs no code of
 /// the handler's until it is polled.
@@ -102,6 +102,12 @@ impl Success for Content {
     }
 }
 
+impl Success for Messages {
+    fn into_reply(self) -> Result<Reply, Failure> {
+        Ok(Reply::Messages(self))
+    }
+}
+
 /// What a handler that succeeds gives the pipeline.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -110,4 +116,6 @@ pub enum Reply {
     Structured(Value),
     /// The content blocks of a tool without one.
     Content(Content),
+    /// The messages of a prompt.
+    Messages(Messages),
 }

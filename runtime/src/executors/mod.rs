@@ -39,7 +39,7 @@ pub(crate) struct Executors {
 }
 
 /// What only an HTTP-bound tool needs of a request.
-#[derive(Default)]
+#[derive(Clone, Default)]
 #[cfg_attr(not(feature = "backend"), allow(dead_code))]
 pub(crate) struct Forwarding {
     /// The client's span.
@@ -60,6 +60,7 @@ pub(crate) enum Execution {
     Function,
     Rest(Box<rest::Request>),
     Account,
+    Static,
     #[cfg_attr(not(feature = "http"), expect(dead_code))]
     Route(RouteFn),
 }
@@ -99,7 +100,7 @@ impl From<Failure> for ExecutionError {
 impl Execution {
     /// Whether it still needs the arguments as JSON.
     pub fn takes_arguments(&self) -> bool {
-        matches!(self, Self::Function | Self::Rest(_) | Self::Route(_))
+        matches!(self, Self::Function | Self::Static | Self::Rest(_) | Self::Route(_))
     }
 }
 
@@ -119,6 +120,9 @@ impl Executors {
         }
         match (&context.operation.spec.binding, &self.handlers) {
             (Binding::Account, _) => Ok(Execution::Account),
+            (Binding::Static, _) => Ok(Execution::Static),
+            // The pipeline answers these itself, as it runs the jobs.
+            (Binding::JobGet | Binding::JobCancel, _) => Ok(Execution::Function),
             (_, Some(Handlers::Compiled(start))) => match start(context.clone(), arguments) {
                 Ok(handler) => Ok(Execution::Handler(handler)),
                 Err(argument) => Err(argument.explain(context.locale()).into()),
@@ -142,6 +146,9 @@ impl Executors {
                 return Err(Failure::Internal("the tool has no handler".into()).into());
             }
             (Execution::Account, _) => builtin::account_report(env, context),
+            (Execution::Static, _) => {
+                return Ok(Returned::Unchecked(builtin::static_content(env, context, &arguments)?));
+            }
             // Boxed, so that the calls of handlers do not carry its size.
             (Execution::Rest(request), _) => {
                 return Box::pin(self.backends.forward(env, context, *request, arguments, share)).await;

@@ -14,7 +14,12 @@ impl Invocation {
         let (env, context) = (&*self.pipeline.env, &*self.context);
         let schema = context.operation.input.as_ref().map_err(|cause| self.refused(self.internal(cause)))?;
         schema.drop_host_keys(&mut self.arguments, &env.contract);
-        let check = Check::Arguments { language: context.request.language };
+        let language = context.request.language;
+        let check = if self.spec().kind.is_tool() {
+            Check::Arguments { language }
+        } else {
+            Check::Texts { language }
+        };
         let mut faults = match schema.check(&mut self.arguments, check, &env.contract, &env.bounds).await {
             Validation::Fits => return Ok(()),
             Validation::Repaired(sent) => {

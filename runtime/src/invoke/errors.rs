@@ -6,7 +6,7 @@ use toolcat_spec::{Builtin, Tool};
 use super::{CallResult, Invocation};
 use crate::error::{ErrorBuilder, find_failure};
 use crate::text::with_sources;
-use crate::{Failure, Refusal, lock};
+use crate::{Cause, Failure, Refusal, lock};
 
 /// The most bytes of one id, and the most ids of one list, that an error repeats.
 const MAX_ID_BYTES: usize = 256;
@@ -41,12 +41,19 @@ impl Invocation {
             }
             Failure::InvalidArgument(argument) => return self.refused(ErrorBuilder::invalid(&[argument])),
             Failure::MissingCapability(missing) => return CallResult::MissingCapability(missing),
-            Failure::NeedsInput { key, request } => return CallResult::NeedsInput { key, request },
+            Failure::NeedsInput => {
+                let dialog = self.context.request.channel.dialog.as_ref();
+                if dialog.is_some_and(|dialog| !dialog.state.borrow().open.is_empty()) {
+                    return CallResult::NeedsInput;
+                }
+                self.internal(&"the handler passed on a question that this call has not asked")
+            }
             Failure::Refused(refusal) if refusal.error.0 < contract.errors.len() => {
                 // A handler reserves before it works.
                 let was_short =
                     lock(&self.context.state).reserved.as_ref().is_some_and(|it| it.was_refused());
-                if was_short && self.context.work() == 0 {
+                // It also asks before it works.
+                if (was_short || refusal.cause == Cause::Declined) && self.context.work() == 0 {
                     return self.refused(self.describe(&refusal));
                 }
                 self.describe(&refusal)

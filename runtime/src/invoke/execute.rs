@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
-use toolcat_spec::{Builtin, Tool};
+use toolcat_spec::{Builtin, Kind, Tool};
 
-use super::{CallResult, Finished, Invocation, errors, panic, truncate};
+use super::{CallResult, Finished, Invocation, errors, jobs, panic, truncate};
 use crate::admission::Outcome;
 use crate::error::ErrorBuilder;
 use crate::executors::{Applied, Execution, ExecutionError, Returned};
 use crate::memory::Share;
 use crate::schema::Check;
-use crate::{Content, Failure, Reply, lock};
+use crate::{Content, Failure, Refusal, Reply, lock};
 
 /// What the client is to get, and what that is to cost.
 pub(super) type Answer = (CallResult, Outcome);
@@ -37,8 +37,13 @@ impl Invocation {
                 answer = async { if has_hooks { this.inside_hooks(&this.pipeline.hooks, Box::pin(work)).await } else { work.await } } => answer,
                 () = async { sleep_until(deadline).await } => this.timed_out(),
                 () = this.pipeline.lifecycle.stopped() => this.shut_down(deadline),
+                () = this.context.cancelled(), if this.job.is_some() && this.context.operation.reads() => {
+                    (this.refused(this.describe(&Refusal::cancelled())), Outcome::Cancelled { work: this.context.work() })
+                }
             }
         };
+        // A result that may be kept is encoded once for both uses. Hooks take it as a value.
+        let result = if self.tracker.is_some() && !has_hooks { result.encoded() } else { result };
         let Some(permit) = &self.permit else { return result.into() };
         if let Some(reserved) = permit.reserved.clone().filter(|_| !lock(&self.context.state).is_waived) {
             Box::pin(reserved.cover_at_most(permit.full_price(outcome))).await;
@@ -76,6 +81,11 @@ impl Invocation {
         share: &mut Share,
     ) -> Result<CallResult, ExecutionError> {
         let (env, context) = (&*self.pipeline.env, &self.context);
+        if self.spec().binding.is_job_tool() {
+            return Box::pin(self.serve_job_tool(arguments))
+                .await
+                .map_err(|error| ExecutionError::Backend(error, Applied::No));
+        }
         // A back end's answer has waited for its room, and a write's result is never dropped.
         let is_kept = matches!(execution, Execution::Rest(_)) || !context.operation.reads();
         let reply = match self.pipeline.executors.run(env, context, execution, arguments, share).await? {
@@ -87,9 +97,13 @@ impl Invocation {
         let mut result = match reply {
             Reply::Structured(value) => CallResult::Structured(value, attached),
             Reply::Content(content) => CallResult::Content(content.and(attached)),
+            Reply::Messages(messages) => CallResult::Messages(messages.then_user(attached)),
         };
         if let Some(most) = self.spec().limits.max_result {
             truncate::apply(&mut result, most as usize, self.spec(), context.locale());
+        }
+        if self.job.is_some() {
+            jobs::check_size(&result)?;
         }
         if !share.try_resize(result.weight(), if is_kept { usize::MAX } else { env.bounds.read_memory() }) {
             tracing::warn!(tool = self.spec().name, "large responses fill their share of `response_memory`");
@@ -104,6 +118,9 @@ impl Invocation {
         let breach = match (&mut reply, &self.context.operation.output) {
             (_, Err(cause)) => Some(cause.clone()),
             (Reply::Content(_), Ok(None)) => None,
+            (Reply::Messages(_), _) => {
+                (self.spec().kind != Kind::Prompt).then(|| "only a prompt has messages".into())
+            }
             (Reply::Structured(value), Ok(Some(schema))) => {
                 schema.check(value, Check::Result, &env.contract, &env.bounds).await.fault_of_result()
             }

@@ -111,7 +111,9 @@ impl<'a> CallOutcome<'a> {
             None => "cancelled",
             Some(result) if result.is_success() => "ok",
             Some(CallResult::Notice { .. }) => "notice",
-            Some(CallResult::NeedsInput { .. }) => "input_required",
+            Some(CallResult::NeedsInput) => "input_required",
+            Some(CallResult::InvalidState) => "invalid_state",
+            Some(CallResult::Job(_)) => "notice",
             Some(CallResult::MissingCapability(_)) => "missing_capability",
             Some(_) => self.error_code().unwrap_or("route_error"),
         }

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use toolcat_spec::Tool;
 
 use super::detach::Detach;
+use super::jobs::Runner;
 use super::lifecycle::Ticket;
 use super::recorder::CallRecorder;
 use super::repeats::Joined;
@@ -15,6 +16,7 @@ use crate::call::{Context, Request};
 use crate::error::ErrorBuilder;
 use crate::executors::{Execution, Forwarding};
 use crate::operation::Operation;
+use crate::store::records::RecordUpdate;
 use crate::{Cause, Refusal, lock};
 
 /// The memory that a transport has set aside for a request. Its calls keep it until they end.
@@ -36,6 +38,10 @@ pub(crate) struct Invocation {
     pub memory: MemoryHold,
     /// Keeps the call from being applied twice, if it could be.
     pub tracker: Option<Arc<Tracker>>,
+    /// The record by which the state that came with it works only once.
+    pub(super) once: Option<Box<RecordUpdate>>,
+    /// If it may become a job.
+    pub(super) job: Option<Arc<Runner>>,
     /// Taken when the call is settled.
     pub(super) permit: Option<Permit>,
     pub(super) recorder: CallRecorder,
@@ -73,6 +79,8 @@ impl Invocation {
             validates: true,
             memory: None,
             tracker: None,
+            once: None,
+            job: None,
             permit: None,
             recorder: CallRecorder::default(),
             ticket: None,
@@ -93,6 +101,13 @@ impl Invocation {
         self.arguments.take()
     }
 
+    /// Holds the call to the operator's controls and the tool's plans.
+    pub fn check_access(&self, controls: &Controls) -> Result<(), CallResult> {
+        let access =
+            self.pipeline.env.admission.check_access(self.spec(), &self.context.request.caller, controls);
+        access.map_err(|refusal| self.refused(self.describe(&refusal)))
+    }
+
     /// Validates the arguments and runs the guards. The error is the call's result.
     pub async fn check(&mut self) -> Result<(), CallResult> {
         let is_guarded = !self.spec().guards.is_empty();
@@ -105,10 +120,9 @@ impl Invocation {
 
     /// Runs the call to its end. `route` is the execution of a REST route; a tool has its own.
     pub async fn run(mut self, route: Option<Execution>) -> Finished {
-        let _channel = self.context.request.channel.close_on_drop();
         // A tool's write goes on if its client leaves. The service behind a route cannot.
         let outlives_client = !self.context.operation.reads() && route.is_none();
-        let trace = self.recorder.trace();
+        let (job, trace) = (self.spec().limits.job.filter(|_| route.is_none()), self.recorder.trace());
         let execution = match trace.clone().around(self.admit(route)).await {
             Ok(execution) => execution,
             Err(result) => {
@@ -120,11 +134,18 @@ impl Invocation {
                 });
             }
         };
+        self.job = job.map(|terms| Runner::new(&self, terms));
+        let runner = self.job.clone();
         let rest = trace.around(async move {
             let finished = self.execute(execution).await;
             self.finish(finished)
         });
-        if outlives_client { Detach::new(Box::pin(rest)).await } else { rest.await }
+        match runner {
+            None if outlives_client => Detach::new(Box::pin(rest)).await,
+            None => rest.await,
+            Some(runner) if outlives_client => Detach::new(runner.run(Box::pin(rest))).await,
+            Some(runner) => runner.run(Box::pin(rest)).await,
+        }
     }
 
     /// Every step that spends nothing, and then admission.
@@ -132,11 +153,14 @@ impl Invocation {
         if self.ticket.is_none() || (route.is_none() && self.lacks_memory()) {
             return Err(self.refused(ErrorBuilder::unavailable()));
         }
-        let admission = &self.pipeline.env.admission;
-        let controls = admission.controls().await;
-        let access = admission.check_access(self.spec(), &self.context.request.caller, &controls);
-        access.map_err(|refusal| self.refused(self.describe(&refusal)))?;
+        let controls = self.pipeline.env.admission.controls().await;
+        self.check_access(&controls)?;
         self.check().await?;
+        // These steps are boxed, so that the many calls with no question and no job do not carry their size.
+        let converses = self.context.request.channel.dialog.is_some();
+        if converses {
+            Box::pin(self.confirm()).await?;
+        }
         self.identify()?;
         let execution = match route {
             Some(route) => route,
@@ -149,6 +173,17 @@ impl Invocation {
         permit.discount = self.tracker.as_ref().map_or(0, |tracker| tracker.prepaid());
         if permit.reserved.is_some() {
             lock(&self.context.state).reserved.clone_from(&permit.reserved);
+        }
+        if converses
+            && let Err(result) = Box::pin(async {
+                self.require_room_for_job().await?;
+                self.spend_state().await
+            })
+            .await
+        {
+            // Nothing has run, so a repeat may.
+            self.permit = None;
+            return Err(result);
         }
         Ok(execution)
     }
@@ -239,7 +274,10 @@ impl Drop for Invocation {
     /// A read is dropped when its client cancels it, and a tool's write only with the whole runtime.
     fn drop(&mut self) {
         if let Some(mut permit) = self.permit.take() {
-            let by_shutdown = self.pipeline.lifecycle.is_stopped() || self.pipeline.env.admission.is_closed();
+            // No client can drop a job.
+            let by_shutdown = self.pipeline.lifecycle.is_stopped()
+                || self.pipeline.env.admission.is_closed()
+                || self.job.as_ref().is_some_and(|job| job.is_detached());
             let outcome = Outcome::dropped(self.context.operation.reads(), by_shutdown, self.context.work());
             self.apply_waiver(&mut permit);
             self.keep(&mut permit, None, outcome);

@@ -13,7 +13,7 @@ pub(crate) struct Lifecycle {
     announced: AtomicBool,
     draining: AtomicBool,
     stopped: AtomicBool,
-    /// Signals that the calls are to stop, and that the last one has ended.
+    /// Signals each step of a shutdown, and that the last call has ended.
     changed: Notify,
 }
 
@@ -48,10 +48,16 @@ impl Lifecycle {
         self.until(Self::is_stopped).await;
     }
 
+    /// Ends when a shutdown begins.
+    pub async fn draining(&self) {
+        self.until(|this| this.draining.load(SeqCst)).await;
+    }
+
     /// Refuses new calls, gives the running ones this long, and then stops them.
     pub async fn drain(&self, grace: Duration) {
         let is_idle = |this: &Self| this.running.load(SeqCst) == 0;
         self.draining.store(true, SeqCst);
+        self.changed.notify_waiters();
         let _ = tokio::time::timeout(grace, self.until(is_idle)).await;
         self.stopped.store(true, SeqCst);
         self.changed.notify_waiters();

@@ -4,17 +4,22 @@
 //! All that comes before admission spends nothing. A call that is admitted is settled once, however it ends.
 
 mod arguments;
+mod confirm;
 mod detach;
+mod digest;
 mod errors;
 mod execute;
 pub(crate) mod guards;
 mod hooks;
 mod invocation;
+pub(crate) mod jobs;
 mod lifecycle;
 mod panic;
 mod recorder;
 mod repeats;
 mod result;
+pub(crate) mod rounds;
+mod seal;
 mod truncate;
 
 use std::sync::{Arc, OnceLock};
@@ -27,7 +32,7 @@ pub(crate) use self::invocation::{Invocation, MemoryHold};
 pub(crate) use self::lifecycle::Lifecycle;
 use self::repeats::Allowances;
 pub(crate) use self::repeats::{Delivery, Tracker};
-pub(crate) use self::result::{CallResult, Finished};
+pub(crate) use self::result::{CallResult, Finished, JsonText};
 use crate::executors::{Environment, Executors};
 use crate::observe::ToolMetrics;
 use crate::operation::Operation;
@@ -64,7 +69,11 @@ impl Pipeline {
 
     /// The operation of the tool at this position in the contract.
     pub fn operation(&self, tool: usize) -> &Arc<Operation> {
-        self.operations[tool]
-            .get_or_init(|| Operation::of_tool(&self.env.contract, &self.env.catalog, tool).into())
+        let Environment { contract, catalog, admission, .. } = &*self.env;
+        let new = || Operation {
+            store: Some(admission.counts().clone()),
+            ..Operation::of_tool(contract, catalog, tool)
+        };
+        self.operations[tool].get_or_init(|| new().into())
     }
 }

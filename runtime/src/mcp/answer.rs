@@ -13,6 +13,9 @@ pub(crate) mod code {
     pub const INVALID_REQUEST: i32 = -32600;
     pub const METHOD_NOT_FOUND: i32 = -32601;
     pub const INVALID_PARAMS: i32 = -32602;
+    pub const INTERNAL_ERROR: i32 = -32603;
+    /// Only the revisions with a handshake have it.
+    pub const RESOURCE_NOT_FOUND: i32 = -32002;
     /// The server turns the request down for who sent it, or how. MCP asks that a server's own codes lie
     /// outside JSON-RPC's range.
     pub const REFUSED: i32 = -31000;

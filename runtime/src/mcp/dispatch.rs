@@ -98,10 +98,11 @@ fn serve(server: &Arc<Protocol>, mut peer: Peer, message: Message, revision: Rev
     ProtocolError::new(code::METHOD_NOT_FOUND, text).answer(&message.id, status).into()
 }
 
-/// Whether the answer lists tools, and so must leave out those that are disabled.
+/// Whether the answer lists what can be called, and so must leave out those that are disabled.
 fn shows_tools(server: &Protocol, peer: &Peer, message: &Message) -> bool {
     let gateway = || message.params.name.as_str().and_then(Gateway::named);
-    message.method == "tools/list"
+    message.method.ends_with("/list")
+        || message.method == "completion/complete"
         || server.env.contract.endpoints[peer.endpoint].discovery
             && matches!(gateway(), Some(Gateway::Search | Gateway::Describe))
 }

@@ -76,6 +76,12 @@ impl Incoming {
         single.into_iter().chain(batch.iter_mut().flatten())
     }
 
+    /// Whether it asks for a stream of changes.
+    #[cfg(feature = "http")]
+    pub fn listens(&self) -> bool {
+        matches!(self, Self::Single(message) if message.method == "subscriptions/listen")
+    }
+
     #[cfg(feature = "http")]
     pub fn asks_for_progress(&self) -> bool {
         match self {

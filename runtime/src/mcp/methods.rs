@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use serde_json::Value;
 
 use super::call::call;
-use super::{Answer, Handling, Message, Peer, Protocol, ProtocolError, Revision, Status, code};
+use super::{
+    Answer, Handling, Message, Peer, Protocol, ProtocolError, Revision, Status, code, completion, content,
+    subscriptions, tasks,
+};
 use crate::channel::ClientInfo;
 use crate::memory::NO_ROOM;
 
@@ -26,6 +30,26 @@ enum Revisions {
 const METHODS: &[Method] = &[
     Method { name: "tools/call", revisions: Revisions::All, serve: call },
     Method { name: "tools/list", revisions: Revisions::All, serve: list },
+    Method { name: "resources/read", revisions: Revisions::All, serve: content::read },
+    Method { name: "resources/list", revisions: Revisions::All, serve: content::list_resources },
+    Method { name: "resources/templates/list", revisions: Revisions::All, serve: content::list_templates },
+    Method { name: "prompts/get", revisions: Revisions::All, serve: content::get },
+    Method { name: "prompts/list", revisions: Revisions::All, serve: content::list_prompts },
+    Method { name: "completion/complete", revisions: Revisions::All, serve: completion::complete },
+    Method { name: "tasks/get", revisions: Revisions::Stateless, serve: tasks::serve },
+    Method { name: "tasks/update", revisions: Revisions::Stateless, serve: tasks::serve },
+    Method { name: "tasks/cancel", revisions: Revisions::Stateless, serve: tasks::serve },
+    Method { name: "subscriptions/listen", revisions: Revisions::Stateless, serve: subscriptions::listen },
+    Method {
+        name: "resources/subscribe",
+        revisions: Revisions::WithHandshake,
+        serve: subscriptions::subscribe,
+    },
+    Method {
+        name: "resources/unsubscribe",
+        revisions: Revisions::WithHandshake,
+        serve: subscriptions::subscribe,
+    },
     Method { name: "server/discover", revisions: Revisions::Stateless, serve: discover },
     Method { name: "initialize", revisions: Revisions::WithHandshake, serve: initialize },
     Method { name: "ping", revisions: Revisions::WithHandshake, serve: ping },
@@ -45,24 +69,36 @@ impl Method {
     }
 }
 
-fn list(
-    server: &Arc<Protocol>,
-    peer: Peer,
-    Message { id, params, .. }: Message,
+fn list(server: &Arc<Protocol>, peer: Peer, message: Message, revision: Revision) -> Handling {
+    list_result(server, &peer, &message, revision, "tools", peer.list(server))
+}
+
+/// The answer to any list, which has this JSON array under `key`.
+pub(super) fn list_result(
+    server: &Protocol,
+    peer: &Peer,
+    Message { id, params, .. }: &Message,
     revision: Revision,
+    key: &str,
+    list: Bytes,
 ) -> Handling {
     if !params.other["cursor"].is_null() {
-        return invalid_params(&id, "`cursor` is not valid: the whole list is one page.".into()).into();
+        return invalid_params(id, "`cursor` is not valid: the whole list is one page.".into()).into();
     }
     let env = &server.env;
-    match env.responses.hold(peer.list(server), env.bounds.read_memory()) {
-        Some(list) => server.results.list(&id, revision, list, env.catalog.list_varies(peer.endpoint)).into(),
-        None => ProtocolError::new(code::REFUSED, NO_ROOM).answer(&id, Status::Unavailable).into(),
+    match env.responses.hold(list, env.bounds.read_memory()) {
+        Some(list) => {
+            server.results.list(id, revision, key, list, env.catalog.list_varies(peer.endpoint)).into()
+        }
+        None => ProtocolError::new(code::REFUSED, NO_ROOM).answer(id, Status::Unavailable).into(),
     }
 }
 
 fn discover(server: &Arc<Protocol>, peer: Peer, message: Message, revision: Revision) -> Handling {
-    server.results.introduction(&message.id, revision, instructions(server, &peer)).into()
+    server
+        .results
+        .introduction(&message.id, revision, server.capabilities, instructions(server, &peer))
+        .into()
 }
 
 fn initialize(
@@ -76,7 +112,7 @@ fn initialize(
     };
     let agreed = Revision::with_handshake(wanted).unwrap_or(Revision::November2025);
     session.agree(agreed, ClientInfo::pack(&params.other["clientInfo"], &params.other["capabilities"]));
-    server.results.introduction(&id, agreed, instructions(server, &peer)).into()
+    server.results.introduction(&id, agreed, server.capabilities, instructions(server, &peer)).into()
 }
 
 fn ping(server: &Arc<Protocol>, _: Peer, message: Message, revision: Revision) -> Handling {

@@ -8,13 +8,13 @@ use toolcat_spec::{Contract, Effect, Tool};
 
 use super::Session;
 use super::discovery::Visit;
-use crate::Caller;
 use crate::admission::Controls;
 use crate::call::HttpRequest;
 use crate::channel::Outbox;
 use crate::invoke::MemoryHold;
 use crate::mcp::Protocol;
 use crate::store::in_force::InForce;
+use crate::{BoxFuture, Caller};
 
 /// What a transport knows of a message's sender.
 #[derive(Clone)]
@@ -29,7 +29,12 @@ pub(crate) struct Peer {
     pub http: Option<Arc<HttpRequest>>,
     /// The controls, if they disable a tool and the message asks which there are.
     pub controls: Controls,
+    /// For a stream, which may outlast its token.
+    pub recheck: Option<Recheck>,
 }
+
+/// Says who holds a request's token now, if anybody does.
+pub(crate) type Recheck = Arc<dyn Fn() -> BoxFuture<'static, Option<Caller>> + Send + Sync>;
 
 /// The part of an endpoint that a caller has asked for.
 #[derive(Default)]
@@ -79,6 +84,7 @@ impl Peer {
             memory: None,
             http: None,
             controls: None,
+            recheck: None,
         }
     }
 
@@ -90,6 +96,13 @@ impl Peer {
     /// The position of the named tool, if it is here for a token with the right scopes.
     pub fn offered_tool(&self, server: &Protocol, name: &str) -> Option<usize> {
         server.served_tool(self.endpoint, name).filter(|&tool| self.wants(&server.env.contract.tools[tool]))
+    }
+
+    /// Whether the resource or the prompt at this position is here for a token with the right scopes.
+    pub fn is_offered(&self, server: &Protocol, position: usize) -> bool {
+        let contract = &server.env.contract;
+        contract.endpoints[self.endpoint].others.binary_search(&position).is_ok()
+            && self.wants(&contract.tools[position])
     }
 
     /// Whether a tool of the endpoint is shown to this peer.
@@ -119,6 +132,9 @@ impl Peer {
     }
 
     fn wants(&self, tool: &Tool) -> bool {
-        self.narrowing.as_ref().is_none_or(|narrowing| narrowing.keeps(tool))
+        // The tools that are kept may need these.
+        let is_needed =
+            || tool.is_auxiliary() || super::content::uri(tool).is_some_and(|uri| uri.starts_with("ui://"));
+        self.narrowing.as_ref().is_none_or(|narrowing| narrowing.keeps(tool) || is_needed())
     }
 }

@@ -1,16 +1,20 @@
 //! Writes the results of MCP's methods.
 
+use std::ops::Deref;
+
 use bytes::Bytes;
 use serde::Serialize;
 use serde_json::{Value, json};
 use toolcat_spec::Contract;
 
+use super::capabilities::Capabilities;
 use super::{Answer, ProtocolError, Revision, Status, code};
 use crate::admission::Receipt;
 use crate::channel::Chunks;
 use crate::content::{Block, Content, Resource};
-use crate::digits;
 use crate::invoke::{CallResult, Finished};
+use crate::memory::Share;
+use crate::{MissingCapability, digits};
 
 pub(crate) const META_COST: &str = "toolcat/cost";
 pub(crate) const META_BALANCE: &str = "toolcat/balance";
@@ -29,35 +33,31 @@ pub(crate) struct ResultWriter {
     /// Whether the catalog may be replaced while the server runs.
     reloads: bool,
     /// Whether any tool costs credits.
-    has_prices: bool,
+    pub has_prices: bool,
 }
 
 /// A response whose result object is still open.
-struct Open {
+pub(super) struct Open {
     /// What comes before `text`.
     chunks: Chunks,
     text: Vec<u8>,
 }
 
 impl Open {
-    fn raw(&mut self, json: &str) -> &mut Self {
+    pub fn raw(&mut self, json: &str) -> &mut Self {
         self.text.extend_from_slice(json.as_bytes());
         self
     }
 
-    fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self {
+    pub fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self {
         serde_json::to_writer(&mut self.text, value).expect("plain data can be written to memory");
         self
     }
 
     /// Starts a member of the innermost open object.
-    fn key(&mut self, name: &str) -> &mut Self {
+    pub fn key(&mut self, name: &str) -> &mut Self {
         let comma = if self.text.ends_with(b"{") { "" } else { "," };
         self.raw(comma).raw("\"").raw(name).raw("\":")
-    }
-
-    fn cached(&mut self, scope: &str, reloads: bool) -> &mut Self {
-        self.key("ttlMs").value(&if reloads { 0 } else { CACHE_MILLIS }).key("cacheScope").value(scope)
     }
 
     /// Adds JSON without copying it.
@@ -68,9 +68,12 @@ impl Open {
 
     /// An object as structured content, and a text block that is its JSON unless `text` is given. The
     /// attached blocks follow that one.
-    fn structured(&mut self, object: Value, text: Option<&str>, attached: &[Block]) -> &mut Self {
-        let json = digits::to_json(&object);
-        drop(object);
+    fn structured(
+        &mut self,
+        json: impl Deref<Target = str> + Into<String>,
+        text: Option<&str>,
+        attached: &[Block],
+    ) -> &mut Self {
         let is_large = json.len() > LARGE_BYTES;
         self.text.reserve(json.len() * if is_large { 5 } else { 9 } / 4 + 128);
         self.key("content").raw(r#"[{"type":"text","text":"#).value(text.unwrap_or(&json)).raw("}");
@@ -79,7 +82,32 @@ impl Open {
         }
         self.raw("]");
         self.key("structuredContent");
-        if is_large { self.chunk(json.into()) } else { self.raw(&json) }
+        if is_large { self.chunk(json.into().into()) } else { self.raw(&json) }
+    }
+
+    /// The members of a tool's result or error.
+    pub fn tool_result(&mut self, result: CallResult, revision: Revision) -> &mut Self {
+        // The value is freed before the text is copied.
+        let encode = |value: Value| digits::to_json(&value);
+        match result {
+            CallResult::Structured(value, attached) => {
+                self.structured(encode(value), None, &adapted(attached, revision))
+            }
+            CallResult::Encoded(json, attached) => self.structured(json, None, &adapted(attached, revision)),
+            CallResult::Notice { text, object } => self.structured(encode(object.into()), Some(&text), &[]),
+            CallResult::Error(object) => {
+                self.structured(encode(object.into()), None, &[]).key("isError").raw("true")
+            }
+            CallResult::Content(content) => self.key("content").value(&adapted(content, revision)),
+            _ => unreachable!("no other result is a tool's"),
+        }
+    }
+
+    /// Closes it, and has it hold this memory until it is sent.
+    pub fn close_with(self, share: Option<Share>) -> Answer {
+        let mut answer = self.close();
+        share.into_iter().for_each(|share| share.follow(&mut answer.chunks));
+        answer
     }
 
     fn close(mut self) -> Answer {
@@ -98,11 +126,30 @@ impl ResultWriter {
         }
     }
 
-    fn open(&self, id: &Value, revision: Revision, receipt: Option<Receipt>) -> Open {
-        self.open_as("complete", id, revision, receipt, false)
+    fn open(&self, id: &Value, revision: Revision) -> Open {
+        self.open_for(id, revision, None, false)
     }
 
-    fn open_as(
+    /// Starts the result of an operation.
+    pub(super) fn open_for(
+        &self,
+        id: &Value,
+        revision: Revision,
+        receipt: Option<Receipt>,
+        is_replay: bool,
+    ) -> Open {
+        self.open_as("complete", id, revision, receipt, is_replay)
+    }
+
+    /// Says whether a client may keep the result for a while, and whether others may be given its copy.
+    pub(super) fn cache_hints(&self, open: &mut Open, revision: Revision, lasts: bool, is_public: bool) {
+        if revision.is_stateless() {
+            open.key("ttlMs").value(&if lasts && !self.reloads { CACHE_MILLIS } else { 0 });
+            open.key("cacheScope").raw(if is_public { r#""public""# } else { r#""private""# });
+        }
+    }
+
+    pub(super) fn open_as(
         &self,
         result_type: &str,
         id: &Value,
@@ -110,6 +157,7 @@ impl ResultWriter {
         receipt: Option<Receipt>,
         is_replay: bool,
     ) -> Open {
+        let receipt = receipt.filter(|receipt| self.has_prices || receipt.balance.is_some());
         let mut open = Open { chunks: Vec::new(), text: Vec::with_capacity(512) };
         open.raw(r#"{"jsonrpc":"2.0","id":"#).value(id).raw(r#","result":{"#);
         if revision.is_stateless() {
@@ -135,71 +183,69 @@ impl ResultWriter {
     }
 
     pub fn empty(&self, id: &Value, revision: Revision) -> Answer {
-        self.open(id, revision, None).close()
+        self.open(id, revision).close()
     }
 
     /// The result of `initialize`, or of the stateless revision's `server/discover`.
-    pub fn introduction(&self, id: &Value, revision: Revision, instructions: Option<&str>) -> Answer {
-        let mut open = self.open(id, revision, None);
+    pub(super) fn introduction(
+        &self,
+        id: &Value,
+        revision: Revision,
+        capabilities: Capabilities,
+        instructions: Option<&str>,
+    ) -> Answer {
+        let mut open = self.open(id, revision);
         if revision.is_stateless() {
-            open.key("supportedVersions")
-                .value(&Revision::ALL.map(Revision::name))
-                .cached("public", self.reloads);
+            open.key("supportedVersions").value(&Revision::ALL.map(Revision::name));
+            self.cache_hints(&mut open, revision, true, true);
         } else {
             open.key("protocolVersion").value(revision.name()).key("serverInfo").raw(&self.server_info);
         }
-        let announces = self.reloads && !revision.is_stateless();
-        open.key("capabilities").raw(if announces {
-            r#"{"tools":{"listChanged":true}}"#
-        } else {
-            r#"{"tools":{}}"#
-        });
+        open.key("capabilities").value(&capabilities.to_json(revision));
         if let Some(instructions) = instructions {
             open.key("instructions").value(instructions);
         }
         open.close()
     }
 
-    pub fn list(&self, id: &Value, revision: Revision, tools: Bytes, varies: bool) -> Answer {
-        let mut open = self.open(id, revision, None);
-        if revision.is_stateless() {
-            open.cached(if varies { "private" } else { "public" }, self.reloads);
-        }
-        open.key("tools").chunk(tools);
+    pub fn list(&self, id: &Value, revision: Revision, key: &str, list: Bytes, varies: bool) -> Answer {
+        let mut open = self.open(id, revision);
+        self.cache_hints(&mut open, revision, true, !varies);
+        open.key(key).chunk(list);
         open.close()
     }
 
-    pub fn call(&self, id: &Value, revision: Revision, finished: Finished) -> Answer {
-        let receipt = finished.receipt.filter(|receipt| self.has_prices || receipt.balance.is_some());
-        let needs_input = matches!(finished.result, CallResult::NeedsInput { .. });
-        let mut open = self.open_as(
-            if needs_input { "input_required" } else { "complete" },
-            id,
-            revision,
-            receipt,
-            finished.is_replay,
-        );
-        match finished.result {
-            CallResult::Structured(value, attached) => {
-                open.structured(value, None, &adapted(attached, revision))
+    /// The answer to a tool's call, and to any operation that ends with a question or a fault of the protocol.
+    pub fn call(
+        &self,
+        id: &Value,
+        revision: Revision,
+        Finished { result, receipt, share, is_replay }: Finished,
+    ) -> Answer {
+        match result {
+            CallResult::InputRequired(asked) => {
+                let mut open = self.open_as("input_required", id, revision, None, false);
+                open.key("inputRequests").value(&asked.0).key("requestState").value(&asked.1);
+                open.close()
             }
-            CallResult::Notice { text, object } => open.structured(object.into(), Some(&text), &[]),
-            CallResult::Error(object) => open.structured(object.into(), None, &[]).key("isError").raw("true"),
-            CallResult::Content(content) => open.key("content").value(&adapted(content, revision)),
-            CallResult::NeedsInput { key, request } => {
-                open.key("inputRequests").value(&json!({key: request}))
+            CallResult::InvalidState => {
+                let text = "`requestState` is not that of this request, has expired or has been used. Send the request without it.";
+                ProtocolError::new(code::INVALID_PARAMS, text).answer(id, Status::Served)
             }
-            CallResult::Responded(_) => unreachable!("only a limit layer starts the call of a route"),
-            CallResult::MissingCapability(missing) => {
-                let error = ProtocolError::new(code::MISSING_CAPABILITY, missing.to_string());
-                let status = if revision.is_stateless() { Status::BadRequest } else { Status::Served };
-                return error.with_data(json!({"requiredCapabilities": {missing.0: {}}})).answer(id, status);
+            CallResult::MissingCapability(missing) => missing_capability(&missing)
+                .answer(id, if revision.is_stateless() { Status::BadRequest } else { Status::Served }),
+            result => {
+                let mut open = self.open_for(id, revision, receipt, is_replay);
+                open.tool_result(result, revision);
+                open.close_with(share)
             }
-        };
-        let mut answer = open.close();
-        finished.share.into_iter().for_each(|share| share.follow(&mut answer.chunks));
-        answer
+        }
     }
+}
+
+pub(super) fn missing_capability(missing: &MissingCapability) -> ProtocolError {
+    let error = ProtocolError::new(code::MISSING_CAPABILITY, missing.to_string());
+    error.with_data(json!({"requiredCapabilities": missing.required()}))
 }
 
 fn adapted(mut content: Content, revision: Revision) -> Vec<Block> {
@@ -208,7 +254,7 @@ fn adapted(mut content: Content, revision: Revision) -> Vec<Block> {
 }
 
 /// Replaces a kind of block that a revision lacks.
-fn adapt(block: &mut Block, revision: Revision) {
+pub(super) fn adapt(block: &mut Block, revision: Revision) {
     match (&mut *block, revision) {
         (Block::ResourceLink { uri, name }, Revision::November2024 | Revision::March2025) => {
             *block = Block::Text { text: format!("{name}: {uri}") };

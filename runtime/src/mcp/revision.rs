@@ -3,7 +3,7 @@
 use toolcat_spec::wire::STATELESS_REVISION;
 
 /// A revision of MCP. All but the last start with a handshake.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Revision {
     November2024,
     /// What a client that names none is taken to speak. It alone has batches.

@@ -6,6 +6,7 @@ use serde_json::Value;
 const MAX_STATE_BYTES: usize = 512;
 
 #[cfg_attr(not(any(feature = "backend", feature = "opentelemetry")), expect(dead_code))]
+#[derive(Clone)]
 pub(crate) struct TraceParent {
     pub trace: u128,
     pub span: u64,

@@ -166,6 +166,7 @@ async fn serve(
     let publish = |served: &Served| {
         drop(to_http.send_replace(served.service.clone()));
         to_stdio.send_replace((served.server.clone(), served.endpoint));
+        served.server.protocol.take_over();
     };
     tokio::select! {
         served = transport => Ok(served?),

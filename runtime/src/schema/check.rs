@@ -38,6 +38,8 @@ static THREADS: LazyLock<Semaphore> = LazyLock::new(|| {
 pub(crate) enum Check {
     /// They are repaired unless the catalog is strict. The faults are worded in this language.
     Arguments { language: usize },
+    /// The arguments of a resource or a prompt are always repaired, as numbers and booleans come as text.
+    Texts { language: usize },
     /// A handler's result is never repaired.
     Result,
     /// A back end's answer is, as many write null for a field that they leave out.
@@ -60,6 +62,7 @@ impl Check {
         let repair = |is_from_host| RepairOptions { max_values: bounds.message_values, is_from_host };
         match self {
             Self::Arguments { .. } => (!contract.strict_arguments).then(|| repair(true)),
+            Self::Texts { .. } => Some(repair(true)),
             Self::Result => None,
             #[cfg(feature = "backend")]
             Self::Answer => Some(repair(false)),
@@ -105,7 +108,8 @@ impl Schema {
         bounds: &Bounds,
         was_brief: bool,
     ) -> Validation {
-        let language = if let Check::Arguments { language } = check { language } else { 0 };
+        let language =
+            if let Check::Arguments { language } | Check::Texts { language } = check { language } else { 0 };
         let (schema, contract) = (self.clone(), contract.clone());
         let repair = check.repair(&contract, bounds);
         let judge = move |limit: TimeLimit, mut value: Value| {
@@ -124,10 +128,12 @@ impl Schema {
             return verdict;
         }
         let thread = match check {
-            Check::Arguments { .. } => match timeout(QUEUE_TIME, THREADS.acquire()).await {
-                Ok(thread) => thread.ok(),
-                Err(_) => return Validation::Busy,
-            },
+            Check::Arguments { .. } | Check::Texts { .. } => {
+                match timeout(QUEUE_TIME, THREADS.acquire()).await {
+                    Ok(thread) => thread.ok(),
+                    Err(_) => return Validation::Busy,
+                }
+            }
             _ => None,
         };
         let taken = value.take();

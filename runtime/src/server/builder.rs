@@ -203,7 +203,11 @@ impl ServerBuilder {
         pipeline.lifecycle = previous.map(|previous| previous.lifecycle.clone()).unwrap_or_default();
         let pipeline = Arc::new(pipeline);
         Ok(Server {
-            protocol: Arc::new(Protocol::new(pipeline.clone(), self.reloads)),
+            protocol: Arc::new(Protocol::new(
+                pipeline.clone(),
+                self.reloads,
+                self.previous.as_ref().map(|it| &*it.protocol),
+            )),
             limiter: Limiter(pipeline),
             #[cfg(feature = "http")]
             health: Arc::default(),

@@ -40,6 +40,12 @@ impl Server {
         &self.limiter
     }
 
+    /// Tells every client that has subscribed to the resource at this URI that it has changed. With an account,
+    /// only that account's clients are told.
+    pub fn resource_changed(&self, uri: &str, account: Option<&str>) {
+        self.protocol.env.admission.counts().publish(&crate::store::topics::resource_topic(uri, account));
+    }
+
     /// Makes `/readyz` fail while calls are still served, so that a load balancer can send them
     /// elsewhere before the shutdown.
     pub fn announce_shutdown(&self) {

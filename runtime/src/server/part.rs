@@ -71,9 +71,10 @@ pub(super) fn handlers(parts: Vec<Part>, contract: &Contract) -> Result<Handlers
         places.extend(tools.iter().enumerate().map(|(at, tool)| (*tool, (part, at))));
     }
     let found = contract.tools.iter().map(|tool| match tool.binding {
-        Binding::Handler => (places.get(tool.name.as_str()).copied())
-            .ok_or_else(|| BuildError::new(format!("the tool `{}` has no handler", tool.name))),
-        Binding::Account | Binding::Http(_) => Ok((0, 0)),
+        Binding::Handler => (places.get(tool.name.as_str()).copied()).ok_or_else(|| {
+            BuildError::new(format!("the {} `{}` has no handler", tool.kind.noun(), tool.name))
+        }),
+        _ => Ok((0, 0)),
     });
     let places = found.collect::<Result<Vec<_>, _>>()?;
     Ok(Handlers::Compiled(Box::new(move |context, arguments| {

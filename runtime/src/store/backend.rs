@@ -103,10 +103,8 @@ pub(super) trait Backend: Any + fmt::Debug + Send + Sync {
 
     /// Sends a message to the subscribers of every process that [shares](Self::is_shared) the store, or
     /// else of this process. It may be lost.
-    #[cfg_attr(not(feature = "http"), allow(dead_code))]
     fn notify(&self, message: String);
 
-    #[cfg_attr(not(feature = "http"), allow(dead_code))]
     fn subscribe(&self, subscriber: Subscriber);
 
     /// Opens, finds or closes an MCP session, and gives its handshake. Only a shared store is asked.

@@ -151,6 +151,7 @@ impl Store {
             Ok(control)
         })
         .await
+        .inspect(|_| self.wake(super::topics::CONTROLS))
     }
 }
 

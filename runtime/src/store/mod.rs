@@ -33,6 +33,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod tokens;
+pub(crate) mod topics;
 mod transfer;
 #[cfg(any(feature = "postgres", feature = "redis"))]
 mod url_options;
@@ -62,6 +63,7 @@ pub(crate) use self::sessions::{SessionAction, SessionRequest};
 use self::tables::{ReadSet, Tables};
 #[cfg(feature = "backend")]
 pub(crate) use self::tokens::SECRET_PREFIX;
+pub(crate) use self::tokens::random_hex;
 pub use self::tokens::{NewToken, TokenInfo, TokenOptions};
 pub use self::transfer::Totals;
 pub use self::usage::UsageRow;
@@ -92,6 +94,7 @@ struct Shared {
     controls: in_force::Cache,
     free_calls: Mutex<usage::FreeCalls>,
     next_lease: AtomicI64,
+    topics: Arc<topics::Topics>,
 }
 
 impl Store {
@@ -102,8 +105,8 @@ impl Store {
     }
 
     fn new(backend: Arc<dyn Backend>) -> Self {
-        let (known_tokens, controls, free_calls, next_lease) = Default::default();
-        Self(Arc::new(Shared { backend, known_tokens, controls, free_calls, next_lease }))
+        let (known_tokens, controls, free_calls, next_lease, topics) = Default::default();
+        Self(Arc::new(Shared { backend, known_tokens, controls, free_calls, next_lease, topics }))
     }
 
     /// Makes this store and its clones count by another clock. A limiter gives its store its own.
@@ -153,6 +156,10 @@ impl Store {
 impl Store {
     pub(crate) fn is_shared(&self) -> bool {
         self.backend().is_shared()
+    }
+
+    pub(crate) fn token_changes(&self) -> Option<i64> {
+        self.backend().token_changes()
     }
 
     /// A lease that no other call of this process has. Later ones are higher.

@@ -3,6 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::error::Result;
 use super::tables::Tables;
 use super::{Pending, Store};
@@ -44,6 +47,35 @@ impl Store {
     pub(crate) fn compare_and_set(&self, expected: Option<String>, update: RecordUpdate) -> Pending<bool> {
         self.backend().compare_and_set(expected, update)
     }
+
+    /// Changes a record that holds JSON, whoever else does so at the same time. One that is missing starts as
+    /// the default. It gives what `change` returned for the value that was written.
+    pub(crate) async fn change_record<T: Serialize + DeserializeOwned + Default, R>(
+        &self,
+        key: RecordKey,
+        lifetime: Duration,
+        mut change: impl FnMut(&mut T) -> R,
+    ) -> Result<R> {
+        loop {
+            let old = self.record(key.clone()).await?;
+            let mut value = parse(old.as_deref());
+            let returned = change(&mut value);
+            let value = Some(serde_json::to_string(&value).expect("a record is plain data"));
+            let update = RecordUpdate { key: key.clone(), value, lifetime, is_durable: false };
+            if self.compare_and_set(old, update).wait().await? {
+                return Ok(returned);
+            }
+        }
+    }
+
+    /// A record that holds JSON, or else the default.
+    pub(crate) async fn json_record<T: DeserializeOwned + Default>(&self, key: RecordKey) -> Result<T> {
+        Ok(parse(self.record(key).await?.as_deref()))
+    }
+}
+
+fn parse<T: DeserializeOwned + Default>(json: Option<&str>) -> T {
+    json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
 }
 
 pub(super) fn compare_and_set(

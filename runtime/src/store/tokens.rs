@@ -167,7 +167,7 @@ fn hash(secret: &str) -> TokenHash {
     Sha256::digest(secret).into()
 }
 
-pub(super) fn random_hex<const BYTES: usize>() -> Result<String> {
+pub(crate) fn random_hex<const BYTES: usize>() -> Result<String> {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes)
         .map_err(|error| StoreError::unavailable(format!("no random numbers: {error}")))?;

@@ -1,6 +1,7 @@
 //! A client that calls a server without a socket.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -8,7 +9,7 @@ use crate::channel::{Chunks, outbox};
 use crate::mcp::{
     self, META_BALANCE, META_CAPABILITIES, META_COST, META_REPLAYED, META_VERSION, Peer, Revision, code,
 };
-use crate::{Caller, ProtocolError, Server, UnknownEndpoint};
+use crate::{Answer, Caller, ProtocolError, Server, UnknownEndpoint};
 
 /// Calls a server in this process, through the same validation, limits and encoding as any client.
 ///
@@ -17,7 +18,13 @@ use crate::{Caller, ProtocolError, Server, UnknownEndpoint};
 pub struct Client {
     server: Server,
     peer: Peer,
+    answers: Option<Arc<AnswerFn>>,
 }
+
+type AnswerFn = dyn Fn(&str, &Value) -> Answer<Value> + Send + Sync;
+
+/// The most rounds of questions for one call, in case the answers never fit.
+const MOST_ROUNDS: usize = 16;
 
 /// What a tool answered.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +52,7 @@ impl ToolResult {
         self.content.first().and_then(|block| block["text"].as_str()).unwrap_or_default()
     }
 
-    /// Whether it is a notice: the tool did not run, and asks for more arguments.
+    /// Whether it is a notice: the tool asks for more arguments, or goes on as a job.
     pub fn is_notice(&self) -> bool {
         // The text of any other structured result is its JSON.
         !self.is_error && self.structured.is_object() && !self.text().starts_with('{')
@@ -60,7 +67,7 @@ impl ToolResult {
 impl Server {
     /// A client that calls the server without a socket, for tests. Each is one MCP session.
     pub fn client(&self) -> Client {
-        Client { server: self.clone(), peer: Peer::local() }
+        Client { server: self.clone(), peer: Peer::local(), answers: None }
     }
 }
 
@@ -76,6 +83,36 @@ impl Client {
     pub fn with_endpoint(mut self, name: &str) -> Result<Self, UnknownEndpoint> {
         self.peer.endpoint = self.server.endpoint(name)?;
         Ok(self)
+    }
+
+    /// Answers questions with this function, which gets a question's name and the `params` of its
+    /// `elicitation/create`. That of `confirm` is named `confirm`. Without one, the client cannot be asked.
+    #[must_use]
+    pub fn with_answers(
+        self,
+        answer: impl Fn(&str, &Value) -> Answer<Value> + Send + Sync + 'static,
+    ) -> Self {
+        Self { answers: Some(Arc::new(answer)), ..self }
+    }
+
+    /// Reads a resource, and gives its `contents`. An error has the error object as its `data`.
+    pub async fn read_resource(&self, uri: &str) -> Result<Vec<Value>, ProtocolError> {
+        Ok(items(&mut self.request("resources/read", json!({"uri": uri})).await?.0["contents"]))
+    }
+
+    /// Gets a prompt, and gives its `messages`.
+    pub async fn get_prompt(&self, name: &str, arguments: Value) -> Result<Vec<Value>, ProtocolError> {
+        Ok(items(
+            &mut self.request("prompts/get", json!({"name": name, "arguments": arguments})).await?.0["messages"],
+        ))
+    }
+
+    /// The result of the job that this one tells of, once that has ended. Any other result is returned as it is.
+    pub async fn finish_job(&self, mut result: ToolResult) -> Result<ToolResult, ProtocolError> {
+        while result.is_notice() && result.structured["job_id"].is_string() {
+            result = self.call("job_get", json!({"job_id": result.structured["job_id"]})).await?;
+        }
+        Ok(result)
     }
 
     /// The tools that this caller sees, as `tools/list` gives them.
@@ -101,8 +138,25 @@ impl Client {
     }
 
     async fn request(&self, method: &str, mut params: Value) -> Result<(Value, Vec<Value>), ProtocolError> {
-        params["_meta"] =
-            json!({META_VERSION: Revision::STATELESS.name(), META_CAPABILITIES: {}, "progressToken": 0});
+        let Some(answer) = &self.answers else { return self.send(method, params, json!({})).await };
+        for _ in 0..MOST_ROUNDS {
+            let (mut result, progress) =
+                self.send(method, params.clone(), json!({"elicitation": {"form": {}, "url": {}}})).await?;
+            let Some(questions) = result["inputRequests"].as_object() else { return Ok((result, progress)) };
+            params["inputResponses"] =
+                questions.iter().map(|(name, it)| (name, answer(name, &it["params"]).into_json())).collect();
+            params["requestState"] = result["requestState"].take();
+        }
+        Err(ProtocolError::new(code::INVALID_PARAMS, "The answers do not fit their forms."))
+    }
+
+    async fn send(
+        &self,
+        method: &str,
+        mut params: Value,
+        capabilities: Value,
+    ) -> Result<(Value, Vec<Value>), ProtocolError> {
+        params["_meta"] = json!({META_VERSION: Revision::STATELESS.name(), META_CAPABILITIES: capabilities, "progressToken": 0});
         let mut request = json!({"jsonrpc": "2.0", "id": 0, "method": method});
         request["params"] = params;
         let (outbox, mut sent) = outbox();

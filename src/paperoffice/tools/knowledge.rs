@@ -6,8 +6,8 @@ use toolcat::Call;
 use super::{App, open};
 use crate::paperoffice::catalog::types::Translation;
 use crate::paperoffice::catalog::{
-    po_knowledge_get as get, po_knowledge_graph_ask as ask, po_knowledge_translate as translate,
-    po_knowledge_write as write,
+    article_resource as article, article_resource_completion as slugs, po_knowledge_get as get,
+    po_knowledge_graph_ask as ask, po_knowledge_translate as translate, po_knowledge_write as write,
 };
 use crate::paperoffice::error::Result;
 use crate::paperoffice::glossary;
@@ -20,10 +20,23 @@ async fn get(call: Call<App>, input: get::Input) -> Result<get::Output> {
 }
 
 #[toolcat::handler]
+async fn article(call: Call<App>, input: article::Input) -> Result<article::Output> {
+    Ok(open(&call).await.article(&input.slug)?.text.clone().into())
+}
+
+#[toolcat::handler]
+async fn slugs(call: Call<App>, input: slugs::Input) -> Result<slugs::Output> {
+    let values =
+        open(&call).await.articles.keys().filter(|slug| slug.starts_with(&input.value)).cloned().collect();
+    Ok(slugs::Output { values })
+}
+
+#[toolcat::handler]
 async fn write(call: Call<App>, input: write::Input) -> Result<write::Output> {
     let mut office = open(&call).await;
     office.check_room([input.text.len()])?;
     let revision = office.articles.get(&input.slug).map_or(1, |earlier| earlier.revision + 1);
+    call.own_resource_changed(&format!("paperoffice://articles/{}", input.slug));
     office.articles.insert(input.slug, Article::new(input.text, revision));
     Ok(write::Output { revision })
 }

@@ -20,6 +20,18 @@ mod manual {
         include!(concat!(env!("OUT_DIR"), "/handlers.rs"));
     }
 
+    mod jobs {
+        include!(concat!(env!("OUT_DIR"), "/jobs.rs"));
+    }
+
+    mod questions {
+        include!(concat!(env!("OUT_DIR"), "/questions.rs"));
+    }
+
+    mod resources {
+        include!(concat!(env!("OUT_DIR"), "/resources.rs"));
+    }
+
     mod types {
         include!(concat!(env!("OUT_DIR"), "/types.rs"));
     }

@@ -1,4 +1,4 @@
-# The tools that the official conformance suite expects of a server.
+# The tools, resources and prompts that the official conformance suite expects of a server.
 format: 1
 name: conformance
 errors:

@@ -4,6 +4,7 @@ description: Translates an article from English and saves the translation. It us
 effect: write
 concurrency: {max: 1, lane: knowledge_writes}
 queue: 0s
+job: true
 timeout_error: TRANSLATION_IN_PROGRESS
 credits: 5
 input:

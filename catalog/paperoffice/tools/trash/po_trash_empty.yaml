@@ -2,6 +2,7 @@ name: po_trash_empty
 title: Empty the trash
 description: Erases every document in the trash for good, which frees storage.
 effect: destructive
+confirm: Erase every document in the trash? This cannot be undone.
 output:
   required: [erased]
   properties:

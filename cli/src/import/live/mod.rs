@@ -1,4 +1,4 @@
-//! Asks a running MCP server for its tools, in whichever revision of the protocol it speaks.
+//! Asks a running MCP server for its tools, resources and prompts, in whichever revision of the protocol it speaks.
 
 mod http;
 mod stdio;
@@ -14,6 +14,7 @@ use toolcat_spec::wire::STATELESS_REVISION;
 use self::http::Http;
 use self::stdio::Stdio;
 use super::source_file::MAX_BYTES;
+use crate::console;
 use crate::failure::{Failure, Outcome};
 
 const WITH_HANDSHAKE: &str = "2025-11-25";
@@ -51,7 +52,7 @@ trait Transport {
 
 impl Options {
     /// The name and the text of a source that is not a file.
-    pub fn fetch(&self, source: &[OsString]) -> Outcome<Option<(String, Vec<u8>)>> {
+    pub fn fetch(&self, source: &[OsString], tools_only: bool) -> Outcome<Option<(String, Vec<u8>)>> {
         let timeout = Duration::from_secs(self.timeout);
         let is_url = |text: &&str| {
             ["http://", "https://"].iter().any(|scheme| text.to_ascii_lowercase().starts_with(scheme))
@@ -59,11 +60,14 @@ impl Options {
         let (name, read) = match source.first().and_then(|first| first.to_str()).filter(is_url) {
             _ if self.stdio => {
                 let mut server = Stdio::start(source, timeout)?;
-                (server.name.clone(), list_tools(&mut server))
+                (server.name.clone(), lists(&mut server, tools_only))
             }
             Some(url) if source.len() == 1 => {
                 let mut server = Http::new(url, self.token.as_deref(), &self.headers, timeout)?;
-                (server.name(), if server.is_a_file() { server.download() } else { list_tools(&mut server) })
+                (
+                    server.name(),
+                    if server.is_a_file() { server.download() } else { lists(&mut server, tools_only) },
+                )
             }
             _ => return Ok(None),
         };
@@ -82,41 +86,79 @@ struct Client<'t> {
     transport: &'t mut dyn Transport,
     version: Option<String>,
     requests: u64,
+    /// What the server says that it has.
+    capabilities: Option<Json>,
 }
 
-/// The tools of all pages, as one JSON array.
-fn list_tools(transport: &mut dyn Transport) -> Result<Vec<u8>, Miss> {
-    let mut client = Client { transport, version: None, requests: 0 };
+/// The lists beside that of tools: the capability that has each, its method, and its key in a result.
+const OTHER_LISTS: [(&str, &str, &str); 3] = [
+    ("resources", "resources/list", "resources"),
+    ("resources", "resources/templates/list", "resourceTemplates"),
+    ("prompts", "prompts/list", "prompts"),
+];
+
+/// All its lists, as one JSON object.
+fn lists(transport: &mut dyn Transport, tools_only: bool) -> Result<Vec<u8>, Miss> {
+    let mut client = Client { transport, version: None, requests: 0, capabilities: None };
     let refusal = client.shake_hands()?;
-    let (mut tools, mut bytes) = (Vec::new(), 0);
+    let tools = list(&mut client, "tools/list", "tools");
+    if refusal.is_some() && !tools_only && !matches!(tools, Err(Miss::Failed(_))) {
+        let introduction = client.request("server/discover", json!({})).ok();
+        client.capabilities = introduction.and_then(|mut it| it.remove("capabilities"));
+    }
+    let capabilities = client.capabilities.take().filter(|_| !tools_only).unwrap_or(Json::Null);
+    let others = Vec::from_iter(OTHER_LISTS.iter().filter(|it| capabilities.get(it.0).is_some()));
+    let tools = match (tools, refusal) {
+        (Err(Miss::Refused(_)), _) if !others.is_empty() && capabilities.get("tools").is_none() => {
+            "[]".into()
+        }
+        (Err(Miss::Refused(cause)), Some(first)) if cause != first => {
+            return Err(Miss::Failed(format!("{first}; and {cause}")));
+        }
+        (tools, _) => tools?,
+    };
+    let mut text = format!("{{\"tools\": {tools}");
+    for (_, method, key) in others {
+        match list(&mut client, method, key) {
+            // Many servers with resources have no templates, and do not know the method.
+            Err(Miss::Refused(cause)) if cause.ends_with("(-32601)") => {}
+            Err(Miss::Refused(cause)) => {
+                console::warning(console::harmless(&format!("left out a list, as {cause}")))
+            }
+            listed => text += &format!(",\n\"{key}\": {}", listed?),
+        }
+    }
+    Ok((text + "}").into_bytes())
+}
+
+/// The entries of all pages, as one JSON array.
+fn list(client: &mut Client<'_>, method: &str, key: &str) -> Result<String, Miss> {
+    let (mut entries, mut bytes) = (Vec::new(), 0);
     let (mut cursor, mut cursors) = (None::<String>, HashSet::new());
     for _ in 0..MAX_PAGES {
         // An empty cursor is a cursor, but some servers end their list with one. Asked for it, those
         // refuse or start again.
         let may_be_over = cursor.as_deref() == Some("");
         let params = cursor.map_or_else(|| json!({}), |cursor| json!({"cursor": cursor}));
-        let page = match (client.request("tools/list", params), &refusal) {
-            (Err(Miss::Refused(cause)), _) if may_be_over && is_about_cursor(&cause) => {
-                return Ok(as_array(&tools));
+        let page = match client.request(method, params) {
+            Err(Miss::Refused(cause)) if may_be_over && is_about_cursor(&cause) => {
+                return Ok(as_array(&entries));
             }
-            (Err(Miss::Refused(cause)), Some(first)) if cause != *first => {
-                return Err(Miss::Failed(format!("{first}; and {cause}")));
-            }
-            (page, _) => page?,
+            page => page?,
         };
-        let Some(Json::Array(listed)) = page.get("tools") else {
-            return Err(Miss::Failed("its answer to `tools/list` has no `tools`".into()));
+        let Some(Json::Array(listed)) = page.get(key) else {
+            return Err(Miss::Failed(format!("its answer to `{method}` has no `{key}`")));
         };
         let listed = Vec::from_iter(listed.iter().map(Json::to_string));
         cursor = page.get("nextCursor").and_then(Json::as_str).map(str::to_owned);
         let is_stuck = cursor.as_deref() == Some("") && listed.is_empty();
-        if may_be_over && listed.first().map_or(is_stuck, |first| tools.contains(first)) {
-            return Ok(as_array(&tools));
+        if may_be_over && listed.first().map_or(is_stuck, |first| entries.contains(first)) {
+            return Ok(as_array(&entries));
         }
         bytes += listed.iter().chain(&cursor).map(|text| text.len() as u64).sum::<u64>();
-        tools.extend(listed);
+        entries.extend(listed);
         match &cursor {
-            None => return Ok(as_array(&tools)),
+            None => return Ok(as_array(&entries)),
             Some(_) if bytes > MAX_BYTES => return Err(too_large()),
             Some(cursor) if !cursor.is_empty() && !cursors.insert(cursor.clone()) => break,
             Some(_) => {}
@@ -129,8 +171,8 @@ fn is_about_cursor(refusal: &str) -> bool {
     refusal.ends_with("(-32602)") || refusal.to_ascii_lowercase().contains("cursor")
 }
 
-fn as_array(tools: &[String]) -> Vec<u8> {
-    format!("[\n{}\n]", tools.join(",\n")).into_bytes()
+fn as_array(entries: &[String]) -> String {
+    format!("[\n{}\n]", entries.join(",\n"))
 }
 
 impl Client<'_> {
@@ -139,7 +181,8 @@ impl Client<'_> {
         let client = json!({"name": "toolcat", "version": env!("CARGO_PKG_VERSION")});
         let hello = json!({"protocolVersion": WITH_HANDSHAKE, "capabilities": {}, "clientInfo": client});
         match self.request("initialize", hello) {
-            Ok(answer) => {
+            Ok(mut answer) => {
+                self.capabilities = answer.remove("capabilities");
                 let version = answer.get("protocolVersion").and_then(Json::as_str).unwrap_or(WITH_HANDSHAKE);
                 self.version = Some(version.to_owned());
                 self.transport

@@ -109,7 +109,7 @@ impl Joiner<'_> {
                 _ => return Ok(Some("names a file that does not exist".into())),
             }
         } else {
-            match self.live.fetch(&[url.as_str().into()]) {
+            match self.live.fetch(&[url.as_str().into()], true) {
                 Ok(Some((name, bytes))) => SourceFile::parse(name, bytes)?,
                 Err(Failure::Error(cause)) => return Ok(Some(format!("was not read: {cause}"))),
                 _ => return Ok(Some(OUTSIDE.into())),

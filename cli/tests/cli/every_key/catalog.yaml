@@ -38,6 +38,8 @@ plans:
     credits: {starting: 10, monthly: 1000}
 unpaid_rate: 10/minute
 account_tool: account
+jobs: {running: 4, kept: 100}
+registry: {name: example.library/library, description: Lends books.}
 errors:
   CLOSED:
     message: Shelf {shelf} is closed.

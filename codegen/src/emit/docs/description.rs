@@ -11,6 +11,9 @@ pub fn description(catalog: &Catalog, tool: &Tool, language: usize) -> String {
     let mut said = if tool.published_as_written { Vec::new() } else { rules::of_root(words, &tool.input) };
     let limits = sentences::limits(words, tool, Extent::Description);
     said.extend(sentences::surcharge(words, tool).into_iter().chain(limits).map(|sentence| sentence.text));
+    if tool.owner.is_some() {
+        said.clear();
+    }
     let own = tool.description.get(language);
     // It comes first, as some hosts cut a long description short.
     let own = match sentences::deprecation(words, tool) {

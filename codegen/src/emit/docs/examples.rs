@@ -5,8 +5,9 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use toolcat_spec::envelope::{self, ERROR_FIELDS, Field, NOTICE_FIELDS, Occurrence, Wait};
 use toolcat_spec::locale::Arg;
+use toolcat_spec::text::percent_encode;
 use toolcat_spec::wire::STATELESS_REVISION;
-use toolcat_spec::{Builtin, ErrorId, ErrorSpec, NoticeId, NoticeSpec, Unmet};
+use toolcat_spec::{Builtin, ErrorId, ErrorSpec, NoticeId, NoticeSpec, Unmet, UriTemplate};
 
 use super::words::Words;
 use crate::json::Json;
@@ -29,7 +30,7 @@ pub struct Call<'a> {
 /// The manifest's examples, or else one made from the schemas. `address` is where the tool is served.
 pub fn calls<'a>(catalog: &Catalog, tool: &'a Tool, address: Option<&str>) -> Vec<Call<'a>> {
     let call = |title, input: Json, output: Option<&Json>, made_request| {
-        let params = Json::object([("name", tool.name.as_str().into()), ("arguments", input.clone())]);
+        let params = params(tool, &input);
         let result = match output {
             Some(Json::String(text)) => Some(text.clone()),
             Some(value) => Some(format!("{value:#}")),
@@ -52,14 +53,33 @@ pub fn calls<'a>(catalog: &Catalog, tool: &'a Tool, address: Option<&str>) -> Ve
     tool.examples.iter().map(|e| call(e.title.as_ref(), e.input.clone(), e.output.as_ref(), false)).collect()
 }
 
+/// The `params` of a request with these arguments.
+fn params(tool: &Tool, input: &Json) -> Json {
+    let text = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    if let Some(template) = tool.content.uri.as_ref().and_then(|uri| UriTemplate::parse(uri).ok()) {
+        let encoded = |name: &str| Some(percent_encode(&text(input.get(name)?)));
+        return Json::object([("uri", template.expand(encoded).into())]);
+    }
+    let as_texts = || Json::object(input.entries().iter().map(|(name, value)| (name, text(value).into())));
+    Json::object([
+        ("name", tool.wire_name().into()),
+        ("arguments", if tool.kind.is_tool() { input.clone() } else { as_texts() }),
+    ])
+}
+
 fn curl(catalog: &Catalog, tool: &Tool, address: &str, params: &Json) -> Option<String> {
     // Such a tool needs some arguments in headers too, which a host adds and a reader would not.
     if tool.input.map("properties").iter().any(|property| property.1.get("x-mcp-header").is_some()) {
         return None;
     }
     let quoted = |text: &str| text.replace('\'', r"'\''");
-    let (name, address, arguments) =
-        (&tool.name, quoted(address), quoted(&params.get("arguments")?.to_string()));
+    let method = ["tools/call", "resources/read", "prompts/get"].get(tool.kind as usize)?;
+    let (name, address) = (quoted(params.entries().first()?.1.as_str()?), quoted(address));
+    let members = params
+        .entries()
+        .iter()
+        .map(|(key, value)| format!("\n      \"{key}\": {},", quoted(&value.to_string())));
+    let members = String::from_iter(members);
     let token = catalog.site.tokens || catalog.site.oauth;
     let authorization = if token { "\n  -H \"Authorization: Bearer $TOKEN\" \\" } else { "" };
     Some(format!(
@@ -67,13 +87,11 @@ fn curl(catalog: &Catalog, tool: &Tool, address: &str, params: &Json) -> Option<
   -H 'Content-Type: application/json' \
   -H 'Accept: application/json, text/event-stream' \
   -H 'MCP-Protocol-Version: {STATELESS_REVISION}' \
-  -H 'Mcp-Method: tools/call' \
+  -H 'Mcp-Method: {method}' \
   -H 'Mcp-Name: {name}' \
   -d '{{
-    "jsonrpc": "2.0", "id": 1, "method": "tools/call",
-    "params": {{
-      "name": "{name}",
-      "arguments": {arguments},
+    "jsonrpc": "2.0", "id": 1, "method": "{method}",
+    "params": {{{members}
       "_meta": {{
         "io.modelcontextprotocol/protocolVersion": "{STATELESS_REVISION}",
         "io.modelcontextprotocol/clientCapabilities": {{}}

@@ -26,6 +26,7 @@ pub use self::description::description;
 use self::document::{Block, Page};
 use self::pages::errors::ErrorRows;
 use self::pages::tool::ToolPage;
+pub(super) use self::prose::plain;
 use self::site::Shell;
 pub(crate) use self::site::try_templates;
 use self::types::TypePages;
@@ -66,7 +67,7 @@ impl<'a> Docs<'a> {
     /// What they depend on beside its manifest must be in the context of the build's cache.
     pub fn tool_files(&self, tool: usize) -> Vec<File> {
         let mut files = Vec::new();
-        if !self.catalog.tools[tool].internal {
+        if !self.catalog.tools[tool].internal && self.catalog.tools[tool].owner.is_none() {
             redirects::of_aliases(self.catalog, &self.catalog.tools[tool], &mut files);
             let tool = ToolPage::new(self.catalog, &self.endpoints, tool);
             for language in &self.languages {

@@ -18,7 +18,7 @@ pub enum Extent {
 
 /// That a tool is deprecated, and what to do instead.
 pub fn deprecation(words: Words<'_>, tool: &Tool) -> Option<Sentence> {
-    let mut text = tool.deprecated.then(|| words.say("sentence.deprecated", &[]))?;
+    let mut text = tool.deprecated.then(|| words.say(&words.about(tool.kind, "sentence.deprecated"), &[]))?;
     let note = tool.deprecation_note.as_ref();
     if let Some(note) = note {
         text.extend([" ", &words.locale.fill(note.get(words.language), &[])]);
@@ -101,7 +101,10 @@ pub fn limits(words: Words<'_>, tool: &Tool, extent: Extent) -> Vec<Sentence> {
         sentences.push(words.say("sentence.plans", &[("plans", Arg::Text(&plans))]).into());
     }
     sentences.extend(for_plans(words, tool, |limits| reserve(words, limits.cost)));
-    sentences.extend(for_plans(words, tool, |limits| concurrency(words, limits, extent)));
+    // The page of a resource or a prompt has the number among its facts.
+    if tool.kind.is_tool() {
+        sentences.extend(for_plans(words, tool, |limits| concurrency(words, limits, extent)));
+    }
     if extent == Extent::Everything || limits.timeout != words.catalog.defaults.timeout {
         sentences.push(words.say("sentence.timeout", &[("timeout", Arg::Duration(limits.timeout))]).into());
     }
@@ -128,6 +131,22 @@ pub fn limits(words: Words<'_>, tool: &Tool, extent: Extent) -> Vec<Sentence> {
     if let Some(idempotency) = &limits.idempotency {
         let args = [("name", Arg::Text(&idempotency.argument)), ("keep", Arg::Duration(idempotency.keep))];
         sentences.push(words.say("sentence.idempotency", &args).into());
+    }
+    if let Some(job) = limits.job {
+        let id = if job.wait.is_zero() { "sentence.job.always" } else { "sentence.job" };
+        sentences.push(
+            words.say(id, &[("wait", Arg::Duration(job.wait)), ("keep", Arg::Duration(job.keep))]).into(),
+        );
+        let most =
+            [("running", Arg::Number(job.most_running.into())), ("kept", Arg::Number(job.most_kept.into()))];
+        sentences.extend((extent == Extent::Everything).then(|| words.say("sentence.jobs", &most).into()));
+    }
+    if let Some(confirmation) = tool.questions.iter().find(|question| question.is_confirmation()) {
+        let id = if confirmation.is_optional { "sentence.confirm.optional" } else { "sentence.confirm" };
+        sentences.push(words.say(id, &[]).into());
+    }
+    if extent == Extent::Everything && tool.binding.is_job_tool() {
+        sentences.push(words.say("sentence.uncounted", &[]).into());
     }
     for constant in &tool.constants {
         let value = match constant.value {

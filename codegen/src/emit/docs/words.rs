@@ -1,7 +1,7 @@
 //! A catalog's texts and toolcat's own wording, in one language.
 
 use toolcat_spec::locale::Arg;
-use toolcat_spec::{ErrorId, Locale, RateLimit, Scope};
+use toolcat_spec::{ErrorId, Kind, Locale, RateLimit, Scope};
 
 use super::document::{self, Block};
 use super::inline::{Inline, escaped};
@@ -47,6 +47,11 @@ impl<'a> Words<'a> {
 
     pub fn say(self, id: &str, args: &Args<'_>) -> String {
         self.locale.say(id, args)
+    }
+
+    /// The id of a phrase that speaks of a tool, or of its form for a resource or a prompt.
+    pub fn about(self, kind: Kind, id: &str) -> String {
+        if kind.is_tool() { id.to_owned() } else { [id, ".other"].concat() }
     }
 
     /// A phrase without placeholders.

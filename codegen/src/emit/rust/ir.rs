@@ -207,6 +207,8 @@ pub(super) struct ToolTypes<'a> {
     pub tool: &'a Tool,
     pub input: Root<'a>,
     pub output: Option<Root<'a>>,
+    /// The answer to each of its `asks` that is a form with fields.
+    pub answers: Vec<Option<Root<'a>>>,
 }
 
 /// An error that a handler can return. Its item is the struct of its details.

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::ir::{Field, ItemId, Items, Named, Role, Root, Shape, Ty, Types};
 use super::names::{Case, Namespace};
-use crate::model::Catalog;
+use crate::model::{Catalog, Tool};
 
 /// The name of the field that holds the keys that have no field of their own.
 const EXTRA: &str = "extra";
@@ -124,13 +124,20 @@ impl Layout {
             (usize::from(catalog.crates().is_empty()), 4 - usize::from(catalog.guards.is_empty()));
         let reserved = &RESERVED[first..=last];
         let mut module_names = Namespace::new(Case::Module, reserved);
-        let tool_names = types.tools.iter().map(|types| types.tool.name.as_str());
-        for (name, tool) in module_names.claim_all(tool_names).into_iter().zip(&types.tools) {
+        let labels = Vec::from_iter(types.tools.iter().map(|types| module_label(types.tool)));
+        for (name, tool) in
+            module_names.claim_all(labels.iter().map(String::as_str)).into_iter().zip(&types.tools)
+        {
             let module = layout.add_module(vec![name]);
             layout.tools.push(module);
             layout.place_root(&types.items, module, "Input", &tool.input);
             if let Some(output) = &tool.output {
                 layout.place_root(&types.items, module, "Output", output);
+            }
+            for (ask, answer) in tool.tool.asks().zip(&tool.answers) {
+                answer.iter().for_each(|it| {
+                    layout.place_root(&types.items, module, &format!("{}_answer", ask.name), it)
+                });
             }
         }
         layout
@@ -237,6 +244,15 @@ impl Layout {
         }
         Some(item)
     }
+}
+
+/// What a module is named after: `books_search`, `book_resource`, or `book_resource_completion`.
+pub fn module_label(tool: &Tool) -> String {
+    let label = |name: &str| match name.split_once('/') {
+        Some((folder, name)) => format!("{name}_{}", folder.trim_end_matches('s')),
+        None => name.to_owned(),
+    };
+    tool.owner.as_ref().map_or_else(|| label(&tool.name), |owner| label(owner) + "_completion")
 }
 
 fn member_names(shape: &Shape<'_>) -> Vec<String> {

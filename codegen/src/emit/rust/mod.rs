@@ -14,8 +14,8 @@ mod tokens;
 use proc_macro2::{Group, Ident, Spacing, TokenStream, TokenTree};
 
 use self::derives::Derives;
-pub use self::layout::CrateNames;
 use self::layout::Layout;
+pub use self::layout::{CrateNames, module_label};
 pub use self::names::words;
 pub use self::outline::Outline;
 use self::tokens::Plan;

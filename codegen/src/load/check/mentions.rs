@@ -73,7 +73,8 @@ fn templates<'a>(
     notices.for_each(|notice| texts.push(&notice.message));
     for tool in tools {
         texts.extend(tool.constants.iter().map(|constant| &constant.text));
-        texts.extend(&tool.deprecation_note);
+        texts.extend(tool.deprecation_note.iter().chain(tool.content.template()));
+        texts.extend(tool.questions.iter().map(|question| &question.message));
     }
     texts
 }

@@ -13,6 +13,7 @@ use super::schema::Places;
 use super::tool::Manifest;
 use crate::model::{Catalog, Schema, Tool, reached};
 use crate::report::Diagnostic;
+use crate::schema;
 use crate::source::Span;
 use crate::yaml::Node;
 
@@ -43,6 +44,10 @@ pub(super) fn catalog(
     for (tool, examples) in catalog.tools.iter().zip(examples) {
         headers::check(reader, catalog, places, &tool.input);
         values.check_examples(reader, tool, examples);
+        tool.asks()
+            .filter_map(|ask| ask.form.as_ref())
+            .filter(|_| within_limits)
+            .for_each(|form| check_form(reader, catalog, form));
     }
     for (schema, node) in matched {
         values.check_match(reader, schema, node);
@@ -58,10 +63,52 @@ pub(super) fn distinct_names(reader: &mut Reader, manifests: &[Manifest]) {
         let first = *first_spans.entry(tool.name.to_ascii_lowercase()).or_insert(tool.span);
         if first != tool.span {
             reader
-                .error("duplicate-name", tool.span, format!("two tools are named `{}`", tool.name))
+                .error(
+                    "duplicate-name",
+                    tool.span,
+                    format!("two {}s are named `{}`", tool.kind.noun(), tool.wire_name()),
+                )
                 .related(first, "the other one")
                 .help("rename one of them; letter case alone does not tell names apart");
         }
+    }
+}
+
+/// A URI leads to one resource, whatever its variables are called.
+pub(super) fn distinct_uris(reader: &mut Reader, manifests: &[Manifest]) {
+    let mut first_spans: HashMap<String, Span> = HashMap::new();
+    for Manifest { tool, .. } in manifests {
+        let Some(uri) = &tool.content.uri else { continue };
+        let parts = uri.split("{?").next().unwrap_or(uri).split(['{', '}']).enumerate();
+        let form = parts.map(|(at, part)| {
+            if at % 2 == 0 {
+                part
+            } else if part.starts_with('+') {
+                "{+}"
+            } else {
+                "{}"
+            }
+        });
+        let span = tool.key_span("uri").unwrap_or(tool.span);
+        if let Some(first) = first_spans.insert(form.collect(), span) {
+            (reader.error("duplicate-name", span, format!("two resources answer to `{uri}`")))
+                .related(first, "the other one")
+                .help("give each its own URI");
+        }
+    }
+}
+
+/// Holds that each field of a form is one that MCP's clients can show.
+fn check_form(reader: &mut Reader, catalog: &Catalog, form: &Schema) {
+    for (name, field) in
+        form.map("properties").iter().filter(|it| schema::form_field(catalog, &it.1, 0).is_none())
+    {
+        (reader.error(
+            "invalid-value",
+            field.key_span.unwrap_or(field.span),
+            format!("a form cannot show the field `{name}`"),
+        ))
+        .help("make it a string, a number, a boolean, an `enum` of texts, or a list of such an `enum`");
     }
 }
 

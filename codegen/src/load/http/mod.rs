@@ -12,7 +12,8 @@ use toolcat_spec::{Binding, Builtin, PagingBy};
 
 pub use self::backends::default_env;
 pub(super) use self::backends::{Backend, read_backends};
-use self::parameters::{Place, media_type};
+use self::parameters::Place;
+pub(super) use self::parameters::media_type;
 use super::Loader;
 use super::reader::{Fields, Reader, is_word, shortened};
 use super::tool::Manifest;

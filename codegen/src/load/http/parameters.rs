@@ -183,7 +183,7 @@ fn style(reader: &mut Reader, node: &Node, place: Place) -> Option<Style> {
     camel.map(|(_, style)| *style).or_else(|| reader.choice(node, place.styles()))
 }
 
-pub(super) fn media_type(reader: &mut Reader, node: &Node) -> Option<String> {
+pub fn media_type(reader: &mut Reader, node: &Node) -> Option<String> {
     let is_valid = |text: &&str| {
         let essence = text.split(';').next().unwrap_or_default().trim().split_once('/');
         essence.is_some_and(|(kind, subtype)| {

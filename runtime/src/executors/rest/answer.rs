@@ -102,7 +102,16 @@ impl Exchange<'_> {
             Some(("image", _)) => return Content::image(body, essence),
             Some(("audio", _)) => return Content::audio(body, essence),
             _ => match String::from_utf8(body) {
-                Ok(text) if !text.contains('\0') => return self.without_secrets(text).into(),
+                Ok(text) if !text.contains('\0') => {
+                    // A resource has the response's media type, unless its manifest names one.
+                    let is_untyped = self
+                        .tool
+                        .content
+                        .as_ref()
+                        .is_some_and(|it| it.uri.is_some() && it.mime_type.is_none());
+                    let text = self.without_secrets(text);
+                    return if is_untyped { Content::resource("", text, essence) } else { text.into() };
+                }
                 Ok(text) => text.into_bytes(),
                 Err(error) => error.into_bytes(),
             },

@@ -141,7 +141,7 @@ fn take<T>(given: &mut Vec<(String, T)>, spec: &BackendSpec) -> Option<T> {
 fn binding(tool: &Tool) -> Option<&HttpBinding> {
     match &tool.binding {
         Binding::Http(binding) => Some(binding),
-        Binding::Handler | Binding::Account => None,
+        _ => None,
     }
 }
 

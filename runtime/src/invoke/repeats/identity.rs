@@ -2,14 +2,12 @@
 
 use std::time::Duration;
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 use toolcat_spec::http::TokenSource;
 use toolcat_spec::locale::Arg;
 use toolcat_spec::{Binding, Idempotency, pointer};
 
+use super::super::digest::Hasher;
 use super::super::{CallResult, Invocation};
 use crate::error::ErrorBuilder;
 use crate::store::records::RecordKey;
@@ -24,10 +22,6 @@ pub(super) struct Identity {
     pub fingerprint: String,
     pub keep: Duration,
 }
-
-/// Hashes values so that no two sequences of them have one input.
-#[derive(Clone, Default)]
-struct Hasher(Sha256);
 
 impl Invocation {
     /// Works out which record the call would share with an earlier one. The arguments are valid by now.
@@ -48,14 +42,7 @@ impl Invocation {
         owner.text(&caller.account);
         owner.text(self.own_credential().unwrap_or_default());
         let mut call = if key.is_some() { Hasher::default() } else { owner.clone() };
-        call.text(tool.aliases.first().unwrap_or(&tool.name));
-        let skipped = own.map(|own| &*own.argument);
-        call.value(&self.arguments, skipped);
-        if let Some(sent) =
-            self.forwarding.as_ref().and_then(|forwarding| forwarding.exact_arguments.as_ref())
-        {
-            crate::digits::marked(sent, &mut |digits| call.text(digits));
-        }
+        self.hash_into(&mut call, own.map(|own| &*own.argument));
         let account = caller.account.clone();
         tracker.identify(match key {
             Some(key) => {
@@ -94,51 +81,5 @@ impl Invocation {
             return None;
         };
         self.context.request.header(name)
-    }
-}
-
-impl Hasher {
-    fn count(&mut self, kind: u8, count: usize) {
-        self.0.update(((count as u64) << 8 | u64::from(kind)).to_le_bytes());
-    }
-
-    fn text(&mut self, text: &str) {
-        self.count(b'"', text.len());
-        self.0.update(text);
-    }
-
-    /// The order of an object's members makes no difference, and neither does `1.0` for `1`.
-    fn value(&mut self, value: &Value, skipped: Option<&str>) {
-        match value {
-            Value::Null => self.count(b'n', 0),
-            Value::Bool(truth) => self.count(b'b', usize::from(*truth)),
-            Value::String(text) => self.text(text),
-            Value::Number(number) => {
-                let float = number.as_f64().unwrap_or_default();
-                let whole = number
-                    .as_i128()
-                    .or((float.fract() == 0.0 && float.abs() < 1e30).then_some(float as i128));
-                self.count(b'0', usize::from(whole.is_some()));
-                self.0.update(whole.unwrap_or(float.to_bits().into()).to_le_bytes());
-            }
-            Value::Array(items) => {
-                self.count(b'[', items.len());
-                items.iter().for_each(|item| self.value(item, None));
-            }
-            Value::Object(members) => {
-                let mut members =
-                    Vec::from_iter(members.iter().filter(|(name, _)| Some(name.as_str()) != skipped));
-                members.sort_unstable_by_key(|(name, _)| *name);
-                self.count(b'{', members.len());
-                for (name, member) in members {
-                    self.text(name);
-                    self.value(member, None);
-                }
-            }
-        }
-    }
-
-    fn finish(self) -> String {
-        URL_SAFE_NO_PAD.encode(&self.0.finalize()[..24])
     }
 }

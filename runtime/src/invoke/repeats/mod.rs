@@ -18,8 +18,11 @@ use tokio::time::{Instant, sleep};
 use toolcat_spec::Builtin;
 
 pub(super) use self::allowance::Allowances;
-use self::record::{Kept, Record};
+pub(super) use self::record::KeptResult;
+use self::record::{Kept, Record, is_retry_safe};
 pub(crate) use self::tracker::{Delivery, Tracker};
+pub(super) use self::tracker::{HEARTBEAT, SILENCE};
+use super::jobs::Job;
 use super::{CallResult, Invocation};
 use crate::admission::{Outcome, Permit};
 use crate::error::ErrorBuilder;
@@ -28,7 +31,7 @@ use crate::error::ErrorBuilder;
 const POLL_INTERVALS: [Duration; 2] = [Duration::from_millis(5), Duration::from_millis(200)];
 
 /// How long a repeat waits for a silent call to speak again, as it does when the store comes back.
-const GRACE: Duration = Duration::from_secs(1);
+pub(super) const GRACE: Duration = Duration::from_secs(1);
 
 impl Invocation {
     /// Writes the marker of a call that has a key. The error is the answer of a repeat.
@@ -74,6 +77,18 @@ impl Invocation {
                 Kept::Paid(_) => continue,
                 Kept::TooLarge => self.failed(ErrorBuilder::new(Builtin::ResultNotKept.id())),
                 Kept::Result(result) => result.restore(),
+                Kept::Job(id) => {
+                    let job = Job::read(&self.pipeline.env, &self.context.request, &id).await;
+                    match job.map_err(|_| unavailable())?.map(|job| (job.result(), job)) {
+                        None => self.failed(ErrorBuilder::new(Builtin::ResultNotKept.id())),
+                        Some((None, job)) => CallResult::Job(job.into()),
+                        Some((Some(result), _)) if is_retry_safe(&result) => {
+                            tracker.take_over(text, 0).await.map_err(|_| unavailable())?;
+                            continue;
+                        }
+                        Some((Some(result), _)) => result,
+                    }
+                }
                 Kept::Running(marker) => {
                     let is_alive = tracker.is_alive(&marker).await.map_err(|_| unavailable())?;
                     silent_since = (!is_alive).then(|| silent_since.unwrap_or_else(Instant::now));
@@ -101,6 +116,9 @@ impl Invocation {
 
     /// Has the permit's settlement keep what a repeat needs. A call with no result was dropped while it ran.
     pub(super) fn keep(&self, permit: &mut Permit, result: Option<&CallResult>, outcome: Outcome) {
+        if self.job.as_ref().is_some_and(|job| job.end(permit, result, outcome)) {
+            return;
+        }
         let Some(tracker) = &self.tracker else { return };
         let paid = tracker.prepaid() + permit.price(outcome);
         let kept = match result.map(Kept::of) {
@@ -122,7 +140,8 @@ impl Invocation {
 
     /// Notes that the call's charge could not be written, so that this error is its answer.
     pub(super) fn keep_unsettled(&self, error: &CallResult) {
-        self.tracker.iter().for_each(|tracker| tracker.replace_result(Kept::of(error)));
+        let tracker = self.tracker.iter().filter(|_| self.job.as_ref().is_none_or(|job| !job.is_detached()));
+        tracker.for_each(|tracker| tracker.replace_result(Kept::of(error)));
     }
 }
 

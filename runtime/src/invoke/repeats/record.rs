@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::super::CallResult;
+use super::super::{CallResult, JsonText};
 use crate::clock::Micros;
 use crate::content::Block;
 use crate::{Content, digits};
@@ -27,6 +27,8 @@ pub(super) enum Kept {
     TooLarge,
     /// It was a read that has paid this much and given no result.
     Paid(u64),
+    /// It has gone on as the job with this id.
+    Job(String),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,11 +38,11 @@ pub(super) struct Marker {
     pub since: Micros,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct KeptResult {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct KeptResult {
     is_error: bool,
     /// As text, so that numbers keep their digits.
-    structured: Option<String>,
+    structured: Option<JsonText>,
     content: Vec<Block>,
 }
 
@@ -59,32 +61,40 @@ impl Record {
 impl Kept {
     /// `None` if a repeat is to run.
     pub fn of(result: &CallResult) -> Option<Self> {
-        let (is_error, structured, content) = match result {
-            // A result is sent twice over, as text and as a value, which its weight includes.
-            _ if result.weight() > 4 * MAX_RESULT_BYTES => return Some(Self::TooLarge),
-            CallResult::Structured(value, attached) => {
-                (false, Some(digits::to_json(value)), attached.0.clone())
-            }
-            CallResult::Content(content) => (false, None, content.0.clone()),
-            CallResult::Error(object)
-                if object.get("details").is_none_or(|details| details["retry_safe"] != true) =>
-            {
-                (true, Some(digits::to_json(object)), Vec::new())
-            }
-            _ => return None,
-        };
-        let result = KeptResult { is_error, structured, content };
-        Some(if result.bytes() > MAX_RESULT_BYTES && !is_error {
+        // A result is sent twice over, as text and as a value, which its weight includes.
+        if result.weight() > 4 * MAX_RESULT_BYTES {
+            return Some(Self::TooLarge);
+        }
+        let kept = KeptResult::of(result).filter(|_| !is_retry_safe(result))?;
+        Some(if kept.bytes() > MAX_RESULT_BYTES && !kept.is_error {
             Self::TooLarge
         } else {
-            Self::Result(result)
+            Self::Result(kept)
         })
     }
 }
 
+pub(super) fn is_retry_safe(result: &CallResult) -> bool {
+    matches!(result, CallResult::Error(object) if object.get("details").is_some_and(|it| it["retry_safe"] == true))
+}
+
 impl KeptResult {
+    /// `None` for what is neither a tool's result nor its error.
+    pub fn of(result: &CallResult) -> Option<Self> {
+        let (is_error, structured, content) = match result {
+            CallResult::Structured(value, attached) => {
+                (false, Some(digits::to_json(value).into()), attached.0.clone())
+            }
+            CallResult::Encoded(json, attached) => (false, Some(json.clone()), attached.0.clone()),
+            CallResult::Content(content) => (false, None, content.0.clone()),
+            CallResult::Error(object) => (true, Some(digits::to_json(object).into()), Vec::new()),
+            _ => return None,
+        };
+        Some(Self { is_error, structured, content })
+    }
+
     pub fn bytes(&self) -> usize {
-        self.structured.as_ref().map_or(0, String::len)
+        self.structured.as_ref().map_or(0, |json| json.len())
             + self.content.iter().map(Block::weight).sum::<usize>()
     }
 
@@ -95,7 +105,7 @@ impl KeptResult {
     pub fn restore(self) -> CallResult {
         let parse =
             |json: String| serde_json::from_slice(&digits::mark(json.as_bytes()).unwrap_or(json.into())).ok();
-        match self.structured.and_then(parse) {
+        match self.structured.map(String::from).and_then(parse) {
             Some(Value::Object(object)) if self.is_error => CallResult::Error(object),
             Some(value) => CallResult::Structured(value, Content(self.content)),
             None => CallResult::Content(Content(self.content)),

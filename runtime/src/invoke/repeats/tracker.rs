@@ -20,10 +20,10 @@ use crate::store::{Pending, StoreError};
 use crate::{Store, lock};
 
 /// A call with a marker shows this often that it still runs.
-const HEARTBEAT: Duration = Duration::from_secs(3);
+pub(in crate::invoke) const HEARTBEAT: Duration = Duration::from_secs(3);
 
 /// A call that has been silent for this long counts as dead.
-const SILENCE: Duration = Duration::from_secs(10);
+pub(in crate::invoke) const SILENCE: Duration = Duration::from_secs(10);
 
 /// How often, and how many times, a write that has failed is tried again.
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
@@ -172,6 +172,18 @@ impl Tracker {
         }
     }
 
+    /// Ends a call that goes on as a job, which a repeat then follows.
+    pub(in crate::invoke) fn hand_over(&self, job: &str) {
+        self.end(Some(Kept::Job(job.into()))).into_iter().for_each(|record| self.write(record.update.value));
+        self.withdraw();
+    }
+
+    /// Follows the next round of a call that has asked a question.
+    pub(in crate::invoke) fn restart(&self) {
+        let mut state = lock(&self.state);
+        *state = State { is_lost: state.is_lost, ..State::default() };
+    }
+
     pub(super) fn store(&self) -> &Store {
         self.pipeline.env.admission.counts()
     }
@@ -269,7 +281,7 @@ impl Tracker {
             && !result.is_error()
         {
             kept = Kept::TooLarge;
-        } else if matches!(kept, Kept::TooLarge | Kept::Paid(_)) {
+        } else if matches!(kept, Kept::TooLarge | Kept::Paid(_) | Kept::Job(_)) {
             self.pipeline.allowances.spend(&self.key().account, self.store().now(), 0);
         }
         Record { fingerprint: self.identity().fingerprint.clone(), kept }.text()

@@ -1,4 +1,4 @@
-//! One POST or DELETE, from its body to its response.
+//! One request, from its body to its response.
 
 use std::future::poll_fn;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ use crate::Caller;
 use crate::call::HttpRequest;
 use crate::channel::{Chunks, Outbox, outbox};
 use crate::invoke::Detach;
-use crate::mcp::{self, Answer, Handling, Incoming, Message, Peer, Revision, Status};
+use crate::mcp::{self, Answer, Handling, Incoming, Message, Peer, Recheck, Revision, Status};
 
 const SESSION_ID: HeaderName = HeaderName::from_static("mcp-session-id");
 
@@ -74,8 +74,18 @@ impl Transport {
             return Err(Rejection::unavailable("The server is shutting down."));
         }
         let http = Some(request.clone());
-        let mut peer =
-            Peer { endpoint, narrowing, memory, http, caller, session: None, outbox: None, controls: None };
+        let recheck = incoming.listens().then(|| self.recheck(request, endpoint));
+        let mut peer = Peer {
+            endpoint,
+            narrowing,
+            memory,
+            http,
+            caller,
+            recheck,
+            session: None,
+            outbox: None,
+            controls: None,
+        };
         let incoming = match incoming {
             Incoming::Single(message) if message.method == "initialize" && !message.is_stateless() => {
                 return self.initialize(peer, message, accepts).await;
@@ -83,7 +93,7 @@ impl Transport {
             incoming => incoming,
         };
         let agreed = self.resume(headers, &mut peer, &incoming).await?;
-        let reports = accepts.stream && incoming.asks_for_progress();
+        let reports = accepts.stream && (incoming.asks_for_progress() || incoming.listens());
         let may_ask = || {
             matches!(accepts.long_form, Form::EventStream)
                 && peer.session.as_ref().is_some_and(|it| it.requests().is_some())
@@ -97,7 +107,7 @@ impl Transport {
         Ok(response)
     }
 
-    /// `reports` says whether the client has asked for progress.
+    /// `reports` says whether the client has asked for progress or for changes.
     async fn answer(
         &self,
         handling: Handling,
@@ -193,6 +203,48 @@ impl Transport {
         let claim = self.claim(&peer.caller, peer.endpoint);
         let session = self.sessions.find(name, &claim).await?.ok_or_else(|| has_ended(id))?;
         Ok(Some(peer.session.insert(session).revision()))
+    }
+
+    /// Opens the stream on which an MCP session hears of changes. A client takes a 405 to mean that there is none.
+    pub(super) async fn get(&self, request: &Arc<HttpRequest>, endpoint: usize, caller: Caller) -> Responded {
+        let (server, head) = (&self.server.protocol, &request.head);
+        let takes_stream = Accepts::read(&head.headers).is_ok_and(|accepts| accepts.stream);
+        let name = header(&head.headers, SESSION_ID)
+            .filter(|_| takes_stream)
+            .ok_or_else(Rejection::method_not_allowed)?;
+        let session = self
+            .sessions
+            .find(name, &self.claim(&caller, endpoint))
+            .await?
+            .ok_or_else(|| has_ended(&Value::Null))?;
+        let (narrowing, recheck) =
+            (query::narrowing(server, endpoint, head.uri.query())?, Some(self.recheck(request, endpoint)));
+        let peer = Peer {
+            endpoint,
+            narrowing,
+            caller,
+            recheck,
+            session: Some(session),
+            memory: None,
+            http: None,
+            outbox: None,
+            controls: None,
+        };
+        let events = outbox();
+        let work = mcp::watch_session(server, peer, events.0.clone())
+            .await
+            .ok_or_else(Rejection::method_not_allowed)?;
+        Ok(response::stream(Event::Quiet, Some(Running::spawn(work, events)), Form::EventStream))
+    }
+
+    fn recheck(&self, request: &Arc<HttpRequest>, endpoint: usize) -> Recheck {
+        let shared = Arc::new((self.clone(), request.clone()));
+        Arc::new(move || {
+            let shared = shared.clone();
+            Box::pin(async move {
+                shared.0.access.identify(&shared.1.head, shared.0.resource(endpoint)).await.ok()
+            })
+        })
     }
 
     pub(super) async fn delete(&self, headers: &HeaderMap, endpoint: usize, caller: &Caller) -> Responded {

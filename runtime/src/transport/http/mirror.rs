@@ -54,11 +54,17 @@ impl Mirrors {
         agree("MCP-Protocol-Version", header(headers, PROTOCOL_VERSION) == Some(version))?;
         let revision = message.stateless_revision(version)?;
         agree("Mcp-Method", header(headers, METHOD) == Some(&message.method))?;
-        let Some(name) = message.params.name.as_str().filter(|_| message.method == "tools/call") else {
+        let name = match &*message.method {
+            "tools/call" | "prompts/get" => &message.params.name,
+            "resources/read" => &message.params.other["uri"],
+            "tasks/get" | "tasks/update" | "tasks/cancel" => &message.params.other["taskId"],
+            _ => &Value::Null,
+        };
+        let Some(name) = name.as_str() else { return Ok(revision) };
+        agree("Mcp-Name", header(headers, NAME).and_then(decode).is_some_and(|sent| sent == name))?;
+        let Some(tool) = server.served_tool(endpoint, name).filter(|_| message.method == "tools/call") else {
             return Ok(revision);
         };
-        agree("Mcp-Name", header(headers, NAME).and_then(decode).is_some_and(|sent| sent == name))?;
-        let Some(tool) = server.served_tool(endpoint, name) else { return Ok(revision) };
         for mirror in self.0[tool].get_or_init(|| mirrors_in(server.env.catalog.listing(tool, 0))) {
             let argument = message.params.arguments.pointer(&mirror.pointer);
             agree(&mirror.header, repeats(header(headers, mirror.header.as_str()), argument))?;

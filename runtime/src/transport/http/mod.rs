@@ -194,6 +194,7 @@ impl Transport {
         let caller = self.access.identify(head, self.resource(endpoint)).await?;
         match head.method {
             Method::POST => self.post(request, endpoint, caller, body).await,
+            Method::GET => Box::pin(self.get(request, endpoint, caller)).await,
             Method::DELETE => self.delete(&head.headers, endpoint, &caller).await,
             _ => Err(Rejection::method_not_allowed()),
         }

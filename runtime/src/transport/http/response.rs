@@ -17,7 +17,7 @@ use crate::channel::Chunks;
 use crate::invoke::Delivery;
 use crate::mcp::{Answer, ProtocolError, Status, code};
 
-pub(super) const METHODS: &str = "POST, DELETE, OPTIONS";
+pub(super) const METHODS: &str = "GET, POST, DELETE, OPTIONS";
 pub(super) const JSON: &str = "application/json";
 pub(super) const EVENT_STREAM: &str = "text/event-stream";
 

@@ -17,8 +17,6 @@ use crate::{BoxFuture, Caller, Server, UnknownEndpoint};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
-const LIST_CHANGED: &str = r#"{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}"#;
-
 /// Serves one client, which is one MCP session, over standard input and output.
 ///
 /// Nothing else may write to standard output: send logs to standard error.
@@ -85,7 +83,7 @@ impl Stdio {
             let read = tokio::select! {
                 read = self.read(BufReader::with_capacity(BUFFER_BYTES, input), &outbox) => read,
                 () = outbox.closed() => Ok(()),
-                () = self.announce_reloads(&outbox) => Ok(()),
+                () = self.announce_changes(&outbox) => Ok(()),
             };
             drop(outbox);
             self.peer.session.iter().for_each(|session| session.close_requests());
@@ -103,14 +101,12 @@ impl Stdio {
         read.and(written)
     }
 
-    /// Tells a client that has shaken hands of each reload. It never ends.
-    async fn announce_reloads(&self, outbox: &Outbox) {
-        if let Some(mut latest) = self.latest.clone() {
-            while latest.changed().await.is_ok() {
-                if self.peer.session.as_ref().is_some_and(|session| session.has_agreed()) {
-                    let _ = outbox.send(vec![LIST_CHANGED.into()]).await;
-                }
-            }
+    /// Tells a client that has shaken hands of changes. It never ends.
+    async fn announce_changes(&self, outbox: &Outbox) {
+        if let Some(watching) =
+            mcp::watch_session(&self.server.protocol, self.peer.clone(), outbox.clone()).await
+        {
+            watching.await;
         }
         pending().await
     }

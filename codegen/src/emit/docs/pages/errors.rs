@@ -184,7 +184,7 @@ pub fn summary(catalog: &Catalog, error: ErrorId, language: usize) -> String {
 }
 
 /// A message or a hint, with its placeholders as code.
-fn template(words: Words<'_>, text: &Text) -> Inline {
+pub fn template(words: Words<'_>, text: &Text) -> Inline {
     let mut inline = Inline::default();
     for piece in pieces(text.get(words.language)) {
         match piece {

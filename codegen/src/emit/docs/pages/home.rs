@@ -1,5 +1,6 @@
 //! The front page: what the service is, how to connect, and the table of its tools.
 
+use toolcat_spec::Kind;
 use toolcat_spec::locale::Arg;
 
 use super::{ERRORS_AND_LIMITS, HOME, calls_at_once, connect, cost, effect, tool_link};
@@ -12,7 +13,8 @@ use crate::model::{Group, Tool};
 
 pub fn page(words: Words<'_>, public: &Public<'_>) -> Page {
     let catalog = words.catalog;
-    let intro = words.say("docs.home.intro", &[("tools", Arg::Count(public.tools.len() as u64, "tool"))]);
+    let intro = words
+        .say("docs.home.intro", &[("tools", Arg::Count(public.of_kind(Kind::Tool).count() as u64, "tool"))]);
     let mut blocks = vec![Block::title(Inline::text(words.service()))];
     blocks.extend(catalog.description.iter().flat_map(|text| words.prose(text)));
     blocks.push(Block::Paragraph(Inline::text(&intro)));
@@ -22,7 +24,12 @@ pub fn page(words: Words<'_>, public: &Public<'_>) -> Page {
     });
     let errors = words.label("docs.errors_and_limits").linked(ERRORS_AND_LIMITS, "");
     let tools = words.label("docs.section.tools").linked("", "tools");
-    blocks.push(Block::Links([tools, errors].into_iter().chain(guides).collect()));
+    let others =
+        [Kind::Resource, Kind::Prompt].into_iter().filter(|kind| public.of_kind(*kind).next().is_some());
+    let links = others
+        .clone()
+        .map(|kind| words.label(&["docs.section.", kind.folder()].concat()).linked("", kind.folder()));
+    blocks.push(Block::Links([tools].into_iter().chain(links).chain([errors]).chain(guides).collect()));
     connect::section(words, &mut blocks);
 
     blocks.push(words.section(2, "tools"));
@@ -39,6 +46,20 @@ pub fn page(words: Words<'_>, public: &Public<'_>) -> Page {
         };
         blocks.push(super::table(words, &["docs.group", "docs.description"], groups.iter().map(row)));
     }
+    for kind in others {
+        let row = |tool: &Tool| {
+            let uri = tool.content.uri.as_ref().map(|uri| Inline::code(uri));
+            Vec::from_iter(
+                [name(words, tool)].into_iter().chain(uri).chain([about(words, tool), cost(words, tool)]),
+            )
+        };
+        let mut head = vec!["docs.name", "docs.uri", "docs.description", "docs.cost"];
+        head.retain(|id| kind == Kind::Resource || *id != "docs.uri");
+        blocks.extend([
+            words.section(2, kind.folder()),
+            super::table(words, &head, public.of_kind(kind).map(row)),
+        ]);
+    }
 
     let about =
         catalog.description.as_ref().map(|text| prose::summary(&prose::plain(text.get(words.language))));
@@ -53,20 +74,16 @@ fn tool_table(words: Words<'_>, public: &Public<'_>) -> Block {
         head.insert(2, "docs.group");
     }
     let row = |tool: &Tool| {
-        let mut name = tool_link(tool);
-        if tool.planned {
-            name.push_text(" ");
-            name.push(&words.label("docs.planned").in_span("class=\"badge planned\""));
-        }
-        if tool.deprecated {
-            name.push_text(" ");
-            name.push(&words.label("docs.deprecated").in_span("class=\"badge\""));
-        }
         let lane = tool.limits.concurrency.as_ref().map(|c| &words.catalog.policy.lanes[c.lane]);
         let concurrency = calls_at_once(words, tool, false);
         let most = lane.map_or(u32::MAX, |lane| lane.max).into();
-        let mut cells =
-            vec![name, about(words, tool), effect(words, tool.effect), cost(words, tool), concurrency];
+        let mut cells = vec![
+            name(words, tool),
+            about(words, tool),
+            effect(words, tool.effect),
+            cost(words, tool),
+            concurrency,
+        ];
         let mut ranks = vec![None, None, Some(tool.effect as u64), Some(tool.limits.cost.max), Some(most)];
         if grouped {
             let group = tool.group.map(|group| &words.catalog.groups[group]);
@@ -76,8 +93,21 @@ fn tool_table(words: Words<'_>, public: &Public<'_>) -> Block {
         }
         Row { id: String::new(), ranks, cells }
     };
-    let rows = public.tools.iter().map(|(_, tool)| row(tool)).collect();
+    let rows = public.of_kind(Kind::Tool).map(row).collect();
     Block::Table(Table { class: "tools", head: words.labels(&head), rows })
+}
+
+fn name(words: Words<'_>, tool: &Tool) -> Inline {
+    let mut name = tool_link(tool);
+    if tool.planned {
+        name.push_text(" ");
+        name.push(&words.label("docs.planned").in_span("class=\"badge planned\""));
+    }
+    if tool.deprecated {
+        name.push_text(" ");
+        name.push(&words.label("docs.deprecated").in_span("class=\"badge\""));
+    }
+    name
 }
 
 /// The site's table is for skimming, and the Markdown one for reading without a click.

@@ -234,7 +234,7 @@ fn of_tools(words: Words<'_>, public: &Public<'_>) -> Vec<Block> {
         let serving = public::serving(&endpoints, at);
         // That a narrower endpoint leaves a tool out is no limit worth a row.
         if serving.first() != endpoints.first() {
-            all.extend(only_on(words, &serving).map(Sentence::from));
+            all.extend(only_on(words, tool, &serving).map(Sentence::from));
         }
         let text = Inline::join(all.iter().map(|sentence| words.inline(sentence)), " ");
         (!text.is_empty()).then(|| vec![tool_link(tool), text])

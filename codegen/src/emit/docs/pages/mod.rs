@@ -50,7 +50,7 @@ pub fn large_type(words: Words<'_>, types: &TypePages<'_>, id: TypeId) -> Option
 }
 
 pub fn tool_path(tool: &Tool) -> String {
-    ["tools/", &tool.name].concat()
+    [tool.kind.folder(), "/", tool.wire_name()].concat()
 }
 
 pub fn address(catalog: &Catalog, endpoint: &Endpoint) -> String {
@@ -59,7 +59,7 @@ pub fn address(catalog: &Catalog, endpoint: &Endpoint) -> String {
 
 /// A link to a tool from a page in the language's own folder.
 fn tool_link(tool: &Tool) -> Inline {
-    Inline::code(&tool.name).linked(&tool_path(tool), "")
+    Inline::code(tool.wire_name()).linked(&tool_path(tool), "")
 }
 
 fn effect(words: Words<'_>, effect: Effect) -> Inline {
@@ -72,10 +72,10 @@ fn effect(words: Words<'_>, effect: Effect) -> Inline {
 }
 
 /// The sentence for a tool that these endpoints alone serve.
-fn only_on(words: Words<'_>, endpoints: &[&Endpoint]) -> Option<String> {
+fn only_on(words: Words<'_>, tool: &Tool, endpoints: &[&Endpoint]) -> Option<String> {
     (!endpoints.is_empty()).then(|| {
         let paths = words.all_of(endpoints.iter().map(|endpoint| words::code(&endpoint.path)));
-        words.say("docs.only_on", &[("paths", Arg::Text(&paths))])
+        words.say(&words.about(tool.kind, "docs.only_on"), &[("paths", Arg::Text(&paths))])
     })
 }
 

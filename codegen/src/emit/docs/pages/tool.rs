@@ -1,9 +1,10 @@
-//! A tool's page.
+//! The page of a tool, a resource or a prompt.
 
 use toolcat_spec::locale::Arg;
+use toolcat_spec::text::cut;
 use toolcat_spec::{Endpoint, Unmet};
 
-use super::errors::ErrorRows;
+use super::errors::{self, ErrorRows};
 use super::{ERRORS_AND_LIMITS, address, calls_at_once, code, cost, effect, only_on, tool_path};
 use crate::emit::docs::document::{Block, Page, PageKind};
 use crate::emit::docs::examples::{self, Call, Failure};
@@ -13,6 +14,9 @@ use crate::emit::docs::types::TypePages;
 use crate::emit::docs::words::{self, Words};
 use crate::emit::docs::{fields, prose};
 use crate::model::{Catalog, Text, Tool, public};
+
+/// The most characters of a static text that a page shows.
+const SHOWN_CHARS: usize = 4000;
 
 /// What a tool's pages have in common, whatever their language.
 pub struct ToolPage<'a> {
@@ -43,10 +47,10 @@ impl<'a> ToolPage<'a> {
 
     pub fn page(&self, words: Words<'_>, types: &TypePages<'_>, errors: &ErrorRows) -> Page {
         let tool = self.tool;
-        let mut blocks = vec![Block::title(Inline::code(&tool.name))];
+        let mut blocks = vec![Block::title(Inline::code(tool.wire_name()))];
         blocks.extend(subtitle(words, tool.title.as_ref()));
         if tool.planned {
-            blocks.push(Block::Callout(words.label("docs.planned.callout")));
+            blocks.push(Block::Callout(words.label(&words.about(tool.kind, "docs.planned.callout"))));
         }
         blocks
             .extend(sentences::deprecation(words, tool).map(|notice| Block::Callout(words.inline(&notice))));
@@ -54,10 +58,11 @@ impl<'a> ToolPage<'a> {
         blocks.push(self.facts(words));
         blocks.extend([words.section(2, "arguments"), self.arguments(words, types)]);
         blocks.extend([words.section(2, "result"), self.result(words, types)]);
+        blocks.extend(self.questions(words, types));
         blocks.extend([words.section(2, "limits"), self.limits(words)]);
         blocks.extend([words.section(2, "errors"), self.errors(words, errors)]);
         let summary = prose::summary(&prose::plain(tool.description.get(words.language)));
-        Page { kind: PageKind::Tool, path: tool_path(tool), title: tool.name.clone(), summary, blocks }
+        Page { kind: PageKind::Tool, path: tool_path(tool), title: tool.wire_name().into(), summary, blocks }
     }
 
     fn facts(&self, words: Words<'_>) -> Block {
@@ -69,6 +74,14 @@ impl<'a> ToolPage<'a> {
             (words.label("docs.concurrency"), calls_at_once(words, tool, true)),
             (words.label("docs.time_limit"), Inline::text(&timeout)),
         ];
+        if !tool.kind.is_tool() {
+            let own = [("docs.uri", &tool.content.uri), ("docs.mime_type", &tool.content.mime_type)];
+            facts.splice(
+                ..1,
+                own.into_iter()
+                    .filter_map(|(id, text)| Some((words.label(id), Inline::code(text.as_ref()?)))),
+            );
+        }
         if !tool.limits.plans.is_empty() {
             let titles =
                 tool.limits.plans.iter().map(|plan| Inline::text(sentences::plan_title(words, *plan)));
@@ -102,7 +115,7 @@ impl<'a> ToolPage<'a> {
             fields.extend(optional);
         }
         if main.is_empty() {
-            main.push(words.paragraph("docs.arguments.none"));
+            main.push(words.paragraph(&words.about(self.tool.kind, "docs.arguments.none")));
         }
         for requirement in &self.tool.limits.requires {
             let (id, code) = match requirement.otherwise {
@@ -128,15 +141,25 @@ impl<'a> ToolPage<'a> {
     }
 
     fn result(&self, words: Words<'_>, types: &TypePages<'_>) -> Block {
-        let (main, language) = match &self.tool.output {
+        let (mut main, language) = match &self.tool.output {
             Some(output) => {
-                let mut main = vec![words.paragraph("docs.result.structured")];
+                let mut main = vec![words.paragraph(&words.about(self.tool.kind, "docs.result.structured"))];
                 main.extend(fields::blocks(words, types, output, "output"));
                 (main, "json")
             }
-            None => (vec![words.paragraph("docs.result.content")], "text"),
+            None => {
+                let id = ["docs.result.content", "docs.result.resource", "docs.result.prompt"]
+                    [self.tool.kind as usize];
+                (vec![words.paragraph(id)], "text")
+            }
         };
+        main.extend(self.tool.key_span("ui").map(|_| words.paragraph("docs.result.app")));
         let mut aside = Vec::new();
+        if let Some(text) = self.tool.content.text().filter(|_| is_free_for_all(self.tool)) {
+            let whole = text.get(words.language);
+            let caption = words.marked(text, words.label("docs.example.result"));
+            aside.push(Block::Code(code(caption, "text", cut(whole.trim_end(), SHOWN_CHARS).into_owned())));
+        }
         for call in &self.calls {
             let Some(result) = &call.result else { continue };
             aside.extend(subtitle(words, call.title));
@@ -144,6 +167,28 @@ impl<'a> ToolPage<'a> {
             aside.extend(call.made_result.then(|| words.paragraph("docs.example.made")));
         }
         Block::Split { main, aside }
+    }
+
+    fn questions(&self, words: Words<'_>, types: &TypePages<'_>) -> Vec<Block> {
+        let mut main = Vec::new();
+        for question in &self.tool.questions {
+            let id = match (question.is_confirmation(), &question.url) {
+                (true, _) => "docs.question.confirm",
+                (_, Some(_)) => "docs.question.page",
+                (_, None) => "docs.question.form",
+            };
+            main.extend([
+                words.paragraph(id),
+                Block::Quote(vec![Block::Paragraph(errors::template(words, &question.message))]),
+            ]);
+            let anchor = ["ask-", &question.name].concat();
+            main.extend(question.form.iter().flat_map(|form| fields::blocks(words, types, form, &anchor)));
+        }
+        if main.is_empty() {
+            main
+        } else {
+            vec![words.section(2, "questions"), Block::Split { main, aside: Vec::new() }]
+        }
     }
 
     fn limits(&self, words: Words<'_>) -> Block {
@@ -154,7 +199,7 @@ impl<'a> ToolPage<'a> {
         };
         let mut all = vec![words::Sentence { text, ..price }];
         all.extend(sentences::limits(words, self.tool, Extent::Everything));
-        all.extend(only_on(words, &self.only_on).map(Into::into));
+        all.extend(only_on(words, self.tool, &self.only_on).map(Into::into));
         let more = words.label("docs.limits.more").linked(&["../", ERRORS_AND_LIMITS].concat(), "limits");
         let list = Block::bullets(all.iter().map(|sentence| words.inline(sentence)));
         Block::Split { main: vec![list, Block::Paragraph(more)], aside: Vec::new() }
@@ -166,9 +211,20 @@ impl<'a> ToolPage<'a> {
             "json",
             rows.example(words, &self.failure, &self.failure_key),
         );
-        let main = rows.of_tool(words, public::own_errors(words.catalog, self.tool));
+        let mut main =
+            Vec::from_iter((!self.tool.kind.is_tool()).then(|| words.paragraph("docs.errors.other")));
+        main.extend(rows.of_tool(words, public::own_errors(words.catalog, self.tool)));
         Block::Split { main, aside: vec![Block::Code(example)] }
     }
+}
+
+/// Whether any caller can read it. The docs are public, and must not give away what is sold or guarded.
+fn is_free_for_all(Tool { scopes, guards, limits, .. }: &Tool) -> bool {
+    scopes.is_empty()
+        && guards.is_empty()
+        && limits.plans.is_empty()
+        && limits.spends.is_empty()
+        && limits.cost.max == 0
 }
 
 fn subtitle(words: Words<'_>, title: Option<&Text>) -> Option<Block> {

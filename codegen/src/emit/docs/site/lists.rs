@@ -2,6 +2,8 @@
 //!
 //! The first two are scripts and not JSON, because a page opened from a file can load only those.
 
+use toolcat_spec::Kind;
+
 use super::shell::language_name;
 use crate::emit::docs::document::{Block, Page, PageKind};
 use crate::emit::docs::inline::{Inline, byte_set, encode_url, scan};
@@ -41,17 +43,22 @@ impl<'a> Tools<'a> {
     pub fn new(words: Words<'a>, public: &'a Public<'a>) -> Self {
         let rest =
             words.phrase(if public.groups.is_empty() { "docs.section.tools" } else { "docs.ungrouped" });
-        let groups = public.tools.chunk_by(|a, b| a.1.group == b.1.group).map(|tools| {
-            let group = tools[0].1.group.map(|group| &words.catalog.groups[group]);
-            let entry = |&(_, tool): &(usize, &'a Tool)| Entry {
-                tool,
-                text: prose::plain(tool.description.get(words.language)),
-            };
-            (
-                group.map_or(rest, |g| words.title_or(g.title.as_ref(), &g.name)),
-                tools.iter().map(entry).collect(),
-            )
-        });
+        let groups = public
+            .tools
+            .chunk_by(|(_, a), (_, b)| a.kind == b.kind && (a.group == b.group || !a.kind.is_tool()))
+            .map(|tools| {
+                let group = tools[0].1.group.map(|group| &words.catalog.groups[group]);
+                let entry = |&(_, tool): &(usize, &'a Tool)| Entry {
+                    tool,
+                    text: prose::plain(tool.description.get(words.language)),
+                };
+                let title = match tools[0].1.kind {
+                    Kind::Resource => words.phrase("docs.section.resources"),
+                    Kind::Prompt => words.phrase("docs.section.prompts"),
+                    _ => group.map_or(rest, |g| words.title_or(g.title.as_ref(), &g.name)),
+                };
+                (title, tools.iter().map(entry).collect())
+            });
         Self { words, public, groups: groups.collect() }
     }
 
@@ -78,6 +85,7 @@ impl<'a> Tools<'a> {
         for (group, entries) in &self.groups {
             for Entry { tool, text } in entries {
                 let mut more = vec![words.title_or(tool.title.as_ref(), ""), group];
+                more.extend(tool.content.uri.as_deref());
                 for schema in tool.schemas() {
                     for (name, field) in schema.map("properties") {
                         more.push(name);
@@ -87,7 +95,7 @@ impl<'a> Tools<'a> {
                 more.extend(tool.errors.iter().map(|error| words.catalog.error(*error).code.as_str()));
                 push_row(
                     &mut script,
-                    &[&["tools/", &tool.name, ".html"].concat(), &tool.name, text, &more.join(" ")],
+                    &[&(pages::tool_path(tool) + ".html"), tool.wire_name(), text, &more.join(" ")],
                 );
             }
         }
@@ -140,10 +148,10 @@ impl<'a> Tools<'a> {
             for entry in entries {
                 let mut about = prose::summary(&entry.text);
                 if entry.tool.planned {
-                    about.extend([" ", words.phrase("docs.planned.callout")]);
+                    about.extend([" ", words.phrase(&words.about(entry.tool.kind, "docs.planned.callout"))]);
                 }
                 if entry.tool.deprecated {
-                    about.extend([" ", words.phrase("sentence.deprecated")]);
+                    about.extend([" ", words.phrase(&words.about(entry.tool.kind, "sentence.deprecated"))]);
                 }
                 link(&mut text, &entry.tool.name, &pages::tool_path(entry.tool), &about);
             }

@@ -68,6 +68,7 @@ pub(super) fn lower(catalog: &Catalog, types_only: bool) -> Types<'_> {
         tool,
         input: lowerer.root(&tool.input, Direction::Input),
         output: tool.output.as_ref().map(|output| lowerer.root(output, Direction::Output)),
+        answers: tool.asks().map(|ask| Some(lowerer.root(ask.form.as_ref()?, Direction::Input))).collect(),
     });
     let tools = tools.collect();
 

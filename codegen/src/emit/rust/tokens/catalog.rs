@@ -111,6 +111,7 @@ fn server(plan: &Plan<'_>) -> TokenStream {
                 contract: include_str!("../bundle/contract.json").into(),
                 inputs: include_str!("../bundle/inputs.jsonl").into(),
                 outputs: include_str!("../bundle/outputs.jsonl").into(),
+                contents: include_str!("../bundle/contents.jsonl").into(),
                 listings: Vec::from([#(include_str!(#listings).into()),*]),
                 site: include_bytes!("../bundle/site.bin"),
             }

@@ -30,7 +30,9 @@ const LIMITS: [&str; 13] = [
 
 pub(super) fn constants(catalog: &Catalog, tool: &Tool) -> TokenStream {
     let (name, limits) = (&tool.name, &tool.limits);
-    let mut all = constant("NAME", "The tool's name on the wire.", quote!(&str), quote!(#name));
+    let about =
+        if tool.kind.is_tool() { "The tool's name on the wire." } else { "Its name in logs and ledgers." };
+    let mut all = constant("NAME", about, quote!(&str), quote!(#name));
     // A figure that differs by plan has no constant, as it would be wrong for some callers.
     let lane_of =
         |limits: &ToolLimits| limits.concurrency.as_ref().map(|own| &catalog.policy.lanes[own.lane]);

@@ -1,5 +1,6 @@
 //! From types and their names to tokens. A manifest's text enters only as names and literals.
 
+mod asks;
 mod catalog;
 mod codec;
 mod constants;

@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use toolcat_spec::Kind;
 
 use super::{Here, Plan, constants, doc, import_for};
 use crate::emit::rust::ir::{Root, ToolTypes, Ty};
@@ -11,7 +12,12 @@ pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
     let (types, here) = (&plan.types.tools[at], Here::new(plan, plan.layout.tools[at]));
     let tool = types.tool;
     let mut about = doc::markdown(&tool.description.source);
-    about += &format!("\n\nThe tool {} is declared in {}.", doc::code(&tool.name), doc::code(&tool.manifest));
+    about += &format!(
+        "\n\nThe {} {} is declared in {}.",
+        tool.kind.noun(),
+        doc::code(tool.wire_name()),
+        doc::code(&tool.manifest)
+    );
     if tool.planned {
         about += " It is planned: it needs no handler, and is not served.";
     }
@@ -31,20 +37,25 @@ pub(in crate::emit::rust) fn tool(plan: &Plan<'_>, at: usize) -> TokenStream {
         let import = import_for(&codecs);
         return quote!(#about #import #constants #(#items)* #children #codecs);
     }
-    let content = types.output.is_none().then(|| {
-        quote! {
+    let content = types.output.is_none().then(|| match tool.kind {
+        Kind::Prompt => quote!(
+            #[doc = " The prompt's messages."]
+            pub type Output = toolcat::Messages;
+        ),
+        _ => quote!(
             #[doc = " The content blocks of a call that succeeds."]
             pub type Output = toolcat::Content;
-        }
+        ),
     });
     let guards = tool.guards.iter().map(|id| Here::new(plan, plan.layout.guards[id.0]).name());
-    let (error, call) = (here.error(&tool.errors, "handler"), here.typed_call(types));
-    let traits = here.traits(types);
+    let (error, call) =
+        (here.error(&tool.errors, "handler"), tool.kind.is_tool().then(|| here.typed_call(types)));
+    let (asks, traits) = (here.asks(types), here.traits(types));
     quote! {
         #about
         use toolcat::codec;
         #(pub use super::guards::#guards::value as #guards;)*
-        #constants #(#items)* #content #children #error #call #traits #codecs
+        #constants #(#items)* #content #children #error #asks #call #traits #codecs
     }
 }
 
@@ -101,7 +112,7 @@ impl Here<'_> {
 
     /// The traits whose absence rustc reports, in our words.
     fn traits(self, types: &ToolTypes<'_>) -> TokenStream {
-        let (name, module) = (&types.tool.name, self.module.name());
+        let (noun, name, module) = (types.tool.kind.noun(), types.tool.wire_name(), self.module.name());
         let path = format!("{}::{module}", self.plan.layout.catalog);
         let manifest = types.tool.manifest.replace('{', "{{").replace('}', "}}");
         let handler = |state: &str| {
@@ -111,10 +122,10 @@ impl Here<'_> {
                  -> Result<{path}::Output, {path}::Error> {{{{\n    todo!()\n}}}}\n"
             )
         };
-        let missing = format!("the tool `{name}` has no handler for `{{Self}}`");
+        let missing = format!("the {noun} `{name}` has no handler for `{{Self}}`");
         let paste =
             format!("add this handler, or set `status: planned` in {manifest}:\n\n{}", handler("Self"));
-        let mistyped = format!("this handler does not fit the tool `{name}`");
+        let mistyped = format!("this handler does not fit the {noun} `{name}`");
         let signature = format!("{manifest} asks for this signature:\n\n{}", handler("State"));
         let in_its_crate = types.tool.crate_name.as_ref().map(|package| {
             let message = format!("the handler of `{name}` belongs in the crate `{package}`");

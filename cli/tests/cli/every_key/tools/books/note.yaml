@@ -8,3 +8,13 @@ crate: notes
 plans: [free]
 idempotency: {key: request_id, keep: 1h}
 without: [scopes, {tags: [paper]}]
+job: {wait: 10s, keep: 1h}
+confirm: {message: "Keep {text}?", otherwise: run}
+ui:
+  file: ui/note.html
+  connect: https://library.example
+  load: [https://library.example]
+  frames: []
+  permissions: [camera]
+  border: true
+  callers: [model]

@@ -1,0 +1,3 @@
+name: draft
+description: Drafts a note.
+file: {en: ui/note.html}

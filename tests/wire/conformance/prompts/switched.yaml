@@ -1,0 +1,3 @@
+name: switched
+description: Comes and goes.
+text: Some text.

@@ -1,0 +1,2 @@
+name: test_prompt_with_image
+description: Holds an image.

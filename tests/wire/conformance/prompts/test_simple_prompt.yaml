@@ -1,0 +1,3 @@
+name: test_simple_prompt
+description: Has no arguments.
+text: Some text.

@@ -1,0 +1,4 @@
+name: static_binary
+description: An image.
+uri: test://static-binary
+file: pixel.png

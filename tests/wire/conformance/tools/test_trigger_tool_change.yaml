@@ -1,0 +1,3 @@
+name: test_trigger_tool_change
+description: Changes the list of tools.
+effect: read
