@@ -8,11 +8,11 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import features, growth, peers, table, tools, traffic
+from . import contents, features, growth, peers, table, tools, traffic
 from .project import TRASH, WORK, Project, progress
 
 HEADLINE = ["builds", "servers"]
-WIDE = ["traffic", "billed", "features", "growth", "commands"]
+WIDE = ["traffic", "contents", "billed", "features", "growth", "commands"]
 
 
 def arguments() -> argparse.Namespace:
@@ -47,6 +47,10 @@ def main() -> None:
     if options.check:
         for name in table.COLUMNS:
             Project(name, tools.make(2)).cargo("check", target=WORK / "check-target")
+        for project in contents.projects(tools.make(2)):
+            # Cargo cannot tell two projects of one contender apart.
+            project.cargo("clean", "--package", "contender", target=WORK / "check-target")
+            project.cargo("check", "--features", "contents", target=WORK / "check-target")
         return
     install_missing()
     catalog = tools.make(options.tools)
@@ -54,6 +58,7 @@ def main() -> None:
         "builds": lambda: peers.builds(catalog, options.repeats),
         "servers": lambda: peers.servers(catalog),
         "traffic": lambda: traffic.rows(catalog),
+        "contents": lambda: contents.rows(catalog),
         "billed": lambda: traffic.billed(catalog),
         "features": lambda: features.rows(catalog),
         "growth": growth.builds,

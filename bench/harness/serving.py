@@ -40,8 +40,8 @@ def request(method: str, params: Json, token: str = "bench") -> Request:
         "MCP-Protocol-Version": REVISION,
         "Mcp-Method": method,
     }
-    if "name" in params:
-        headers["Mcp-Name"] = params["name"]
+    if name := params.get("name", params.get("uri")):
+        headers["Mcp-Name"] = name
     message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params | {"_meta": META}}
     return Request(headers, json.dumps(message, separators=(",", ":"), ensure_ascii=False))
 

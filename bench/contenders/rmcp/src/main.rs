@@ -1,5 +1,7 @@
 //! Serves the tools with rmcp in its fastest mode: stateless, JSON responses, one shared router.
 
+#[cfg(feature = "contents")]
+mod contents;
 mod tools;
 #[path = "../../../../bench/contenders/tuning.rs"]
 mod tuning;
@@ -17,6 +19,7 @@ static ROUTER: LazyLock<ToolRouter<Server>> = LazyLock::new(tools::router);
 #[derive(Clone)]
 struct Server;
 
+#[cfg(not(feature = "contents"))]
 #[tool_handler(router = ROUTER)]
 impl ServerHandler for Server {}
 

@@ -9,6 +9,15 @@ use toolcat::{AuthError, Authenticator, BoxFuture, Caller};
 
 toolcat::include_catalog!("bench");
 
+#[cfg(feature = "contents")]
+#[toolcat::handler]
+async fn book(
+    _: toolcat::Call<()>,
+    input: bench::book_resource::Input,
+) -> Result<bench::book_resource::Output, bench::book_resource::Error> {
+    Ok(format!("The record of book {}.", input.id).into())
+}
+
 struct OneToken(Caller);
 
 impl Authenticator for OneToken {
