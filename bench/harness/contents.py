@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from . import serving
-from .peers import LOAD_ROUNDS, LOAD_SECONDS
+from .peers import ALLOCATOR_SETTINGS, LOAD_ROUNDS, LOAD_SECONDS
 from .project import Project, progress, write
 from .table import Row
 from .tools import Tool
@@ -46,11 +46,11 @@ def rows(tools: list[Tool]) -> Iterator[Row]:
     for title, request in REQUESTS.items():
         progress(title)
         row, answers = Row(title, "µs", target=2), []
-        for _, (project, binary) in product(range(LOAD_ROUNDS), binaries.items()):
-            with serving.started([binary], project.folder) as server:
+        for _, (settings, environment), project in product(range(LOAD_ROUNDS), ALLOCATOR_SETTINGS.items(), binaries):
+            with serving.started([binaries[project]], project.folder, environment=environment) as server:
                 result = server.result(request)
                 answers.append(result.get("contents") or result["messages"])
-                row.add(project.name, server.load([request], 32, LOAD_SECONDS).cpu_microseconds)
+                row.add(project.name, server.load([request], 32, LOAD_SECONDS).cpu_microseconds, settings)
         if any(answer != answers[0] for answer in answers):
             raise RuntimeError(f"the answers differ: {answers[:2]}")
         yield row

@@ -182,6 +182,11 @@ docs.result.content:
   bg: Този инструмент връща блокове със съдържание, например текст или изображения. Той няма изходна схема.
   es: Esta herramienta devuelve bloques de contenido, como texto o imágenes. No tiene esquema de salida.
   uk: Цей інструмент повертає блоки вмісту, наприклад текст або зображення. Він не має вихідної схеми.
+docs.result.job:
+  en: It gives the result or the error of the tool that started the job, or the notice `JOB_RUNNING`.
+  bg: Връща резултата или грешката на инструмента, който е стартирал задачата, или известието `JOB_RUNNING`.
+  es: Devuelve el resultado o el error de la herramienta que inició el trabajo, o el aviso `JOB_RUNNING`.
+  uk: Повертає результат або помилку інструмента, що розпочав завдання, або сповіщення `JOB_RUNNING`.
 docs.example.request: {en: Request, bg: Заявка, es: Solicitud, uk: Запит}
 docs.example.result: {en: Result, bg: Резултат, es: Resultado, uk: Результат}
 docs.example.error: {en: Error object, bg: Обект на грешката, es: Objeto de error, uk: Об’єкт помилки}

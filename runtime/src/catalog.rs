@@ -29,8 +29,8 @@ pub(crate) struct Catalog {
     lists: Vec<List>,
 }
 
-/// A line of static content, and its block.
-type Content = (Range<usize>, OnceLock<Option<Block>>);
+/// A line of static content, its block, and the block's text or file as a JSON string.
+type Content = (Range<usize>, OnceLock<Option<Block>>, OnceLock<Bytes>);
 
 /// The positions of the resources.
 #[derive(Default)]
@@ -115,16 +115,32 @@ impl Catalog {
 
     /// The content of the static resource or prompt at this position.
     pub fn content(&self, contract: &Contract, position: usize, language: usize) -> Option<&Block> {
+        let (span, block, _) = self.content_line(contract, position, language)?;
+        block.get_or_init(|| serde_json::from_str(&self.contents.0[span.clone()]).ok()).as_ref()
+    }
+
+    /// Where the JSON of its text or its file is kept, so that it is escaped only once.
+    pub fn content_json(
+        &self,
+        contract: &Contract,
+        position: usize,
+        language: usize,
+    ) -> Option<&OnceLock<Bytes>> {
+        Some(&self.content_line(contract, position, language)?.2)
+    }
+
+    fn content_line(&self, contract: &Contract, position: usize, language: usize) -> Option<&Content> {
         let (text, index) = &self.contents;
         let index = index.get_or_init(|| {
-            let mut lines = text.split('\n').map(|line| (span_in(text.as_bytes(), line), OnceLock::new()));
+            let mut lines = text
+                .split('\n')
+                .map(|line| (span_in(text.as_bytes(), line), OnceLock::new(), OnceLock::new()));
             let statics =
                 (0..contract.tools.len()).filter(|at| contract.tools[*at].binding == Binding::Static);
             statics.map(|at| (at, lines.by_ref().take(contract.locales.len()).collect())).collect()
         });
         let lines = index.get(&position)?;
-        let (span, block) = lines.get(language).filter(|(span, _)| !span.is_empty()).or(lines.first())?;
-        block.get_or_init(|| serde_json::from_str(&text[span.clone()]).ok()).as_ref()
+        lines.get(language).filter(|line| !line.0.is_empty()).or(lines.first())
     }
 
     /// The position of the resource at a URI, and the values that the URI gives its variables.

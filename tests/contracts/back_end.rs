@@ -188,4 +188,6 @@ async fn articles_are_resources_whose_names_are_completed_and_a_prompt_names_its
         client.request("prompts/get", json!({"name": "summarize", "arguments": {"document_id": "2"}})).await;
     let text = json_of(&prompt)["result"]["messages"][0]["content"]["text"].take();
     assert!(text.as_str().unwrap().starts_with("Read document 2 with po_extraction_text."), "{text}");
+    let page = include_str!("../../generated/paperoffice/docs/en/prompts/summarize.md");
+    assert!(page.contains("Read document {document_id} with po_extraction_text."));
 }

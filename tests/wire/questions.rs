@@ -130,6 +130,16 @@ async fn a_state_is_signed_and_bound_and_works_once_for_a_while() {
 }
 
 #[tokio::test]
+async fn a_confirmed_call_whose_answer_was_lost_is_replayed_with_no_second_question() {
+    let desk = Desk::new();
+    let http = desk.http("ann").header("idempotency-key", "k");
+    let message = confirmed(&http, purge("old")).await;
+    send(&http, message.clone()).await.result();
+    assert_eq!(send(&http, message).await.result()["_meta"]["toolcat/replayed"], true);
+    assert_eq!((desk.done(), desk.spent("ann").await), (1, 3));
+}
+
+#[tokio::test]
 async fn a_client_that_cannot_ask_is_refused_unless_the_manifest_lets_it_run() {
     let desk = Desk::new();
     let session = desk.http("ann").session("2025-03-26").await;

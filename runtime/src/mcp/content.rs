@@ -79,8 +79,7 @@ pub(super) fn requested(
     Message { id, params, .. }: &Message,
     revision: Revision,
 ) -> Result<Target, Answer> {
-    let uri =
-        params.other["uri"].as_str().ok_or_else(|| invalid_params(id, "`uri` must be a string.".into()))?;
+    let uri = params.uri.as_str().ok_or_else(|| invalid_params(id, "`uri` must be a string.".into()))?;
     resource(server, peer, uri).ok_or_else(|| {
         let error =
             ProtocolError::new(not_found(revision), format!("There is no resource `{}`.", shorten(uri)));
@@ -132,7 +131,7 @@ pub(super) fn write_resource(
     server: &Protocol,
     id: &Value,
     revision: Revision,
-    tool: &Tool,
+    (position, language): (usize, usize),
     uri: &str,
     finished: Finished,
 ) -> Answer {
@@ -144,6 +143,7 @@ pub(super) fn write_resource(
         CallResult::Encoded(json, attached) => [vec![Block::Text { text: json.into() }], attached.0].concat(),
         failed => return failure(server, id, revision, Some(uri), failed),
     };
+    let (contract, tool) = (&server.env.contract, &server.env.contract.tools[position]);
     let content = tool.content.as_deref();
     let mut open = server.results.open_for(id, revision, finished.receipt, finished.is_replay);
     let Tool { binding, scopes, guards, limits, .. } = tool;
@@ -171,10 +171,13 @@ pub(super) fn write_resource(
         // A static file has no URI of its own, and a back end's has one that toolcat made up.
         let own_uri = if own_uri.is_empty() || own_uri.starts_with("toolcat:") { uri } else { own_uri };
         open.raw(if at == 0 { "{" } else { ",{" }).key("uri").value(own_uri);
-        open.key("mimeType")
-            .value(if own_type.is_empty() { declared } else { own_type })
-            .key(key)
-            .value(data);
+        open.key("mimeType").value(if own_type.is_empty() { declared } else { own_type }).key(key);
+        let is_fixed =
+            at == 0 && *binding == Binding::Static && self::uri(tool).is_some_and(|uri| !uri.contains('{'));
+        match is_fixed.then(|| server.env.catalog.content_json(contract, position, language)).flatten() {
+            Some(json) => open.prepared(json.get_or_init(|| Value::from(&**data).to_string().into())),
+            None => open.value(data),
+        };
         if let Some(meta) = content.map(|it| &it.meta).filter(|meta| !meta.is_null()) {
             open.key("_meta").value(meta);
         }

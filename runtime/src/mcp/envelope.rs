@@ -24,6 +24,7 @@ pub(super) struct Envelope {
 #[derive(Default)]
 pub(crate) struct Params {
     pub name: Value,
+    pub uri: Value,
     pub arguments: Value,
     /// The same with [marked](crate::digits) numbers, where that differs and a back end may need it.
     pub exact_arguments: Option<Value>,
@@ -60,6 +61,7 @@ impl Members for Params {
     fn take<M: Member>(&mut self, name: Cow<'_, str>, member: M) -> Result<(), M::Error> {
         match &*name {
             "name" => self.name = member.read()?,
+            "uri" => self.uri = member.read()?,
             "arguments" => self.arguments = member.read()?,
             "_meta" => {
                 self.meta =

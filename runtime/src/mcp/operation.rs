@@ -139,14 +139,9 @@ impl Protocol {
                 _,
                 CallResult::InputRequired(_) | CallResult::InvalidState | CallResult::MissingCapability(_),
             ) => self.results.call(id, revision, finished),
-            (Form::Resource(uri), _) => content::write_resource(
-                self,
-                id,
-                revision,
-                &self.env.contract.tools[position],
-                &uri,
-                finished,
-            ),
+            (Form::Resource(uri), _) => {
+                content::write_resource(self, id, revision, (position, language), &uri, finished)
+            }
             (Form::Prompt, _) => content::write_prompt(self, id, revision, finished),
             (Form::Completion, _) => completion::write(self, id, revision, finished),
         }

@@ -60,6 +60,16 @@ impl Open {
         self.raw(comma).raw("\"").raw(name).raw("\":")
     }
 
+    /// Adds JSON that is kept elsewhere. Only a small piece is copied.
+    pub fn prepared(&mut self, json: &Bytes) -> &mut Self {
+        if json.len() > LARGE_BYTES {
+            return self.chunk(json.clone());
+        }
+        self.text.reserve(json.len() + 128);
+        self.text.extend_from_slice(json);
+        self
+    }
+
     /// Adds JSON without copying it.
     fn chunk(&mut self, json: Bytes) -> &mut Self {
         self.chunks.extend([std::mem::take(&mut self.text).into(), json]);

@@ -102,7 +102,7 @@ pub(super) fn subscribe(
 async fn change(server: &Protocol, peer: &Peer, message: &Message, revision: Revision) -> Result<(), Answer> {
     let (id, uri, adds) = (
         &message.id,
-        message.params.other["uri"].as_str().unwrap_or_default(),
+        message.params.uri.as_str().unwrap_or_default(),
         message.method == "resources/subscribe",
     );
     if adds {

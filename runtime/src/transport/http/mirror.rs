@@ -56,7 +56,7 @@ impl Mirrors {
         agree("Mcp-Method", header(headers, METHOD) == Some(&message.method))?;
         let name = match &*message.method {
             "tools/call" | "prompts/get" => &message.params.name,
-            "resources/read" => &message.params.other["uri"],
+            "resources/read" => &message.params.uri,
             "tasks/get" | "tasks/update" | "tasks/cancel" => &message.params.other["taskId"],
             _ => &Value::Null,
         };

@@ -2,7 +2,7 @@
 
 use toolcat_spec::locale::Arg;
 use toolcat_spec::text::cut;
-use toolcat_spec::{Endpoint, Unmet};
+use toolcat_spec::{Binding, Endpoint, Unmet};
 
 use super::errors::{self, ErrorRows};
 use super::{ERRORS_AND_LIMITS, address, calls_at_once, code, cost, effect, only_on, tool_path};
@@ -147,6 +147,9 @@ impl<'a> ToolPage<'a> {
                 main.extend(fields::blocks(words, types, output, "output"));
                 (main, "json")
             }
+            None if self.tool.binding == Binding::JobGet => {
+                (vec![words.paragraph("docs.result.job")], "text")
+            }
             None => {
                 let id = ["docs.result.content", "docs.result.resource", "docs.result.prompt"]
                     [self.tool.kind as usize];
@@ -157,6 +160,9 @@ impl<'a> ToolPage<'a> {
         let mut aside = Vec::new();
         if let Some(text) = self.tool.content.text().filter(|_| is_free_for_all(self.tool)) {
             let whole = text.get(words.language);
+            // As a client gets it, but for the arguments.
+            let filled = self.tool.content.template().map(|_| words.locale.fill(whole, &[]));
+            let whole = filled.as_deref().unwrap_or(whole);
             let caption = words.marked(text, words.label("docs.example.result"));
             aside.push(Block::Code(code(caption, "text", cut(whole.trim_end(), SHOWN_CHARS).into_owned())));
         }
