@@ -57,7 +57,7 @@ fn they_accept_paperoffices_success_error_notice_and_refusal() {
     // One more than a minute allows, however slowly they come.
     calls.extend(vec![call("po_workspaces_list", json!({})); 29]);
     drive("paperoffice", &calls, |tools, answers| {
-        assert_eq!(tools.len(), 17);
+        assert_eq!(tools.len(), 19);
         assert_eq!(answers[0].output()["pages"][0], "The office lease runs for three years.");
         answers[1].error("WORKSPACE_ACCESS_DENIED");
         assert_eq!(answers[2].output()["notice"], "FILE_UPLOAD_REQUIRED");
