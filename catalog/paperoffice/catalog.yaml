@@ -8,7 +8,7 @@ description: Stores, finds and processes documents, and keeps a team's tasks and
 instructions: Start with `po_workspaces_list` to learn the workspace ids. When a call fails, follow its `hint`.
 
 url: http://127.0.0.1:8700/paperoffice
-site: {shared_limits: true, accent: "#0b6b5c"}
+site: {access: token, shared_limits: true, accent: "#0b6b5c"}
 
 endpoints:
   mcp: {}

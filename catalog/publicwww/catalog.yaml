@@ -16,7 +16,7 @@ instructions:
   uk: Запитуйте фрагменти лише тоді, коли користувачеві потрібно побачити код. Інструмент `account` показує залишок лімітів.
 
 url: http://127.0.0.1:8700/publicwww
-site: {shared_limits: true}
+site: {access: token, shared_limits: true}
 
 code_case: lower
 account_tool: account

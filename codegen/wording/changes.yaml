@@ -78,7 +78,7 @@ change.tool-removed:
   en: This tool is no longer available.
   bg: Този инструмент вече не е достъпен.
   es: Esta herramienta ya no está disponible.
-  uk: Цей інструмент більше не доступний.
+  uk: Цей інструмент більше недоступний.
 change.tool-planned:
   en: This tool is planned and not yet available. {summary}
   bg: Този инструмент е планиран и все още не е достъпен. {summary}
@@ -108,7 +108,7 @@ change.tool-unserved:
   en: It is no longer served at {path}.
   bg: Вече не е достъпен на адрес {path}.
   es: Ya no está disponible en {path}.
-  uk: Він більше не доступний за адресою {path}.
+  uk: Він більше недоступний за адресою {path}.
 change.description-changed:
   en: Its title, description or metadata has changed.
   bg: Заглавието, описанието или метаданните му са променени.
@@ -382,12 +382,12 @@ change.unpaid-rate-changed:
   uk: "Обмеження для платних викликів, що завершуються без оплати, тепер — {new} (раніше: {old})."
 change.quota-spent:
   en: More of its calls now count toward the quota {name}.
-  bg: Повече от извикванията му вече се отчитат в квотата {name}.
+  bg: По-голяма част от извикванията му вече се отчита в квотата {name}.
   es: Ahora se descuentan más llamadas suyas de la cuota {name}.
   uk: Тепер більше його викликів зараховується в ліміт {name}.
 change.quota-spared:
   en: Fewer of its calls now count toward the quota {name}.
-  bg: По-малко от извикванията му вече се отчитат в квотата {name}.
+  bg: По-малка част от извикванията му вече се отчита в квотата {name}.
   es: Ahora se descuentan menos llamadas suyas de la cuota {name}.
   uk: Тепер менше його викликів зараховується в ліміт {name}.
 change.quota-changed:
@@ -470,9 +470,9 @@ change.default-endpoint-changed:
 
 change.tool-added.other:
   en: It is new. {summary}
-  bg: Ново. {summary}
+  bg: Добавено е. {summary}
   es: Es una novedad. {summary}
-  uk: Нове. {summary}
+  uk: Додано. {summary}
 
 change.tool-removed.other:
   en: It is no longer available.

@@ -17,12 +17,27 @@ docs.section.arguments: {en: Arguments, bg: Аргументи, es: Argumentos, 
 docs.section.result: {en: Result, bg: Резултат, es: Resultado, uk: Результат}
 docs.section.limits: {en: Limits, bg: Ограничения, es: Límites, uk: Обмеження}
 docs.section.errors: {en: Errors, bg: Грешки, es: Errores, uk: Помилки}
+docs.section.summary:
+  en: Summary
+  bg: Накратко
+  es: Resumen
+  uk: Коротко
+docs.section.prices:
+  en: Prices above the base
+  bg: Цени над базовата
+  es: Precios superiores al coste base
+  uk: Ціни, вищі за базову
+docs.section.used-by:
+  en: Used by
+  bg: Къде се използва
+  es: Dónde se usa
+  uk: Де використовується
 docs.section.error-object: {en: The error object, bg: Обектът на грешката, es: El objeto de error, uk: Об’єкт помилки}
 docs.section.error-codes: {en: Error codes, bg: Кодове на грешки, es: Códigos de error, uk: Коди помилок}
 docs.section.notices: {en: Notices, bg: Известия, es: Avisos, uk: Сповіщення}
 docs.section.plans: {en: Limits by plan, bg: Ограничения по планове, es: Límites por plan, uk: Обмеження за тарифами}
 docs.section.rates: {en: Rate limits, bg: Ограничения на честотата, es: Límites de frecuencia, uk: Обмеження частоти}
-docs.section.quotas: {en: Quotas, bg: Квоти, es: Cuotas, uk: Ліміти}
+docs.section.quotas: {en: Quotas, bg: Квоти, es: Cuotas, uk: Квоти (ліміти на період)}
 docs.section.concurrency:
   en: Concurrent calls
   bg: Едновременни извиквания
@@ -64,6 +79,21 @@ docs.effect.destructive: {en: Destructive, bg: Деструктивно, es: Des
 docs.cost: {en: Cost, bg: Цена, es: Coste, uk: Вартість}
 docs.cost.up_to: {en: "Up to {credits}", bg: "До {credits}", es: "Hasta {credits}", uk: "До {credits:gen}"}
 docs.free: {en: Free, bg: Безплатно, es: Gratis, uk: Безкоштовно}
+docs.cost.quota:
+  en: From a quota
+  bg: От квота
+  es: Con cargo a una cuota
+  uk: З ліміту
+docs.types:
+  en: Types
+  bg: Типове
+  es: Tipos
+  uk: Типи
+docs.changes.intro:
+  en: What each release has changed for clients, the newest first.
+  bg: Какво променя всяко издание за клиентите, като най-новото е първо.
+  es: Qué ha cambiado para los clientes en cada versión, empezando por la más reciente.
+  uk: Що змінив для клієнтів кожен випуск, починаючи з найновішого.
 docs.concurrency: {en: Concurrency, bg: Едновременни извиквания, es: Llamadas simultáneas, uk: Одночасні виклики}
 docs.scoped: {en: "{number} {scope}", bg: "{number} {scope}", es: "{number} {scope}", uk: "{number} {scope}"}
 docs.unlimited: {en: Unlimited, bg: Без ограничение, es: Sin límite, uk: Без обмежень}
@@ -150,6 +180,41 @@ docs.connect.trouble:
   bg: Какво да направите, ако не можете да се свържете
   es: Qué hacer si no puede conectarse
   uk: Що робити, якщо не вдається підключитися
+docs.connect.file:
+  en: Add this to `{file}`.
+  bg: Добавете това в `{file}`.
+  es: Añada esto a `{file}`.
+  uk: Додайте це до `{file}`.
+docs.connect.terminal:
+  en: Run this in a terminal.
+  bg: Изпълнете това в терминал.
+  es: Ejecute esto en un terminal.
+  uk: Виконайте це в терміналі.
+docs.connect.claude_desktop:
+  en: In the settings, add a custom connector with this address.
+  bg: В настройките добавете персонализиран конектор с този адрес.
+  es: En los ajustes, añada un conector personalizado con esta dirección.
+  uk: У налаштуваннях додайте власний конектор із цією адресою.
+docs.connect.chatgpt:
+  en: In the settings, turn on developer mode and create an app with this address.
+  bg: В настройките включете режима за разработчици и създайте приложение с този адрес.
+  es: En los ajustes, active el modo de desarrollador y cree una aplicación con esta dirección.
+  uk: У налаштуваннях увімкніть режим розробника й створіть застосунок із цією адресою.
+docs.connect.chatgpt.oauth:
+  en: In the settings, turn on developer mode and create an app with this address. Choose OAuth.
+  bg: В настройките включете режима за разработчици и създайте приложение с този адрес. Изберете OAuth.
+  es: En los ajustes, active el modo de desarrollador y cree una aplicación con esta dirección. Elija OAuth.
+  uk: У налаштуваннях увімкніть режим розробника й створіть застосунок із цією адресою. Виберіть OAuth.
+docs.connect.chatgpt.no_headers:
+  en: ChatGPT cannot send a header of your own, so it cannot connect this way.
+  bg: ChatGPT не може да изпраща ваша заглавка, затова не може да се свърже по този начин.
+  es: ChatGPT no puede enviar una cabecera propia, así que no puede conectarse de este modo.
+  uk: ChatGPT не може надсилати ваш заголовок, тому підключитися так не вдасться.
+docs.connect.chatgpt.not_public:
+  en: ChatGPT can connect only to a public `https://` address.
+  bg: ChatGPT може да се свърже само с публичен адрес `https://`.
+  es: ChatGPT solo puede conectarse a una dirección `https://` pública.
+  uk: ChatGPT може підключитися лише до публічної адреси `https://`.
 docs.connect.endpoints:
   en: Each endpoint serves its own set of tools, with descriptions and messages in one language.
   bg: Всяка крайна точка предлага свой набор от инструменти, с описания и съобщения на един език.
@@ -195,6 +260,16 @@ docs.example.made:
   bg: Този пример е генериран от схемата. Стойностите в него са условни.
   es: Este ejemplo se ha generado a partir del esquema. Sus valores son ficticios.
   uk: Цей приклад згенеровано зі схеми. Значення в ньому умовні.
+docs.try.write:
+  en: This call changes data.
+  bg: Това извикване променя данни.
+  es: Esta llamada modifica datos.
+  uk: Цей виклик змінює дані.
+docs.try.destructive:
+  en: This call may delete or overwrite data.
+  bg: Това извикване може да изтрие или презапише данни.
+  es: Esta llamada puede borrar o sobrescribir datos.
+  uk: Цей виклик може видалити або перезаписати дані.
 docs.cost.none:
   en: Calls are free.
   bg: Извикванията са безплатни.
@@ -210,11 +285,6 @@ docs.only_on:
   bg: Инструментът е достъпен само на {paths}.
   es: La herramienta solo está disponible en {paths}.
   uk: Інструмент доступний лише за адресою {paths}.
-docs.limits.more:
-  en: Limits that apply to all tools
-  bg: Ограничения, които важат за всички инструменти
-  es: Límites que se aplican a todas las herramientas
-  uk: Обмеження, що діють для всіх інструментів
 docs.errors.common:
   en: Any call can also end with one of these errors
   bg: Всяко извикване може да завърши и с някоя от тези грешки
@@ -227,7 +297,11 @@ docs.field.type: {en: Type, bg: Тип, es: Tipo, uk: Тип}
 docs.field.needed: {en: Required, bg: Задължително, es: Obligatorio, uk: Обов’язкове}
 docs.field.others: {en: Any other key, bg: Всеки друг ключ, es: Cualquier otra clave, uk: Будь-який інший ключ}
 docs.field.item: {en: Each item, bg: Всеки елемент, es: Cada elemento, uk: Кожен елемент}
-docs.field.variant: {en: "Option {number}", bg: "Вариант {number}", es: "Opción {number}", uk: "Варіант {number}"}
+docs.field.choices:
+  en: "It takes one of these forms:"
+  bg: "Приема една от следните форми:"
+  es: "Adopta una de estas formas:"
+  uk: "Має одну з таких форм:"
 docs.root: {en: The whole object, bg: Целият обект, es: El objeto completo, uk: Увесь об’єкт}
 docs.type.intro:
   en: Tools use this type in their arguments or results.
@@ -237,6 +311,11 @@ docs.type.intro:
 docs.type.any: {en: any value, bg: произволна стойност, es: cualquier valor, uk: будь-яке значення}
 docs.type.object: {en: object, bg: обект, es: objeto, uk: об’єкт}
 docs.type.array: {en: array, bg: масив, es: lista, uk: масив}
+docs.type.array.named:
+  en: array of {name}
+  bg: масив от {name}
+  es: lista de {name}
+  uk: масив із {name}
 docs.type.string: {en: string, bg: низ, es: cadena, uk: рядок}
 docs.type.integer: {en: integer, bg: цяло число, es: entero, uk: ціле число}
 docs.type.number: {en: number, bg: число, es: número, uk: число}
@@ -253,11 +332,6 @@ docs.type.array.boolean:
   uk: масив логічних значень
 
 # A colon and a value follow each of these, but for the last two.
-docs.note.see:
-  en: Described on its own page
-  bg: Описано на отделна страница
-  es: Se describe en su propia página
-  uk: Описано на окремій сторінці
 docs.note.same:
   en: The same fields as here
   bg: Същите полета като тук
@@ -312,11 +386,16 @@ docs.errors_and_limits.intro:
   bg: Кога едно извикване е неуспешно, какво означава всяка грешка и кои ограничения важат.
   es: Cómo puede fallar una llamada, qué significa cada error y qué límites se aplican.
   uk: Як виклик може завершитися невдало, що означає кожна помилка та які обмеження діють.
+docs.errors.summary:
+  en: "A call that fails or is refused is not a protocol error. It is a tool result with `isError: true`, and its `structuredContent` has the code."
+  bg: "Неуспешното или отказаното извикване не е грешка на протокола, а резултат от инструмента с `isError: true`. Кодът е в `structuredContent`."
+  es: "Una llamada que falla o se rechaza no es un error de protocolo, sino un resultado con `isError: true`. El código está en `structuredContent`."
+  uk: "Невдалий або відхилений виклик — це не помилка протоколу, а результат інструмента з `isError: true`. Код міститься в `structuredContent`."
 docs.errors.result:
-  en: "A call that fails or is refused is not a protocol error. It is a tool result with `isError: true`. One JSON object is both its `structuredContent` and the text of its first content block."
-  bg: "Неуспешното или отказаното извикване не е грешка на протокола, а резултат от инструмента с `isError: true`. Един и същ JSON обект е както в `structuredContent`, така и в текста на първия блок със съдържание."
-  es: "Una llamada que falla o se rechaza no es un error de protocolo, sino un resultado de la herramienta con `isError: true`. El mismo objeto JSON figura en `structuredContent` y como texto del primer bloque de contenido."
-  uk: "Невдалий або відхилений виклик — це не помилка протоколу, а результат інструмента з `isError: true`. Той самий об’єкт JSON міститься і в `structuredContent`, і в тексті першого блоку вмісту."
+  en: One JSON object is both the failed result's `structuredContent` and the text of its first content block.
+  bg: Един и същ JSON обект е както в `structuredContent` на неуспешния резултат, така и в текста на първия му блок със съдържание.
+  es: El mismo objeto JSON figura en el `structuredContent` del resultado fallido y como texto de su primer bloque de contenido.
+  uk: Той самий об’єкт JSON міститься і в `structuredContent` невдалого результату, і в тексті його першого блоку вмісту.
 docs.errors.branch:
   en: Base your logic on the code, which is stable. The wording of the message and the hint can change.
   bg: Основавайте логиката си на кода, защото той е постоянен. Текстът на съобщението и на подсказката може да се промени.
@@ -324,9 +403,63 @@ docs.errors.branch:
   uk: Будуйте логіку на коді, бо він сталий. Текст повідомлення й підказки може змінюватися.
 docs.error.code: {en: Code, bg: Код, es: Código, uk: Код}
 docs.error.status: {en: HTTP status, bg: HTTP статус, es: Estado HTTP, uk: Статус HTTP}
-docs.error.retry: {en: Retryable, bg: Повторен опит, es: Reintentable, uk: Повторна спроба}
+docs.error.retry: {en: Retry, bg: Повторен опит, es: Reintento, uk: Повторна спроба}
 docs.error.meaning: {en: Meaning, bg: Значение, es: Significado, uk: Значення}
-docs.error.hint: {en: Hint, bg: Подсказка, es: Sugerencia, uk: Підказка}
+docs.error.billed:
+  en: Billed
+  bg: Таксува се
+  es: Se cobra
+  uk: Оплата
+docs.billed.first:
+  en: Only the first call
+  bg: Само първото извикване
+  es: Solo la primera llamada
+  uk: Лише перший виклик
+docs.billed.work:
+  en: The work done
+  bg: Извършената работа
+  es: El trabajo realizado
+  uk: За виконану роботу
+docs.error.seconds:
+  en: "`retry_after` seconds"
+  bg: "`retry_after` секунди"
+  es: "`retry_after` segundos"
+  uk: "`retry_after` секунд"
+docs.retry.after:
+  en: After {wait}
+  bg: След {wait}
+  es: Al cabo de {wait}
+  uk: Через {wait:acc}
+docs.retry.between:
+  en: After {least} to {most}
+  bg: След {least} до {most}
+  es: Al cabo de entre {least} y {most}
+  uk: Зачекайте від {least:gen} до {most:gen}
+docs.retry.within:
+  en: After `retry_after` seconds, at most {window}
+  bg: След `retry_after` секунди, най-много {window}
+  es: Al cabo de `retry_after` segundos, {window} como máximo
+  uk: Через `retry_after` секунд, щонайбільше через {window:acc}
+docs.retry.told:
+  en: After `retry_after` seconds
+  bg: След `retry_after` секунди
+  es: Al cabo de `retry_after` segundos
+  uk: Через `retry_after` секунд
+docs.retry.hourly:
+  en: From the next full hour
+  bg: От следващия кръгъл час
+  es: A partir de la siguiente hora en punto
+  uk: З початку наступної години
+docs.retry.daily:
+  en: From midnight UTC
+  bg: От полунощ по UTC
+  es: A partir de la medianoche UTC
+  uk: З опівночі за UTC
+docs.retry.monthly:
+  en: From the first of the month, in UTC
+  bg: От първо число на месеца по UTC
+  es: A partir del día 1 del mes, en UTC
+  uk: З першого числа місяця за UTC
 docs.envelope.error_code:
   en: The stable code of the error.
   bg: Постоянният код на грешката.
@@ -442,6 +575,16 @@ docs.envelope.details.timeout_ms:
   bg: Времевият лимит в милисекунди.
   es: El límite de tiempo, en milisegundos.
   uk: Обмеження часу в мілісекундах.
+docs.envelope.details.reason:
+  en: Why the tool is out of service.
+  bg: Защо инструментът не работи.
+  es: Por qué la herramienta está fuera de servicio.
+  uk: Чому інструмент вимкнено.
+docs.envelope.details.plans:
+  en: The plans that include the tool.
+  bg: Плановете, които включват инструмента.
+  es: Los planes que incluyen la herramienta.
+  uk: Тарифи, що включають цей інструмент.
 docs.notice:
   en: When one of these tools is called without the input that it needs, it gives a normal result, not an error. The text starts with `{code}` and says how to supply the input. The structured content fits the tool's output schema. The call is not billed.
   bg: Когато някой от тези инструменти бъде извикан без нужните входни данни, той връща нормален резултат, а не грешка. Текстът започва с `{code}` и обяснява как да се подадат данните. Структурираното съдържание отговаря на изходната схема на инструмента. Извикването не се таксува.
@@ -461,10 +604,25 @@ docs.limits.intro:
   es: Una llamada solo se ejecuta si respeta todos los límites que se le aplican. Una llamada rechazada no consume nada.
   uk: Виклик виконується, лише якщо він не порушує жодного з обмежень, що його стосуються. Відхилений виклик нічого не витрачає.
 docs.limits.shared:
-  en: MCP shares an account's limits and balance with the service's other interfaces, such as its REST API and its website.
-  bg: Ограниченията и балансът на акаунта са общи за MCP и за другите интерфейси на услугата, например нейния REST API и уебсайта ѝ.
-  es: MCP comparte los límites y el saldo de la cuenta con las demás interfaces del servicio, como su API REST y su sitio web.
-  uk: Обмеження й баланс облікового запису спільні для MCP та інших інтерфейсів сервісу, як-от його REST API і вебсайту.
+  en: MCP shares an account's limits and balance with the service's other interfaces, such as its REST API.
+  bg: Ограниченията и балансът на акаунта са общи за MCP и за другите интерфейси на услугата, например нейния REST API.
+  es: MCP comparte los límites y el saldo de la cuenta con las demás interfaces del servicio, como su API REST.
+  uk: Обмеження й баланс облікового запису спільні для MCP та інших інтерфейсів сервісу, як-от його REST API.
+docs.limits.shared.no_credits:
+  en: MCP shares an account's limits with the service's other interfaces, such as its REST API.
+  bg: Ограниченията на акаунта са общи за MCP и за другите интерфейси на услугата, например нейния REST API.
+  es: MCP comparte los límites de la cuenta con las demás interfaces del servicio, como su API REST.
+  uk: Обмеження облікового запису спільні для MCP та інших інтерфейсів сервісу, як-от його REST API.
+docs.limits.details:
+  en: Limits in detail
+  bg: Подробно за ограниченията
+  es: Los límites en detalle
+  uk: Докладно про обмеження
+docs.limits.counting:
+  en: How limits are counted
+  bg: Как се отчитат ограниченията
+  es: Cómo se cuentan los límites
+  uk: Як рахуються обмеження
 docs.limits.account:
   en: The tool `{name}` shows your exact limits, what you have used, and when it resets.
   bg: Инструментът `{name}` показва точните ви ограничения, колко сте използвали и кога се подновяват.
@@ -519,21 +677,41 @@ docs.plan.default:
   bg: Планът по подразбиране е „{plan}“.
   es: El plan predeterminado es «{plan}».
   uk: Типовий тариф — «{plan}».
+docs.plan.same:
+  en: As on “{plan}”
+  bg: Както в „{plan}“
+  es: Como en «{plan}»
+  uk: Як у тарифі «{plan}»
+docs.plan.unchanged:
+  en: No change
+  bg: Без промяна
+  es: Sin cambios
+  uk: Без змін
 docs.rates.common:
   en: Over all tools, the rate limit {scope} is {rates}.
   bg: За всички инструменти заедно ограничението на честотата {scope} е {rates}.
   es: Para el conjunto de las herramientas, el límite de frecuencia {scope} es de {rates}.
   uk: Для всіх інструментів разом обмеження частоти {scope} становить {rates}.
+docs.rates.over:
+  en: A call over a rate limit gets {codes}. Its `retry_after` is a wait that is long enough.
+  bg: Извикване над ограничението на честотата получава {codes}. Достатъчно е да се изчака времето в `retry_after`.
+  es: Una llamada que supera un límite de frecuencia recibe {codes}. Basta con esperar lo que indica `retry_after`.
+  uk: Виклик понад обмеження частоти отримує {codes}. Достатньо зачекати стільки, скільки вказано в `retry_after`.
+docs.rates.by_plan:
+  en: Depends on the plan
+  bg: Зависи от плана
+  es: Depende del plan
+  uk: Залежить від тарифу
+docs.rates.several:
+  en: Several apply
+  bg: Важат няколко
+  es: Se aplican varios
+  uk: Діє кілька
 docs.rates.window:
-  en: A rate limit holds for every span of time of its length, wherever that span starts. A refused call counts toward none of them.
-  bg: Ограничението на честотата важи за всеки период със съответната продължителност, независимо кога започва. Отказаното извикване не се отчита в нито едно от тях.
-  es: Un límite de frecuencia rige en cualquier intervalo de esa duración, empiece cuando empiece. Una llamada rechazada no cuenta para ninguno.
-  uk: Обмеження частоти діє для будь-якого проміжку відповідної тривалості, незалежно від того, коли він починається. Відхилений виклик не зараховується в жодне з них.
-docs.rates.refusal:
-  en: A call over a rate limit gets `{code}` with `http_status` {status}, and is not billed. The message states the wait, and `retry_after` gives it in seconds. Waiting that long is enough.
-  bg: Извикване над ограничението на честотата получава `{code}` с `http_status` {status} и не се таксува. Съобщението посочва колко да се изчака, а `retry_after` дава това време в секунди. Толкова изчакване е достатъчно.
-  es: Una llamada que supera un límite de frecuencia recibe `{code}` con `http_status` {status} y no se factura. El mensaje indica la espera y `retry_after` la da en segundos. Basta con esperar ese tiempo.
-  uk: Виклик понад обмеження частоти отримує `{code}` з `http_status` {status} і не оплачується. У повідомленні зазначено час очікування, а `retry_after` подає його в секундах. Зачекати стільки достатньо.
+  en: A rate limit holds for every span of time of its length, wherever that span starts.
+  bg: Ограничението на честотата важи за всеки период със съответната продължителност, независимо кога започва.
+  es: Un límite de frecuencia rige en cualquier intervalo de esa duración, empiece cuando empiece.
+  uk: Обмеження частоти діє для будь-якого проміжку відповідної тривалості, незалежно від того, коли він починається.
 docs.rates.by_balance:
   en: A plan without a rate limit is limited by its balance. With no credits left, free tools run at the rates that the table of plans gives for that case.
   bg: План без ограничение на честотата е ограничен от баланса си. При изчерпани кредити безплатните инструменти работят с честотата, посочена за този случай в таблицата с плановете.
@@ -599,11 +777,6 @@ docs.concurrency.no_queue:
   bg: Когато инструментът е зает, следващото извикване веднага получава {codes}, освен ако за инструмента е посочено друго.
   es: Si una herramienta está ocupada, una llamada adicional recibe {codes} de inmediato, salvo que la herramienta indique otra cosa.
   uk: Коли інструмент зайнятий, наступний виклик одразу отримує {codes}, якщо для інструмента не зазначено інше.
-docs.concurrency.backoff:
-  en: A busy tool suggests a wait of {wait} in `details.suggested_backoff_ms`, unless it has a wait of its own.
-  bg: Заетият инструмент препоръчва изчакване от {wait} в `details.suggested_backoff_ms`, освен ако за него е посочено друго.
-  es: Una herramienta ocupada sugiere una espera de {wait} en `details.suggested_backoff_ms`, salvo que tenga una espera propia.
-  uk: Зайнятий інструмент радить у `details.suggested_backoff_ms` зачекати {wait:acc}, якщо для нього не зазначено інше.
 docs.concurrency.own_backoff:
   en: A refusal suggests a wait of {wait}.
   bg: При отказ се препоръчва изчакване от {wait}.
@@ -660,10 +833,10 @@ docs.items.between:
   es: "`{name}` admite de {least} a {items}."
   uk: "`{name}` приймає від {least} до {items:gen}."
 docs.paging.range:
-  en: A page size out of range is refused with the range named. It is never changed silently.
-  bg: Размер на страница извън диапазона се отхвърля, като диапазонът се посочва. Той никога не се променя без предупреждение.
-  es: Un tamaño de página fuera del intervalo se rechaza indicando el intervalo. Nunca se cambia sin avisar.
-  uk: Розмір сторінки поза діапазоном відхиляється із зазначенням діапазону. Він ніколи не змінюється без попередження.
+  en: A page size out of range is refused with the range named. The server never changes it.
+  bg: Размер на страница извън диапазона се отхвърля, като диапазонът се посочва. Сървърът никога не го променя сам.
+  es: Un tamaño de página fuera del intervalo se rechaza indicando el intervalo. El servidor nunca lo cambia por su cuenta.
+  uk: Розмір сторінки поза діапазоном відхиляється із зазначенням діапазону. Сервер ніколи не змінює його сам.
 docs.paging.depth:
   en: If the page number × the page size is above the rows allowed per query, the call gets `{code}`.
   bg: Ако номерът × размерът на страницата надхвърля позволените редове на заявка, извикването получава `{code}`.
@@ -693,7 +866,7 @@ docs.billing.reserved:
   uk: Виклики оплачуються кредитами з балансу облікового запису. Вартість резервується перед виконанням, а розрахунок відбувається один раз, після завершення.
 docs.billing.reserve:
   en: Where the cost depends on the work, only the work that was done is charged. The highest cost is reserved, unless the tool says that it needs less to start.
-  bg: Когато цената зависи от обема на работата, се таксува само извършената работа. Резервира се най-високата цена, освен ако за инструмента не е посочено, че започва с по-малко.
+  bg: Когато цената зависи от обема на работата, се таксува само извършената работа. Резервира се най-високата цена, освен ако за инструмента е посочено, че започва с по-малко.
   es: Cuando el coste depende del trabajo, solo se cobra el trabajo realizado. Se reserva el coste máximo, salvo que la herramienta indique que necesita menos para empezar.
   uk: Якщо вартість залежить від обсягу роботи, оплачується лише виконана робота. Резервується найбільша вартість, якщо для інструмента не вказано, що для початку досить меншої.
 docs.billing.repeat:
@@ -720,17 +893,17 @@ docs.billing.monthly:
   en: Monthly credits lapse at the end of the month, in UTC. Starting credits and top-ups do not lapse.
   bg: Месечните кредити изтичат в края на месеца по UTC. Началните и допълнително заредените кредити не изтичат.
   es: Los créditos mensuales caducan al final del mes, en UTC. Los créditos iniciales y las recargas no caducan.
-  uk: Щомісячні кредити згоряють наприкінці місяця за UTC. Початкові кредити й поповнення не згоряють.
+  uk: Щомісячні кредити анулюються наприкінці місяця за UTC. Початкові кредити й поповнення не мають строку дії.
 docs.billing.unpaid:
   en: "Priced calls that run and end unpaid have a rate limit of their own {scope}, on every plan: {rates}."
   bg: "Платените извиквания, които се изпълняват, но завършват без таксуване, имат отделно ограничение на честотата {scope} във всеки план: {rates}."
   es: "Las llamadas de pago que se ejecutan y terminan sin cobrarse tienen su propio límite de frecuencia {scope}, en todos los planes: {rates}."
   uk: "Платні виклики, що виконуються, але завершуються без оплати, мають окреме обмеження частоти {scope} на кожному тарифі: {rates}."
 docs.billing.all:
-  en: The cost of every tool
-  bg: Цената на всеки инструмент
-  es: El coste de cada herramienta
-  uk: Вартість кожного інструмента
+  en: All prices
+  bg: Всички цени
+  es: Todos los precios
+  uk: Усі ціни
 docs.ending:
   en: How the call ends
   bg: Как завършва извикването
@@ -763,7 +936,7 @@ docs.ending.failed:
   en: The tool fails or reaches its time limit
   bg: Грешка в инструмента или достигнат времеви лимит
   es: La herramienta falla o alcanza su límite de tiempo
-  uk: Помилка інструмента або досягнуто обмеження часу
+  uk: Помилка інструмента або вичерпаний час
 docs.ending.unbilled: {en: Not charged, bg: Не се таксуват, es: No se cobran, uk: Не списуються}
 docs.ending.charged: {en: Charged, bg: Таксуват се, es: Se cobran, uk: Списуються}
 docs.ending.work:
@@ -825,20 +998,25 @@ docs.trouble.registration.sign:
   es: OAuth falla antes de la página de inicio de sesión
   uk: OAuth завершується помилкою ще до сторінки входу
 docs.trouble.registration.cure:
-  en: The client wants dynamic registration, and the service does not offer it. Use an access token.
-  bg: Клиентът изисква динамична регистрация, а услугата не я предлага. Използвайте токен за достъп.
-  es: El cliente necesita el registro dinámico y el servicio no lo ofrece. Use un token de acceso.
-  uk: Клієнт вимагає динамічної реєстрації, а сервіс її не пропонує. Скористайтеся токеном доступу.
+  en: The client may need dynamic registration, which not every sign-in service offers.
+  bg: Клиентът може да изисква динамична регистрация, каквато не всяка услуга за вход предлага.
+  es: Puede que el cliente necesite el registro dinámico, que no todos los servicios de inicio de sesión ofrecen.
+  uk: Клієнт може потребувати динамічної реєстрації, яку підтримує не кожен сервіс входу.
 docs.trouble.metadata.sign:
   en: An error page appears instead of the consent page
   bg: Вместо страницата за съгласие се появява страница с грешка
   es: Aparece una página de error en lugar de la página de consentimiento
   uk: Замість сторінки згоди з’являється сторінка помилки
 docs.trouble.metadata.cure:
-  en: The client's metadata document could not be read, or lacks its redirect address. Nothing was granted. Try later, or use an access token.
-  bg: Документът с метаданни на клиента не е могъл да бъде прочетен или в него липсва адресът за пренасочване. Не е предоставен никакъв достъп. Опитайте по-късно или използвайте токен за достъп.
-  es: El documento de metadatos del cliente no se ha podido leer o no incluye su dirección de redirección. No se ha concedido nada. Inténtelo más tarde o use un token de acceso.
-  uk: Документ із метаданими клієнта не вдалося прочитати, або в ньому немає адреси переспрямування. Жодного доступу не надано. Спробуйте пізніше або скористайтеся токеном доступу.
+  en: The client's metadata document could not be read, or lacks its redirect address. Nothing was granted. Try later.
+  bg: Документът с метаданни на клиента не е могъл да бъде прочетен или в него липсва адресът за пренасочване. Не е предоставен никакъв достъп. Опитайте по-късно.
+  es: El documento de metadatos del cliente no se ha podido leer o no incluye su dirección de redirección. No se ha concedido nada. Inténtelo más tarde.
+  uk: Документ із метаданими клієнта не вдалося прочитати, або в ньому немає адреси переспрямування. Жодного доступу не надано. Спробуйте пізніше.
+docs.trouble.use_token:
+  en: You can use an access token instead.
+  bg: Вместо това можете да използвате токен за достъп.
+  es: En su lugar, puede usar un token de acceso.
+  uk: Натомість можна скористатися токеном доступу.
 
 docs.section.resources:
   en: Resources
@@ -872,8 +1050,8 @@ docs.uri:
 
 docs.mime_type:
   en: Media type
-  bg: Тип съдържание
-  es: Tipo de medio
+  bg: Тип на съдържанието
+  es: Tipo de contenido
   uk: Тип вмісту
 
 docs.planned.callout.other:
@@ -920,9 +1098,9 @@ docs.result.app:
 
 docs.question.confirm:
   en: Before a call runs, the person must accept this. Asking costs nothing.
-  bg: Преди изпълнението човекът трябва да приеме следното. Въпросът не се таксува.
+  bg: Преди изпълнението човекът трябва да потвърди следното. Въпросът не се таксува.
   es: Antes de ejecutar la llamada, la persona debe aceptar lo siguiente. Preguntar no cuesta nada.
-  uk: Перед виконанням людина має погодитися з таким. Саме запитання безкоштовне.
+  uk: Перед виконанням людина має підтвердити таке. Саме запитання безкоштовне.
 
 docs.question.form:
   en: "A call may ask the person this:"

@@ -142,7 +142,7 @@ error.TIMEOUT.hint:
   en: Try again, asking for less if you can.
   bg: Опитайте отново, по възможност с по-малка заявка.
   es: Vuelva a intentarlo y, si puede, pida menos.
-  uk: Повторіть спробу, за можливості з меншим запитом.
+  uk: Повторіть спробу, якщо можливо — з меншим запитом.
 
 error.WRITE_OUTCOME_UNKNOWN.description:
   en: A write ended with no result, for example at its time limit, and may have been applied.
@@ -178,7 +178,7 @@ error.UNAVAILABLE.hint:
   en: Try again in a few seconds.
   bg: Опитайте отново след няколко секунди.
   es: Vuelva a intentarlo dentro de unos segundos.
-  uk: Повторіть спробу за кілька секунд.
+  uk: Повторіть спробу через кілька секунд.
 
 error.INTERNAL_ERROR.description:
   en: The service failed while it handled the call.
@@ -230,13 +230,13 @@ error.PLAN_REQUIRED.hint:
 
 error.ACCOUNT_SUSPENDED.description:
   en: The service has suspended the account.
-  bg: Услугата е спряла акаунта.
+  bg: Услугата е блокирала акаунта.
   es: El servicio ha suspendido la cuenta.
   uk: Сервіс призупинив обліковий запис.
 
 error.ACCOUNT_SUSPENDED.message:
   en: This account is suspended.
-  bg: Този акаунт е спрян.
+  bg: Този акаунт е блокиран.
   es: Esta cuenta está suspendida.
   uk: Цей обліковий запис призупинено.
 
@@ -332,7 +332,7 @@ error.DECLINED.message:
 
 error.DECLINED.hint:
   en: Do not repeat the call unless the person asks for it.
-  bg: Не повтаряйте извикването, освен ако човекът не поиска.
+  bg: Не повтаряйте извикването, освен ако човекът поиска.
   es: No repita la llamada salvo que la persona lo pida.
   uk: Не повторюйте виклик, якщо людина про це не попросить.
 

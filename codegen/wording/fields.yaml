@@ -41,6 +41,11 @@ account_tool.description:
   bg: Показва плана, баланса и ограниченията на акаунта, колко е използвано от всяко и кога се подновява.
   es: Muestra el plan, el saldo y los límites de la cuenta, cuánto se ha usado de cada uno y cuándo se renueva.
   uk: Показує тариф, баланс і обмеження облікового запису, скільки використано та коли кожне з них поновиться.
+account_tool.description.no_credits:
+  en: Shows the caller's plan and limits, how much of each is used, and when each resets.
+  bg: Показва плана и ограниченията на акаунта, колко е използвано от всяко и кога се подновява.
+  es: Muestra el plan y los límites de la cuenta, cuánto se ha usado de cada uno y cuándo se renueva.
+  uk: Показує тариф і обмеження облікового запису, скільки використано та коли кожне з них поновиться.
 
 account_tool.account:
   en: The account that the access token belongs to.

@@ -1,4 +1,4 @@
-# How each language writes numbers and counts things. Model-written.
+# How each language counts things. Model-written.
 #
 # A unit lists its plural forms between `|`, in the order that `plural.rule` numbers them.
 # `.acc` and `.gen` are its accusative and genitive.
@@ -8,9 +8,6 @@ plural.rule:
   bg: n != 1
   es: n != 1
   uk: "n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2"
-number.group: {en: ",", bg: "\u00A0", es: ".", uk: "\u00A0"}
-number.decimal: {en: ".", bg: ",", es: ",", uk: ","}
-number.grouped_from: {en: "1000", bg: "10000", es: "10000", uk: "1000"}
 unit.second.fraction: {en: seconds, bg: секунди, es: segundos, uk: секунди}
 
 unit.millisecond: {en: millisecond|milliseconds, bg: милисекунда|милисекунди, es: milisegundo|milisegundos, uk: мілісекунда|мілісекунди|мілісекунд}

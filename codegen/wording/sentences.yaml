@@ -115,14 +115,14 @@ sentence.queue:
   uk: Наступний виклик чекає на вільне місце до {wait:gen}.
 sentence.queue.none:
   en: A further call is refused at once.
-  bg: Следващото извикване се отказва веднага.
+  bg: Следващото извикване се отхвърля веднага.
   es: Una llamada adicional se rechaza de inmediato.
   uk: Наступний виклик одразу відхиляється.
 sentence.max_result:
   en: A result of more than {size} bytes is cut.
   bg: Резултат над {size} байта се съкращава.
   es: Un resultado de más de {size} bytes se recorta.
-  uk: Результат понад {size} байтів скорочується.
+  uk: Результат, розмір якого в байтах перевищує {size}, скорочується.
 sentence.timeout:
   en: A call is stopped after {timeout}.
   bg: Извикването се прекратява след {timeout}.

@@ -40,7 +40,7 @@ job_get.description:
   en: "Waits a while for a job to end, and gives its result. If it is still running, this gives its progress: then call it again."
   bg: "Изчаква известно време задачата да приключи и връща резултата ѝ. Ако тя още се изпълнява, връща напредъка: тогава го извикайте отново."
   es: "Espera un tiempo a que termine un trabajo y devuelve su resultado. Si sigue en curso, devuelve su progreso: en ese caso, vuelva a llamarla."
-  uk: "Деякий час чекає на завершення завдання й повертає його результат. Якщо воно ще виконується, повертає поступ: тоді викличте ще раз."
+  uk: "Деякий час чекає на завершення завдання й повертає його результат. Якщо воно ще виконується, повертає перебіг виконання: тоді викличте ще раз."
 
 job_get.job_id:
   en: The `job_id` of a `JOB_STARTED` notice.
@@ -62,9 +62,9 @@ job_cancel.title:
 
 job_cancel.description:
   en: Cancels a job. One that only reads stops at once, and pays for the work done. One that writes may run to its end.
-  bg: Отменя задача. Задача, която само чете, спира веднага и плаща извършената работа. Задача, която записва, може да продължи докрай.
-  es: Cancela un trabajo. Si solo lee, se detiene de inmediato y paga lo ya realizado. Si escribe, puede llegar hasta el final.
-  uk: Скасовує завдання. Якщо воно лише читає, то зупиняється одразу й оплачує виконану роботу. Завдання із записом може дійти до кінця.
+  bg: Отменя задача. Задача, която само чете, спира веднага, а извършената работа се таксува. Задача, която записва, може да продължи докрай.
+  es: Cancela un trabajo. Si solo lee, se detiene de inmediato y se cobra lo ya realizado. Si escribe, puede llegar hasta el final.
+  uk: Скасовує завдання. Якщо воно лише читає, то зупиняється одразу, а виконана робота оплачується. Завдання із записом може дійти до кінця.
 
 app.description:
   en: The app that shows a tool's result.

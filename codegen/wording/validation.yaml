@@ -166,7 +166,7 @@ invalid.rule:
   uk: "Значення порушує таке правило схеми: {rule}."
 invalid.unreadable:
   en: The value fits the schema, but the server cannot read it. Check its format and its size.
-  bg: Стойността отговаря на схемата, но сървърът не може да я прочете. Проверете формата и размера ѝ.
+  bg: Стойността отговаря на схемата, но сървърът не може да я прочете. Проверете нейния формат и размер.
   es: El valor cumple el esquema, pero el servidor no puede leerlo. Revise su formato y su tamaño.
   uk: Значення відповідає схемі, але сервер не може його прочитати. Перевірте його формат і розмір.
 invalid.other:
@@ -237,9 +237,9 @@ invalid.refused.answer:
 
 invalid.refused.payment:
   en: The service refused the call because of a payment.
-  bg: Услугата отказа извикването заради плащане.
+  bg: Услугата отказа извикването заради проблем с плащането.
   es: El servicio rechazó la llamada por un motivo de pago.
-  uk: Сервіс відхилив виклик через оплату.
+  uk: Сервіс відхилив виклик через проблему з оплатою.
 invalid.refused.reason:
   en: "The service says: {reason}"
   bg: "Услугата съобщава: {reason}"

@@ -45,6 +45,9 @@ pub struct Contract {
     /// The names of the arguments that each guard takes.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub guard_arguments: BTreeMap<String, Vec<String>>,
+    /// The origins at which the catalog says that its site is, if the site's pages can make calls.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub site_origins: Vec<String>,
     /// The tools, resources and prompts that are served, sorted by name.
     pub tools: Vec<Tool>,
 }

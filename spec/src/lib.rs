@@ -21,6 +21,7 @@ mod uri_template;
 pub mod validation;
 pub mod variables;
 pub mod wire;
+pub mod words;
 
 pub use bundle::Bundle;
 pub use content::{APP_MEDIA_TYPE, COMPLETION_SUFFIX, ContentSpec, Kind};

@@ -149,6 +149,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Whether it grants credits, or its rates depend on them.
+    pub fn has_credits(&self) -> bool {
+        self.starting_credits > 0 || self.monthly_credits > 0 || self.rates_without_credits.is_some()
+    }
+
     /// Whether this is its name, or one of its aliases.
     pub fn is_called(&self, name: &str) -> bool {
         self.name == name || self.aliases.iter().any(|alias| alias == name)

@@ -81,7 +81,13 @@ async fn after_a_restore_through_sqlite_the_server_goes_on_from_the_backup() {
 #[ignore = "needs sqlite3"]
 async fn a_backup_in_format_1_is_migrated_when_it_is_restored() {
     let (site, backup) = backed_up().await;
-    sqlite3(&backup, "DROP TABLE records; PRAGMA user_version = 1");
+    sqlite3(
+        &backup,
+        "DROP TABLE records; DROP TABLE free_calls; DROP TABLE controls;
+         DROP INDEX adjustment_references; DROP INDEX refunded_charges;
+         ALTER TABLE ledger DROP units; ALTER TABLE ledger DROP refunds; ALTER TABLE ledger DROP reason;
+         PRAGMA user_version = 1",
+    );
     sqlite3(&site.path(), &format!(".restore {}", backup.display()));
     succeed(&site.ada("institute"), "expose", 1).await;
     assert_eq!(site.ledger().await, [(Monthly, 300), (Charge, -5), (Charge, -5)]);

@@ -1,7 +1,6 @@
 // Prints the milliseconds that a site's search takes for each of a few queries. The first loads the index.
 
-import { execFileSync } from "node:child_process";
-import { chromium } from "playwright-core";
+import { launch } from "./site/launch.ts";
 
 const QUERIES = [
   "search",
@@ -17,15 +16,15 @@ const QUERIES = [
 const timeQuery = (query: string) => `new Promise((resolve) => {
   const dialog = document.querySelector("dialog.search");
   const start = performance.now();
-  const end = () => resolve(dialog.offsetHeight && performance.now() - start);
-  new MutationObserver(end).observe(dialog.querySelector("[role=status]"), { childList: true });
-  document.querySelector(".search-button").click();
+  const status = dialog.querySelector("[role=status]");
+  const end = () => /[^…]$/.test(status.textContent) && resolve(dialog.offsetHeight && performance.now() - start);
+  new MutationObserver(end).observe(status, { childList: true });
+  if (!dialog.open) document.querySelector(".search-button").click();
   dialog.querySelector("input").value = ${JSON.stringify(query)};
   dialog.querySelector("input").dispatchEvent(new Event("input"));
 })`;
 
-const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
+const browser = await launch("chromium");
 const page = await browser.newPage();
 await page.goto(process.argv[2]);
 const times: number[] = [];

@@ -1,6 +1,7 @@
 //! The errors-and-limits page states each fact of a service's contract, in each language.
 
 use serde_json::{Value, json};
+use toolcat_codegen::internal::model::{Catalog, SignIn};
 
 use crate::{LANGUAGES, PAPEROFFICE, PUBLICWWW, files, load, server};
 
@@ -43,6 +44,9 @@ const OF_BOTH: &[Fact] = &[
         "vuelva a iniciar sesión … 401 | … eliminado",
         "увійти знову … 401 | … видалений",
     ],
+];
+
+const OF_OAUTH: &[Fact] = &[
     &[
         "| OAuth … | … dynamic registration",
         "| OAuth … | … динамична регистрация",
@@ -94,7 +98,7 @@ const OF_PAPEROFFICE: &[Fact] = &[
     &["300 milliseconds", "300 милисекунди", "300 milisegundos", "300 мілісекунд"],
     &[
         "[`po_knowledge_graph_ask`] … 1 call … refused at once … 500 milliseconds … 2 minutes",
-        "[`po_knowledge_graph_ask`] … 1 извикване … отказва веднага … 500 милисекунди … 2 минути",
+        "[`po_knowledge_graph_ask`] … 1 извикване … отхвърля веднага … 500 милисекунди … 2 минути",
         "[`po_knowledge_graph_ask`] … 1 llamada … de inmediato … 500 milisegundos … 2 minutos",
         "[`po_knowledge_graph_ask`] … 1 виклик … одразу відхиляється … 500 мілісекунд … 2 хвилини",
     ],
@@ -119,7 +123,7 @@ const OF_PAPEROFFICE: &[Fact] = &[
     ],
     &["limited by its balance", "ограничен от баланса", "limitado por su saldo", "обмежений балансом"],
     &["- … `INSUFFICIENT_CREDITS` … 402"],
-    &["- … `TRANSIENT_TRANSPORT_ERROR` … 429 … `retry_after`"],
+    &["| `TRANSIENT_TRANSPORT_ERROR` … | 429 | … `retry_after` … (#rates)"],
     &[
         "reserved before … settled once",
         "резервира преди … еднократно",
@@ -155,7 +159,7 @@ const OF_PAPEROFFICE: &[Fact] = &[
         "time limit | Not charged | Counted",
         "лимит | Не се таксуват | Отчита се",
         "tiempo | No se cobran | Cuenta",
-        "часу | Не списуються | Зараховується",
+        "час | Не списуються | Зараховується",
     ],
     &["end unpaid … 60", "без таксуване … 60", "sin cobrarse … 60", "без оплати … 60"],
     &["after 90 seconds", "след 90 секунди", "de 90 segundos", "через 90 секунд"],
@@ -228,8 +232,8 @@ const OF_PUBLICWWW: &[Fact] = &[
     &["`account` shows", "`account` показва", "`account` muestra", "`account` показує"],
 ];
 
-fn assert_states(folder: &str, facts: &[Fact]) {
-    let docs = files(&load(folder), "docs/");
+fn assert_states(catalog: &Catalog, facts: &[Fact]) {
+    let docs = files(catalog, "docs/");
     let mut missing = Vec::new();
     for (at, language) in LANGUAGES.into_iter().enumerate() {
         let page = &docs[&format!("{language}/errors-and-limits.md")];
@@ -246,12 +250,64 @@ fn assert_states(folder: &str, facts: &[Fact]) {
 
 #[test]
 fn the_page_of_paperoffice_states_its_contract() {
-    assert_states(PAPEROFFICE, OF_PAPEROFFICE);
+    assert_states(&load(PAPEROFFICE), OF_PAPEROFFICE);
 }
 
 #[test]
 fn the_page_of_publicwww_states_its_contract() {
-    assert_states(PUBLICWWW, OF_PUBLICWWW);
+    assert_states(&load(PUBLICWWW), OF_PUBLICWWW);
+}
+
+#[test]
+fn trouble_with_oauth_is_explained_only_where_it_is_declared() {
+    let mut catalog = load(PUBLICWWW);
+    for (path, page) in files(&catalog, "docs/en/") {
+        let untrue = ["OAuth", "registration", "balance", "credit", "Unlimited\n", "Free\n"];
+        assert!(!untrue.iter().any(|word| page.contains(word)), "{path}");
+    }
+    catalog.site.access = Some(SignIn { tokens: true, oauth: true });
+    assert_states(&catalog, OF_OAUTH);
+}
+
+#[test]
+fn the_summary_is_short_and_no_page_has_a_raw_placeholder_or_phrase() {
+    for folder in [PAPEROFFICE, PUBLICWWW] {
+        let docs = files(&load(folder), "docs/");
+        let page = &docs["en/errors-and-limits.md"];
+        let summary = page.split_once("<a id=\"errors\">").unwrap().0;
+        assert!(summary.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count() < 500);
+        assert!(page.matches("30 calls a minute").count() <= 1);
+        for (path, page) in &docs {
+            assert!(
+                !["{wait", "{resets_at", "docs.", "site."]
+                    .iter()
+                    .any(|raw| page.contains(&format!(" {raw}")) || page.contains(&format!("`{raw}"))),
+                "{path}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_tools_page_has_every_limit_that_applies_to_it() {
+    let page = files(&load(PUBLICWWW), "docs/").remove("en/tools/search.md").unwrap();
+    let facts = [
+        "- **Daily quota “Searches”:** 100 (plan “Free”); 5,000 (plan “Paid”)",
+        "- **Rate limit:** 10 calls a minute",
+        "- **Endpoints:** `/mcp`",
+        "Maximum: 1,000 (plan “Free”) or 10,000 (plan “Paid”)",
+        "| Daily quota “Searches with snippets” | 10 | 500 |",
+        "#error-quota_exceeded) | 429 | From midnight UTC |",
+    ];
+    facts.into_iter().for_each(|fact| assert!(page.contains(fact), "{fact} in {page}"));
+    let page = files(&load(PAPEROFFICE), "docs/").remove("en/tools/po_knowledge_graph_ask.md").unwrap();
+    for fact in [
+        "8 calls at once per MCP session",
+        "500 calls a day",
+        "| 429 | After 300 milliseconds to 500 milliseconds | No |",
+    ] {
+        assert!(page.contains(fact), "{fact} in {page}");
+    }
 }
 
 #[test]

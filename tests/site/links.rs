@@ -33,8 +33,12 @@ fn follow_all(files: &BTreeMap<String, String>) -> usize {
         };
         let ids: Vec<_> = between(text, " id=\"", '"').collect();
         assert_eq!(ids.len(), BTreeSet::from_iter(&ids).len(), "{path} has an id twice");
-        for link in links.into_iter().filter(|link| !link.contains("://")) {
+        for link in links
+            .into_iter()
+            .filter(|link| !link.contains("://") && !(path == "404.html" && link.starts_with('/')))
+        {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let file = file.split('?').next().unwrap();
             let target = if file.is_empty() { Some(text) } else { files.get(&resolve(path, file)) };
             let found =
                 target.is_some_and(|text| anchor.is_empty() || text.contains(&format!(" id=\"{anchor}\"")));

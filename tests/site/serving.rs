@@ -89,3 +89,29 @@ async fn the_request_for_curl_works() {
     let response = ask(address, "POST /api/mcp", &(headers.join("\r\n") + "\r\n"), body).await;
     assert_answer(&response, 200, r#""text":"{}""#);
 }
+
+#[tokio::test]
+async fn the_catalogs_own_site_may_call_it_unless_access_is_local() {
+    let server = server(&load(LIBRARY));
+    let address =
+        listen([("/open", server.http(Access::anonymous())), ("/local", server.http(Access::local()))]).await;
+    for (prefix, origin, status) in
+        [("open", "library", 204), ("open", "other", 403), ("local", "library", 403)]
+    {
+        let origin = format!("Origin: https://{origin}.example\r\n");
+        assert_answer(&ask(address, &format!("OPTIONS /{prefix}/mcp"), &origin, "").await, status, "");
+    }
+}
+
+#[tokio::test]
+async fn only_a_local_reader_is_told_what_is_wrong_with_a_watched_catalog() {
+    let fault = std::sync::Arc::new(Some("tools/internal.yaml:1".to_owned()).into());
+    let docs = Docs::files([("index.html", "")]).watched("1".into(), fault);
+    let address = listen([("/api", server(&load(LIBRARY)).http(Access::anonymous()).docs(docs))]).await;
+    assert_answer(&ask(address, "GET /api/docs/server.js", "", "").await, 200, r#""fault":"tools/internal"#);
+    assert_answer(
+        &ask(address, "GET /api/docs/server.js", "Via: 1.1 proxy\r\n", "").await,
+        200,
+        r#""fault":"""#,
+    );
+}

@@ -9,6 +9,7 @@ mod field;
 mod git;
 mod limits;
 mod questions;
+mod record;
 mod render;
 mod schema;
 mod sentence;
@@ -34,6 +35,7 @@ Examples:
   toolcat diff main catalog/library
   toolcat diff old/library catalog/library --format json
   toolcat diff v1.0 v1.1:catalog/library --format markdown --language uk
+  toolcat diff v1.0 catalog/library --record
 
 The exit status is 1 if a change breaks callers, or may.";
 
@@ -54,6 +56,9 @@ pub struct Args {
     /// Exit with 0 even if a change is breaking
     #[arg(long)]
     allow_breaking: bool,
+    /// Write the release notes in each language to NEW's site/changes, for the site's page of changes
+    #[arg(long, conflicts_with_all = ["format", "language"])]
+    record: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -71,6 +76,9 @@ impl Args {
         let (old, new) = version::load(&self.old, &self.new)?;
         let locale = self.locale(&new)?;
         let changes = changes(Pair { old: &old, new: &new });
+        if self.record {
+            return record::write(self.new.as_ref(), &old, &new, &changes);
+        }
         let speaker = sentence::Speaker::new(&new, &locale);
         console::print(match self.format {
             Format::Human => render::human(&speaker, &changes),

@@ -6,15 +6,18 @@ mod telemetry;
 mod watch;
 
 use std::collections::HashSet;
+use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 use toolcat::http::Docs;
 use toolcat::program::{AccessKind, CatalogVersion, Program, Settings};
 use toolcat::{ServerBuilder, Store};
-use toolcat_codegen::internal::emit;
-use toolcat_codegen::internal::model::{Catalog, Tool};
+use toolcat_codegen::internal::model::{Catalog, SignIn, Tool};
+use toolcat_codegen::internal::{emit, load, report};
 use toolcat_spec::Binding;
 
 use self::watch::Watcher;
@@ -69,14 +72,24 @@ impl Args {
         }
         // Before the first read, so that no edit is missed.
         let watcher = watch.then(|| locate::folder_of(&catalog).map(Watcher::new)).transpose()?;
-        let source = Source { catalog, mock, has_docs: !settings.stdio && settings.docs.is_none() };
+        let source = Source {
+            catalog,
+            mock,
+            has_docs: !settings.stdio && settings.docs.is_none(),
+            address: settings.address().ok().flatten(),
+            sign_in: SignIn {
+                tokens: settings.access == Some(AccessKind::Tokens),
+                oauth: settings.names_an_issuer(),
+            },
+            fault: watch.then(Arc::default),
+        };
         let (CatalogVersion { server, docs, .. }, files) = source.read()?;
 
         let mut program = docs.into_iter().fold(Program::new(settings), Program::docs);
         #[cfg(feature = "opentelemetry")]
         let _exporters = telemetry::Exporters::start()?;
         if let Some(watcher) = watcher {
-            program = program.reloading(watcher.follow(files, move || source.read()));
+            program = program.reloading(watcher.follow(files, move || source.read_again()));
         }
         let runtime = tokio::runtime::Runtime::new()?;
         let served = runtime.block_on(program.run(server));
@@ -91,9 +104,48 @@ struct Source {
     catalog: PathBuf,
     mock: bool,
     has_docs: bool,
+    address: Option<SocketAddr>,
+    sign_in: SignIn,
+    /// Under `--watch`, what open pages show of a broken catalog.
+    fault: Option<Arc<Mutex<Option<String>>>>,
 }
 
 impl Source {
+    /// Reads the catalog after an edit, and tells open pages what is wrong with it.
+    fn read_again(&self) -> Outcome<(CatalogVersion, Vec<String>)> {
+        let version = self.read();
+        let text = version.as_ref().err().map(|failure| match failure {
+            Failure::Error(reason) | Failure::Usage(reason) => reason.clone(),
+            Failure::Reported => {
+                let errors = locate::folder_of(&self.catalog).ok().and_then(|folder| load(folder).err());
+                errors.map(|errors| errors.render(report::Format::Plain)).unwrap_or_default()
+            }
+        });
+        if let Some(fault) = &self.fault {
+            *fault.lock().unwrap_or_else(PoisonError::into_inner) = text;
+        }
+        version
+    }
+
+    /// The site as this server serves it: with its own ways to sign in, and at its own address unless the
+    /// catalog names the one that it has behind a proxy.
+    fn site(&self, catalog: &mut Catalog) -> Docs {
+        let declared = catalog.url.clone();
+        let is_known = |address: &SocketAddr| address.port() != 0 && !address.ip().is_unspecified();
+        if let Some(address) = self.address.filter(is_known).filter(|_| self.mock || declared.is_none()) {
+            catalog.url = Some(format!("http://{address}"));
+        }
+        catalog.site.access = Some(self.sign_in);
+        let files = emit::docs(catalog).into_iter();
+        catalog.url = declared;
+        let docs = Docs::files(
+            files.filter_map(|file| Some((file.path.strip_prefix("site/")?.to_owned(), file.bytes))),
+        );
+        self.fault
+            .iter()
+            .fold(docs, |docs, fault| docs.watched(format!("{:?}", SystemTime::now()), fault.clone()))
+    }
+
     /// It also gives the files that manifests name.
     fn read(&self) -> Outcome<(CatalogVersion, Vec<String>)> {
         let mut catalog = diagnostics::load(&self.catalog, Format::Human)?;
@@ -102,7 +154,7 @@ impl Source {
             leave_out_rust(&mut catalog)?;
         }
         let files = catalog.content_files.clone();
-        let docs = self.has_docs.then(|| site(&catalog));
+        let docs = self.has_docs.then(|| self.site(&mut catalog));
         let server = match self.mock {
             // `--store` takes the place of this one.
             true => mock::server(catalog).store(Store::memory()),
@@ -110,11 +162,6 @@ impl Source {
         };
         Ok((CatalogVersion::new(server, docs), files))
     }
-}
-
-fn site(catalog: &Catalog) -> Docs {
-    let files = emit::docs(catalog).into_iter();
-    Docs::files(files.filter_map(|file| Some((file.path.strip_prefix("site/")?.to_owned(), file.bytes))))
 }
 
 /// Treats the tools that need Rust as planned, and says which they are.

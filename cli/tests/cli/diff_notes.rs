@@ -146,3 +146,16 @@ fn a_deprecated_tool_says_so_wherever_it_is_shown() {
     let rust: String = desk.files("out/rust").into_values().collect();
     assert_eq!(rust.matches("**Deprecated.** Use list instead.").count(), 1);
 }
+
+#[test]
+fn recorded_notes_become_the_sites_page_of_changes_and_are_never_replaced() {
+    let desk = Desk::new();
+    write(&desk, "old", &format!("{LANGUAGES}---credits: 1"));
+    write(&desk, "new", &format!("{LANGUAGES}version: 2.0\n---credits: 2"));
+    desk.run("diff old old --record").exits(1).says("set a new `version`");
+    desk.run("diff old new --record").exits(0).says("2.0.md");
+    desk.run("diff old new --record").exits(1).says("exists");
+    desk.run("generate new --out out").exits(0);
+    assert!(desk.read("out/site/en/changes.html").contains("The price is now 2 credits per call"));
+    assert!(desk.read("out/docs/uk/changes.md").contains("### Несумісні зміни"));
+}

@@ -1,8 +1,8 @@
-//! Discovery on the tools of 60 real servers, all in one catalog.
+//! Discovery on the tools of 60 real servers, all in one catalog; and the search of the site.
 
 use serde_json::{Value, json};
 use toolcat::ServerBuilder;
-use toolcat_test_support::shared;
+use toolcat_test_support::{node, repo_root, shared};
 
 use crate::harness::Desk;
 
@@ -51,5 +51,37 @@ fn the_list_is_small_and_a_search_finds_the_right_tool_among_all_real_ones() {
             (ranks.iter().filter(|rank| **rank == Some(0)).count(), ranks.iter().flatten().count());
         println!("of {count}, the right tool is first for {first}, and among five for {among_five}");
         assert!(ranks.len() == count && among_five >= least);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared, Node and Chromium"]
+fn the_sites_search_finds_its_target_in_four_languages() {
+    let desk = Desk::new();
+    for (name, file) in [("github", "tools/github.json"), ("qdrant", "openapi/qdrant.json")] {
+        desk.write("source.json", std::fs::read(shared("corpus").join(file)).unwrap());
+        desk.run(&format!("import source.json --out catalogs/{name}")).exits(0);
+        desk.run(&format!("generate catalogs/{name} --out {name}")).exits(0);
+    }
+    for name in ["paperoffice", "publicwww"] {
+        let catalog =
+            toolcat_codegen::internal::load(repo_root().join("catalog").join(name)).unwrap().catalog;
+        let files = toolcat_codegen::internal::emit::docs(&catalog);
+        for file in files {
+            desk.write(&format!("{name}/{}", file.path), file.bytes);
+        }
+    }
+    let output = node().arg("site-search.ts").arg(desk.path("")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let outcomes: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
+    let within =
+        |most| outcomes.iter().filter(move |outcome| (1..=most).contains(&outcome["rank"].as_u64().unwrap()));
+    outcomes.iter().filter(|outcome| outcome["rank"] != 1).for_each(|outcome| println!("{outcome}"));
+    println!("of {}, {} are first, and {} among five", outcomes.len(), within(1).count(), within(5).count());
+    assert!(outcomes.len() == 200 && within(5).count() >= 190);
+    for query in
+        ["merge pull reqeust", "mergePullRequest", "restaurar documentos", "видалити документ", "geo_radius"]
+    {
+        assert!(within(1).any(|outcome| outcome["query"] == query), "{query}");
     }
 }

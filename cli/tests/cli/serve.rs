@@ -326,3 +326,20 @@ fn a_mock_takes_a_store_from_the_option_alone() {
     assert_eq!(charge("--mock --stdio -- --store"), 8);
     assert!(!desk.path("real.db").exists());
 }
+
+#[test]
+#[ignore = "needs Node and Chromium"]
+fn under_watch_an_open_page_calls_the_mock_shows_an_error_and_reloads_in_place() {
+    let desk = Desk::new();
+    desk.write("shop/catalog.yaml", "format: 1\nname: shop\n");
+    desk.write("shop/tools/find.yaml", "name: find\ndescription: Finds.\neffect: read\n");
+    let mut server = Serving::start(&mut serve(&desk, "shop --mock --watch --http 0"));
+    let line = server.logs("serving the docs");
+    let site = line[line.find("http://").unwrap()..].split_whitespace().next().unwrap();
+    let mut script = toolcat_test_support::node();
+    script
+        .args(["site-watch.ts", &format!("{site}en/tools/find.html")])
+        .arg(desk.path("shop/tools/find.yaml"));
+    let output = script.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use super::docs::Docs;
+use super::docs::{Docs, join_parts};
 use super::rust::Modules;
 use super::{File, bundle, listing, registry};
 use crate::model::{Catalog, Tool};
@@ -60,15 +60,20 @@ impl Outputs {
             output
         };
         // The two large jobs come first, so that no thread is left with one at the end.
-        let made = parallel::map(2 + catalog.tools.len(), |job| match job {
-            0 => ToolOutput {
-                rust: modules.catalog_files().into_iter().map(in_rust).collect(),
-                ..ToolOutput::default()
-            },
-            1 if wanted.published => ToolOutput { pages: docs.catalog_files(), ..ToolOutput::default() },
-            1 => ToolOutput::default(),
-            _ => keeper(&catalog.tools[job - 2], &|| of_tool(job - 2)),
-        });
+        let types = 2 + catalog.tools.len();
+        let made =
+            parallel::map(types + if wanted.published { catalog.types.len() } else { 0 }, |job| match job {
+                0 => ToolOutput {
+                    rust: modules.catalog_files().into_iter().map(in_rust).collect(),
+                    ..ToolOutput::default()
+                },
+                1 if wanted.published => ToolOutput { pages: docs.catalog_files(), ..ToolOutput::default() },
+                1 => ToolOutput::default(),
+                _ if job >= types => {
+                    ToolOutput { pages: docs.type_files(job - types), ..ToolOutput::default() }
+                }
+                _ => keeper(&catalog.tools[job - 2], &|| of_tool(job - 2)),
+            });
 
         let mut outputs = Self::default();
         let (mut lines, mut entries) = (Vec::new(), Vec::new());
@@ -82,7 +87,8 @@ impl Outputs {
             outputs.bundle = bundle::bundle_files(catalog, bundle::assemble(catalog, &lines));
         }
         if wanted.published {
-            outputs.published.extend(listing::files(catalog, &entries[2..]));
+            outputs.published = join_parts(outputs.published);
+            outputs.published.extend(listing::files(catalog, &entries[2..types]));
             outputs.published.extend(registry::file(catalog));
         }
         outputs

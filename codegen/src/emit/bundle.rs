@@ -109,8 +109,15 @@ pub fn contract(catalog: &Catalog) -> Contract {
                 (guard.name.clone(), guard.arguments().iter().map(|(name, _)| name.clone()).collect())
             })
             .collect(),
+        site_origins: site_origins(catalog),
         tools: served(catalog).map(|tool| server_tool(catalog, tool)).collect(),
     }
+}
+
+fn site_origins(catalog: &Catalog) -> Vec<String> {
+    let origin = |url: &String| Vec::from_iter(url.split(['/', '?', '#']).take(3)).join("/");
+    let urls = catalog.url.iter().chain(&catalog.site.url);
+    urls.filter(|_| !catalog.site.hides_try_it).map(origin).collect()
 }
 
 fn server_locale(catalog: &Catalog, locale: &Locale) -> Locale {

@@ -42,7 +42,11 @@ pub fn export(catalog: &Catalog) -> Vec<File> {
 /// The part of an export that is Markdown and the site.
 pub fn docs(catalog: &Catalog) -> Vec<File> {
     let docs = docs::Docs::new(catalog);
-    let files =
-        |job: usize| job.checked_sub(1).map_or_else(|| docs.catalog_files(), |at| docs.tool_files(at));
-    parallel::map(1 + catalog.tools.len(), files).into_iter().flatten().collect()
+    let tools = catalog.tools.len();
+    let files = |job: usize| match job {
+        0 => docs.catalog_files(),
+        _ if job <= tools => docs.tool_files(job - 1),
+        _ => docs.type_files(job - 1 - tools),
+    };
+    docs::join_parts(parallel::map(1 + tools + catalog.types.len(), files).into_iter().flatten().collect())
 }

@@ -39,11 +39,11 @@ pub(super) fn file(catalog: &Catalog) -> Option<File> {
             ("type", "streamable-http".into()),
             ("url", [url, &*endpoint.path].concat().into()),
         ]);
-        if catalog.site.tokens {
+        if let Some(access) = catalog.site.access.filter(|access| access.tokens) {
             let header = [
                 ("name", "Authorization".into()),
                 ("description", "`Bearer`, a space and an access token".into()),
-                ("isRequired", (!catalog.site.oauth).into()),
+                ("isRequired", (!access.oauth).into()),
                 ("isSecret", true.into()),
             ];
             remote.set("headers", Json::array([Json::object(header)]));

@@ -313,6 +313,7 @@ tables! {
         )
         .default("The catalog's `url` and `/docs`; without one, paths alone"),
         key("logo", "string", "A file in `site/assets/`, for the header and the tab."),
+        key("logo_dark", "string", "The same, for the dark theme.").default("`logo`"),
         key("accent", "string", "The colour of links in the light theme, in quotes.")
             .default("Indigo"),
         key(
@@ -325,7 +326,8 @@ tables! {
             "{oneOrMany: {enum: [token, oauth, open]}}",
             "The ways to sign in that the docs explain: `token`, `oauth`, or `open` for none. It does not \
              configure the server.",
-        ).default("Both"),
+        ).default("`token` with a `token_url`; otherwise the docs name none"),
+        key("try_it", "{type: boolean}", "Whether pages have [a form that makes a call](#try-it).").default("`true`"),
         key("token_url", "url", "The page where a person creates a token."),
         key(
             "shared_limits",

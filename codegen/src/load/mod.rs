@@ -174,6 +174,7 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     let content_files = files.contents(&mut loader, &mut manifests);
     let (mut catalog, mut reader) = loader.finish(&fields, manifests);
     catalog.content_files = content_files;
+    supplied::drop_unused_balance(&mut catalog, &reader.wording);
     let guides;
     (catalog.site, guides) = files.site(&mut reader, fields.get("site"));
     translations.apply(&mut reader, &mut catalog);

@@ -1,5 +1,6 @@
-//! The `site` key of `catalog.yaml`, and the `site/` folder: guides, assets and templates.
+//! The `site` key of `catalog.yaml`, and the `site/` folder: guides, release notes, assets and templates.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
@@ -7,11 +8,11 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
 use super::Files;
 use super::reader::{Reader, listed, one_or_many, shortened};
 use crate::keys;
-use crate::model::{Guide, Site, Template, Text};
+use crate::model::{Guide, SignIn, Site, Template, Text};
 use crate::source::{Sources, Span};
 use crate::yaml::Node;
 
-const FOLDERS: [&str; 3] = ["assets", "guides", "templates"];
+const FOLDERS: [&str; 4] = ["assets", "changes", "guides", "templates"];
 
 /// The file of a guide in one language.
 pub(super) struct GuideFile {
@@ -27,7 +28,7 @@ impl Files<'_> {
         node: Option<&Node>,
     ) -> (Site, Vec<(String, GuideFile)>) {
         let mut site = Site::default();
-        let mut guide_files = Vec::new();
+        let (mut guide_files, mut release_files) = (Vec::new(), Vec::new());
         for path in self.folder.list("site", &mut self.sources, &mut reader.diagnostics) {
             match path["site/".len()..].split_once('/') {
                 Some(("assets", name)) => {
@@ -38,7 +39,8 @@ impl Files<'_> {
                     let source = self.sources.get(span.file).text.replace("\r\n", "\n");
                     site.templates.push(Template { name: name.to_owned(), source, span });
                 }
-                Some(("guides", name)) => guide_files.extend(self.guide(reader, &path, name)),
+                Some(("guides", name)) => guide_files.extend(self.guide(reader, &path, "guides", name)),
+                Some(("changes", name)) => release_files.extend(self.guide(reader, &path, "changes", name)),
                 other => {
                     let span = self.folder.whole_file(&path, &mut self.sources);
                     let help = format!("move it into one of {} under `site/`", listed(&FOLDERS));
@@ -50,7 +52,9 @@ impl Files<'_> {
                 }
             }
         }
-        site.guides = guides(reader, &self.sources, &guide_files);
+        site.guides = guides(reader, &self.sources, "guides", &guide_files);
+        site.changes = guides(reader, &self.sources, "changes", &release_files);
+        site.changes.sort_by_cached_key(|release| Reverse(version_order(&release.name)));
         if let Some(fields) = node.and_then(|node| reader.fields(node, "`site`", keys::SITE)) {
             site.url =
                 reader.optional(&fields, "url", Reader::url).map(|url| url.trim_end_matches('/').into());
@@ -59,11 +63,14 @@ impl Files<'_> {
             site.accent_dark = reader.optional(&fields, "accent_dark", colour);
             site.shared_limits = reader.optional(&fields, "shared_limits", Reader::boolean) == Some(true);
             site.logo = reader.optional(&fields, "logo", |reader, node| logo(reader, node, &site));
+            site.logo_dark = reader.optional(&fields, "logo_dark", |reader, node| logo(reader, node, &site));
+            site.hides_try_it = reader.optional(&fields, "try_it", Reader::boolean) == Some(false);
+            site.access = site.token_url.is_some().then_some(SignIn { tokens: true, oauth: false });
             if let Some(node) = fields.get("access") {
                 let ways = [("token", (true, false)), ("oauth", (false, true)), ("open", (false, false))];
                 let ways = one_or_many(Some(node)).iter().filter_map(|way| reader.choice(way, &ways));
-                (site.tokens, site.oauth) =
-                    ways.fold((false, false), |all, way| (all.0 || way.0, all.1 || way.1));
+                let (tokens, oauth) = ways.fold((false, false), |all, way| (all.0 || way.0, all.1 || way.1));
+                site.access = Some(SignIn { tokens, oauth });
             }
             order_guides(reader, fields.get("guides"), &mut site.guides);
         }
@@ -81,13 +88,19 @@ impl Files<'_> {
         Some(Span { file, start: 0, end: self.sources.get(file).text.find(['\r', '\n']).unwrap_or(0) })
     }
 
-    /// `name` is the rest of the path: a language's folder, and a file in it.
-    fn guide(&mut self, reader: &mut Reader, path: &str, name: &str) -> Option<(String, GuideFile)> {
+    /// `name` is the rest of the path after `folder`: a language's folder, and a file in it.
+    fn guide(
+        &mut self,
+        reader: &mut Reader,
+        path: &str,
+        folder: &str,
+        name: &str,
+    ) -> Option<(String, GuideFile)> {
         let lower = name.to_ascii_lowercase();
         let parts = lower.strip_suffix(".md").and_then(|name| name.split_once('/'));
         let Some((language, name)) = parts else {
             let span = self.folder.whole_file(path, &mut self.sources);
-            let help = "name it `site/guides/<language>/<name>.md`; images go in `site/assets/`";
+            let help = format!("name it `site/{folder}/<language>/<name>.md`; images go in `site/assets/`");
             reader.error("misplaced-file", span, "this file is not read as a guide").help(help);
             return None;
         };
@@ -98,8 +111,7 @@ impl Files<'_> {
                 .error("missing-title", span, "a guide starts with its title")
                 .help("add a first line such as `# Quick start`");
         }
-        reader
-            .check_name(name, span, "a guide", "_-")
+        (folder == "changes" || reader.check_name(name, span, "a guide", "_-"))
             .then(|| (name.to_owned(), GuideFile { language, span }))
     }
 }
@@ -110,7 +122,17 @@ fn starts_with_title(markdown: &str) -> bool {
         && !matches!(events.next(), Some(Event::End(_)))
 }
 
-fn guides(reader: &mut Reader, sources: &Sources, files: &[(String, GuideFile)]) -> Vec<Guide> {
+/// Orders versions as semver does: by their numbers, and `1.0-beta` before `1.0`.
+fn version_order(version: &str) -> (Vec<u64>, bool, Vec<u64>) {
+    let numbers =
+        |text: &str| text.split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect();
+    // A hyphen before a digit is that of a date.
+    let label = version.match_indices('-').find(|(at, _)| version[at + 1..].starts_with(char::is_alphabetic));
+    let (release, label) = version.split_at(label.map_or(version.len(), |(at, _)| at));
+    (numbers(release), label.is_empty(), numbers(label))
+}
+
+fn guides(reader: &mut Reader, sources: &Sources, folder: &str, files: &[(String, GuideFile)]) -> Vec<Guide> {
     let mut by_name: BTreeMap<&str, Vec<Option<Span>>> = BTreeMap::new();
     for (name, file) in files {
         let spans = by_name.entry(name).or_insert_with(|| vec![None; reader.languages.len()]);
@@ -124,7 +146,7 @@ fn guides(reader: &mut Reader, sources: &Sources, files: &[(String, GuideFile)])
     let text = |span: Span| sources.get(span.file).text.replace("\r\n", "\n").replace('\r', "\n");
     let guide = |(name, spans): (&str, Vec<Option<Span>>)| {
         let Some(span) = spans[0] else {
-            let path = format!("site/guides/{}/{name}.md", reader.languages[0]);
+            let path = format!("site/{folder}/{}/{name}.md", reader.languages[0]);
             let message = format!("the guide `{name}` is not written in the source language");
             reader
                 .error("missing-language", spans.into_iter().flatten().next()?, message)

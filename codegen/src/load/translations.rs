@@ -91,7 +91,9 @@ impl Translations {
                 .iter()
                 .any(|entry| entry.key.as_ref().is_some_and(|key| key.starts_with(WORDING_PREFIX)))
         };
-        if phrases.iter().any(BTreeMap::is_empty) || this.files.iter().flatten().any(overrides) {
+        if !reader.languages.iter().all(|tag| wording::is_shipped(tag))
+            || this.files.iter().flatten().any(overrides)
+        {
             this.translate_wording(reader, &mut phrases);
         }
         reader.wording = Wording::new(reader.languages.iter().cloned().zip(phrases).collect());
@@ -154,19 +156,29 @@ impl Translations {
             }
             self.units.push(Unit { key, source, plural, span: None, is_template: true, states });
         }
-        for (file, phrases) in self.files.iter().zip(phrases) {
-            // A shipped rule stays, as the shipped forms are numbered by it.
-            let Some((_, file)) = file.as_ref().filter(|_| !phrases.contains_key(wording::PLURAL_RULE))
-            else {
-                continue;
-            };
+        for (language, (file, phrases)) in self.files.iter().zip(phrases).enumerate() {
+            let Some((_, file)) = file else { continue };
             let Some((rule, header)) = file.plural_forms("plural").zip(file.header()) else { continue };
-            if wording::plural_table(rule).is_none() {
-                reader
-                    .error("po-syntax", header.span, "the header's `Plural-Forms` has no valid rule")
-                    .help("write one such as `nplurals=2; plural=(n != 1);`");
+            let counted = self.units.iter().filter(|unit| unit.plural.is_some());
+            let in_file = counted.filter(|unit| unit.states[language] == State::InFile);
+            let in_file = Vec::from_iter(in_file.map(|unit| &unit.key[WORDING_PREFIX.len()..]));
+            let is_shipped = phrases.contains_key(wording::PLURAL_RULE);
+            match wording::plural_table(rule) {
+                _ if is_shipped && in_file.is_empty() => {}
+                Some(table) => wording::follow_plural_table(phrases, &table, |id| in_file.contains(&id)),
+                None => {
+                    // toolcat's own rule stands in, where it has one.
+                    let diagnostic = if is_shipped { Diagnostic::warning } else { Diagnostic::error };
+                    reader
+                        .diagnostics
+                        .push(diagnostic(
+                            "po-syntax",
+                            header.span,
+                            "the header's `Plural-Forms` has no valid rule",
+                        ))
+                        .help("write one such as `nplurals=2; plural=(n != 1);`");
+                }
             }
-            phrases.insert(wording::PLURAL_RULE.to_owned(), rule.to_owned());
         }
     }
 

@@ -88,6 +88,12 @@ impl Registry {
 }
 
 impl Catalog {
+    /// Whether a tool costs credits, or a plan speaks of any.
+    pub(crate) fn has_credits(&self) -> bool {
+        self.tools.iter().any(|tool| tool.limits.cost.max > 0)
+            || self.policy.plans.iter().any(toolcat_spec::Plan::has_credits)
+    }
+
     /// The error with this id.
     pub fn error(&self, id: ErrorId) -> &ErrorDef {
         &self.errors[id.0]

@@ -19,6 +19,6 @@ pub use content::{Body, Content};
 pub use lint::{Exception, Lint};
 pub use question::Question;
 pub use schema::{JsonType, Keyword, Schema, TypeDef, TypeHome, TypeId, is_annotation, reached};
-pub use site::{Guide, Site, Template};
+pub use site::{Guide, SignIn, Site, Template};
 pub use text::Text;
 pub use tool::{Constant, ConstantValue, Example, Tool};

@@ -3,10 +3,12 @@
 //! A value is built from the keywords that say what to build. Where a schema has others, such as
 //! `not`, the server's own validator judges the value, and other choices are tried until one fits.
 
+mod names;
 mod scalar;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::Number;
 use toolcat_spec::validation;
 
 use crate::json::Json;
@@ -20,15 +22,27 @@ const MAX_VALUES: usize = 2_000;
 /// No optional field is added past this many values or this depth.
 const FULL_UNTIL: (usize, usize) = (60, 4);
 const MAX_DEPTH: usize = 32;
+/// The most optional arguments that an example has only to teach.
+const MAX_OPTIONAL: usize = 3;
+/// What a list of plain numbers holds, as most are vectors.
+const VECTOR: [f64; 3] = [0.2, 0.5, 0.9];
 
-/// Arguments that a tool accepts: those that it needs, and few others. `None` if none were found.
+/// Arguments that a tool accepts: those that it needs, and a few usual ones. `None` if none were found.
 pub fn input(catalog: &Catalog, tool: &Tool) -> Option<Json> {
     let mut wanted: Vec<_> = tool.limits.requires.iter().filter_map(|need| need.any_of.first()).collect();
+    let properties = tool.input.map("properties");
     if wanted.is_empty() && tool.input.required().next().is_none() {
-        wanted.extend(tool.input.map("properties").first().map(|property| &property.0));
+        wanted.extend(properties.first().map(|property| &property.0));
     }
+    let teaches = |(name, schema): &&(String, Schema)| {
+        (names::is_usual(name, &tool.name) || schema.get("examples").is_some())
+            && schema.get("deprecated").is_none()
+    };
+    let optional =
+        properties.iter().filter(|(name, _)| !tool.input.required().any(|required| required == name));
+    wanted.extend(optional.filter(teaches).take(MAX_OPTIONAL).map(|property| &property.0));
     let wanted: Vec<_> = wanted.into_iter().map(String::as_str).collect();
-    search(catalog, &tool.input, "", Some(&wanted), || {
+    search(catalog, &tool.input, ["", &tool.name], Some(&wanted), || {
         schema::enforced(catalog, &tool.input, Direction::Input)
     })
 }
@@ -36,20 +50,20 @@ pub fn input(catalog: &Catalog, tool: &Tool) -> Option<Json> {
 /// A success value of a tool, with its optional fields too. `None` if the tool returns content
 /// blocks, or no value was found.
 pub fn output(catalog: &Catalog, tool: &Tool) -> Option<Json> {
-    search(catalog, tool.output.as_ref()?, "", None, || {
+    search(catalog, tool.output.as_ref()?, ["", &tool.name], None, || {
         schema::enforced_output(catalog, tool).unwrap_or(Json::Bool(true))
     })
 }
 
 /// A value for a field of this name, if one is found.
 pub(crate) fn value(catalog: &Catalog, schema: &Schema, name: &str) -> Option<Json> {
-    search(catalog, schema, name, None, || schema::enforced(catalog, schema, Direction::Output))
+    search(catalog, schema, [name, ""], None, || schema::enforced(catalog, schema, Direction::Output))
 }
 
 fn search(
     catalog: &Catalog,
     schema: &Schema,
-    name: &str,
+    [name, tool]: [&str; 2],
     wanted: Option<&[&str]>,
     enforced: impl Fn() -> Json,
 ) -> Option<Json> {
@@ -57,7 +71,7 @@ fn search(
     let mut validator = None;
     (0..ATTEMPTS).find_map(|attempt| {
         let mut maker =
-            Maker { catalog, wanted, dice: attempt, made: 0, open: Vec::new(), doubt: attempt > 0 };
+            Maker { catalog, tool, wanted, dice: attempt, made: 0, open: Vec::new(), doubt: attempt > 0 };
         let value = maker.value(&[schema], Spot { name, depth: 0, nth: 0 })?;
         if !maker.doubt {
             return Some(value);
@@ -78,6 +92,8 @@ struct Spot<'a> {
 
 struct Maker<'a> {
     catalog: &'a Catalog,
+    /// The name of the tool, if there is one.
+    tool: &'a str,
     /// The only optional fields to give, at the root. `None` is all, at any depth.
     wanted: Option<&'a [&'a str]>,
     /// Zero on the first attempt, which makes the plain choice everywhere.
@@ -180,9 +196,15 @@ impl<'a> Maker<'a> {
             JsonType::Object => self.object(parts, spot),
             JsonType::Array => self.array(parts, spot),
             JsonType::String => scalar::string(parts, spot.name, spot.nth + self.choose(2), &mut self.doubt),
+            JsonType::Integer if spot.name == "limit" => {
+                scalar::integer(parts, 9 + spot.nth + self.choose(4), &mut self.doubt)
+            }
             JsonType::Integer => scalar::integer(parts, spot.nth + self.choose(4), &mut self.doubt),
             JsonType::Number => scalar::number(parts, spot.nth + self.choose(4), &mut self.doubt),
-            JsonType::Boolean => Some(Json::Bool((spot.nth + self.choose(2)) % 2 == 1)),
+            JsonType::Boolean => {
+                let is_set = self.wanted.is_none() && names::is_set(spot.name, self.tool);
+                Some(Json::Bool(is_set != ((spot.nth + self.choose(2)) % 2 == 1)))
+            }
             JsonType::Null => Some(Json::Null),
         })
     }
@@ -229,7 +251,11 @@ impl<'a> Maker<'a> {
                 positions.insert(name, at);
                 let wanted = match self.wanted {
                     Some(wanted) => spot.depth == 0 && wanted.contains(&name),
-                    None => self.made + names.len() < FULL_UNTIL.0 && spot.depth < FULL_UNTIL.1,
+                    None => {
+                        self.made + names.len() < FULL_UNTIL.0
+                            && spot.depth < FULL_UNTIL.1
+                            && !self::names::tells_of_failure(name)
+                    }
                 };
                 let wanted = wanted != (self.choose(4) == 3) && self.dice % 5 != 1;
                 if (wanted || is_needed.contains(name) || names.len() < least) && is_named.insert(name) {
@@ -294,6 +320,15 @@ impl<'a> Maker<'a> {
         let containing = contained.map_or(0, |_| scalar::count(parts, "minContains").max().unwrap_or(1));
         let listed = parts.iter().map(|part| part.list("prefixItems").len()).max().unwrap_or(0);
         let shown = usize::from(spot.depth < FULL_UNTIL.1).max(listed).max(containing);
+        let is_plain_number = |items: &Schema| {
+            items.types() == Some(vec![JsonType::Number])
+                && items.keywords.iter().all(|(key, _)| key == "type" || key == "format")
+        };
+        let mut item_schemas = parts.iter().filter_map(|part| part.child("items")).peekable();
+        let are_numbers = item_schemas.peek().is_some() && item_schemas.all(is_plain_number);
+        if are_numbers && listed + containing == 0 && (least..=most).contains(&VECTOR.len()) {
+            return Some(Json::array(VECTOR.into_iter().filter_map(Number::from_f64).map(Json::Number)));
+        }
         let mut items = Vec::new();
         for at in 0..shown.min(most).max(least) {
             let of_item =

@@ -65,7 +65,7 @@ pub fn number(parts: &[&Schema], nth: usize, doubt: &mut bool) -> Option<Json> {
     })
 }
 
-/// A string of the right format, pattern and length. Where any will do, it is the field's name.
+/// A string of the right format, pattern and length. Where any will do, it fits the field's name.
 pub fn string(parts: &[&Schema], name: &str, nth: usize, doubt: &mut bool) -> Option<Json> {
     let least = count(parts, "minLength").max().unwrap_or(0);
     let most = count(parts, "maxLength").min().unwrap_or(usize::MAX);
@@ -76,7 +76,8 @@ pub fn string(parts: &[&Schema], name: &str, nth: usize, doubt: &mut bool) -> Op
     let encoded = texts("contentEncoding").chain(texts("format"));
     let formatted = encoded.filter_map(|format| of_format(format, nth)).next();
     let plain = || {
-        let name = if name.is_empty() { "text" } else { name };
+        let description = parts.iter().find_map(|part| part.text("description"));
+        let name = super::names::string(name, description.map(|text| text.source.as_str()));
         let suffix = if nth == 0 { String::new() } else { (nth + 1).to_string() };
         let mut text: String = name.chars().take(most.saturating_sub(suffix.len())).collect();
         text.extend(suffix.chars().take(most));

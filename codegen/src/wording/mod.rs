@@ -11,13 +11,21 @@ use toolcat_spec::Locale;
 use crate::model::Text;
 use crate::report::Diagnostics;
 use crate::source::FileId;
-use crate::yaml::{self, Entry};
+use crate::yaml::{self, Entry, Node};
 
 /// The languages that toolcat's wording ships in.
 pub const LANGUAGES: [&str; 4] = ["en", "bg", "es", "uk"];
 
 /// The id of the phrase that holds a language's gettext plural rule.
 pub const PLURAL_RULE: &str = "plural.rule";
+
+/// The id of a table of plural forms that stands in for the rule, where forms are numbered in two ways.
+const PLURAL_TABLE: &str = "plural.table";
+
+const LANGUAGE_NAME: &str = "site.language_name";
+
+/// The ids of the values that `languages.yaml` lists for each language.
+const FACTS: [&str; 4] = [LANGUAGE_NAME, "number.group", "number.decimal", "number.grouped_from"];
 
 /// Each maps an id to its phrase in each of [`LANGUAGES`].
 const FILES: &[&str] = &[
@@ -38,11 +46,60 @@ static PHRASES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     FILES.iter().filter_map(parse).flat_map(|file| file.entries().unwrap_or_default().to_vec()).collect()
 });
 
-/// The phrases that toolcat ships for a language, by id. A regional tag has those of its language.
-pub fn shipped(language: &str) -> BTreeMap<String, String> {
-    let language = language.split('-').next().unwrap_or(language);
+static FACTS_BY_LANGUAGE: LazyLock<Option<Node>> = LazyLock::new(|| {
+    yaml::parse(FileId::default(), include_str!("../../wording/languages.yaml"), &mut Diagnostics::default())
+});
+
+fn without_region(tag: &str) -> &str {
+    tag.split('-').next().unwrap_or(tag)
+}
+
+/// Whether toolcat ships all its phrases in a language.
+pub(crate) fn is_shipped(tag: &str) -> bool {
+    LANGUAGES.contains(&without_region(tag))
+}
+
+/// The phrases that toolcat ships for a language, by id. A regional tag has those of its language, and its
+/// own way with numbers. Many other languages have just their name and their numbers.
+pub fn shipped(tag: &str) -> BTreeMap<String, String> {
+    let language = without_region(tag);
     let phrase = |entry: &Entry| Some((entry.key.to_string(), entry.value.get(language)?.text()?.to_owned()));
-    PHRASES.iter().filter_map(phrase).collect()
+    let facts =
+        FACTS_BY_LANGUAGE.as_ref().and_then(|all| all.get(tag).or_else(|| all.get(language))?.items());
+    let fact = |(id, value): (&str, &Node)| Some((id.to_owned(), value.text()?.to_owned()));
+    let facts = FACTS.into_iter().zip(facts.unwrap_or_default()).filter_map(fact);
+    PHRASES.iter().filter_map(phrase).chain(facts).collect()
+}
+
+/// Makes a language's phrases follow the plural rule of its PO file, which has this table. The forms of
+/// the units that are not `in_file` are numbered by toolcat's rule. So each pair of forms that some number
+/// takes by the two rules becomes a form of its own.
+pub(crate) fn follow_plural_table(
+    phrases: &mut BTreeMap<String, String>,
+    table: &str,
+    in_file: impl Fn(&str) -> bool,
+) {
+    let english = shipped("en");
+    let own = phrases.get(PLURAL_RULE).or(english.get(PLURAL_RULE)).and_then(|rule| plural_table(rule));
+    let (mut pairs, mut joint) = (Vec::new(), String::new());
+    for pair in own.unwrap_or_default().bytes().zip(table.bytes()) {
+        if !pairs.contains(&pair) {
+            pairs.push(pair);
+        }
+        joint.push(char::from(b'0' + pairs.iter().take_while(|other| **other != pair).count() as u8));
+    }
+    let is_counted =
+        |id: &str| english.get(id).is_some_and(|forms| id.starts_with("unit.") && forms.contains('|'));
+    for (id, forms) in english.iter().filter(|(id, _)| is_counted(id) && plain_form(id).is_none()) {
+        phrases.entry(id.clone()).or_insert_with(|| forms.clone());
+    }
+    for (id, phrase) in phrases.iter_mut().filter(|(id, _)| is_counted(id)) {
+        let numbers =
+            pairs.iter().map(|(own, of_file)| usize::from(if in_file(id) { of_file } else { own } - b'0'));
+        *phrase =
+            Vec::from_iter(numbers.filter_map(|form| phrase.split('|').take(form + 1).last())).join("|");
+    }
+    phrases.insert(PLURAL_TABLE.to_owned(), joint);
 }
 
 /// English as toolcat ships it, whatever a catalog's languages.
@@ -80,8 +137,10 @@ impl Wording {
         let locale = |(code, own): &(String, BTreeMap<String, String>)| {
             let mut phrases = self.english.clone();
             phrases.retain(|id, _| plain_form(id).is_none_or(|plain| !own.contains_key(plain)));
+            phrases.insert(LANGUAGE_NAME.to_owned(), code.clone());
             phrases.extend(own.clone());
-            let plural_forms = phrases.get(PLURAL_RULE).and_then(|rule| plural_table(rule));
+            let plural_forms =
+                phrases.remove(PLURAL_TABLE).or_else(|| plural_table(phrases.get(PLURAL_RULE)?));
             Locale { code: code.clone(), plural_forms: plural_forms.unwrap_or_default(), phrases }
         };
         self.languages.iter().map(locale).collect()
@@ -105,7 +164,7 @@ mod tests {
         }
         assert_eq!(diagnostics.0, []);
         let english = shipped("en");
-        assert_eq!(english.len(), PHRASES.len(), "an id is in two files, or lacks English");
+        assert_eq!(english.len(), PHRASES.len() + FACTS.len(), "an id is in two files, or lacks English");
 
         let names = |template: &str| -> BTreeSet<String> {
             pieces(template).filter_map(Piece::placeholder).map(str::to_owned).collect()

@@ -79,7 +79,7 @@ fn a_text_that_is_not_translated_is_marked_and_no_other() {
 fn a_language_without_wording_says_so() {
     let files = [("catalog.yaml", "format: 1\nname: library\nlanguages: [en, de]")];
     let docs = docs(&sound(toolcat_codegen::internal::load_texts(&files)));
-    assert_has(&docs["site/de/index.html"], &["is not translated yet", "English (de)"]);
+    assert_has(&docs["site/de/index.html"], &["is not translated yet", ">Deutsch<"]);
     assert_lacks(&docs["site/en/index.html"], &["is not translated yet"]);
 }
 
@@ -142,9 +142,9 @@ fn nested_fields_unions_and_maps_are_listed() {
         ["tags", "array of strings", "No", "Minimum items: 1\nEach item: Values: \"a\", \"b\""],
         ["note", "string or null", "No", "Maximum length: 1,000"],
         ["place", "object or string", "No", ""],
-        ["place(1) Option 1", "string", "", ""],
-        ["place(2) Option 2", "object", "", ""],
-        ["place(2).row", "integer", "Yes", ""],
+        ["place(string)", "string", "", ""],
+        ["place(row)", "object", "", ""],
+        ["place(row).row", "integer", "Yes", ""],
         ["counts", "object", "No", ""],
         ["counts.*", "integer", "", ""],
     ];
@@ -199,4 +199,64 @@ fn the_public_tools_that_share_a_lane_are_named_together() {
     let docs =
         docs(&sound(load("", &[("tools/a.yaml", &add), ("tools/b.yaml", &drop), ("tools/c.yaml", &audit)])));
     assert_has(&docs["docs/en/errors-and-limits.md"], &["`add` and `drop` share the lane `writes`"]);
+}
+
+#[test]
+fn types_keep_their_names_and_choices_have_names() {
+    let types = "types:
+      Circle: {description: Round., properties: {radius: {type: number}}}
+      Shape: {oneOf: [{$ref: Circle}, {title: A dot, type: integer}, {properties: {kind: {const: box}, side: {}}}]}
+      Canvas: {properties: {shapes: {anyOf: [{$ref: Shape}, {type: array, items: {$ref: Shape}}]}}}";
+    let docs = docs(&with_tool(types, "input: {properties: {canvas: {$ref: Canvas}}}"));
+    let page = |name: &str| {
+        docs.iter().find(|(path, _)| path.starts_with(&format!("docs/en/types/{name}-"))).unwrap().1
+    };
+    let fields = rows(&docs["docs/en/tools/find.md"]);
+    assert_eq!(fields[1][..2], ["canvas", "Canvas · object"]);
+    assert_eq!(fields[2][..2], ["canvas.shapes", "Shape or array of Shape"]);
+    let choices = Vec::from_iter(rows(page("Shape")).into_iter().skip(1).map(|row| row[0].clone()));
+    assert_eq!(choices[..3], ["(Circle)", "(A dot)", "(kind: \"box\")"]);
+    assert_lacks(page("Shape"), &["Option", "`{"]);
+    assert_has(page("Shape"), &["It takes one of these forms", "**Types:** [`Canvas`](../types/Canvas-"]);
+    assert_has(page("Canvas"), &["**Tools:** [`find`](../tools/find.md)"]);
+    assert_has(
+        &docs["site/en/tools/find.html"],
+        &["<code class=\"path\">canvas.shapes.</code><code>radius</code>"],
+    );
+}
+
+#[test]
+fn the_front_page_names_only_the_ways_to_sign_in_that_are_declared() {
+    let page = |site| {
+        docs(&with_tool(&format!("url: https://a.example\nsite: {site}"), ""))
+            .remove("docs/en/index.md")
+            .unwrap()
+    };
+    assert_lacks(&page("{}"), &["OAuth", "TOKEN", "sign in"]);
+    assert_has(&page("{}"), &["`.vscode/mcp.json`", "custom connector", "developer mode"]);
+    assert_lacks(&page("{access: oauth}"), &["TOKEN"]);
+    assert_has(&page("{access: oauth}"), &["Choose OAuth"]);
+    assert_lacks(&page("{access: token}"), &["OAuth"]);
+    assert_has(&page("{access: token}"), &["Authorization:${AUTHORIZATION}", "ChatGPT cannot send"]);
+}
+
+#[test]
+fn a_region_and_a_files_own_plural_rule_decide_how_things_are_counted() {
+    // The file numbers its forms in another order than toolcat does, and has a fourth.
+    let po = "msgid \"\"\nmsgstr \"Plural-Forms: nplurals=4; plural=(n==1 ? 3 : n==2 ? 2 : n==5 ? 0 : 1);\\n\"\n\n\
+              msgctxt \"toolcat/unit.call\"\nmsgid \"call\"\nmsgid_plural \"calls\"\n\
+              msgstr[0] \"five\"\nmsgstr[1] \"many\"\nmsgstr[2] \"two\"\nmsgstr[3] \"one\"\n";
+    let files = [
+        ("catalog.yaml", "format: 1\nname: library\nlanguages: [en, uk, es-MX, es, de]"),
+        (
+            "tools/find.yaml",
+            "name: find\ndescription: Finds.\ncredits: 21\nrate: [1/second, 5/minute, 10000/day]",
+        ),
+        ("locales/uk.po", po),
+    ];
+    let docs = docs(&sound(toolcat_codegen::internal::load_texts(&files)));
+    assert_has(&docs["docs/uk/tools/find.md"], &["1 one на", "5 five на", "000 many на", "21 кредит за"]);
+    assert_has(&docs["docs/es-MX/tools/find.md"], &["10,000 llamadas"]);
+    assert_has(&docs["docs/es/tools/find.md"], &["10.000 llamadas"]);
+    assert_has(&docs["site/en/index.html"], &[">Español (México)<", ">Español<", ">Deutsch<", ">English<"]);
 }

@@ -24,7 +24,7 @@ fn made(schema: &str) -> Option<Value> {
 #[test]
 fn plain_schemas_get_plain_values() {
     let cases = [
-        ("{type: string}", json!("a")),
+        ("{type: string}", json!("text")),
         ("{type: integer, minimum: 10, default: 25}", json!(25)),
         ("{type: string, examples: [Quijote]}", json!("Quijote")),
         ("{type: [string, 'null'], format: date}", json!("2030-01-15")),
@@ -101,8 +101,23 @@ fn only_an_example_that_was_made_is_marked() {
     let page = |examples| {
         docs(&with_tool("", &format!("{schemas}{examples}"))).remove("docs/en/tools/find.md").unwrap()
     };
-    assert_has(&page(""), &["\"q\": \"q\"", "\"n\": 1", "generated from the schema"]);
+    assert_has(&page(""), &["\"q\": \"monthly report\"", "\"n\": 1", "generated from the schema"]);
     let written = page("examples: [{input: {q: Quijote}, output: {n: 7}}]");
     assert_has(&written, &["\"q\": \"Quijote\"", "\"n\": 7"]);
     assert_lacks(&written, &["generated from the schema"]);
+}
+
+#[test]
+fn a_made_example_looks_like_a_real_call_and_a_real_success() {
+    let tool = "input: {required: [collection_name, branch], properties: {collection_name: {type: string}, offset: {}, \
+                branch: {type: string, description: \"Where to look, e.g. 'next'.\"}, limit: {type: integer}, \
+                query: {type: array, items: {type: number}}}}\n\
+                output: {properties: {result: {type: boolean}, has_more: {type: boolean}, error: {type: string}, \
+                createdAt: {type: string}}}";
+    let catalog = with_tool("", tool);
+    let input =
+        json!({"collection_name": "my_collection", "branch": "next", "limit": 10, "query": [0.2, 0.5, 0.9]});
+    assert_eq!(sample::input(&catalog, &catalog.tools[0]).unwrap().to_value(), input);
+    let output = json!({"result": true, "has_more": false, "createdAt": "2030-01-15T09:30:00Z"});
+    assert_eq!(sample::output(&catalog, &catalog.tools[0]).unwrap().to_value(), output);
 }

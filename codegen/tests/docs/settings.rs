@@ -122,3 +122,51 @@ fn a_faulty_template_is_an_error_at_its_line() {
     assert_refused("", &footer(endless), "invalid-template", endless);
     assert_refused("", &[("site/templates/foter.html", "<p>\n")], "misplaced-file", "<p>");
 }
+
+#[test]
+fn a_translations_own_anchors_stay_whatever_their_order() {
+    let files = [
+        ("site/guides/en/start.md", "# Start\n\n## Keys {#keys}\n\n## Plans\n\n## Help\n"),
+        ("site/guides/es/start.md", "# Inicio\n\n## Planes {#plans}\n\n## Claves {#keys}\n\n## Ayuda\n"),
+    ];
+    let page = docs(&sound(load("", &files))).remove("site/es/guides/start.html").unwrap();
+    assert_has(&page, &["href=\"#plans\">Planes", "href=\"#keys\">Claves", "href=\"#help\">Ayuda"]);
+}
+
+#[test]
+fn a_guide_has_callouts_task_lists_footnotes_and_aligned_columns() {
+    let guide = "# A\n\n> [!WARNING]\n> Hot.[^why]\n\n[^why]: It burns.\n\n- [x] Done\n- [ ] Open\n\n| a | b |\n|:-:|--:|\n| 1 | 2 |\n";
+    let docs = docs(&sound(load("", &[("site/guides/en/a.md", guide)])));
+    let markdown =
+        ["> [!WARNING]\n> Hot.[^1]", "- [x] Done\n- [ ] Open", "|:-:|--:|", "| 1 | 2 |\n\n[^1]: It burns."];
+    assert_has(&docs["docs/en/guides/a.md"], &markdown);
+    let html =
+        ["callout warning", "href=\"#note.1\"", "id=\"note.1\"", "disabled checked", "<td class=\"right\">2"];
+    assert_has(&docs["site/en/guides/a.html"], &html);
+}
+
+#[test]
+fn the_page_of_changes_has_the_newest_release_first() {
+    let versions = ["1.10.0", "1.10.0-rc.2", "1.9.0"];
+    let files = versions
+        .map(|version| (format!("site/changes/en/{version}.md"), format!("# V{version}\n\n## Safe\n")));
+    let docs = docs(&sound(load("", &files.each_ref().map(|(path, text)| (path.as_str(), text.as_str())))));
+    let titles = docs["docs/en/changes.md"].lines().filter_map(|line| line.strip_prefix("## V"));
+    assert_eq!(Vec::from_iter(titles), versions);
+    assert_has(&docs["site/uk/changes.html"], &["не перекладено", "<h3 id=\"1.9.0_safe\""]);
+    assert_has(&docs["site/en/index.html"], &["href=\"changes.html\""]);
+}
+
+#[test]
+fn an_owner_can_turn_the_form_off() {
+    let state = |site: &str| {
+        let catalog = sound(load(&format!("url: https://a.example/api\nsite: {site}"), &[FIND]));
+        let origins = toolcat_codegen::internal::emit::contract(&catalog).site_origins;
+        (docs(&catalog)["site/en/tools/find.html"].contains("data-call"), origins.join(" "))
+    };
+    assert_eq!(
+        state("{url: 'https://b.example:8/docs'}"),
+        (true, "https://a.example https://b.example:8".into())
+    );
+    assert_eq!(state("{try_it: false}"), (false, String::new()));
+}

@@ -78,7 +78,7 @@ fn catalog_with(text: &str) -> Vec<(&'static str, String)> {
 
 fn is_safe_link(url: &str) -> bool {
     let is_own = !url.contains("evil") && !url.contains([':', '(']) && !url.starts_with('/');
-    is_own || url.starts_with("#input.") || url.starts_with("https://")
+    is_own || url == "/" || url.starts_with("#input.") || url.starts_with("https://")
 }
 
 fn assert_inert_markdown(path: &str, markdown: &str) {

@@ -106,6 +106,10 @@ impl OAuth {
         self.or_shared(Arc::new(others))
     }
 
+    pub(crate) fn takes_other_tokens(&self) -> bool {
+        self.others.is_some()
+    }
+
     pub(crate) fn or_shared(self, others: Arc<dyn Authenticator>) -> Self {
         Self { others: Some(others), ..self }
     }

@@ -183,13 +183,17 @@ async fn reload(
 ) {
     if let Some(mut versions) = versions {
         while let Some(version) = versions.recv().await {
+            let docs = version.docs.clone();
             match reloader.build(version, Some(&current)) {
                 Ok(next) => {
                     publish(&next);
                     tracing::info!(tools = next.server.contract().tools.len(), "reloaded the catalog");
                     current = next;
                 }
-                Err(error) => tracing::error!(%error, "still serving the last good catalog"),
+                Err(error) => {
+                    tracing::error!(%error, "still serving the last good catalog");
+                    docs.inspect(|docs| docs.report_fault(error.to_string()));
+                }
             }
         }
     }

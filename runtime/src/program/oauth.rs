@@ -34,6 +34,10 @@ const HEADING: &str = "OAuth";
 const ISSUER: &str = "oauth_issuer";
 
 impl OAuthSettings {
+    pub fn has_issuer(&self) -> bool {
+        self.oauth_issuer.is_some()
+    }
+
     /// `None` if no issuer is named.
     pub fn build(&self, store: Option<&Store>) -> Result<Option<OAuth>, Error> {
         let (Some(issuer), Some(url)) = (&self.oauth_issuer, &self.public_url) else { return Ok(None) };

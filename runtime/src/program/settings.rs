@@ -106,6 +106,13 @@ pub(super) enum LogFormat {
 }
 
 impl Settings {
+    /// Whether they have clients sign in by OAuth.
+    #[cfg(feature = "oauth")]
+    #[doc(hidden)]
+    pub fn names_an_issuer(&self) -> bool {
+        self.oauth.has_issuer()
+    }
+
     /// The address to serve HTTP at, if `--http` or its variable gives one and `--stdio` is not set.
     pub fn address(&self) -> Result<Option<SocketAddr>, String> {
         match std::env::var("TOOLCAT_HTTP") {

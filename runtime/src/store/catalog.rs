@@ -133,10 +133,7 @@ impl Record {
 impl StoredCatalog {
     pub fn of(contract: &Contract) -> Self {
         let plans = &contract.policy.plans;
-        let has_credits = |plan: &Plan| {
-            plan.starting_credits > 0 || plan.monthly_credits > 0 || plan.rates_without_credits.is_some()
-        };
-        let bills = !plans.is_empty() && (contract.has_prices() || plans.iter().any(has_credits));
+        let bills = !plans.is_empty() && (contract.has_prices() || plans.iter().any(Plan::has_credits));
         Self { name: contract.name.clone(), policy: contract.policy.clone(), bills }
     }
 

@@ -2,8 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::thread::spawn;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,9 +65,14 @@ impl Proxy {
 }
 
 fn relay(client: TcpStream, server: TcpStream, state: Weak<Mutex<State>>) {
-    let doomed = Arc::new(AtomicBool::new(false));
-    let is_doomed = doomed.clone();
-    pump(&server, &client, move |_| (!is_doomed.load(SeqCst)).then_some(true));
+    // Once a connection is to be cut, this has the end of the reply that is lost. PostgreSQL answers each
+    // statement as it goes, and would roll back if it were cut off before it is idle again.
+    let doomed = Arc::new(OnceLock::<&[u8]>::new());
+    let last_bytes = doomed.clone();
+    pump(&server, &client, move |reply| match last_bytes.get() {
+        Some(end) => (!reply.ends_with(end)).then_some(false),
+        None => Some(true),
+    });
     // A transaction's statements and its commit may come in separate reads.
     let mut has_charged = false;
     pump(&client, &server, move |bytes| {
@@ -84,7 +88,7 @@ fn relay(client: TcpStream, server: TcpStream, state: Weak<Mutex<State>>) {
             _ => return Some(true),
         }
         state.cuts += 1;
-        doomed.store(true, SeqCst);
+        doomed.get_or_init(|| if text.contains("EVAL") { b"" } else { b"Z\0\0\0\x05I" });
         Some(true)
     });
 }

@@ -4,7 +4,7 @@ name: library
 languages: [en, bg, es, uk]
 title: City Library
 url: https://library.example
-site: {logo: logo.svg, accent: "#0a66c2", token_url: "https://library.example/tokens"}
+site: {logo: logo.svg, logo_dark: logo-dark.svg, accent: "#0a66c2", token_url: "https://library.example/tokens"}
 defaults: {concurrency: 4}
 plans: {free: {credits: {monthly: 100}}}
 groups:

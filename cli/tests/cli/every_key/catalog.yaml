@@ -77,6 +77,8 @@ rust:
 site:
   url: https://library.example/docs
   logo: logo.svg
+  logo_dark: logo.svg
+  try_it: true
   accent: "#4f46e5"
   accent_dark: "#a5b4fc"
   access: [token, oauth]

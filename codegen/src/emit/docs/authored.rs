@@ -15,7 +15,7 @@ use super::{pages, prose, site};
 use crate::model::public::{self, Public};
 use crate::model::{Catalog, Guide, Site, Template};
 
-pub fn template_names() -> [&'static str; 7] {
+pub fn template_names() -> [&'static str; 8] {
     site::TEMPLATES.map(|template| template.0)
 }
 
@@ -91,6 +91,7 @@ impl<'a> Published<'a> {
         let page = match path.split_once('/') {
             None if path == pages::HOME => pages::home::page(words, public()),
             None if path == pages::ERRORS_AND_LIMITS => pages::errors_and_limits(words, public()),
+            None if path == pages::CHANGES => pages::guide::changes(words)?,
             Some(("guides", name)) => {
                 pages::guide::page(words, catalog.site.guides.iter().find(|g| g.name == name)?)
             }

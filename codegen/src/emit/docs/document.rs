@@ -1,5 +1,7 @@
 //! What a page holds, apart from how Markdown and HTML write it.
 
+use pulldown_cmark::Alignment;
+
 use super::inline::Inline;
 
 /// A page in one language.
@@ -11,6 +13,8 @@ pub struct Page {
     pub title: String,
     /// What it is about, as plain text.
     pub summary: String,
+    /// What stands between the front page and it, among the breadcrumbs. May be empty.
+    pub parent: Inline,
     pub blocks: Vec<Block>,
 }
 
@@ -21,15 +25,17 @@ pub enum PageKind {
     Tool,
     Type,
     Guide,
+    Changes,
 }
 
 impl PageKind {
-    pub const ALL: [Self; 5] = [Self::Home, Self::ErrorsAndLimits, Self::Tool, Self::Type, Self::Guide];
+    pub const ALL: [Self; 6] =
+        [Self::Home, Self::ErrorsAndLimits, Self::Tool, Self::Type, Self::Guide, Self::Changes];
 
     /// The way from such a page to its language's folder.
     pub fn up(self) -> &'static str {
         match self {
-            Self::Home | Self::ErrorsAndLimits => "",
+            Self::Home | Self::ErrorsAndLimits | Self::Changes => "",
             Self::Tool | Self::Type | Self::Guide => "../",
         }
     }
@@ -46,7 +52,10 @@ pub enum Block {
     Paragraph(Inline),
     /// Something that a reader must not miss.
     Callout(Inline),
+    /// A guide's callout, whose kind is `note`, `tip`, `important`, `warning` or `caution`.
+    Alert(&'static str, Vec<Block>),
     Quote(Vec<Block>),
+    Footnote(usize, Vec<Block>),
     /// Numbered from `start`, if it has one.
     List {
         start: Option<u64>,
@@ -69,6 +78,15 @@ pub enum Block {
     },
     /// Text in the source language on a page in another.
     Untranslated(Vec<Block>),
+    /// What depends on the ways to sign in. Where a server serves the site, a script puts in the form for its own.
+    SignIn(&'static str, Vec<Block>),
+    /// The place of the form that makes a call. Only the site has it.
+    TryIt {
+        /// What the script needs to know, as JSON.
+        call: String,
+        /// What the reader must accept before the call. May be empty.
+        warning: String,
+    },
 }
 
 impl Block {
@@ -81,11 +99,13 @@ impl Block {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Table {
     /// What the style sheet and the script know it by.
     pub class: &'static str,
     pub head: Vec<Inline>,
+    /// That of each column, or none.
+    pub alignments: Vec<Alignment>,
     pub rows: Vec<Row>,
 }
 
@@ -104,10 +124,12 @@ impl From<Vec<Inline>> for Row {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Code {
     /// May be empty.
     pub caption: Inline,
+    /// Where the code goes, or what it needs. May be empty.
+    pub note: Inline,
     /// Letters and digits, or empty.
     pub language: String,
     pub text: String,
@@ -118,12 +140,19 @@ pub struct Code {
 pub struct Field {
     /// Its anchor. It needs no escaping.
     pub id: String,
+    /// Empty for a choice that its kind names.
     pub name: Inline,
+    /// The path of the field that it is in, with the dot after it.
+    pub within: String,
     /// Its name with those of the fields around it, for a flat table.
     pub path: Inline,
     pub kind: Inline,
     /// `None` for what is not a named field.
     pub required: Option<bool>,
+    /// Whether it is one of the forms that a value can take.
+    pub is_choice: bool,
+    /// Its description and values, for search. `None` if search finds it on the page of its type.
+    pub words: Option<String>,
     pub description: Vec<Block>,
     /// Its default, bounds and values.
     pub notes: Vec<Inline>,

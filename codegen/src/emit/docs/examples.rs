@@ -6,7 +6,6 @@ use serde_json::{Map, Value};
 use toolcat_spec::envelope::{self, ERROR_FIELDS, Field, NOTICE_FIELDS, Occurrence, Wait};
 use toolcat_spec::locale::Arg;
 use toolcat_spec::text::percent_encode;
-use toolcat_spec::wire::STATELESS_REVISION;
 use toolcat_spec::{Builtin, ErrorId, ErrorSpec, NoticeId, NoticeSpec, Unmet, UriTemplate};
 
 use super::words::Words;
@@ -20,15 +19,15 @@ pub struct Call<'a> {
     pub title: Option<&'a Text>,
     pub arguments: Json,
     pub request: String,
-    pub curl: Option<String>,
+    pub params: Json,
     pub result: Option<String>,
     /// Whether the request was made from the schema.
     pub made_request: bool,
     pub made_result: bool,
 }
 
-/// The manifest's examples, or else one made from the schemas. `address` is where the tool is served.
-pub fn calls<'a>(catalog: &Catalog, tool: &'a Tool, address: Option<&str>) -> Vec<Call<'a>> {
+/// The manifest's examples, or else one made from the schemas.
+pub fn calls<'a>(catalog: &Catalog, tool: &'a Tool) -> Vec<Call<'a>> {
     let call = |title, input: Json, output: Option<&Json>, made_request| {
         let params = params(tool, &input);
         let result = match output {
@@ -36,12 +35,11 @@ pub fn calls<'a>(catalog: &Catalog, tool: &'a Tool, address: Option<&str>) -> Ve
             Some(value) => Some(format!("{value:#}")),
             None => sample::output(catalog, tool).map(|value| format!("{value:#}")),
         };
-        let curl = address.and_then(|address| curl(catalog, tool, address, &params));
         Call {
             title,
             arguments: input,
             request: format!("{params:#}"),
-            curl,
+            params,
             result,
             made_request,
             made_result: output.is_none(),
@@ -65,40 +63,6 @@ fn params(tool: &Tool, input: &Json) -> Json {
         ("name", tool.wire_name().into()),
         ("arguments", if tool.kind.is_tool() { input.clone() } else { as_texts() }),
     ])
-}
-
-fn curl(catalog: &Catalog, tool: &Tool, address: &str, params: &Json) -> Option<String> {
-    // Such a tool needs some arguments in headers too, which a host adds and a reader would not.
-    if tool.input.map("properties").iter().any(|property| property.1.get("x-mcp-header").is_some()) {
-        return None;
-    }
-    let quoted = |text: &str| text.replace('\'', r"'\''");
-    let method = ["tools/call", "resources/read", "prompts/get"].get(tool.kind as usize)?;
-    let (name, address) = (quoted(params.entries().first()?.1.as_str()?), quoted(address));
-    let members = params
-        .entries()
-        .iter()
-        .map(|(key, value)| format!("\n      \"{key}\": {},", quoted(&value.to_string())));
-    let members = String::from_iter(members);
-    let token = catalog.site.tokens || catalog.site.oauth;
-    let authorization = if token { "\n  -H \"Authorization: Bearer $TOKEN\" \\" } else { "" };
-    Some(format!(
-        r#"curl '{address}' \{authorization}
-  -H 'Content-Type: application/json' \
-  -H 'Accept: application/json, text/event-stream' \
-  -H 'MCP-Protocol-Version: {STATELESS_REVISION}' \
-  -H 'Mcp-Method: {method}' \
-  -H 'Mcp-Name: {name}' \
-  -d '{{
-    "jsonrpc": "2.0", "id": 1, "method": "{method}",
-    "params": {{{members}
-      "_meta": {{
-        "io.modelcontextprotocol/protocolVersion": "{STATELESS_REVISION}",
-        "io.modelcontextprotocol/clientCapabilities": {{}}
-      }}
-    }}
-  }}'"#
-    ))
 }
 
 /// One way that a call fails, with the figures of the tool's own limits.

@@ -2,21 +2,39 @@
 
 use std::collections::BTreeMap;
 
-use toolcat_spec::locale::Arg;
+use toolcat_spec::text::cut;
 
 use super::document::{Block, Field};
 use super::inline::Inline;
 use super::types::TypePages;
+use super::view::{Kinds, View, has_forms};
 use super::words::Words;
-use super::{notes, rules};
-use crate::model::{JsonType, Keyword, Schema, TypeId};
+use super::{notes, prose, rules};
+use crate::json::Json;
+use crate::model::{Keyword, Schema, TypeId};
+
+/// The anchor under which the fields on a type's own page stand.
+pub const OF_TYPE: &str = "fields";
 
 /// The fields of a schema, after what holds for it as a whole. Their anchors start with `anchor`.
 pub fn blocks(words: Words<'_>, types: &TypePages<'_>, schema: &Schema, anchor: &str) -> Vec<Block> {
-    let mut lister = Lister { words, types, unfolded: Vec::new() };
-    let root = lister.field(&[schema], Place { id: anchor.to_owned(), path: String::new() }, true);
+    let kinds = Kinds { words, types };
+    let mut lister = Lister { words, kinds, anchor, unfolded: Vec::new(), is_searched: true };
+    let root = lister.field(
+        &[schema],
+        Place { id: anchor.to_owned(), path: String::new(), keys: String::new() },
+        true,
+    );
     let mut blocks = root.description;
+    if schema.reference().is_some_and(|id| types.page(id).is_some())
+        || (anchor == OF_TYPE && root.children.is_empty())
+    {
+        blocks.push(Block::Paragraph(notes::note(words, "docs.field.type", &root.kind)));
+    }
     blocks.extend(root.notes.into_iter().map(Block::Paragraph));
+    if root.children.first().is_some_and(|first| first.is_choice) {
+        blocks.push(words.paragraph("docs.field.choices"));
+    }
     if !root.children.is_empty() {
         blocks.push(Block::Fields(root.children));
     }
@@ -26,7 +44,10 @@ pub fn blocks(words: Words<'_>, types: &TypePages<'_>, schema: &Schema, anchor: 
 /// Where a value stands in the one that the page describes.
 struct Place {
     id: String,
+    /// The keys that lead to it, with the innermost choice on the way in brackets.
     path: String,
+    /// The same without the choice.
+    keys: String,
 }
 
 impl Place {
@@ -38,101 +59,60 @@ impl Place {
                 _ => id.push_str(&format!("~{:x}~", u32::from(c))),
             }
         }
-        Self { id, path: self.path_to(name) }
+        Self { id, path: dotted(&self.path, name), keys: dotted(&self.keys, name) }
     }
 
-    fn path_to(&self, name: &str) -> String {
-        [self.path.as_str(), if self.path.is_empty() { "" } else { "." }, name].concat()
-    }
-
-    /// A place that has no name, with an anchor that no name gives.
-    fn unnamed(&self, mark: &str, path: String) -> Self {
-        Self { id: [&self.id, ".~", mark].concat(), path }
+    /// A place that has no name, with an anchor that no name gives. `step` gives the path to it.
+    fn unnamed(&self, mark: &str, step: impl Fn(&str) -> String) -> Self {
+        Self { id: [&self.id, ".~", mark].concat(), path: step(&self.path), keys: step(&self.keys) }
     }
 }
 
-/// All the schemas that one value must fit.
-#[derive(Default)]
-struct View<'a> {
-    parts: Vec<&'a Schema>,
-    /// The parts that are listed here, and not with a type that is linked to.
-    own: Vec<&'a Schema>,
-    /// The types among those.
-    own_types: Vec<TypeId>,
-    links: Vec<Inline>,
-    /// The forms that it can take, but for null.
-    variants: Vec<&'a Schema>,
-    own_variants: bool,
-    nullable: bool,
+fn dotted(path: &str, name: &str) -> String {
+    [path, if path.is_empty() { "" } else { "." }, name].concat()
 }
 
 struct Lister<'a> {
     words: Words<'a>,
-    types: &'a TypePages<'a>,
+    kinds: Kinds<'a>,
+    anchor: &'a str,
     /// A link to where each type is unfolded. That is done once, so that a page stays small.
     unfolded: Vec<(TypeId, Inline)>,
+    /// Whether search leads to the fields that are being listed, and not to those on their type's page.
+    is_searched: bool,
 }
 
 impl<'a> Lister<'a> {
-    fn view(&self, schemas: &[&'a Schema], is_root: bool) -> View<'a> {
-        let mut view = View::default();
-        for schema in schemas {
-            self.gather(&mut view, schema, true, is_root);
-        }
-        view
+    fn unfolded_at(&self, id: TypeId) -> Option<&Inline> {
+        self.unfolded.iter().find(|unfolded| unfolded.0 == id).map(|unfolded| &unfolded.1)
     }
 
-    fn gather(&self, view: &mut View<'a>, schema: &'a Schema, own: bool, is_root: bool) {
-        view.parts.push(schema);
-        if own {
-            view.own.push(schema);
-        }
-        for (keyword, value) in &schema.keywords {
-            match value {
-                Keyword::Ref(id) => {
-                    let link = if own && !is_root { self.link(*id) } else { None };
-                    let own = own && link.is_none();
-                    view.links.extend(link);
-                    view.own_types.extend(own.then_some(*id));
-                    self.gather(view, &self.words.catalog.type_def(*id).schema, own, is_root);
-                }
-                Keyword::List(parts) if keyword == "allOf" => {
-                    parts.iter().for_each(|part| self.gather(view, part, own, is_root));
-                }
-                Keyword::List(branches) if keyword != "prefixItems" && branches.iter().any(is_form) => {
-                    let forms: Vec<_> = branches.iter().filter(|branch| !branch.is_null()).collect();
-                    view.nullable |= forms.len() < branches.len();
-                    if let [only] = forms[..] {
-                        self.gather(view, only, own, is_root);
-                    } else {
-                        view.variants.extend(forms);
-                        view.own_variants |= own;
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// The note that leads to a type, if it is not to be unfolded here.
-    fn link(&self, id: TypeId) -> Option<Inline> {
-        if let Some(path) = self.types.path(id) {
-            let name = Inline::code(&self.words.catalog.type_def(id).name);
-            return Some(notes::note(self.words, "docs.note.see", &name.linked(&["../", path].concat(), "")));
-        }
-        let (_, link) = self.unfolded.iter().find(|unfolded| unfolded.0 == id)?;
-        Some(notes::note(self.words, "docs.note.same", link))
+    /// Whether a type's fields are left to its page. A type's page unfolds only those that list values.
+    fn is_on_its_page(&self, id: TypeId) -> bool {
+        let lists_values = || {
+            let view = View::whole(self.words.catalog, &[&self.words.catalog.type_def(id).schema]);
+            !view.variants.is_empty() && view.variants.iter().all(|choice| choice.listed_values().is_some())
+        };
+        self.kinds
+            .types
+            .page(id)
+            .is_some_and(|page| page.is_large || (self.anchor == OF_TYPE && !lists_values()))
     }
 
     fn field(&mut self, schemas: &[&'a Schema], place: Place, is_root: bool) -> Field {
-        let view = self.view(schemas, is_root);
-        let mut field = Field { kind: Inline::sentence(&self.kind(&view)), ..Field::default() };
+        let is_elsewhere = |id| !is_root && (self.is_on_its_page(id) || self.unfolded_at(id).is_some());
+        let view = View::new(self.words.catalog, schemas, &is_elsewhere);
+        let mut field = Field { kind: self.kinds.of(&view), ..Field::default() };
         let text = |keyword| view.parts.iter().find_map(|part| part.text(keyword));
-        if let Some(text) = text("description").or_else(|| text("title").filter(|_| !is_root)) {
+        let text = text("description").or_else(|| text("title").filter(|_| !is_root));
+        if let Some(text) = text {
             field.description = self.words.prose(text);
         }
+        field.words =
+            self.is_searched.then(|| searched_words(text.map(|text| text.get(self.words.language)), &view));
         field.notes = notes::of(self.words, &view.own);
-        field.notes.extend(view.links.iter().cloned());
+        let repeats = view.linked.iter().filter_map(|id| self.unfolded_at(*id));
+        field.notes.extend(repeats.map(|link| notes::note(self.words, "docs.note.same", link)));
 
         let known = self.unfolded.len();
         let label =
@@ -140,15 +120,22 @@ impl<'a> Lister<'a> {
         for id in &view.own_types {
             self.unfolded.push((*id, label.clone().linked("", &place.id)));
         }
+        let was_searched = self.is_searched;
+        if !(is_root && self.anchor == "input") {
+            self.is_searched &= !view.own_types.iter().any(|id| self.kinds.types.page(*id).is_some());
+        }
         self.properties(&view, &place, &mut field);
         self.items(&view, &place, &mut field);
         self.variants(&view, &place, &mut field);
+        self.is_searched = was_searched;
         if field.children.is_empty() {
             self.unfolded.truncate(known);
         }
         if !field.children.is_empty() || view.variants.is_empty() {
             let unions = view.variants.is_empty() && !view.own.iter().any(|part| has_forms(part));
-            let rules = rules::of(self.words, &view.own, unions || (is_root && !view.nullable));
+            // Choices that stand alone need no rule to say that there is a choice.
+            let has_fields = field.children.first().is_some_and(|first| !first.is_choice);
+            let rules = rules::of(self.words, &view.own, unions || (is_root && has_fields && !view.nullable));
             field.notes.extend(rules.iter().map(|rule| Inline::sentence(rule)));
         }
         field.id = place.id;
@@ -175,28 +162,34 @@ impl<'a> Lister<'a> {
                 let child = self.field(schemas, place.property(name), false);
                 field.children.push(Field {
                     name: Inline::code(name),
+                    within: dotted(&place.keys, ""),
                     required: Some(position.is_ok()),
                     ..child
                 });
             }
         }
         let undeclared = required.iter().zip(is_declared).filter(|(_, is_declared)| !is_declared);
-        let declared_elsewhere = !view.links.is_empty() || !view.variants.is_empty();
+        let declared_elsewhere = !view.linked.is_empty() || !view.variants.is_empty();
         for (name, _) in undeclared.filter(|_| !declared_elsewhere) {
-            let mut lister = Lister { words: self.words, types: self.types, unfolded: Vec::new() };
+            let mut lister = Lister { unfolded: Vec::new(), ..*self };
             let child = lister.field(&[&Schema::default()], place.property(name), false);
-            field.children.push(Field { name: Inline::code(name), required: Some(true), ..child });
+            field.children.push(Field {
+                name: Inline::code(name),
+                within: dotted(&place.keys, ""),
+                required: Some(true),
+                ..child
+            });
         }
         for part in &view.own {
             for (pattern, schema) in part.map("patternProperties").iter().filter(|entry| !entry.1.is_false) {
                 let name = format!("/{pattern}/");
-                let place = place.unnamed(&format!("p{}", field.children.len()), place.path_to(&name));
+                let place = place.unnamed(&format!("p{}", field.children.len()), |path| dotted(path, &name));
                 field
                     .children
                     .push(Field { name: Inline::code(&name), ..self.field(&[schema], place, false) });
             }
             if let Some(schema) = part.extra_keys_rule().filter(|schema| !schema.keywords.is_empty()) {
-                let place = place.unnamed(&format!("p{}", field.children.len()), place.path_to("*"));
+                let place = place.unnamed(&format!("p{}", field.children.len()), |path| dotted(path, "*"));
                 let name = self.words.label("docs.field.others");
                 field.children.push(Field { name, ..self.field(&[schema], place, false) });
             }
@@ -206,7 +199,7 @@ impl<'a> Lister<'a> {
     fn items(&mut self, view: &View<'a>, place: &Place, field: &mut Field) {
         let listed = view.own.iter().map(|part| part.list("prefixItems")).find(|items| !items.is_empty());
         for (at, schema) in listed.unwrap_or_default().iter().enumerate() {
-            let place = place.unnamed(&format!("i{at}"), format!("{}[{at}]", place.path));
+            let place = place.unnamed(&format!("i{at}"), |path| format!("{path}[{at}]"));
             let name = Inline::code(&format!("[{at}]"));
             field.children.push(Field { name, ..self.field(&[schema], place, false) });
         }
@@ -214,13 +207,13 @@ impl<'a> Lister<'a> {
         if items.iter().all(|items| items.keywords.is_empty()) {
             return;
         }
-        let path = [&place.path, "[]"].concat();
+        let of_items = place.unnamed("i", |path| [path, "[]"].concat());
         // Where "array of objects" has said all else, the items' fields stand right under the array.
-        if !field.children.is_empty() || self.item_type(view).is_none() {
-            let item = self.field(&items, place.unnamed("i", path), false);
+        if !field.children.is_empty() || view.item_type(self.words.catalog).is_none() {
+            let item = self.field(&items, of_items, false);
             return field.children.push(Field { name: self.words.label("docs.field.item"), ..item });
         }
-        let item = self.field(&items, Place { id: place.id.clone(), path }, false);
+        let item = self.field(&items, Place { id: place.id.clone(), ..of_items }, false);
         let mut of_each = item.notes;
         if field.description.is_empty() {
             field.description = item.description;
@@ -230,6 +223,11 @@ impl<'a> Lister<'a> {
         if !of_each.is_empty() {
             field.notes.push(notes::note(self.words, "docs.note.each", &Inline::join(of_each, " · ")));
         }
+        if let Some((own, of_item)) =
+            field.words.as_mut().zip(item.words).filter(|(own, of_item)| *own != of_item)
+        {
+            own.extend([" ", &of_item]);
+        }
         field.children = item.children;
     }
 
@@ -238,79 +236,56 @@ impl<'a> Lister<'a> {
             return;
         }
         let mut variants = Vec::new();
+        let mut labels = Vec::new();
         for (schema, number) in view.variants.iter().zip(1..) {
-            let name = self.words.line("docs.field.variant", &[("number", Arg::Number(number))]);
-            let path = format!("{}({number})", place.path);
-            let mut variant = self.field(&[schema], place.unnamed(&format!("v{number}"), path), false);
-            variant.path = Inline::join([variant.path, name.clone()], " ");
-            variants.push(Field { name, ..variant });
+            let (name, mut label) = self.choice_name(schema);
+            if labels.contains(&label) {
+                label = format!("{label} {number}");
+            }
+            let place = Place {
+                path: format!("{}({label})", place.keys),
+                ..place.unnamed(&format!("v{number}"), str::to_owned)
+            };
+            let mut variant = self.field(&[schema], place, false);
+            if let [Block::Paragraph(title)] = &variant.description[..]
+                && title.html == name.html
+            {
+                variant.description.clear();
+            }
+            variants.push(Field { name, is_choice: true, ..variant });
+            labels.push(label);
         }
-        let says_more =
-            |v: &Field| !(v.description.is_empty() && v.notes.is_empty() && v.children.is_empty());
-        if variants.iter().any(says_more) {
+        let says_more = |v: &Field| {
+            let has_link = v.kind.html.contains("<a ");
+            has_link || !(v.description.is_empty() && v.notes.is_empty() && v.children.is_empty())
+        };
+        if place.path.is_empty() || variants.iter().any(says_more) {
             field.children.append(&mut variants);
         }
     }
 
-    /// "string or null".
-    fn kind(&self, view: &View<'a>) -> String {
-        let name = |json_type: JsonType| {
-            let id = match (json_type == JsonType::Array).then(|| self.item_type(view)).flatten() {
-                Some(item) => ["docs.type.array.", item.name()].concat(),
-                None => ["docs.type.", json_type.name()].concat(),
-            };
-            self.words.locale.phrase(&id).to_owned()
-        };
-        match self.json_types(view).as_slice() {
-            [] => self.words.phrase("docs.type.any").to_owned(),
-            [only] => name(*only),
-            several => self.words.any_of(several.iter().copied().map(name)),
+    /// A choice's name, unless its kind names it, and what stands for it in a path.
+    fn choice_name(&self, schema: &'a Schema) -> (Inline, String) {
+        let catalog = self.words.catalog;
+        let view = View::whole(catalog, &[schema]);
+        if let Some(id) = view.named.first() {
+            return (Inline::default(), catalog.type_def(*id).name.clone());
         }
-    }
-
-    /// The type of an array's items, if they have just one and it has a plural.
-    fn item_type(&self, view: &View<'a>) -> Option<JsonType> {
-        let items: Vec<_> = view.parts.iter().filter_map(|part| part.child("items")).collect();
-        let is_tuple = view.parts.iter().any(|part| part.get("prefixItems").is_some());
-        match self.json_types(&self.view(&items, true))[..] {
-            [only] if !is_tuple && !matches!(only, JsonType::Array | JsonType::Null) => Some(only),
-            _ => None,
+        if let Some(title) = schema.text("title") {
+            return (Inline::text(title.get(self.words.language)), title.source.clone());
         }
-    }
-
-    /// The types that a value can have. None is any.
-    fn json_types(&self, view: &View<'a>) -> Vec<JsonType> {
-        let mut types = view.parts.iter().find_map(|part| stated_types(part)).unwrap_or_else(|| {
-            let each: Vec<_> =
-                view.variants.iter().map(|v| self.json_types(&self.view(&[v], true))).collect();
-            if each.iter().any(Vec::is_empty) { Vec::new() } else { each.concat() }
-        });
-        if view.nullable && !types.is_empty() {
-            types.push(JsonType::Null);
-        }
-        if types.len() > 1 {
-            types = JsonType::ALL.into_iter().filter(|json_type| types.contains(json_type)).collect();
-        }
-        types
+        let json_type = || view.json_types(catalog).first().map_or("*", |first| first.name()).to_owned();
+        view.mark().map_or_else(|| (Inline::default(), json_type()), |mark| (Inline::code(&mark), mark))
     }
 }
 
-fn stated_types(schema: &Schema) -> Option<Vec<JsonType>> {
-    schema.types().or_else(|| Some(schema.listed_values()?.iter().map(JsonType::of).collect()))
-}
-
-/// Whether a union's branch describes a value, and is not just a rule on which fields are given.
-fn is_form(branch: &Schema) -> bool {
-    let is_rule = |(keyword, _): &(String, Keyword)| {
-        matches!(keyword.as_str(), "required" | "not") || rules::asks_nothing(keyword)
-    };
-    let typed_rule = |entry: &(String, Keyword)| entry.0 == "type" || is_rule(entry);
-    let keywords = &branch.keywords;
-    !(keywords.iter().all(is_rule) || (branch.get("required").is_some() && keywords.iter().all(typed_rule)))
-}
-
-fn has_forms(schema: &Schema) -> bool {
-    schema.list("anyOf").iter().chain(schema.list("oneOf")).any(is_form)
+/// The start of a field's description, and its values.
+fn searched_words(description: Option<&str>, view: &View<'_>) -> String {
+    let mut words = cut(description.unwrap_or_default(), prose::SUMMARY_LEN).into_owned();
+    for value in view.own.iter().filter_map(|part| part.listed_values()).flatten().filter_map(Json::as_str) {
+        words.extend([" `", value, "`"]);
+    }
+    words
 }
 
 /// Each property that these parts declare, with the schemas that it must fit.

@@ -1,5 +1,7 @@
 //! Writes a page as GitHub Flavored Markdown.
 
+use pulldown_cmark::Alignment;
+
 use super::document::{Block, Code, Field, Page, Table};
 use super::inline::{Inline, fence};
 use super::words::Words;
@@ -40,6 +42,16 @@ impl Writer<'_> {
                 self.out.push_str("> ");
                 self.paragraph(text);
             }
+            Block::Alert(kind, blocks) => {
+                self.out.extend(["> [!", &kind.to_uppercase(), "]\n"]);
+                self.block(&Block::Quote(blocks.clone()));
+            }
+            Block::Footnote(number, blocks) => {
+                self.nested(&format!("[^{number}]: "), "    ", blocks);
+                self.out.push('\n');
+            }
+            Block::SignIn(_, blocks) => self.blocks(blocks),
+            Block::TryIt { .. } => {}
             Block::Quote(blocks) => {
                 self.nested("> ", "> ", blocks);
                 self.out.push('\n');
@@ -130,6 +142,12 @@ impl Writer<'_> {
         if !code.caption.is_empty() {
             self.out.extend(["**", &code.caption.markdown, "**\n\n"]);
         }
+        if !code.note.is_empty() {
+            self.paragraph(&code.note);
+            if code.text.is_empty() {
+                return;
+            }
+        }
         let fence = fence(&code.text, 3);
         // A lone carriage return ends a line too, and that line would miss its list's indent.
         let text = if code.text.contains('\r') { &code.text.replace('\r', " ") } else { &code.text };
@@ -150,7 +168,14 @@ impl Writer<'_> {
         for cell in &table.head {
             self.cell(&cell.markdown);
         }
-        self.out.extend(["|\n", &"|---".repeat(table.head.len()), "|\n"]);
+        self.out.push_str("|\n");
+        self.out.extend((0..table.head.len()).map(|at| match table.alignments.get(at) {
+            Some(Alignment::Left) => "|:--",
+            Some(Alignment::Center) => "|:-:",
+            Some(Alignment::Right) => "|--:",
+            _ => "|---",
+        }));
+        self.out.push_str("|\n");
         for row in &table.rows {
             for (at, cell) in row.cells.iter().enumerate() {
                 self.cell(&cell.markdown);

@@ -17,8 +17,14 @@ mod redirects;
 mod rules;
 mod sentences;
 mod site;
+mod snippets;
+mod try_it;
 mod types;
+mod view;
 mod words;
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use toolcat_spec::Endpoint;
 
@@ -28,18 +34,21 @@ use self::pages::errors::ErrorRows;
 use self::pages::tool::ToolPage;
 pub(super) use self::prose::plain;
 use self::site::Shell;
+pub(super) use self::site::index::join_parts;
 pub(crate) use self::site::try_templates;
-use self::types::TypePages;
+use self::types::{TypePages, Users};
 use self::words::Words;
 use super::File;
-use crate::model::Catalog;
 use crate::model::public::{self, Public};
+use crate::model::{Catalog, TypeId};
 
 /// The docs of a catalog in parts, for a caller that keeps some or makes them on several threads.
+/// All their files must then pass through [`join_parts`].
 pub(super) struct Docs<'a> {
     catalog: &'a Catalog,
     endpoints: Vec<&'a Endpoint>,
     types: TypePages<'a>,
+    public: OnceLock<(Public<'a>, BTreeMap<TypeId, Users<'a>>)>,
     languages: Vec<Language<'a>>,
 }
 
@@ -59,7 +68,21 @@ impl<'a> Docs<'a> {
             Language { words, errors: ErrorRows::new(words), shell }
         });
         let endpoints = public::endpoints(catalog);
-        Self { catalog, endpoints, types: TypePages::new(catalog), languages: languages.collect() }
+        Self {
+            catalog,
+            endpoints,
+            types: TypePages::new(catalog),
+            public: OnceLock::new(),
+            languages: languages.collect(),
+        }
+    }
+
+    fn public(&self) -> &(Public<'a>, BTreeMap<TypeId, Users<'a>>) {
+        self.public.get_or_init(|| {
+            let public = Public::of(self.catalog);
+            let users = self.types.users(&public);
+            (public, users)
+        })
     }
 
     /// The pages of the tool at this position of the catalog, or none if it is internal.
@@ -68,10 +91,26 @@ impl<'a> Docs<'a> {
     pub fn tool_files(&self, tool: usize) -> Vec<File> {
         let mut files = Vec::new();
         if !self.catalog.tools[tool].internal && self.catalog.tools[tool].owner.is_none() {
-            redirects::of_aliases(self.catalog, &self.catalog.tools[tool], &mut files);
-            let tool = ToolPage::new(self.catalog, &self.endpoints, tool);
+            let (page, tool) =
+                (ToolPage::new(self.catalog, &self.endpoints, tool), &self.catalog.tools[tool]);
+            redirects::of_aliases(self.catalog, tool, &mut files);
             for language in &self.languages {
-                language.write(tool.page(language.words, &self.types, &language.errors), &mut files);
+                let page = page.page(language.words, &self.types, &language.errors);
+                files.push(site::index::of_tool(language.words, tool, &page));
+                language.write(page, &mut files);
+            }
+        }
+        files
+    }
+
+    /// The pages of the type at this position of the catalog, if it has any.
+    pub fn type_files(&self, at: usize) -> Vec<File> {
+        let mut files = Vec::new();
+        let Some(users) = self.public().1.get(&TypeId(at)) else { return files };
+        for language in &self.languages {
+            if let Some(page) = pages::type_page::page(language.words, &self.types, TypeId(at), users) {
+                files.push(site::index::of_type(language.words, &page));
+                language.write(page, &mut files);
             }
         }
         files
@@ -79,18 +118,19 @@ impl<'a> Docs<'a> {
 
     /// All the other files: those that any manifest can change, and the site's assets.
     pub fn catalog_files(&self) -> Vec<File> {
-        let public = Public::of(self.catalog);
+        let (public, users) = self.public();
         let mut files = Vec::new();
         let mut paths = Vec::new();
         for language in &self.languages {
             let words = language.words;
-            let mut all = vec![pages::home::page(words, &public), pages::errors_and_limits(words, &public)];
+            let mut all = vec![pages::home::page(words, public), pages::errors_and_limits(words, public)];
             all.extend(self.catalog.site.guides.iter().map(|guide| pages::guide::page(words, guide)));
-            all.extend(public.types.iter().filter_map(|id| pages::large_type(words, &self.types, *id)));
-            site::language_files(words, &public, &all, &mut files);
+            all.extend(pages::guide::changes(words));
+            site::language_files(words, public, &all, &mut files);
             paths = all.iter().map(|page| page.path.clone()).collect();
             all.into_iter().for_each(|page| language.write(page, &mut files));
         }
+        paths.extend(users.keys().filter_map(|id| Some(self.types.page(*id)?.path.clone())));
         paths.extend(public.tools.iter().map(|(_, tool)| pages::tool_path(tool)));
         site::shared_files(self.catalog, &paths, &mut files);
         files

@@ -1,7 +1,7 @@
 //! Reads users' Markdown into blocks. Both formats are written afresh from those, so raw HTML is text,
 //! a link has a safe scheme, and no image comes from elsewhere.
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::document::{Block, Code, Row, Table};
 use super::inline::{Inline, byte_set, encode_url, escaped, scan, within_word};
@@ -14,7 +14,7 @@ const MAX_NESTING: usize = 24;
 pub const SUMMARY_LEN: usize = 160;
 
 /// What the Markdown of a description may hold.
-const OPTIONS: Options = Guide::MARKDOWN.difference(Options::ENABLE_HEADING_ATTRIBUTES);
+const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH);
 
 /// A description. Its headings become bold lines, and only links to other sites stay links.
 pub fn description(text: &str) -> Vec<Block> {
@@ -24,14 +24,22 @@ pub fn description(text: &str) -> Vec<Block> {
     } else if is_plain(text) {
         vec![Block::Paragraph(Inline::text(text))]
     } else {
-        Reader { events: Parser::new_ext(text, OPTIONS), anchors: None, depth: 0 }.blocks()
+        Reader::new(text, OPTIONS, None).blocks()
     }
 }
 
 /// A guide, whose headings get these anchors and whose relative links have been checked.
 pub fn guide(text: &str, anchors: &[String]) -> Vec<Block> {
-    Reader { events: Parser::new_ext(text, Guide::MARKDOWN), anchors: Some(anchors.iter()), depth: 0 }
-        .blocks()
+    let mut reader = Reader { links_in_site: true, ..Reader::new(text, Guide::MARKDOWN, Some(anchors)) };
+    let mut blocks = reader.blocks();
+    let number = |block: &Block| if let Block::Footnote(number, _) = block { *number } else { 0 };
+    blocks.sort_by_key(number);
+    blocks
+}
+
+/// The notes of a release, whose headings get these anchors.
+pub fn release_notes(text: &str, anchors: &[String]) -> Vec<Block> {
+    Reader::new(text, Guide::MARKDOWN.difference(Options::ENABLE_FOOTNOTES), Some(anchors)).blocks()
 }
 
 /// The words without their markup, with a line for each block.
@@ -41,7 +49,7 @@ pub fn plain(text: &str) -> String {
         return text.to_owned();
     }
     let mut plain = String::with_capacity(text.len());
-    for event in Parser::new_ext(text, Guide::MARKDOWN) {
+    for event in Parser::new_ext(text, OPTIONS.union(Options::ENABLE_HEADING_ATTRIBUTES)) {
         match event {
             Event::Text(part) | Event::Code(part) | Event::Html(part) | Event::InlineHtml(part) => {
                 plain.push_str(&part);
@@ -97,10 +105,26 @@ struct Reader<'a> {
     events: Parser<'a>,
     /// `None` in a description.
     anchors: Option<std::slice::Iter<'a, String>>,
+    links_in_site: bool,
+    /// The labels of footnotes, in the order in which they first appear.
+    footnotes: Vec<String>,
     depth: usize,
 }
 
 impl<'a> Reader<'a> {
+    fn new(text: &'a str, options: Options, anchors: Option<&'a [String]>) -> Self {
+        let (events, anchors) = (Parser::new_ext(text, options), anchors.map(<[String]>::iter));
+        Self { events, anchors, links_in_site: false, footnotes: Vec::new(), depth: 0 }
+    }
+
+    fn footnote_number(&mut self, label: &str) -> usize {
+        let label = label.to_lowercase();
+        if !self.footnotes.contains(&label) {
+            self.footnotes.push(label.clone());
+        }
+        1 + self.footnotes.iter().take_while(|other| **other != label).count()
+    }
+
     /// The blocks up to the end of the open element.
     fn blocks(&mut self) -> Vec<Block> {
         let mut blocks = Vec::new();
@@ -134,7 +158,18 @@ impl<'a> Reader<'a> {
                 Some(id) => Block::Heading { level: level as u8, id: id.clone(), text: self.inline() },
                 None => Block::Paragraph(self.inline().styled("**", "strong")),
             },
-            Tag::BlockQuote(_) => Block::Quote(self.blocks()),
+            Tag::BlockQuote(None) => Block::Quote(self.blocks()),
+            Tag::BlockQuote(Some(kind)) => {
+                let kind = match kind {
+                    BlockQuoteKind::Note => "note",
+                    BlockQuoteKind::Tip => "tip",
+                    BlockQuoteKind::Important => "important",
+                    BlockQuoteKind::Warning => "warning",
+                    BlockQuoteKind::Caution => "caution",
+                };
+                Block::Alert(kind, self.blocks())
+            }
+            Tag::FootnoteDefinition(label) => Block::Footnote(self.footnote_number(&label), self.blocks()),
             Tag::CodeBlock(kind) => {
                 let language = match &kind {
                     CodeBlockKind::Fenced(info) => {
@@ -143,14 +178,14 @@ impl<'a> Reader<'a> {
                     CodeBlockKind::Indented => String::new(),
                 };
                 let text = self.text().trim_end().to_owned();
-                Block::Code(Code { caption: Inline::default(), language, text })
+                Block::Code(Code { language, text, ..Code::default() })
             }
             Tag::HtmlBlock => Block::Paragraph(Inline::text(self.text().trim())),
             Tag::List(start) => Block::List { start, items: self.children(Self::blocks) },
-            Tag::Table(_) => {
+            Tag::Table(alignments) => {
                 let mut rows = self.children(|row| row.children(Self::inline)).into_iter();
                 let head = rows.next().unwrap_or_default();
-                Block::Table(Table { class: "plain", head, rows: rows.map(Row::from).collect() })
+                Block::Table(Table { class: "plain", head, alignments, rows: rows.map(Row::from).collect() })
             }
             _ => Block::Paragraph(self.inline()),
         }
@@ -198,6 +233,17 @@ impl<'a> Reader<'a> {
             Event::Text(text) | Event::InlineHtml(text) | Event::Html(text) => inline.push_text(&text),
             Event::Code(code) => inline.push_code(&code),
             Event::HardBreak => inline.push_break(),
+            Event::TaskListMarker(is_done) => {
+                let (markdown, checked, mark) =
+                    if is_done { ("[x] ", " checked", '☑') } else { ("[ ] ", "", '☐') };
+                let html = format!("<input type=\"checkbox\" disabled{checked} aria-label=\"{mark}\"> ");
+                inline.push(&Inline { markdown: markdown.to_owned(), html });
+            }
+            Event::FootnoteReference(label) => {
+                let number = self.footnote_number(&label);
+                let html = format!("<sup><a href=\"#note.{number}\">[{number}]</a></sup>");
+                inline.push(&Inline { markdown: format!("[^{number}]"), html });
+            }
             Event::Start(_) if self.depth > MAX_NESTING => inline.push_text(&self.text()),
             Event::Start(Tag::Emphasis) => inline.push(&self.inline().styled("*", "em")),
             Event::Start(Tag::Strong) => inline.push(&self.inline().styled("**", "strong")),
@@ -216,7 +262,7 @@ impl<'a> Reader<'a> {
     }
 
     fn link(&self, label: Inline, url: &str) -> Inline {
-        let in_site = self.anchors.is_some() && is_relative(url);
+        let in_site = self.links_in_site && is_relative(url);
         // A link cannot hold another, which is what an image from elsewhere becomes.
         if !(in_site || is_external(url)) || label.html.contains("<a ") {
             return label;
@@ -231,7 +277,7 @@ impl<'a> Reader<'a> {
 
     fn image(&self, label: &str, url: &str) -> Inline {
         let text = Inline::text(label);
-        if self.anchors.is_none() || !is_relative(url) {
+        if !self.links_in_site || !is_relative(url) {
             return self.link(text, url);
         }
         let url = encode_url(url);

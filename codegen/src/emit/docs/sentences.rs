@@ -1,7 +1,7 @@
 //! A tool's cost and limits in words, for its description and for the docs alike.
 
 use toolcat_spec::locale::Arg;
-use toolcat_spec::{Condition, Cost, Depth, PerPlan, Period, RateLimit, SharedLimit, ToolLimits};
+use toolcat_spec::{Condition, Cost, Depth, Paging, PerPlan, Period, RateLimit, SharedLimit, ToolLimits};
 
 use super::words::{Sentence, Words, code};
 use crate::model::{ConstantValue, Tool};
@@ -127,7 +127,11 @@ pub fn limits(words: Words<'_>, tool: &Tool, extent: Extent) -> Vec<Sentence> {
             words.say(&id, &[("quota", name), ("condition", Arg::Text(&condition(words, &spend.when)))]);
         sentences.push(Sentence { text, untranslated: words.lacks(title) });
     }
-    paging(words, tool, &mut sentences);
+    sentences.extend(page_size(words, tool));
+    // The page of all limits has these in its table of plans.
+    if extent != Extent::Particular || words.catalog.policy.plans.is_empty() {
+        sentences.extend(depths(words, tool));
+    }
     if let Some(idempotency) = &limits.idempotency {
         let args = [("name", Arg::Text(&idempotency.argument)), ("keep", Arg::Duration(idempotency.keep))];
         sentences.push(words.say("sentence.idempotency", &args).into());
@@ -274,33 +278,54 @@ fn concurrency(words: Words<'_>, limits: &ToolLimits, extent: Extent) -> Vec<Str
     sentences
 }
 
-fn paging(words: Words<'_>, tool: &Tool, sentences: &mut Vec<Sentence>) {
-    let Some(paging) = &tool.limits.paging else { return };
-    let size = ("size", Arg::Text(&paging.size_argument));
-    let max = per_plan(words, &paging.max);
+fn page_size(words: Words<'_>, tool: &Tool) -> Option<Sentence> {
+    let paging = tool.limits.paging.as_ref()?;
+    let max = largest_page(words, tool, paging);
     let (min, default) = (Arg::Number(paging.min), Arg::Number(paging.default));
-    let args = [size, ("min", min), ("max", Arg::Text(&max.text)), ("default", default)];
-    sentences.push(Sentence { text: words.say("sentence.page_size", &args), ..max });
-    for (at, depth) in paging.depth.iter().enumerate() {
-        let (max, when) = (per_plan(words, &depth.max), condition(words, &depth.when));
-        let page = ("page", Arg::Text(&paging.position_argument));
-        let args = [page, size, ("max", Arg::Text(&max.text)), ("condition", Arg::Text(&when))];
-        let text = words.say(&["sentence.depth.", depth_case(&paging.depth, at)].concat(), &args);
-        sentences.push(Sentence { text, ..max });
-    }
+    let size = Arg::Text(&paging.size_argument);
+    let args = [("size", size), ("min", min), ("max", Arg::Text(&max.text)), ("default", default)];
+    Some(Sentence { text: words.say("sentence.page_size", &args), ..max })
+}
+
+/// The largest page size that some call can have on each plan. A first page must be within the depth too.
+pub fn largest_page(words: Words<'_>, tool: &Tool, paging: &Paging) -> Sentence {
+    let always_capped = paging.depth.iter().any(|depth| depth.when.0.is_empty());
+    let on_plan = |plan: usize| {
+        let deepest = paging.depth.iter().map(|depth| depth.max.on(plan)).max().filter(|_| always_capped);
+        paging.max.on(plan).min(deepest.unwrap_or(u64::MAX))
+    };
+    per_plan(words, tool, &PerPlan::Each((0..words.catalog.policy.plans.len().max(1)).map(on_plan).collect()))
+}
+
+/// How far a call can page.
+pub fn depths(words: Words<'_>, tool: &Tool) -> Vec<Sentence> {
+    let Some(paging) = &tool.limits.paging else { return Vec::new() };
+    let sentence = |(at, depth): (usize, &Depth)| {
+        let (max, when) = (per_plan(words, tool, &depth.max), condition(words, &depth.when));
+        let (page, size) = (Arg::Text(&paging.position_argument), Arg::Text(&paging.size_argument));
+        let args =
+            [("page", page), ("size", size), ("max", Arg::Text(&max.text)), ("condition", Arg::Text(&when))];
+        Sentence {
+            text: words.say(&["sentence.depth.", depth_case(&paging.depth, at)].concat(), &args),
+            ..max
+        }
+    };
+    paging.depth.iter().enumerate().map(sentence).collect()
 }
 
 /// "500", or "20 (Free plan) or 1,000 (Pro plan)".
-fn per_plan(words: Words<'_>, number: &PerPlan) -> Sentence {
-    let values = number.values();
-    if values.iter().all(|value| *value == values[0]) {
-        return words.number(number.highest()).into();
+fn per_plan(words: Words<'_>, tool: &Tool, number: &PerPlan) -> Sentence {
+    let plans = (0..number.values().len())
+        .filter(|plan| matches!(number, PerPlan::Same(_)) || tool.limits.allows(*plan));
+    let values = Vec::from_iter(plans.map(|plan| (plan, number.on(plan))));
+    if values.iter().all(|(_, value)| *value == values[0].1) {
+        return words.number(values.first().map_or(0, |first| first.1)).into();
     }
-    let titles = &words.catalog.plan_titles;
-    let plans = words.catalog.policy.plans.iter().zip(titles).zip(values);
-    let text = words.any_of(plans.map(|((plan, title), value)| {
-        let plan = Arg::Text(words.title_or(title.as_ref(), &plan.name));
-        words.say("sentence.on_plan", &[("value", Arg::Number(*value)), ("plan", plan)])
+    let text = words.any_of(values.into_iter().map(|(plan, value)| {
+        words.say(
+            "sentence.on_plan",
+            &[("value", Arg::Number(value)), ("plan", Arg::Text(plan_title(words, plan)))],
+        )
     }));
-    Sentence { text, untranslated: titles.iter().any(|title| words.lacks(title.as_ref())) }
+    Sentence { text, untranslated: words.catalog.plan_titles.iter().any(|title| words.lacks(title.as_ref())) }
 }

@@ -1,12 +1,12 @@
 //! A catalog's texts and toolcat's own wording, in one language.
 
-use toolcat_spec::locale::Arg;
+use toolcat_spec::locale::{Arg, Piece, pieces};
 use toolcat_spec::{ErrorId, Kind, Locale, RateLimit, Scope};
 
 use super::document::{self, Block};
 use super::inline::{Inline, escaped};
 use super::prose;
-use crate::model::{Catalog, Text};
+use crate::model::{Catalog, Text, Tool};
 
 pub type Args<'a> = [(&'a str, Arg<'a>)];
 
@@ -65,6 +65,20 @@ impl<'a> Words<'a> {
 
     pub fn line(self, id: &str, args: &Args<'_>) -> Inline {
         Inline::sentence(&self.say(id, args))
+    }
+
+    /// A phrase whose placeholders stand for text with markup, such as links.
+    pub fn compose(self, id: &str, parts: &[(&str, &Inline)]) -> Inline {
+        let mut inline = Inline::default();
+        for piece in pieces(self.locale.phrase(id)) {
+            match piece {
+                Piece::Text(text) | Piece::Tool(text) => inline.push(&Inline::sentence(text)),
+                Piece::Placeholder { name, .. } => {
+                    parts.iter().filter(|part| part.0 == name).for_each(|part| inline.push(part.1));
+                }
+            }
+        }
+        inline
     }
 
     pub fn paragraph(self, id: &str) -> Block {
@@ -130,7 +144,14 @@ impl<'a> Words<'a> {
         title.map_or(name, |title| title.get(self.language))
     }
 
-    /// The same, marked if it is not translated.
+    /// A tool's title, or else the one among its annotations, as older servers have it. It may be empty.
+    pub fn tool_title(self, tool: &'a Tool) -> &'a str {
+        let annotated =
+            tool.annotations.iter().find(|(key, _)| key == "title").and_then(|(_, title)| title.as_str());
+        self.title_or(tool.title.as_ref(), annotated.unwrap_or_default())
+    }
+
+    /// A title or a name, marked if it is not translated.
     pub fn title(self, title: Option<&Text>, name: &str) -> Inline {
         match title {
             Some(title) => self.marked(title, Inline::text(title.get(self.language))),

@@ -7,8 +7,9 @@ use super::Loader;
 use super::reader::Fields;
 use super::tool::Manifest;
 use crate::json::Json;
-use crate::model::{Keyword, Tool};
+use crate::model::{Catalog, Keyword, Tool};
 use crate::source::{Sources, Span};
+use crate::wording::Wording;
 use crate::yaml::{self, Node};
 
 /// What the manifest of a supplied tool leaves out.
@@ -120,5 +121,18 @@ impl Loader {
         let manifest = self.manifest(path, &root, Some(supplied));
         self.reader.texts_are_ids = false;
         manifest
+    }
+}
+
+/// In a catalog without credits, the account tool speaks of no balance.
+pub(super) fn drop_unused_balance(catalog: &mut Catalog, wording: &Wording) {
+    if catalog.has_credits() {
+        return;
+    }
+    for tool in catalog.tools.iter_mut().filter(|tool| tool.binding == Binding::Account) {
+        tool.description = wording.text("account_tool.description.no_credits");
+        if let Some(fields) = tool.output.as_mut().and_then(|output| output.properties_mut()) {
+            fields.retain(|(name, _)| name != "balance");
+        }
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
+use toolcat_spec::words::{CLOSE, SAME_VERB, SYNONYM, TYPO, each_word, is_typo, likeness, stem};
 use toolcat_spec::{Tool, discovery};
 
 use super::listing::Listing;
-use super::words::{each_word, likeness, stem};
 use crate::mcp::Protocol;
 
 /// BM25's `k1`: how soon more uses of a word stop counting.
@@ -17,15 +17,6 @@ const LENGTH_PENALTY: f32 = 0.75;
 
 /// A description's first words say what the tool does, so they count again, however long the rest is.
 const OPENING_WORDS: usize = 15;
-
-/// What a word counts for in place of its synonym.
-const SYNONYM: f32 = 0.4;
-
-/// The least likeness at which a query's word is taken for a listed verb. `news` is no form of `new`.
-const SAME_VERB: f32 = 0.75;
-
-/// The least likeness at which a tool's word is taken for one.
-const CLOSE: f32 = 0.6;
 
 /// A kind of text: what a word in it counts for, and how many words it usually has.
 struct Field {
@@ -92,7 +83,9 @@ impl Index {
         let mut found = vec![(0.0, 0.0_f32); self.tools];
         for wanted in self.telling_words(query) {
             found.fill((0.0, 0.0));
-            for (likeness, uses) in self.forms(&wanted).chain(self.synonym_forms(&wanted)) {
+            for (likeness, uses) in
+                self.forms(&wanted).chain(self.synonym_forms(&wanted)).chain(self.meant(&wanted, &visible))
+            {
                 for &(tool, weight) in uses.iter().filter(|(tool, _)| visible[*tool]) {
                     found[tool] = (found[tool].0 + likeness * weight, found[tool].1.max(likeness));
                 }
@@ -127,6 +120,19 @@ impl Index {
         let sets = self.synonyms.iter().filter(move |set| set.iter().any(is_wanted));
         let forms = sets.flatten().filter(move |word| !is_wanted(word)).flat_map(|word| self.forms(word));
         forms.filter(|(likeness, _)| *likeness >= CLOSE).map(|(likeness, uses)| (SYNONYM * likeness, uses))
+    }
+
+    /// The words that this one may be a typo of, unless a visible tool has it in a close form.
+    fn meant<'a>(
+        &'a self,
+        wanted: &'a str,
+        visible: &[bool],
+    ) -> impl Iterator<Item = (f32, &'a [(usize, f32)])> {
+        let is_known = self
+            .forms(wanted)
+            .any(|(likeness, uses)| likeness >= CLOSE && uses.iter().any(|(tool, _)| visible[*tool]));
+        let words = if is_known { &[] } else { &self.words[..] };
+        words.iter().filter(|(word, _)| is_typo(wanted, word)).map(|(_, uses)| (TYPO, &uses[..]))
     }
 
     fn forms<'a>(&'a self, wanted: &'a str) -> impl Iterator<Item = (f32, &'a [(usize, f32)])> {

@@ -2,7 +2,6 @@
 
 mod index;
 mod listing;
-mod words;
 
 use std::sync::{Arc, OnceLock};
 

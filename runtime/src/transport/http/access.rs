@@ -156,7 +156,21 @@ impl Access {
         !matches!(self.kind, Kind::Anonymous)
     }
 
-    #[cfg(feature = "program")]
+    /// Whether a client can connect with a token that a person has made, and whether by OAuth.
+    pub(super) fn ways_to_sign_in(&self) -> (bool, bool) {
+        match &self.kind {
+            Kind::Tokens(_) => (true, false),
+            #[cfg(feature = "oauth")]
+            Kind::OAuth(oauth) => (oauth.takes_other_tokens(), true),
+            Kind::Anonymous | Kind::Local(_) => (false, false),
+        }
+    }
+
+    /// Whether local access would let this request in.
+    pub(super) async fn is_local_request(&self, head: &Parts) -> bool {
+        check_local(head, self.peer).await.is_ok()
+    }
+
     pub(super) fn is_local(&self) -> bool {
         matches!(self.kind, Kind::Local(_))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, fs};
 
 use bytes::Bytes;
@@ -10,15 +10,29 @@ use http::header::{CACHE_CONTROL, LOCATION, X_CONTENT_TYPE_OPTIONS};
 use http::request::Parts;
 use http::{HeaderValue, Response, StatusCode};
 use percent_encoding::percent_decode_str;
-use toolcat_spec::wire::DOCS_PATH;
+use serde_json::json;
+use toolcat_spec::wire::{DOCS_PATH, NOT_FOUND_PAGE, SERVER_SCRIPT};
 
+use super::Access;
 use super::response::{self, Rejection, ResponseBody};
 use crate::mcp::Protocol;
 use crate::memory::NO_ROOM;
 
 /// A catalog's site, for [`HttpService::docs`](super::HttpService::docs).
 #[derive(Clone)]
-pub struct Docs(Arc<Source>);
+pub struct Docs {
+    source: Arc<Source>,
+    watch: Option<Watch>,
+}
+
+/// What open pages follow while their catalog is being edited.
+#[derive(Clone)]
+struct Watch {
+    /// Tells this version of the site from all others.
+    version: String,
+    /// What is wrong with the catalog as it is now, if anything.
+    fault: Arc<Mutex<Option<String>>>,
+}
 
 enum Source {
     Folder(PathBuf),
@@ -28,13 +42,28 @@ enum Source {
 impl Docs {
     /// The `site` folder of an export. Files are read as they are asked for, so a rebuild shows at once.
     pub fn folder(site: impl Into<PathBuf>) -> Self {
-        Self(Arc::new(Source::Folder(site.into())))
+        Self { source: Arc::new(Source::Folder(site.into())), watch: None }
     }
 
     /// Files in memory, each with its path from the site's root, such as `en/index.html`.
     pub fn files(files: impl IntoIterator<Item = (impl Into<String>, impl Into<Bytes>)>) -> Self {
         let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes.into()));
-        Self(Arc::new(Source::Files(files.collect())))
+        Self { source: Arc::new(Source::Files(files.collect())), watch: None }
+    }
+
+    /// Has open pages reload once another version is served, and show `fault` while it has a text.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn watched(self, version: String, fault: Arc<Mutex<Option<String>>>) -> Self {
+        Self { watch: Some(Watch { version, fault }), ..self }
+    }
+
+    /// Tells open pages why this version is not served.
+    #[cfg(feature = "program")]
+    pub(crate) fn report_fault(&self, text: String) {
+        if let Some(watch) = &self.watch {
+            *watch.fault.lock().unwrap_or_else(PoisonError::into_inner) = Some(text);
+        }
     }
 
     /// The site that a build has packed into the program, if it has.
@@ -45,7 +74,7 @@ impl Docs {
     /// Its folder, if that is not there.
     #[cfg(feature = "program")]
     pub(crate) fn missing_folder(&self) -> Option<&std::path::Path> {
-        match &*self.0 {
+        match &*self.source {
             Source::Folder(folder) if !folder.is_dir() => Some(folder),
             _ => None,
         }
@@ -60,14 +89,22 @@ impl Docs {
         &self,
         head: &Parts,
         server: &Protocol,
+        access: &Access,
     ) -> Result<Response<ResponseBody>, Rejection> {
         if let Some(refusal) = response::refuse_unless_read(&head.method) {
             return Ok(refusal);
         }
         let written = head.uri.path();
         let Ok(path) = percent_decode_str(&written[DOCS_PATH.len()..]).decode_utf8() else {
-            return Ok(not_found());
+            return Ok(self.not_found(written).await);
         };
+        if path == SERVER_SCRIPT {
+            return Ok(with_type(
+                StatusCode::OK,
+                media_type(SERVER_SCRIPT),
+                self.describe(head, access).await.into(),
+            ));
+        }
         let file = if path.ends_with('/') { format!("{path}index.html") } else { path.into_owned() };
         if let Some(bytes) = self.read(&file).await {
             // The site needs no token, so its readers must leave room for the results of calls.
@@ -76,7 +113,7 @@ impl Docs {
             return Ok(with_type(StatusCode::OK, media_type(&file), bytes));
         }
         if self.read(&format!("{file}/index.html")).await.is_none() {
-            return Ok(not_found());
+            return Ok(self.not_found(written).await);
         }
         // Pages link by relative paths, which need the slash. So is this, as the app may add a prefix.
         let location = format!("./{}/", written.rsplit('/').next().unwrap_or_default());
@@ -85,9 +122,39 @@ impl Docs {
         Ok(response)
     }
 
+    /// The script by which pages learn that the endpoints are beside them, and how to sign in.
+    async fn describe(&self, head: &Parts, access: &Access) -> String {
+        let (tokens, oauth) = access.ways_to_sign_in();
+        let mut server = json!({"tokens": tokens, "oauth": oauth});
+        if let Some(Watch { version, fault }) = &self.watch {
+            let fault = fault.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            // It quotes manifests, which may be internal. Only their author gets the text.
+            let is_local = fault.is_some() && access.is_local_request(head).await;
+            server["version"] = version.as_str().into();
+            server["fault"] = fault.map(|text| if is_local { text } else { String::new() }).into();
+        }
+        format!("window.toolcatServer = {server};\n")
+    }
+
+    /// The site's own page for a wrong address. Its links are made to start at the site's root.
+    async fn not_found(&self, path: &str) -> Response<ResponseBody> {
+        let page = self.read(NOT_FOUND_PAGE).await;
+        let Some(page) = page.as_ref().and_then(|page| str::from_utf8(page).ok()) else {
+            return with_type(
+                StatusCode::NOT_FOUND,
+                media_type(".txt"),
+                Bytes::from_static(b"There is no such page.\n"),
+            );
+        };
+        let up = "../".repeat(path[DOCS_PATH.len()..].matches('/').count().saturating_sub(1));
+        // Only a page's first `<base>` counts.
+        let page = page.replacen("<base ", &format!("<base href=\"./{up}\"><base "), 1);
+        with_type(StatusCode::NOT_FOUND, media_type(NOT_FOUND_PAGE), page.into())
+    }
+
     async fn read(&self, path: &str) -> Option<Bytes> {
         let path = path.strip_prefix('/').filter(|path| is_published(path))?;
-        match &*self.0 {
+        match &*self.source {
             Source::Files(files) => files.get(path).cloned(),
             Source::Folder(folder) => {
                 let path = folder.join(path);
@@ -134,10 +201,6 @@ fn with_type(status: StatusCode, media_type: &'static str, bytes: Bytes) -> Resp
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
     response
-}
-
-fn not_found() -> Response<ResponseBody> {
-    with_type(StatusCode::NOT_FOUND, media_type(".txt"), Bytes::from_static(b"There is no such page.\n"))
 }
 
 impl fmt::Debug for Docs {

@@ -60,12 +60,17 @@ type BoxError = Box<dyn std::error::Error + Send + Sync>;
 impl Server {
     /// Serves every endpoint of the catalog at its path, to those whom `access` lets in.
     pub fn http(&self, access: Access) -> HttpService {
+        let mut origins = Origins::default();
+        // A local server asks for no token, so no page from elsewhere may call it.
+        if !access.is_local() {
+            self.contract().site_origins.iter().for_each(|origin| origins.allow(origin));
+        }
         HttpService(Arc::new(Transport {
             server: self.clone(),
             access,
             docs: Docs::embedded(self.site),
             requests: Memory::default(),
-            origins: Origins::default(),
+            origins,
             sessions: Arc::new(Sessions::new(self)),
             mirrors: Arc::new(Mirrors::new(self.contract())),
         }))
@@ -92,7 +97,7 @@ struct Transport {
 
 impl HttpService {
     /// Lets pages from these origins, such as `https://app.example.com`, call the service from a
-    /// browser. `*` is every origin.
+    /// browser. `*` is every origin. The catalog's own site may call it too, unless access is local.
     pub fn allow_origins(mut self, origins: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let allowed = &mut Arc::make_mut(&mut self.0).origins;
         origins.into_iter().for_each(|origin| allowed.allow(origin.as_ref()));
@@ -179,7 +184,7 @@ impl Transport {
         let endpoint = match (self.endpoint_at(head.uri.path()), &self.docs) {
             (Err(_), Some(docs)) if Docs::covers(head.uri.path()) => {
                 self.access.admit_reader(head).await?;
-                return docs.respond(head, &self.server.protocol).await;
+                return docs.respond(head, &self.server.protocol, &self.access).await;
             }
             (Err(_), _) if monitor::is_probe(head.uri.path()) => {
                 self.access.admit_reader(head).await?;

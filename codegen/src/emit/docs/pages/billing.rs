@@ -10,20 +10,44 @@ use crate::emit::docs::sentences;
 use crate::emit::docs::words::Words;
 use crate::model::public::{self, Public};
 
-pub fn section(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
-    let (catalog, policy) = (words.catalog, &words.catalog.policy);
+/// Whether any public tool has a price, and whether accounts pay it.
+fn priced_and_billed(words: Words<'_>, public: &Public<'_>) -> (bool, bool) {
     let priced = public.any_tool(|tool| tool.limits.cost.max > 0);
-    let billed = priced && !policy.plans.is_empty();
-    if priced {
-        blocks.extend([words.section(2, "billing"), Block::bullets(rules(words, public, billed))]);
-        let dearer = public.tools.iter().filter(|(_, tool)| sentences::surcharge(words, tool).is_some());
-        let rows =
-            dearer.map(|(_, tool)| vec![tool_link(tool), words.inline(&sentences::price(words, tool))]);
-        let rows: Vec<_> = rows.collect();
-        if !rows.is_empty() {
-            blocks.push(table(words, &["docs.tool", "docs.cost"], rows));
-        }
-        blocks.push(Block::Paragraph(words.label("docs.billing.all").linked(HOME, "tools")));
+    (priced, priced && !words.catalog.policy.plans.is_empty())
+}
+
+pub fn summary(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>, rules: &mut Vec<Inline>) {
+    let (priced, billed) = priced_and_billed(words, public);
+    if !priced {
+        return;
+    }
+    let base = words.catalog.defaults.credits;
+    let id = if base == 0 { "docs.billing.no_base" } else { "docs.billing.base" };
+    let all = words.label("docs.billing.all").linked(HOME, "tools");
+    let mut lines =
+        vec![Inline::join([words.line(id, &[("credits", Arg::Count(base, "credit"))]), all], " ")];
+    if billed {
+        let error = Builtin::InsufficientCredits.id();
+        let status = words.catalog.error(error).http_status.to_string();
+        let args = [("code", words.error_code(error)), ("status", Arg::Text(&status))];
+        lines.extend([words.label("docs.billing.reserved"), words.line("docs.billing.short", &args)]);
+        lines.push(words.label("docs.billing.repeat"));
+        rules.extend(fine_print(words, public));
+    } else {
+        lines.push(words.label("docs.billing.unbilled"));
+    }
+    blocks.extend([words.section(3, "billing"), Block::bullets(lines)]);
+}
+
+/// The prices above the base, and what each way of ending a call spends.
+pub fn tables(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
+    let (catalog, (_, billed)) = (words.catalog, priced_and_billed(words, public));
+    let dearer = public.tools.iter().filter(|(_, tool)| sentences::surcharge(words, tool).is_some());
+    let rows = Vec::from_iter(
+        dearer.map(|(_, tool)| vec![tool_link(tool), words.inline(&sentences::price(words, tool))]),
+    );
+    if !rows.is_empty() {
+        blocks.extend([words.section(3, "prices"), table(words, &["docs.tool", "docs.cost"], rows)]);
     }
 
     let rated =
@@ -54,22 +78,15 @@ pub fn section(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
     if public.any_tool(|tool| tool.effect == Effect::Read) {
         rows.insert(2, ["docs.ending.cancelled", "docs.ending.work", spent, counted]);
     }
-    blocks.push(words.section(2, "spending"));
+    blocks.push(words.section(3, "spending"));
     blocks.push(table(words, &head, rows.into_iter().map(|row| words.labels(&kept(row)))));
     if billed && writes {
         blocks.push(words.paragraph("docs.ending.unknown"));
     }
 }
 
-fn rules(words: Words<'_>, public: &Public<'_>, billed: bool) -> Vec<Inline> {
-    let (base, policy) = (words.catalog.defaults.credits, &words.catalog.policy);
-    let id = if base == 0 { "docs.billing.no_base" } else { "docs.billing.base" };
-    let mut lines = vec![words.line(id, &[("credits", Arg::Count(base, "credit"))])];
-    if !billed {
-        lines.push(words.label("docs.billing.unbilled"));
-        return lines;
-    }
-    lines.push(words.label("docs.billing.reserved"));
+fn fine_print(words: Words<'_>, public: &Public<'_>) -> Vec<Inline> {
+    let (policy, mut lines) = (&words.catalog.policy, Vec::new());
     let any_price =
         |test: fn(Cost) -> bool| public.any_tool(|tool| tool.limits.variants().any(|it| test(it.cost)));
     if any_price(|cost| cost.reserved() < cost.max) {
@@ -77,13 +94,6 @@ fn rules(words: Words<'_>, public: &Public<'_>, billed: bool) -> Vec<Inline> {
     } else if any_price(|cost| cost.each > 0) {
         lines.push(words.label("docs.billing.work"));
     }
-    lines.push(words.label("docs.billing.repeat"));
-    let error = Builtin::InsufficientCredits.id();
-    let status = words.catalog.error(error).http_status.to_string();
-    lines.push(
-        words
-            .line("docs.billing.short", &[("code", words.error_code(error)), ("status", Arg::Text(&status))]),
-    );
     if public.any_tool(|tool| tool.limits.cost.max == 0) {
         lines.push(words.label("docs.billing.free"));
     }

@@ -1,67 +1,66 @@
 //! How to connect: the address, the ways to sign in, and settings for the common hosts.
 
-use std::collections::BTreeSet;
-
 use toolcat_spec::Endpoint;
-use toolcat_spec::http::TokenSource;
 use toolcat_spec::locale::Arg;
 
 use super::{ERRORS_AND_LIMITS, address, code, table};
 use crate::emit::docs::document::{Block, Code};
 use crate::emit::docs::inline::Inline;
+use crate::emit::docs::snippets;
 use crate::emit::docs::words::{self, Words};
 use crate::json::Json;
-use crate::model::public;
+use crate::model::{SignIn, public};
 
-pub fn section(words: Words<'_>, blocks: &mut Vec<Block>) {
-    let (catalog, site) = (words.catalog, &words.catalog.site);
+/// `access` is `None` if the catalog does not say. `has_address` is whether the one that it shows is real.
+pub fn section(words: Words<'_>, access: Option<SignIn>, has_address: bool) -> Option<Block> {
+    let catalog = words.catalog;
     let endpoints = public::endpoints(catalog);
-    let Some(first) = endpoints.first() else { return };
-    let url = address(catalog, first);
+    let url = address(catalog, endpoints.first()?);
     let mut main = vec![
-        words.paragraph(if catalog.url.is_some() {
-            "docs.connect.address"
-        } else {
-            "docs.connect.no_address"
-        }),
+        words.paragraph(if has_address { "docs.connect.address" } else { "docs.connect.no_address" }),
         Block::Code(code(Inline::default(), "text", url.clone())),
     ];
-    if site.oauth {
-        main.push(words.paragraph("docs.connect.oauth"));
-    }
-    if site.tokens {
-        let mut text = words.label("docs.connect.token");
-        if let Some(url) = &site.token_url {
-            text.push_text(" ");
-            text.push(&words.label("docs.connect.make_token").linked_to(url));
-        }
-        main.push(Block::Paragraph(text));
-    }
-    let credentials = catalog.backends.iter().filter_map(|backend| match &backend.token {
-        TokenSource::Header(name) => Some(name.as_str()),
-        _ => None,
-    });
-    let mut headers = Vec::from_iter(site.tokens.then_some(("Authorization", "Bearer TOKEN")));
-    for name in BTreeSet::from_iter(credentials) {
+    let mut headers = Vec::new();
+    for name in snippets::credential_headers(catalog) {
         main.push(Block::Paragraph(
             words.line("docs.connect.credential", &[("name", Arg::Text(&words::code(name)))]),
         ));
         headers.push((name, "CREDENTIAL"));
     }
-    main.push(Block::Paragraph(if site.tokens || site.oauth {
-        words.label("docs.connect.trouble").linked(ERRORS_AND_LIMITS, "cannot-connect")
-    } else {
-        words.label("docs.connect.open")
-    }));
-    blocks.push(words.section(2, "connect"));
-    blocks.push(Block::Split { main, aside: vec![Block::Tabs(hosts(&catalog.name, &url, &headers))] });
+    let SignIn { tokens, oauth } = access.unwrap_or_default();
+    let settings = |main, headers: &[_], oauth| Block::Split {
+        main,
+        aside: vec![Block::Tabs(hosts(words, &url, headers, oauth))],
+    };
+    let mut blocks = vec![words.section(2, "connect")];
+    if oauth || !tokens {
+        main.extend(
+            access.map(|_| words.paragraph(if oauth { "docs.connect.oauth" } else { "docs.connect.open" })),
+        );
+        blocks.push(settings(std::mem::take(&mut main), &headers, oauth));
+    }
+    if tokens {
+        let mut text = words.label("docs.connect.token");
+        if let Some(url) = &catalog.site.token_url {
+            text.push_text(" ");
+            text.push(&words.label("docs.connect.make_token").linked_to(url));
+        }
+        main.push(Block::Paragraph(text));
+        headers.insert(0, ("Authorization", "Bearer TOKEN"));
+        blocks.push(settings(main, &headers, false));
+    }
+    if tokens || oauth {
+        blocks.push(Block::Paragraph(
+            words.label("docs.connect.trouble").linked(ERRORS_AND_LIMITS, "cannot-connect"),
+        ));
+    }
 
     if endpoints.len() > 1 {
         let row = |endpoint: &&Endpoint| {
             let tools = endpoint.tools.iter().filter(|tool| !catalog.tools[**tool].internal).count();
             vec![
                 Inline::code(&address(catalog, endpoint)),
-                Inline::text(&words.locale.format(Arg::Number(tools as u64), None)),
+                Inline::text(&words.number(tools as u64)),
                 Inline::code(&catalog.locales[endpoint.language].code),
             ]
         };
@@ -73,32 +72,73 @@ pub fn section(words: Words<'_>, blocks: &mut Vec<Block>) {
         let path = words::code(&endpoint.path);
         blocks.push(Block::Paragraph(words.line("docs.connect.discovery", &[("address", Arg::Text(&path))])));
     }
+    Some(Block::SignIn("connect", blocks))
 }
 
-fn hosts(name: &str, url: &str, headers: &[(&str, &str)]) -> Vec<Code> {
-    let config = |caption: &str, list: &str, mut server: Vec<(&str, Json)>| {
-        if !headers.is_empty() {
-            server.push((
-                "headers",
-                Json::object(headers.iter().map(|(name, value)| (*name, (*value).into()))),
-            ));
-        }
-        let config = Json::object([(list, Json::object([(name, Json::object(server))]))]);
-        code(Inline::text(caption), "json", format!("{config:#}"))
+fn hosts(words: Words<'_>, url: &str, headers: &[(&str, &str)], oauth: bool) -> Vec<Code> {
+    let name = words.catalog.name.as_str();
+    let tab = |host, note: Inline, language, text| Code { note, ..code(Inline::text(host), language, text) };
+    let in_file = |file| words.line("docs.connect.file", &[("file", Arg::Text(file))]);
+    let settings = |list: &str, server: Vec<(&str, Json)>| {
+        format!("{:#}", Json::object([(list, Json::object([(name, Json::object(server))]))]))
     };
-    let header: String =
-        headers.iter().map(|(name, value)| format!(" \\\n  --header '{name}: {value}'")).collect();
+    let json = |host, file, list, mut server: Vec<(&str, Json)>| {
+        let object = Json::object(headers.iter().map(|(name, value)| (*name, (*value).into())));
+        server.extend((!headers.is_empty()).then_some(("headers", object)));
+        tab(host, in_file(file), "json", settings(list, server))
+    };
+
+    let options =
+        String::from_iter(headers.iter().map(|(name, value)| format!(" \\\n  --header '{name}: {value}'")));
     let command =
-        format!("claude mcp add --transport http {name} \\\n  '{}'{header}", url.replace('\'', "%27"));
+        format!("claude mcp add --transport http {name} \\\n  '{}'{options}", url.replace('\'', "%27"));
     let pairs =
         Vec::from_iter(headers.iter().map(|(name, value)| format!("{name} = \"{value}\""))).join(", ");
-    let headers = if pairs.is_empty() { pairs } else { format!("\nhttp_headers = {{ {pairs} }}") };
-    let toml = format!("[mcp_servers.{name}]\nurl = {}{headers}", Json::from(url));
+    let pairs = if pairs.is_empty() { pairs } else { format!("\nhttp_headers = {{ {pairs} }}") };
+    let toml = format!("[mcp_servers.{name}]\nurl = {}{pairs}", Json::from(url));
+
+    // A connector is called from its vendor's servers, and sends no header of the user's.
+    let is_public = url.starts_with("https://");
+    let desktop = if is_public && headers.is_empty() {
+        tab("Claude Desktop", words.label("docs.connect.claude_desktop"), "text", url.to_owned())
+    } else {
+        tab(
+            "Claude Desktop",
+            in_file("claude_desktop_config.json"),
+            "json",
+            settings("mcpServers", bridge(url, headers)),
+        )
+    };
+    let (note, text) = match (headers.is_empty(), is_public, oauth) {
+        (false, ..) => ("docs.connect.chatgpt.no_headers", ""),
+        (_, false, _) => ("docs.connect.chatgpt.not_public", ""),
+        (.., true) => ("docs.connect.chatgpt.oauth", url),
+        _ => ("docs.connect.chatgpt", url),
+    };
     vec![
-        code(Inline::text("Claude Code"), "sh", command),
-        config("Cursor", "mcpServers", vec![("url", url.into())]),
-        config("VS Code", "servers", vec![("type", "http".into()), ("url", url.into())]),
-        code(Inline::text("Codex"), "toml", toml),
-        config("Gemini CLI", "mcpServers", vec![("httpUrl", url.into())]),
+        tab("Claude Code", words.label("docs.connect.terminal"), "sh", command),
+        json("Cursor", "~/.cursor/mcp.json", "mcpServers", vec![("url", url.into())]),
+        json("VS Code", ".vscode/mcp.json", "servers", vec![("type", "http".into()), ("url", url.into())]),
+        desktop,
+        tab("ChatGPT", words.label(note), "text", text.to_owned()),
+        tab("Codex", in_file("~/.codex/config.toml"), "toml", toml),
+        json("Gemini CLI", "~/.gemini/settings.json", "mcpServers", vec![("httpUrl", url.into())]),
     ]
+}
+
+/// Settings that run `mcp-remote`, for a host that starts only local programs.
+fn bridge(url: &str, headers: &[(&str, &str)]) -> Vec<(&'static str, Json)> {
+    let mut arguments = vec!["-y".to_owned(), "mcp-remote".to_owned(), url.to_owned()];
+    arguments.extend(url.starts_with("http://").then(|| "--allow-http".to_owned()));
+    // On Windows, a space would split an argument. So each value comes from the environment.
+    let mut variables = Vec::new();
+    for (name, value) in headers {
+        let variable = name.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        arguments.extend(["--header".to_owned(), format!("{name}:${{{variable}}}")]);
+        variables.push((variable, Json::from(*value)));
+    }
+    let mut server =
+        vec![("command", "npx".into()), ("args", Json::array(arguments.iter().map(String::as_str)))];
+    server.extend((!variables.is_empty()).then(|| ("env", Json::object(variables))));
+    server
 }

@@ -5,8 +5,9 @@ use std::sync::Mutex;
 
 use toolcat_spec::envelope::{COMMON_DETAILS, ERROR_FIELDS};
 use toolcat_spec::locale::{Arg, Piece, pieces};
-use toolcat_spec::{ErrorId, Unmet};
+use toolcat_spec::{Builtin, ErrorId, Unmet};
 
+use super::retries::{self, Limits};
 use super::{ERRORS_AND_LIMITS, code, table, tool_link};
 use crate::emit::docs::document::{Block, Row, Table};
 use crate::emit::docs::examples::{self, Failure};
@@ -14,7 +15,7 @@ use crate::emit::docs::inline::Inline;
 use crate::emit::docs::prose;
 use crate::emit::docs::words::{self, Words};
 use crate::model::public::{self, Public};
-use crate::model::{Catalog, ErrorDef, Text};
+use crate::model::{Catalog, ErrorDef, Text, Tool};
 
 /// The anchor of an error's row.
 pub fn anchor(code: &str) -> String {
@@ -23,7 +24,8 @@ pub fn anchor(code: &str) -> String {
 
 /// The rows that tools' pages show of errors, made once for a language.
 pub struct ErrorRows {
-    rows: Vec<Row>,
+    /// The link to each error, and its meaning.
+    rows: Vec<(Inline, Inline)>,
     common: BTreeSet<ErrorId>,
     common_sentence: Inline,
     /// Each example error so far, by its failure's key. Most tools share theirs with many others.
@@ -34,9 +36,7 @@ impl ErrorRows {
     pub fn new(words: Words<'_>) -> Self {
         let page = ["../", ERRORS_AND_LIMITS].concat();
         let link = |def: &ErrorDef| Inline::code(&def.code).linked(&page, &anchor(&def.code));
-        let row = |def: &ErrorDef| {
-            Row::from(vec![link(def), Inline::text(&def.http_status.to_string()), meaning(words, def)])
-        };
+        let row = |def: &ErrorDef| (link(def), meaning(words, def));
         let common = public::common_errors(words.catalog);
         let links = Inline::join(common.iter().map(|error| link(words.catalog.error(*error))), ", ");
         let mut common_sentence = Inline::join([words.label("docs.errors.common"), links], ": ");
@@ -61,19 +61,70 @@ impl ErrorRows {
     }
 
     /// A table of a tool's own errors, and a line for those of every tool.
-    pub fn of_tool(&self, words: Words<'_>, own: Vec<ErrorId>) -> Vec<Block> {
+    pub fn of_tool(&self, words: Words<'_>, tool: &Tool) -> Vec<Block> {
         let mut shown = Vec::new();
-        for (at, error) in own.into_iter().enumerate() {
+        for (at, error) in public::own_errors(words.catalog, tool).into_iter().enumerate() {
             if !shown.contains(&error) && (at == 0 || !self.common.contains(&error)) {
                 shown.push(error);
             }
         }
-        let rows = shown.iter().map(|error| self.rows[error.0].clone());
-        let head = ["docs.error.code", "docs.error.status", "docs.error.meaning"];
-        vec![table(words, &head, rows), Block::Paragraph(self.common_sentence.clone())]
+        let (limits, is_priced) = (Limits::of(words, &[tool]), tool.limits.cost.max > 0);
+        let row = |error: &ErrorId| {
+            let (def, (link, mut about)) = (words.catalog.error(*error), self.rows[error.0].clone());
+            if def.builtin.and_then(limit_section).is_some() {
+                about = Inline::join([about, words.label("docs.section.limits").linked("", "limits")], " ");
+            }
+            cells(words, def, [link, limits.retry(*error, Some(tool)), about], is_priced).into()
+        };
+        vec![
+            code_table(words, shown.iter().map(row).collect(), is_priced),
+            Block::Paragraph(self.common_sentence.clone()),
+        ]
     }
 }
 
+/// A row of a table of codes. Whether the call was billed is said only where calls have a price.
+fn cells(
+    words: Words<'_>,
+    def: &ErrorDef,
+    [code, retry, about]: [Inline; 3],
+    is_priced: bool,
+) -> Vec<Inline> {
+    let billed = is_priced.then(|| retries::billed(words, def));
+    [code, Inline::text(&def.http_status.to_string()), retry]
+        .into_iter()
+        .chain(billed)
+        .chain([about])
+        .collect()
+}
+
+fn code_table(words: Words<'_>, rows: Vec<Row>, is_priced: bool) -> Block {
+    let mut head = vec![
+        "docs.error.code",
+        "docs.error.status",
+        "docs.error.retry",
+        "docs.error.billed",
+        "docs.error.meaning",
+    ];
+    head.retain(|id| is_priced || *id != "docs.error.billed");
+    Block::Table(Table { class: "codes", head: words.labels(&head), rows, ..Table::default() })
+}
+
+/// The section that states the limit behind a refusal.
+fn limit_section(refusal: Builtin) -> Option<&'static str> {
+    Some(match refusal {
+        Builtin::SessionBusy | Builtin::AccountBusy => "concurrency",
+        Builtin::RateLimited => "rates",
+        Builtin::QuotaExceeded => "quotas",
+        Builtin::InsufficientCredits => "billing",
+        Builtin::PageTooDeep => "plans",
+        Builtin::PlanRequired => "tool-limits",
+        Builtin::Timeout | Builtin::WriteOutcomeUnknown => "time-limits",
+        _ => return None,
+    })
+}
+
+/// `blocks` has the summary already, whose sections the rows link to.
 pub fn sections(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
     let catalog = words.catalog;
     let tools = public.tools.iter().map(|(_, tool)| *tool);
@@ -83,11 +134,19 @@ pub fn sections(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) 
     let main = vec![words.paragraph("docs.errors.result"), words.paragraph("docs.errors.branch")];
     let aside = vec![Block::Code(code(words.label("docs.example.error"), "json", example))];
     blocks.extend([words.section(2, "errors"), Block::Split { main, aside }]);
-    blocks.extend([words.section(3, "error-object"), field_table(words, public)]);
 
+    let is_priced = public.any_tool(|tool| tool.limits.cost.max > 0);
+    let limits = Limits::of(words, &Vec::from_iter(public.tools.iter().map(|(_, tool)| *tool)));
+    let has_section =
+        |wanted: &str| blocks.iter().any(|block| matches!(block, Block::Heading { id, .. } if id == wanted));
     let row = |error: &ErrorId| {
         let def = catalog.error(*error);
         let mut about = meaning(words, def);
+        if let Some(id) = def.builtin.and_then(limit_section) {
+            // A limit that no summary states is that of a single tool.
+            let id = if has_section(id) { id } else { "tool-limits" };
+            about = Inline::join([about, words.label(&["docs.section.", id].concat()).linked("", id)], " ");
+        }
         for (name, schema) in &def.details {
             let said = schema.text("description").map(|text| words.cell(&words.prose(text)));
             about.push_break();
@@ -96,17 +155,22 @@ pub fn sections(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) 
                 ": ",
             ));
         }
-        let retry = if def.retryable { "docs.yes" } else { "docs.no" };
-        let status = Inline::text(&def.http_status.to_string());
+        // toolcat's own hint for such an error says only when to retry.
+        if def.hint.span.is_some() || !def.retryable {
+            about.push_break();
+            about.push(&error_text(words, &def.hint).in_span("class=\"quiet\""));
+        }
         let cells =
-            vec![Inline::code(&def.code), status, words.label(retry), about, template(words, &def.hint)];
+            cells(words, def, [Inline::code(&def.code), limits.retry(*error, None), about], is_priced);
         Row { id: anchor(&def.code), ranks: Vec::new(), cells }
     };
-    let head =
-        ["docs.error.code", "docs.error.status", "docs.error.retry", "docs.error.meaning", "docs.error.hint"];
-    let rows = public.errors.iter().map(row).collect();
-    blocks.push(words.section(3, "error-codes"));
-    blocks.push(Block::Table(Table { class: "codes", head: words.labels(&head), rows }));
+    let codes = code_table(words, public.errors.iter().map(row).collect(), is_priced);
+    blocks.extend([
+        words.section(3, "error-codes"),
+        codes,
+        words.section(3, "error-object"),
+        field_table(words, public),
+    ]);
     notices(words, public, blocks);
 }
 
@@ -170,7 +234,7 @@ fn notices(words: Words<'_>, public: &Public<'_>, blocks: &mut Vec<Block>) {
 fn meaning(words: Words<'_>, def: &ErrorDef) -> Inline {
     match &def.description {
         Some(text) => words.cell(&words.prose(text)),
-        None => template(words, &def.message),
+        None => error_text(words, &def.message),
     }
 }
 
@@ -179,18 +243,36 @@ pub fn summary(catalog: &Catalog, error: ErrorId, language: usize) -> String {
     let def = catalog.error(error);
     match &def.description {
         Some(text) => prose::plain(text.get(language)),
-        None => catalog.locales[language].fill(def.message.get(language), &[]),
+        None => {
+            let piece = |piece| match piece {
+                Piece::Text(text) | Piece::Tool(text) => text,
+                Piece::Placeholder { .. } => "…",
+            };
+            pieces(def.message.get(language)).map(piece).collect()
+        }
     }
 }
 
-/// A message or a hint, with its placeholders as code.
-pub fn template(words: Words<'_>, text: &Text) -> Inline {
+/// A message or a hint, which names the field of the error object that has each value.
+fn error_text(words: Words<'_>, text: &Text) -> Inline {
+    template(words, text, &|name| match name {
+        "wait" => words.label("docs.error.seconds"),
+        "inputs" => Inline::text("…"),
+        "timeout" => Inline::code("details.timeout_ms"),
+        "window" => Inline::code("details.window_seconds"),
+        "problems" => Inline::code("details.validation_errors"),
+        _ => Inline::code(&["details.", name].concat()),
+    })
+}
+
+/// A template, with what `placeholder` gives for each name.
+pub fn template(words: Words<'_>, text: &Text, placeholder: &dyn Fn(&str) -> Inline) -> Inline {
     let mut inline = Inline::default();
     for piece in pieces(text.get(words.language)) {
         match piece {
             Piece::Text(part) => inline.push(&Inline::sentence(part)),
             Piece::Tool(name) => inline.push_code(name),
-            Piece::Placeholder { name, .. } => inline.push_code(&["{", name, "}"].concat()),
+            Piece::Placeholder { name, .. } => inline.push(&placeholder(name)),
         }
     }
     words.marked(text, inline)

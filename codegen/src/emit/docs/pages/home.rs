@@ -5,7 +5,7 @@ use toolcat_spec::locale::Arg;
 
 use super::{ERRORS_AND_LIMITS, HOME, calls_at_once, connect, cost, effect, tool_link};
 use crate::emit::docs::document::{Block, Page, PageKind, Row, Table};
-use crate::emit::docs::inline::Inline;
+use crate::emit::docs::inline::{Inline, escaped};
 use crate::emit::docs::prose;
 use crate::emit::docs::words::Words;
 use crate::model::public::Public;
@@ -30,7 +30,7 @@ pub fn page(words: Words<'_>, public: &Public<'_>) -> Page {
         .clone()
         .map(|kind| words.label(&["docs.section.", kind.folder()].concat()).linked("", kind.folder()));
     blocks.push(Block::Links([tools].into_iter().chain(links).chain([errors]).chain(guides).collect()));
-    connect::section(words, &mut blocks);
+    blocks.extend(connect::section(words, catalog.site.access, catalog.url.is_some()));
 
     blocks.push(words.section(2, "tools"));
     let groups: Vec<_> = public.groups.iter().map(|group| &catalog.groups[*group]).collect();
@@ -64,7 +64,14 @@ pub fn page(words: Words<'_>, public: &Public<'_>) -> Page {
     let about =
         catalog.description.as_ref().map(|text| prose::summary(&prose::plain(text.get(words.language))));
     let (path, title) = (HOME.to_owned(), words.service().to_owned());
-    Page { kind: PageKind::Home, path, title, summary: about.unwrap_or(intro), blocks }
+    Page {
+        kind: PageKind::Home,
+        path,
+        title,
+        summary: about.unwrap_or(intro),
+        parent: Inline::default(),
+        blocks,
+    }
 }
 
 fn tool_table(words: Words<'_>, public: &Public<'_>) -> Block {
@@ -87,14 +94,16 @@ fn tool_table(words: Words<'_>, public: &Public<'_>) -> Block {
         let mut ranks = vec![None, None, Some(tool.effect as u64), Some(tool.limits.cost.max), Some(most)];
         if grouped {
             let group = tool.group.map(|group| &words.catalog.groups[group]);
-            let title = group.map(|group| words.title(group.title.as_ref(), &group.name));
+            let key = |group: &Group| format!("data-key=\"{}\"", escaped(&group.name));
+            let title =
+                group.map(|group| words.title(group.title.as_ref(), &group.name).in_span(&key(group)));
             cells.insert(2, title.unwrap_or_else(|| words.label("docs.ungrouped")));
             ranks.insert(2, None);
         }
         Row { id: String::new(), ranks, cells }
     };
     let rows = public.of_kind(Kind::Tool).map(row).collect();
-    Block::Table(Table { class: "tools", head: words.labels(&head), rows })
+    Block::Table(Table { class: "tools", head: words.labels(&head), rows, ..Table::default() })
 }
 
 fn name(words: Words<'_>, tool: &Tool) -> Inline {

@@ -1,52 +1,51 @@
 //! Each kind of page, as a document.
 
-mod access;
+pub mod access;
 mod billing;
-mod connect;
+pub mod connect;
 pub mod errors;
 pub mod guide;
 pub mod home;
 mod limits;
+mod plans;
+mod retries;
 pub mod tool;
+mod tool_limits;
+pub mod type_page;
 
 use toolcat_spec::locale::Arg;
 use toolcat_spec::{Effect, Endpoint, Scope};
 
 use super::document::{Block, Code, Page, PageKind, Row, Table};
-use super::fields;
 use super::inline::Inline;
 use super::sentences;
-use super::types::TypePages;
-use super::words::{self, Words};
+use super::words::Words;
 use crate::model::public::Public;
-use crate::model::{Catalog, Tool, TypeId};
+use crate::model::{Catalog, Tool};
 
+pub const CHANGES: &str = "changes";
 pub const HOME: &str = "index";
 pub const ERRORS_AND_LIMITS: &str = "errors-and-limits";
 
 /// What the docs say in place of the address of a catalog that has no `url`.
-const PLACEHOLDER_URL: &str = "https://example.com";
+pub const PLACEHOLDER_URL: &str = "https://example.com";
 
 pub fn errors_and_limits(words: Words<'_>, public: &Public<'_>) -> Page {
     let title = words.phrase("docs.errors_and_limits");
     let summary = words.say("docs.errors_and_limits.intro", &[]);
     let mut blocks = vec![Block::title(Inline::text(title)), Block::Paragraph(Inline::text(&summary))];
+    let mut rules = Vec::new();
+    blocks.extend([words.section(2, "summary"), words.paragraph("docs.errors.summary")]);
+    limits::summary(words, public, &mut blocks, &mut rules);
+    billing::summary(words, public, &mut blocks, &mut rules);
     errors::sections(words, public, &mut blocks);
-    limits::sections(words, public, &mut blocks);
-    billing::section(words, public, &mut blocks);
-    access::sections(words, public, &mut blocks);
-    let path = ERRORS_AND_LIMITS.to_owned();
-    Page { kind: PageKind::ErrorsAndLimits, path, title: title.to_owned(), summary, blocks }
-}
-
-/// The page of a type that is too large to unfold where it is used.
-pub fn large_type(words: Words<'_>, types: &TypePages<'_>, id: TypeId) -> Option<Page> {
-    let path = types.path(id)?.to_owned();
-    let def = words.catalog.type_def(id);
-    let summary = words.say("docs.type.intro", &[]);
-    let mut blocks = vec![Block::title(Inline::code(&def.name)), Block::Paragraph(Inline::text(&summary))];
-    blocks.extend(fields::blocks(words, types, &def.schema, "fields"));
-    Some(Page { kind: PageKind::Type, path, title: def.name.clone(), summary, blocks })
+    blocks.push(Block::Heading { level: 2, id: "limits".into(), text: words.label("docs.limits.details") });
+    blocks.extend((!rules.is_empty()).then(|| Block::bullets(rules)));
+    limits::of_tools(words, public, &mut blocks);
+    billing::tables(words, public, &mut blocks);
+    blocks.push(access::sections(words, public, words.catalog.site.access));
+    let (path, title) = (ERRORS_AND_LIMITS.to_owned(), title.to_owned());
+    Page { kind: PageKind::ErrorsAndLimits, path, title, summary, parent: Inline::default(), blocks }
 }
 
 pub fn tool_path(tool: &Tool) -> String {
@@ -63,20 +62,16 @@ fn tool_link(tool: &Tool) -> Inline {
 }
 
 fn effect(words: Words<'_>, effect: Effect) -> Inline {
-    let (id, class) = match effect {
-        Effect::Read => ("docs.effect.read", "class=\"badge read\""),
-        Effect::Write => ("docs.effect.write", "class=\"badge write\""),
-        Effect::Destructive => ("docs.effect.destructive", "class=\"badge destructive\""),
-    };
-    words.label(id).in_span(class)
+    let name = effect_name(effect);
+    words.label(&["docs.effect.", name].concat()).in_span(&["class=\"badge ", name, "\""].concat())
 }
 
-/// The sentence for a tool that these endpoints alone serve.
-fn only_on(words: Words<'_>, tool: &Tool, endpoints: &[&Endpoint]) -> Option<String> {
-    (!endpoints.is_empty()).then(|| {
-        let paths = words.all_of(endpoints.iter().map(|endpoint| words::code(&endpoint.path)));
-        words.say(&words.about(tool.kind, "docs.only_on"), &[("paths", Arg::Text(&paths))])
-    })
+pub fn effect_name(effect: Effect) -> &'static str {
+    match effect {
+        Effect::Read => "read",
+        Effect::Write => "write",
+        Effect::Destructive => "destructive",
+    }
 }
 
 /// "4 per account", "Unlimited", or those of each plan. A short form leaves out the usual scope.
@@ -94,12 +89,13 @@ fn calls_at_once(words: Words<'_>, tool: &Tool, is_long: bool) -> Inline {
     Inline::text(&sentences::on_plans(words, sentences::by_plan(words, tool, say)))
 }
 
-/// "Free", "2 credits" or "Up to 101 credits".
+/// "Free", "From a quota", "2 credits" or "Up to 101 credits".
 fn cost(words: Words<'_>, tool: &Tool) -> Inline {
     let cost = tool.limits.cost;
     let credits = Arg::Count(cost.max, "credit");
     match cost.max {
-        0 => words.label("docs.free"),
+        0 if tool.limits.spends.is_empty() => words.label("docs.free"),
+        0 => words.label("docs.cost.quota"),
         max if tool.limits.variants().all(|limits| limits.cost.base == max) => {
             Inline::text(&words.locale.format(credits, None))
         }
@@ -109,9 +105,9 @@ fn cost(words: Words<'_>, tool: &Tool) -> Inline {
 
 fn table<R: Into<Row>>(words: Words<'_>, head: &[&str], rows: impl IntoIterator<Item = R>) -> Block {
     let rows = rows.into_iter().map(Into::into).collect();
-    Block::Table(Table { class: "plain", head: words.labels(head), rows })
+    Block::Table(Table { class: "plain", head: words.labels(head), rows, ..Table::default() })
 }
 
 fn code(caption: Inline, language: &str, text: String) -> Code {
-    Code { caption, language: language.to_owned(), text }
+    Code { caption, language: language.to_owned(), text, ..Code::default() }
 }

@@ -1,18 +1,17 @@
 //! The page of a tool, a resource or a prompt.
 
 use toolcat_spec::locale::Arg;
-use toolcat_spec::text::cut;
-use toolcat_spec::{Binding, Endpoint, Unmet};
+use toolcat_spec::text::{cut, percent_encode};
+use toolcat_spec::{Binding, Effect, Endpoint, Unmet};
 
 use super::errors::{self, ErrorRows};
-use super::{ERRORS_AND_LIMITS, address, calls_at_once, code, cost, effect, only_on, tool_path};
-use crate::emit::docs::document::{Block, Page, PageKind};
+use super::{HOME, address, code, effect, tool_limits, tool_path};
+use crate::emit::docs::document::{Block, Code, Page, PageKind};
 use crate::emit::docs::examples::{self, Call, Failure};
 use crate::emit::docs::inline::Inline;
-use crate::emit::docs::sentences::{self, Extent};
 use crate::emit::docs::types::TypePages;
 use crate::emit::docs::words::{self, Words};
-use crate::emit::docs::{fields, prose};
+use crate::emit::docs::{fields, prose, sentences, snippets, try_it};
 use crate::model::{Catalog, Text, Tool, public};
 
 /// The most characters of a static text that a page shows.
@@ -21,9 +20,13 @@ const SHOWN_CHARS: usize = 4000;
 /// What a tool's pages have in common, whatever their language.
 pub struct ToolPage<'a> {
     tool: &'a Tool,
-    /// The endpoints that serve it, unless all do.
-    only_on: Vec<&'a Endpoint>,
+    /// The endpoints that serve it.
+    endpoints: Vec<&'a Endpoint>,
     calls: Vec<Call<'a>>,
+    /// For each call, the programs that make it.
+    programs: Vec<Vec<Code>>,
+    /// What the form that makes a call needs, if the page has one.
+    try_it: Option<String>,
     failure: Failure,
     failure_key: String,
 }
@@ -33,12 +36,20 @@ impl<'a> ToolPage<'a> {
     pub fn new(catalog: &'a Catalog, endpoints: &[&'a Endpoint], at: usize) -> Self {
         let tool = &catalog.tools[at];
         let serving = public::serving(endpoints, at);
-        let address = serving.first().map(|endpoint| address(catalog, endpoint));
-        let calls = examples::calls(catalog, tool, address.as_deref());
-        let failure = Failure::of(catalog, tool, calls.first().map(|call| &call.arguments));
+        let calls = examples::calls(catalog, tool);
+        let has_token = catalog.site.access.unwrap_or_default().is_needed();
+        let preludes =
+            serving.first().map(|first| snippets::preludes(catalog, &address(catalog, first), has_token));
+        let programs_of =
+            |(at, call)| preludes.as_ref().map_or(Vec::new(), |all| programs(all, tool, call, at == 0));
+        let example = calls.first().map(|call| &call.arguments);
+        let can_try = !catalog.site.hides_try_it && !serving.is_empty();
+        let failure = Failure::of(catalog, tool, example);
         Self {
             tool,
-            only_on: if serving.len() < endpoints.len() { serving } else { Vec::new() },
+            try_it: can_try.then(|| try_it::call(catalog, tool, &serving, example)),
+            endpoints: serving,
+            programs: calls.iter().enumerate().map(programs_of).collect(),
             failure_key: format!("{failure:?}"),
             failure,
             calls,
@@ -57,23 +68,43 @@ impl<'a> ToolPage<'a> {
         blocks.extend(words.prose(&tool.description));
         blocks.push(self.facts(words));
         blocks.extend([words.section(2, "arguments"), self.arguments(words, types)]);
+        blocks.extend(self.try_it.clone().map(|call| Block::TryIt { call, warning: self.warning(words) }));
         blocks.extend([words.section(2, "result"), self.result(words, types)]);
         blocks.extend(self.questions(words, types));
-        blocks.extend([words.section(2, "limits"), self.limits(words)]);
+        blocks.extend([words.section(2, "limits"), tool_limits::section(words, tool)]);
         blocks.extend([words.section(2, "errors"), self.errors(words, errors)]);
         let summary = prose::summary(&prose::plain(tool.description.get(words.language)));
-        Page { kind: PageKind::Tool, path: tool_path(tool), title: tool.wire_name().into(), summary, blocks }
+        let (path, title) = (tool_path(tool), tool.wire_name().to_owned());
+        Page { kind: PageKind::Tool, path, title, summary, parent: self.parent(words), blocks }
+    }
+
+    /// A link to the list that has it.
+    fn parent(&self, words: Words<'_>) -> Inline {
+        let (folder, home) = (self.tool.kind.folder(), ["../", HOME].concat());
+        match self.tool.group.filter(|_| self.tool.kind.is_tool()).map(|group| &words.catalog.groups[group]) {
+            Some(group) => Inline::text(words.title_or(group.title.as_ref(), &group.name))
+                .linked_to(&format!("{home}.html?group={}#tools", percent_encode(&group.name))),
+            None => words.label(&["docs.section.", folder].concat()).linked(&home, folder),
+        }
+    }
+
+    /// What a reader must know before a call from the page. It is empty for a free read.
+    fn warning(&self, words: Words<'_>) -> String {
+        let effect = match self.tool.effect {
+            Effect::Read => None,
+            Effect::Write => Some(words.say("docs.try.write", &[])),
+            Effect::Destructive => Some(words.say("docs.try.destructive", &[])),
+        };
+        let price = || {
+            words.say("docs.cost.price", &[("price", Arg::Text(&sentences::price(words, self.tool).text))])
+        };
+        Vec::from_iter(effect.into_iter().chain((self.tool.limits.cost.max > 0).then(price))).join(" ")
     }
 
     fn facts(&self, words: Words<'_>) -> Block {
         let (tool, catalog) = (self.tool, words.catalog);
-        let timeout = words.locale.format(Arg::Duration(tool.limits.timeout), None);
-        let mut facts = vec![
-            (words.label("docs.effect"), effect(words, tool.effect)),
-            (words.label("docs.cost"), cost(words, tool)),
-            (words.label("docs.concurrency"), calls_at_once(words, tool, true)),
-            (words.label("docs.time_limit"), Inline::text(&timeout)),
-        ];
+        let mut facts = vec![(words.label("docs.effect"), effect(words, tool.effect))];
+        facts.extend(tool_limits::facts(words, tool));
         if !tool.kind.is_tool() {
             let own = [("docs.uri", &tool.content.uri), ("docs.mime_type", &tool.content.mime_type)];
             facts.splice(
@@ -86,6 +117,10 @@ impl<'a> ToolPage<'a> {
             let titles =
                 tool.limits.plans.iter().map(|plan| Inline::text(sentences::plan_title(words, *plan)));
             facts.push((words.label("docs.tool_plans"), Inline::join(titles, ", ")));
+        }
+        if !self.endpoints.is_empty() {
+            let paths = self.endpoints.iter().map(|endpoint| Inline::code(&endpoint.path));
+            facts.push((words.label("docs.section.endpoints"), Inline::join(paths, ", ")));
         }
         if let Some(group) = tool.group.map(|group| &catalog.groups[group]) {
             facts.push((words.label("docs.group"), words.title(group.title.as_ref(), &group.name)));
@@ -113,6 +148,7 @@ impl<'a> ToolPage<'a> {
         if let Some(Block::Fields(fields)) = main.last_mut() {
             let optional: Vec<_> = fields.extract_if(.., |field| field.required != Some(true)).collect();
             fields.extend(optional);
+            tool_limits::annotate_page_size(words, self.tool, fields);
         }
         if main.is_empty() {
             main.push(words.paragraph(&words.about(self.tool.kind, "docs.arguments.none")));
@@ -128,12 +164,12 @@ impl<'a> ToolPage<'a> {
             ));
         }
         let mut aside = Vec::new();
-        for call in &self.calls {
+        for (call, programs) in self.calls.iter().zip(&self.programs) {
             aside.extend(subtitle(words, call.title));
             let request = code(words.label("docs.example.request"), "json", call.request.clone());
-            aside.push(match &call.curl {
-                Some(curl) => Block::Tabs(vec![request, code(Inline::code("curl"), "sh", curl.clone())]),
-                None => Block::Code(request),
+            aside.push(match &programs[..] {
+                [] => Block::Code(request),
+                _ => Block::Tabs([request].into_iter().chain(programs.iter().cloned()).collect()),
             });
             aside.extend(call.made_request.then(|| words.paragraph("docs.example.made")));
         }
@@ -185,7 +221,9 @@ impl<'a> ToolPage<'a> {
             };
             main.extend([
                 words.paragraph(id),
-                Block::Quote(vec![Block::Paragraph(errors::template(words, &question.message))]),
+                Block::Quote(vec![Block::Paragraph(errors::template(words, &question.message, &|name| {
+                    Inline::code(&["<", name, ">"].concat())
+                }))]),
             ]);
             let anchor = ["ask-", &question.name].concat();
             main.extend(question.form.iter().flat_map(|form| fields::blocks(words, types, form, &anchor)));
@@ -197,20 +235,6 @@ impl<'a> ToolPage<'a> {
         }
     }
 
-    fn limits(&self, words: Words<'_>) -> Block {
-        let price = sentences::price(words, self.tool);
-        let text = match self.tool.limits.cost.max {
-            0 => words.say("docs.cost.none", &[]),
-            _ => words.say("docs.cost.price", &[("price", Arg::Text(&price.text))]),
-        };
-        let mut all = vec![words::Sentence { text, ..price }];
-        all.extend(sentences::limits(words, self.tool, Extent::Everything));
-        all.extend(only_on(words, self.tool, &self.only_on).map(Into::into));
-        let more = words.label("docs.limits.more").linked(&["../", ERRORS_AND_LIMITS].concat(), "limits");
-        let list = Block::bullets(all.iter().map(|sentence| words.inline(sentence)));
-        Block::Split { main: vec![list, Block::Paragraph(more)], aside: Vec::new() }
-    }
-
     fn errors(&self, words: Words<'_>, rows: &ErrorRows) -> Block {
         let example = code(
             words.label("docs.example.error"),
@@ -219,9 +243,36 @@ impl<'a> ToolPage<'a> {
         );
         let mut main =
             Vec::from_iter((!self.tool.kind.is_tool()).then(|| words.paragraph("docs.errors.other")));
-        main.extend(rows.of_tool(words, public::own_errors(words.catalog, self.tool)));
+        main.extend(rows.of_tool(words, self.tool));
         Block::Split { main, aside: vec![Block::Code(example)] }
     }
+}
+
+/// The programs that make a call. Those for the SDKs are long, so only the first example has them.
+fn programs(
+    [for_curl, for_typescript, for_python]: &[String; 3],
+    tool: &Tool,
+    call: &Call<'_>,
+    is_first: bool,
+) -> Vec<Code> {
+    let [shell, typescript, python] = snippets::LANGUAGES;
+    let program = |name, language, text| code(Inline::text(name), language, text);
+    let curl =
+        snippets::curl(for_curl, tool, &call.params).map(|text| code(Inline::code("curl"), shell, text));
+    let mut programs = Vec::from_iter(curl);
+    if is_first {
+        programs.extend([
+            Code {
+                note: Inline::code("npm install @modelcontextprotocol/client"),
+                ..program("TypeScript", typescript, snippets::typescript(for_typescript, tool, &call.request))
+            },
+            Code {
+                note: Inline::code("pip install 'mcp>=2'"),
+                ..program("Python", python, snippets::python(for_python, tool, &call.params))
+            },
+        ]);
+    }
+    programs
 }
 
 /// Whether any caller can read it. The docs are public, and must not give away what is sold or guarded.

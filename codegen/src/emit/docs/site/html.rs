@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use pulldown_cmark::Alignment;
+
 use crate::emit::docs::document::{Block, Code, Field, Table};
 use crate::emit::docs::inline::{Inline, escape_html};
 use crate::emit::docs::words::Words;
@@ -18,7 +20,7 @@ pub fn outline(out: &mut String, blocks: &[Block]) {
                 let class = if *level == 2 { "<li>" } else { "<li class=\"sub\">" };
                 out.extend([class, "<a href=\"#", id, "\">", &text.html, "</a></li>"]);
             }
-            Block::Untranslated(blocks) => outline(out, blocks),
+            Block::Untranslated(blocks) | Block::SignIn(_, blocks) => outline(out, blocks),
             _ => {}
         }
     }
@@ -53,6 +55,26 @@ impl Writer<'_> {
             Block::Heading { level, id, text } => self.heading(*level, id, text),
             Block::Paragraph(text) => self.wrap("<p>", &text.html, "</p>\n"),
             Block::Callout(text) => self.wrap("<p class=\"callout\">", &text.html, "</p>\n"),
+            Block::Alert(kind, blocks) => {
+                self.wrap("<div class=\"callout ", kind, "\"><p><strong>");
+                self.wrap("", &self.words.label(&["site.alert.", kind].concat()).html, "</strong></p>");
+                self.around("", blocks, "</div>\n");
+            }
+            Block::Footnote(number, blocks) => {
+                _ = write!(self.out, "<div class=\"footnote\" id=\"note.{number}\"><span>{number}.</span>");
+                self.around("<div>", blocks, "</div></div>\n");
+            }
+            Block::SignIn(name, blocks) => {
+                self.wrap("<div data-sign-in=\"", name, "\">");
+                self.around("", blocks, "</div>\n");
+            }
+            Block::TryIt { call, warning } => {
+                self.out.push_str("<div class=\"try\" data-call=\"");
+                escape_html(self.out, call);
+                self.out.push_str("\" data-warning=\"");
+                escape_html(self.out, warning);
+                self.out.push_str("\"></div>\n");
+            }
             Block::Quote(blocks) => self.around("<blockquote>", blocks, "</blockquote>\n"),
             Block::List { start, items } => {
                 match start {
@@ -125,6 +147,12 @@ impl Writer<'_> {
         if !code.caption.is_empty() {
             self.wrap("<figcaption>", &code.caption.html, "</figcaption>");
         }
+        if !code.note.is_empty() {
+            self.wrap("<p>", &code.note.html, "</p>");
+            if code.text.is_empty() {
+                return self.out.push_str("</figure>\n");
+            }
+        }
         self.wrap("<pre tabindex=\"0\"><code class=\"language-", &code.language, "\">");
         escape_html(self.out, &code.text);
         self.out.push_str("</code></pre></figure>\n");
@@ -132,10 +160,16 @@ impl Writer<'_> {
 
     fn table(&mut self, table: &Table) {
         self.wrap("<div class=\"table\" tabindex=\"0\"><table class=\"", table.class, "\">\n<thead><tr>");
-        for cell in &table.head {
+        let end_of_tag = |at: usize| match table.alignments.get(at) {
+            Some(Alignment::Center) => " class=\"center\">",
+            Some(Alignment::Right) => " class=\"right\">",
+            _ => ">",
+        };
+        for (at, cell) in table.head.iter().enumerate() {
             let (open, close) =
-                if cell.is_empty() { ("<td>", "</td>") } else { ("<th scope=\"col\">", "</th>") };
-            self.wrap(open, &cell.html, close);
+                if cell.is_empty() { ("<td", "</td>") } else { ("<th scope=\"col\"", "</th>") };
+            self.out.push_str(open);
+            self.wrap(end_of_tag(at), &cell.html, close);
         }
         self.out.push_str("</tr></thead>\n<tbody>\n");
         for row in &table.rows {
@@ -147,7 +181,7 @@ impl Writer<'_> {
             for (at, cell) in row.cells.iter().enumerate() {
                 match row.ranks.get(at) {
                     Some(Some(rank)) => _ = write!(self.out, "<td data-rank=\"{rank}\">"),
-                    _ => self.out.push_str("<td>"),
+                    _ => self.wrap("<td", end_of_tag(at), ""),
                 }
                 if at == 0 && !row.id.is_empty() {
                     self.wrap("<a class=\"anchor\" href=\"#", &row.id, "\">");
@@ -164,10 +198,22 @@ impl Writer<'_> {
     fn fields(&mut self, fields: &[Field], needed: [&str; 2]) {
         self.out.push_str("<ul class=\"fields\">\n");
         for field in fields {
-            self.wrap("<li id=\"", &field.id, "\"><div class=\"head\">");
-            self.wrap("<a class=\"anchor\" href=\"#", &field.id, "\">");
-            self.out.push_str(if field.name.is_empty() { "<code>\"\"</code>" } else { &field.name.html });
-            self.wrap("</a> <span class=\"kind\">", &field.kind.html, "</span>");
+            self.wrap("<li id=\"", &field.id, if field.is_choice { "\" class=\"choice" } else { "" });
+            self.out.push_str("\"><div class=\"head\">");
+            if !(field.is_choice && field.name.is_empty()) {
+                self.wrap("<a class=\"anchor\" href=\"#", &field.id, "\">");
+                if !field.within.is_empty() {
+                    self.out.push_str("<code class=\"path\">");
+                    escape_html(self.out, &field.within);
+                    self.out.push_str("</code>");
+                }
+                self.wrap(
+                    "",
+                    if field.name.is_empty() { "<code>\"\"</code>" } else { &field.name.html },
+                    "</a> ",
+                );
+            }
+            self.wrap("<span class=\"kind\">", &field.kind.html, "</span>");
             if let Some(required) = field.required {
                 self.out.push_str(if required {
                     " <span class=\"required\">"
@@ -184,10 +230,15 @@ impl Writer<'_> {
                 self.out.push_str("</ul>");
             }
             if !field.children.is_empty() {
-                // One of several forms is nothing but its fields, so they need no second click.
-                let open =
-                    if field.required.is_some() { "<details><summary>" } else { "<details open><summary>" };
-                self.wrap(open, &self.words.label("site.nested").html, "");
+                // An item or a map's value is nothing but its fields, so they need no second click.
+                let is_closed = field.required.is_some() || field.is_choice;
+                let open = if is_closed { "<details><summary>" } else { "<details open><summary>" };
+                let are_choices = field.children.iter().all(|child| child.is_choice);
+                self.wrap(
+                    open,
+                    &self.words.label(if are_choices { "site.choices" } else { "site.nested" }).html,
+                    "",
+                );
                 _ = write!(self.out, " <span>{}</span></summary>", field.children.len());
                 self.fields(&field.children, needed);
                 self.out.push_str("</details>");

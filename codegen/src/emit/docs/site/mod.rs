@@ -1,12 +1,15 @@
 //! What makes the pages a site: their shell, its assets, and the files that list them.
 
 pub mod html;
+pub mod index;
 mod lists;
+mod script;
+mod served;
 mod shell;
 
 pub use shell::{Shell, TEMPLATES, try_templates};
 
-use toolcat_spec::wire::DOCS_PATH;
+use toolcat_spec::wire::{DOCS_PATH, NOT_FOUND_PAGE, SERVER_SCRIPT};
 
 use super::document::Page;
 use super::inline::encode_url;
@@ -15,24 +18,29 @@ use crate::emit::File;
 use crate::model::Catalog;
 use crate::model::public::Public;
 
-const STYLES: &str = concat!(
-    include_str!("../../../../site/styles/base.css"),
-    include_str!("../../../../site/styles/frame.css"),
-    include_str!("../../../../site/styles/blocks.css"),
-    include_str!("../../../../site/styles/tables.css"),
-    include_str!("../../../../site/styles/search.css"),
-    include_str!("../../../../site/styles/media.css"),
-);
+/// Files of `codegen/site`, one after another.
+macro_rules! joined {
+    ($folder:literal: $($name:literal),+) => {
+        concat!($(include_str!(concat!("../../../../site/", $folder, "/", $name))),+)
+    };
+}
 
 /// The built-in files under `assets/`. A catalog's own file of the same name replaces one.
-const ASSETS: [(&str, &str); 7] = [
-    ("language.js", include_str!("../../../../site/assets/language.js")),
-    ("site.css", STYLES),
-    ("theme.js", include_str!("../../../../site/assets/theme.js")),
-    ("site.js", include_str!("../../../../site/assets/site.js")),
-    ("search.js", include_str!("../../../../site/assets/search.js")),
-    ("table.js", include_str!("../../../../site/assets/table.js")),
-    ("icon.svg", include_str!("../../../../site/assets/icon.svg")),
+const ASSETS: [(&str, &str); 8] = [
+    (
+        "site.css",
+        joined!("styles": "base.css", "frame.css", "blocks.css", "tables.css", "search.css", "try.css", "media.css"),
+    ),
+    ("language.js", joined!("scripts": "language.js")),
+    ("theme.js", joined!("scripts": "theme.js")),
+    (
+        "site.js",
+        joined!("scripts": "common.js", "menu.js", "controls.js", "code.js", "served.js", "start.js"),
+    ),
+    ("search.js", joined!("scripts": "words.js", "ranking.js", "search.js")),
+    ("table.js", joined!("scripts": "table.js")),
+    ("try.js", joined!("scripts": "form.js", "client.js", "try.js")),
+    ("icon.svg", joined!("assets": "icon.svg")),
 ];
 
 /// The style sheet that comes last, with the catalog's colours before its own rules.
@@ -43,12 +51,13 @@ fn url(catalog: &Catalog) -> Option<String> {
     catalog.site.url.clone().or_else(|| Some([catalog.url.as_deref()?, DOCS_PATH].concat()))
 }
 
-/// The menu, the search index and `llms.txt` of one language. `pages` are those that are no tool's.
+/// The menu, the search index and `llms.txt` of one language. `pages` are those that are no tool's or type's.
 pub fn language_files(words: Words<'_>, public: &Public<'_>, pages: &[Page], files: &mut Vec<File>) {
     let folder = &words.locale.code;
     let tools = lists::Tools::new(words, public);
-    files.push(File::new(format!("site/{folder}/menu.js"), tools.menu()));
-    files.push(File::new(format!("site/{folder}/search-index.js"), tools.search_index(pages)));
+    files.push(File::new(format!("site/{folder}/menu.js"), tools.menu(&served::service(words.catalog))));
+    files.push(File::new(format!("site/{folder}/sign-in.js"), served::sign_in(words, public)));
+    files.push(index::of_catalog(words, public, pages));
     let absolute = url(words.catalog).map(|url| format!("{url}/{folder}/"));
     files.push(File::new(
         format!("site/{folder}/llms.txt"),
@@ -77,8 +86,13 @@ pub fn shared_files(catalog: &Catalog, paths: &[String], files: &mut Vec<File>) 
     css.splice(..0, colours(catalog).into_bytes());
     files.push(File::new(format!("site/assets/{CUSTOM_CSS}"), css));
 
-    let languages = shell::languages_page(catalog).expect("the loader has rendered the templates");
+    let [languages, not_found] = shell::root_pages(catalog).expect("the loader has rendered the templates");
     files.push(File::new("site/index.html", languages + "\n"));
+    files.push(File::new(["site", NOT_FOUND_PAGE].concat(), not_found + "\n"));
+    files.push(File::new(
+        ["site", SERVER_SCRIPT].concat(),
+        "// A toolcat server puts its own settings here.\n",
+    ));
     files.push(File::new("site/sitemap.xml", sitemap(catalog, paths)));
     // Without it, GitHub Pages turns the Markdown twins into pages and hides names that start with `_`.
     files.push(File::new("site/.nojekyll", ""));

@@ -13,7 +13,7 @@ use crate::emit::docs::words::Words;
 use crate::model::{Catalog, Template};
 
 /// The built-in templates, by name.
-pub const TEMPLATES: [(&str, &str); 7] = [
+pub const TEMPLATES: [(&str, &str); 8] = [
     ("page.html", include_str!("../../../../site/templates/page.html")),
     ("head.html", include_str!("../../../../site/templates/head.html")),
     ("header.html", include_str!("../../../../site/templates/header.html")),
@@ -21,6 +21,7 @@ pub const TEMPLATES: [(&str, &str); 7] = [
     ("footer.html", include_str!("../../../../site/templates/footer.html")),
     ("search.html", include_str!("../../../../site/templates/search.html")),
     ("languages.html", include_str!("../../../../site/templates/languages.html")),
+    ("404.html", include_str!("../../../../site/templates/404.html")),
 ];
 
 /// Stands before a slot's digit. Escaped text never holds it.
@@ -36,9 +37,10 @@ enum Slot {
     Path,
     Content,
     Outline,
+    Parent,
 }
 
-const SLOTS: [Slot; 5] = [Slot::Title, Slot::Summary, Slot::Path, Slot::Content, Slot::Outline];
+const SLOTS: [Slot; 6] = [Slot::Title, Slot::Summary, Slot::Path, Slot::Content, Slot::Outline, Slot::Parent];
 
 /// Markup, each piece followed by a slot or by nothing.
 type Pieces = Vec<(String, Option<Slot>)>;
@@ -72,6 +74,7 @@ impl Shell {
                 Some(Slot::Path) => out.push_str(&page.path),
                 Some(Slot::Content) => html::content(&mut out, &page.blocks, words),
                 Some(Slot::Outline) => html::outline(&mut out, &page.blocks),
+                Some(Slot::Parent) => out.push_str(&page.parent.html),
                 None => {}
             }
         }
@@ -79,15 +82,17 @@ impl Shell {
     }
 }
 
-/// The page at the site's root, which leads to a language.
-pub fn languages_page(catalog: &Catalog) -> Result<String, Error> {
+/// The pages at the site's root: the one that leads to a language, and the one for a wrong address.
+pub fn root_pages(catalog: &Catalog) -> Result<[String; 2], Error> {
     let environment = environment(&catalog.site.templates)?;
-    environment.get_template("languages.html")?.render(Values::new(Words::new(catalog, 0)).of(None))
+    let values = Values::new(Words::new(catalog, 0));
+    let render = |name| environment.get_template(name)?.render(values.of(None));
+    Ok([render("languages.html")?, render("404.html")?])
 }
 
 /// Renders a catalog's templates in every way that the docs will.
 pub fn try_templates(catalog: &Catalog) -> Result<(), Error> {
-    Shell::render_all(catalog).and_then(|_| languages_page(catalog)).map(drop)
+    Shell::render_all(catalog).and_then(|_| root_pages(catalog)).map(drop)
 }
 
 fn environment(own: &[Template]) -> Result<Environment<'_>, Error> {
@@ -141,9 +146,13 @@ impl Values {
         let (catalog, site) = (words.catalog, &words.catalog.site);
         let address =
             |url: Option<String>| Value::from_safe_string(url.as_deref().map(encode_url).unwrap_or_default());
+        let asset = |name: &Option<String>| address(name.as_ref().map(|name| format!("assets/{name}")));
+        let url = super::url(catalog);
+        let path = url.as_ref().and_then(|url| Some(format!("/{}", url.splitn(4, '/').nth(3)?)));
         let language = |at: usize| {
             let locale = &catalog.locales[at];
-            context! { code => safe(&locale.code), name => safe(&language_name(catalog, at)) }
+            let [not_found, go_home] = ["site.not_found", "site.go_home"].map(|id| safe(locale.phrase(id)));
+            context! { code => safe(&locale.code), name => safe(&language_name(catalog, at)), not_found, go_home }
         };
         let guide =
             |own| context! { path => safe(&guide::path(own)), title => safe(&guide::title(words, own)) };
@@ -155,8 +164,11 @@ impl Values {
                 name => safe(&catalog.name),
                 title => safe(words.service()),
                 version => safe(&catalog.version),
-                url => address(super::url(catalog)),
-                logo => address(site.logo.as_ref().map(|logo| format!("assets/{logo}"))),
+                url => address(url),
+                path => address(path),
+                logo => asset(&site.logo),
+                logo_dark => asset(&site.logo_dark),
+                has_changes => !site.changes.is_empty(),
             },
             language: language(words.language),
             languages: (0..catalog.locales.len()).map(language).collect(),
@@ -176,7 +188,7 @@ impl Values {
                 PageKind::ErrorsAndLimits => "errors",
                 PageKind::Tool => "tool",
                 PageKind::Type => "type",
-                PageKind::Guide => "guide",
+                PageKind::Guide | PageKind::Changes => "guide",
             };
             context! {
                 kind,
@@ -185,6 +197,7 @@ impl Values {
                 path => slot(Slot::Path),
                 content => slot(Slot::Content),
                 outline => slot(Slot::Outline),
+                parent => slot(Slot::Parent),
             }
         });
         context! {
@@ -200,7 +213,7 @@ impl Values {
     }
 }
 
-/// A language's own name. One that has only the wording of another goes by its tag too.
+/// A language's own name. One that shares it with another goes by its tag too.
 pub fn language_name(catalog: &Catalog, language: usize) -> String {
     let locale = &catalog.locales[language];
     let name = locale.phrase("site.language_name");

@@ -1,8 +1,14 @@
-// Leads from the site's root to the reader's language, or else to the first.
+// Leads from the site's root to the language that the reader has chosen or prefers, or else to the first.
 {
   const links = [...document.querySelectorAll("a")].filter((link) => link.hreflang);
   const base = (/** @type {string} */ tag) => tag.toLowerCase().split("-")[0];
-  const preferred = navigator.languages.flatMap((tag) => [
+  const wanted = [...navigator.languages];
+  try {
+    wanted.unshift(localStorage.getItem("language") ?? "");
+  } catch {
+    // Where storage is blocked, no choice was kept.
+  }
+  const preferred = wanted.flatMap((tag) => [
     ...links.filter((link) => link.hreflang.toLowerCase() === tag.toLowerCase()),
     ...links.filter((link) => base(link.hreflang) === base(tag)),
   ]);

@@ -1,0 +1,4 @@
+name: greet
+description: Asks for a greeting.
+input: {required: [name], properties: {name: {type: string}}}
+text: Greet {name}.
