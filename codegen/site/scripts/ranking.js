@@ -12,7 +12,7 @@
 /** For each kind of text: what a word in it counts for, and how many words it usually has. */
 const TEXTS = { name: [3, 4], title: [2.5, 4], opening: [1.5, 6], text: [1, 30], more: [0.5, 10] };
 const OPENING_WORDS = 6;
-const SATURATION = 1.2;
+const SATURATION = 2;
 const LENGTH_PENALTY = 0.75;
 
 /** What each kind of entry counts for, beside a tool. */
@@ -23,6 +23,9 @@ const FROM_PAGE = 0.3;
 
 /** What a word that is still being typed counts for, in a longer one. */
 const UNFINISHED = 0.5;
+
+/** Forms that share so many letters are of one word, however long their endings: a verb, and its noun in a title. */
+const LONG_STEM = 6;
 
 /** The most fields of one name that a search shows. */
 const MAX_NAMESAKES = 3;
@@ -49,7 +52,9 @@ async function buildIndex({ rules, ignored, synonyms, rows }) {
    */
   const count = ([weight, usual], runs) => {
     const at = entries.length - 1;
-    const each = weight / (1 - LENGTH_PENALTY + (LENGTH_PENALTY * runs.length) / usual);
+    const length = 1 - LENGTH_PENALTY + (LENGTH_PENALTY * runs.length) / usual;
+    // A short description must not come to count as much as a title.
+    const each = weight / Math.max(length, usual > OPENING_WORDS ? 1 : 0);
     for (const run of runs) {
       const lists = usesOfRun.get(run) ?? usesOfRun.set(run, words.ofRun(run).map(usesOf)).get(run) ?? [];
       for (const list of lists) {
@@ -126,7 +131,12 @@ async function buildIndex({ rules, ignored, synonyms, rows }) {
       (byStart.get(word.slice(0, rules.shortestStem)) ?? []).filter(
         (other) => other === word || !fillers.some((set) => set.has(other)),
       );
-    for (const word of near(wanted)) add(word, words.likeness(wanted, word));
+    for (const word of near(wanted)) {
+      const likeness = words.likeness(wanted, word);
+      const hasLongStem =
+        likeness > 0 && wanted.length > LONG_STEM && word.startsWith(wanted.slice(0, LONG_STEM));
+      add(word, hasLongStem ? Math.max(likeness, rules.sameVerb) : likeness);
+    }
     if (![...forms.values()].some((likeness) => likeness >= rules.close)) {
       for (const length of [-1, 0, 1].map((more) => wanted.length + more)) {
         for (const word of byLength.get(length) ?? []) if (words.isTypo(wanted, word)) add(word, rules.typo);
@@ -207,7 +217,12 @@ async function buildIndex({ rules, ignored, synonyms, rows }) {
       // An entry with every word beats one with much of a few, and a name as it is typed beats both.
       const isNamed = names[at] === typed;
       const isInName = pageOf[at] < 0 && names[at].includes(typed);
-      const bonus = isNamed ? whole : isInName ? (0.2 * whole * typed.length) / names[at].length : 0;
+      const isExact = isNamed && query.includes(entries[at].name);
+      const bonus = isNamed
+        ? whole * (isExact ? 2 : 1)
+        : isInName
+          ? (0.2 * whole * typed.length) / names[at].length
+          : 0;
       scores[at] = weights[at] * ((scores[at] * covered[at]) / whole + bonus);
       if (scores[at] > 0) found.push(at);
     }
