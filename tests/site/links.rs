@@ -35,7 +35,7 @@ fn follow_all(files: &BTreeMap<String, String>) -> usize {
         assert_eq!(ids.len(), BTreeSet::from_iter(&ids).len(), "{path} has an id twice");
         for link in links
             .into_iter()
-            .filter(|link| !link.contains("://") && !(path == "404.html" && link.starts_with('/')))
+            .filter(|link| !(link.contains("://") || path == "404.html" && link.starts_with('/')))
         {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let file = file.split('?').next().unwrap();

@@ -156,7 +156,7 @@ pub fn python(prelude: &str, tool: &Tool, params: &Json) -> String {
     };
     // The SDK learns from the list which arguments to repeat.
     let list = if mirrors_arguments(tool) { "        await client.list_tools()\n" } else { "" };
-    let line = |(_, value): &(String, Json)| format!("            {},\n", python_literal(value));
+    let line = |(_, value): &(String, Json)| format!("            {},\n", python_literal(value, 3));
     let arguments = String::from_iter(params.entries().iter().map(line));
     format!(
         "{prelude}{list}        result = await client.{call}(\n{arguments}        )\n        print(result.{shown})\n\n\n\
@@ -164,18 +164,24 @@ pub fn python(prelude: &str, tool: &Tool, params: &Json) -> String {
     )
 }
 
-fn python_literal(value: &Json) -> String {
+/// A value that starts on a line of this many indents, with a line for each of its members.
+fn python_literal(value: &Json, depth: usize) -> String {
+    let block = |open: &str, members: Vec<String>, close: &str| {
+        let indent = "    ".repeat(depth);
+        let lines = String::from_iter(members.iter().map(|member| format!("\n{indent}    {member},")));
+        if members.is_empty() { [open, close].concat() } else { format!("{open}{lines}\n{indent}{close}") }
+    };
+    let nested = |value| python_literal(value, depth + 1);
     match value {
         Json::Null => "None".into(),
         Json::Bool(true) => "True".into(),
         Json::Bool(false) => "False".into(),
         Json::Number(_) | Json::String(_) => value.to_string(),
-        Json::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(python_literal)).join(", ")),
+        Json::Array(items) => block("[", items.iter().map(nested).collect(), "]"),
         Json::Object(entries) => {
-            let entry = |(key, value): &(String, Json)| {
-                format!("{}: {}", Json::from(key.as_str()), python_literal(value))
-            };
-            format!("{{{}}}", Vec::from_iter(entries.iter().map(entry)).join(", "))
+            let entries =
+                entries.iter().map(|(key, value)| format!("{}: {}", Json::from(key.as_str()), nested(value)));
+            block("{", entries.collect(), "}")
         }
     }
 }
