@@ -11,17 +11,13 @@ const MAX_RESULTS = 20;
  * @param {(run: string) => boolean} isMatch
  */
 function excerpt(text, runs, isMatch) {
-  const first =
-    text
-      .slice(0, 1000)
-      .matchAll(runs)
-      .find(([run]) => isMatch(run))?.index ?? 0;
+  const first = [...text.slice(0, 1000).matchAll(runs)].find(([run]) => isMatch(run))?.index ?? 0;
   const start = first > 60 ? text.lastIndexOf(" ", first - 40) + 1 : 0;
   const part = text.slice(start, start + 140);
   /** @type {(Node | string)[]} */
   const nodes = [start > 0 ? "…" : ""];
   let end = 0;
-  for (const { 0: run, index } of part.matchAll(runs).filter(([run]) => isMatch(run))) {
+  for (const { 0: run, index } of [...part.matchAll(runs)].filter(([run]) => isMatch(run))) {
     nodes.push(part.slice(end, index), element("mark", {}, run));
     end = index + run.length;
   }

@@ -38,8 +38,8 @@ pub fn input(catalog: &Catalog, tool: &Tool) -> Option<Json> {
         (names::is_usual(name, &tool.name) || schema.get("examples").is_some())
             && schema.get("deprecated").is_none()
     };
-    let optional =
-        properties.iter().filter(|(name, _)| !tool.input.required().any(|required| required == name));
+    let required = BTreeSet::from_iter(tool.input.required());
+    let optional = properties.iter().filter(|(name, _)| !required.contains(name.as_str()));
     wanted.extend(optional.filter(teaches).take(MAX_OPTIONAL).map(|property| &property.0));
     let wanted: Vec<_> = wanted.into_iter().map(String::as_str).collect();
     search(catalog, &tool.input, ["", &tool.name], Some(&wanted), || {

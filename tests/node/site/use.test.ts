@@ -1,6 +1,7 @@
 // What a reader does on the site.
 
 import assert from "node:assert/strict";
+import { renameSync } from "node:fs";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { isFirefox, onDisk, open, served, setting, visit } from "./browser.ts";
@@ -158,11 +159,12 @@ test("without JavaScript every tool is in reach", { skip: undriven }, async (t) 
 });
 
 test("search opens at a nested field, and says so if its index is lost", async (t) => {
-  const page = await open(t, `${library}en/index.html`);
-  await page.route("**/search-index.js", (route) => route.abort());
-  await page.keyboard.press("/");
+  const page = await open(t, `${onDisk()}en/index.html`);
+  const index = `${setting("SITE_FOLDER")}/en/search-index.js`;
+  renameSync(index, `${index}.lost`);
+  await page.locator(".search-button").click();
   await page.getByText("The search index could not be loaded").waitFor();
-  await page.unrouteAll();
+  renameSync(`${index}.lost`, index);
   assert.equal((await search(page, "sequal"))[0], "Book › sequel");
   await page.keyboard.press("Enter");
   await page.waitForURL(/types\/Book-.*#fields.sequel$/);

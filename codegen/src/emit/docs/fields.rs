@@ -1,6 +1,6 @@
 //! Turns a schema into the fields that a page lists.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toolcat_spec::text::cut;
 
@@ -236,7 +236,7 @@ impl<'a> Lister<'a> {
             return;
         }
         let mut variants = Vec::new();
-        let mut labels = Vec::new();
+        let mut labels = BTreeSet::new();
         for (schema, number) in view.variants.iter().zip(1..) {
             let (name, mut label) = self.choice_name(schema);
             if labels.contains(&label) {
@@ -253,7 +253,7 @@ impl<'a> Lister<'a> {
                 variant.description.clear();
             }
             variants.push(Field { name, is_choice: true, ..variant });
-            labels.push(label);
+            labels.insert(label);
         }
         let says_more = |v: &Field| {
             let has_link = v.kind.html.contains("<a ");

@@ -1,5 +1,7 @@
 //! What the site's script needs to build a form for a call, and to send it.
 
+use std::collections::BTreeSet;
+
 use toolcat_spec::Endpoint;
 
 use super::snippets;
@@ -43,12 +45,9 @@ fn form(catalog: &Catalog, schema: &Schema, depth: usize) -> Json {
         // The fields of a choice among arguments are all offered, as none of them is required.
         let choices = View::whole(catalog, &view.variants);
         let all = fields().chain(choices.parts.iter().flat_map(|part| part.map("properties")));
-        let mut properties = Vec::new();
-        for (name, field) in all {
-            if !properties.iter().any(|(known, _)| *known == name) {
-                properties.push((name, self::form(catalog, field, depth + 1)));
-            }
-        }
+        let mut seen = BTreeSet::new();
+        let distinct = all.filter(|(name, _)| seen.insert(name));
+        let properties = distinct.map(|(name, field)| (name, self::form(catalog, field, depth + 1)));
         form.set("properties", Json::object(properties));
         form.set("required", Json::array(view.parts.iter().flat_map(|part| part.required())));
     } else if let [only] = types[..] {
