@@ -1,9 +1,10 @@
 //! Keeps release notes in a catalog's folder, from where the site makes its page of changes.
 
-use std::fs;
 use std::path::Path;
 
+use toolcat_codegen::internal::emit::File;
 use toolcat_codegen::internal::model::Catalog;
+use toolcat_codegen::internal::output;
 
 use super::change::Change;
 use super::render;
@@ -23,20 +24,17 @@ pub fn write(folder: &Path, old: &Catalog, new: &Catalog, changes: &[Change<'_>]
     }
     let name =
         new.version.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "-");
-    let path = |code: &str| {
-        folder.join("site/changes").join(code).join(format!("{}.md", name.trim_start_matches('.')))
-    };
-    if let Some(taken) = new.locales.iter().map(|locale| path(&locale.code)).find(|path| path.exists()) {
+    let notes = Vec::from_iter(new.locales.iter().map(|locale| {
+        let path = format!("site/changes/{}/{}.md", locale.code, name.trim_start_matches('.'));
+        File::new(path, render::release_notes(&Speaker::new(new, locale), new, changes) + "\n")
+    }));
+    let paths = || notes.iter().map(|file| folder.join(&file.path));
+    if let Some(taken) = paths().find(|path| path.exists()) {
         return Err(Failure::Error(format!(
             "{} exists: delete this version's notes to write them again",
             taken.display()
         )));
     }
-    for locale in &new.locales {
-        let path = path(&locale.code);
-        path.parent().map(fs::create_dir_all).transpose()?;
-        fs::write(&path, render::release_notes(&Speaker::new(new, locale), new, changes) + "\n")?;
-        console::print(format_args!("wrote {}", path.display()))?;
-    }
-    Ok(())
+    output::replace(&folder, notes.iter())?;
+    console::print_lines(paths().map(|path| format!("wrote {}", path.display())))
 }

@@ -159,3 +159,23 @@ fn recorded_notes_become_the_sites_page_of_changes_and_are_never_replaced() {
     assert!(desk.read("out/site/en/changes.html").contains("The price is now 2 credits per call"));
     assert!(desk.read("out/docs/uk/changes.md").contains("### Несумісні зміни"));
 }
+
+#[test]
+#[cfg(unix)]
+fn notes_that_cannot_be_written_leave_nothing_in_the_way() {
+    use std::process::Command;
+
+    use crate::harness::Ended;
+
+    let desk = Desk::new();
+    write(&desk, "old", &format!("{LANGUAGES}---credits: 1"));
+    write(&desk, "new", &format!("{LANGUAGES}version: 2.0\n---credits: 2"));
+    let before = desk.files("new");
+    // Files can be made but not filled, as on a full disk.
+    let script = "trap '' XFSZ; ulimit -f 0; exec \"$0\" diff old new --record";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_toolcat")]).current_dir(desk.path(""));
+    Ended::of(&mut shell).exits(1).says("cannot write").says("2.0.md");
+    assert_eq!(desk.files("new"), before);
+    desk.run("diff old new --record").exits(0);
+}
