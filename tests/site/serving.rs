@@ -7,6 +7,9 @@ use std::net::SocketAddr;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use toolcat::http::{Access, Docs, HttpService};
+use toolcat::{Bounds, Failure, Reply, ServerBuilder, Store};
+use toolcat_codegen::internal::emit;
+use tower_service::Service;
 
 use crate::{LIBRARY, files, load, server};
 
@@ -64,6 +67,33 @@ async fn a_folder_is_served_and_nothing_beside_it() {
     }
     let absolute = format!("GET /api/docs/{}", export.path().join("private.md").display());
     assert_answer(&ask(address, &absolute, "", "").await, 404, "no such page");
+}
+
+#[tokio::test]
+async fn unread_pages_are_held_to_the_bound_on_responses() {
+    let site = tempfile::tempdir().unwrap();
+    for name in ["large.html", "404.html"] {
+        fs::write(site.path().join(name), "a".repeat(200_000)).unwrap();
+    }
+    let echo = |_, arguments: toolcat::Value| async move {
+        Ok::<_, Failure>(Reply::Content(arguments.to_string().into()))
+    };
+    let builder = ServerBuilder::from_fn(emit::bundle(&load(LIBRARY)), echo).without_guards();
+    // A quarter of it is for the site, which is room for one of these pages.
+    let bounds = Bounds { response_memory: 1_000_000, ..Bounds::default() };
+    let server = builder.store(Store::memory()).bounds(bounds).build().unwrap();
+    let mut service = server.http(Access::anonymous()).docs(Docs::folder(site.path()));
+    for (path, status) in [("/docs/large.html", 200), ("/docs/gone.html", 404)] {
+        let mut get = || {
+            let request = axum::http::Request::get(path).header("Host", "localhost");
+            service.call(request.body(axum::body::Body::empty()).unwrap())
+        };
+        let unread = get().await.unwrap();
+        assert_eq!(unread.status(), status);
+        assert_eq!(get().await.unwrap().status(), 503, "{path}");
+        drop(unread);
+        assert_eq!(get().await.unwrap().status(), status);
+    }
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::{fmt, fs};
 
 use bytes::Bytes;
@@ -15,6 +15,7 @@ use toolcat_spec::wire::{DOCS_PATH, NOT_FOUND_PAGE, SERVER_SCRIPT};
 
 use super::Access;
 use super::response::{self, Rejection, ResponseBody};
+use crate::lock;
 use crate::mcp::Protocol;
 use crate::memory::NO_ROOM;
 
@@ -62,7 +63,7 @@ impl Docs {
     #[cfg(feature = "program")]
     pub(crate) fn report_fault(&self, text: String) {
         if let Some(watch) = &self.watch {
-            *watch.fault.lock().unwrap_or_else(PoisonError::into_inner) = Some(text);
+            *lock(&watch.fault) = Some(text);
         }
     }
 
@@ -96,7 +97,7 @@ impl Docs {
         }
         let written = head.uri.path();
         let Ok(path) = percent_decode_str(&written[DOCS_PATH.len()..]).decode_utf8() else {
-            return Ok(self.not_found(written).await);
+            return self.not_found(written, server).await;
         };
         if path == SERVER_SCRIPT {
             return Ok(with_type(
@@ -107,13 +108,10 @@ impl Docs {
         }
         let file = if path.ends_with('/') { format!("{path}index.html") } else { path.into_owned() };
         if let Some(bytes) = self.read(&file).await {
-            // The site needs no token, so its readers must leave room for the results of calls.
-            let held = server.env.responses.hold(bytes, server.env.bounds.read_memory() / 2);
-            let bytes = held.ok_or_else(|| Rejection::unavailable(NO_ROOM))?;
-            return Ok(with_type(StatusCode::OK, media_type(&file), bytes));
+            return Ok(with_type(StatusCode::OK, media_type(&file), hold(server, bytes)?));
         }
         if self.read(&format!("{file}/index.html")).await.is_none() {
-            return Ok(self.not_found(written).await);
+            return self.not_found(written, server).await;
         }
         // Pages link by relative paths, which need the slash. So is this, as the app may add a prefix.
         let location = format!("./{}/", written.rsplit('/').next().unwrap_or_default());
@@ -127,7 +125,7 @@ impl Docs {
         let (tokens, oauth) = access.ways_to_sign_in();
         let mut server = json!({"tokens": tokens, "oauth": oauth});
         if let Some(Watch { version, fault }) = &self.watch {
-            let fault = fault.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            let fault = lock(fault).clone();
             // It quotes manifests, which may be internal. Only their author gets the text.
             let is_local = fault.is_some() && access.is_local_request(head).await;
             server["version"] = version.as_str().into();
@@ -137,19 +135,19 @@ impl Docs {
     }
 
     /// The site's own page for a wrong address. Its links are made to start at the site's root.
-    async fn not_found(&self, path: &str) -> Response<ResponseBody> {
+    async fn not_found(&self, path: &str, server: &Protocol) -> Result<Response<ResponseBody>, Rejection> {
         let page = self.read(NOT_FOUND_PAGE).await;
         let Some(page) = page.as_ref().and_then(|page| str::from_utf8(page).ok()) else {
-            return with_type(
+            return Ok(with_type(
                 StatusCode::NOT_FOUND,
                 media_type(".txt"),
                 Bytes::from_static(b"There is no such page.\n"),
-            );
+            ));
         };
         let up = "../".repeat(path[DOCS_PATH.len()..].matches('/').count().saturating_sub(1));
         // Only a page's first `<base>` counts.
         let page = page.replacen("<base ", &format!("<base href=\"./{up}\"><base "), 1);
-        with_type(StatusCode::NOT_FOUND, media_type(NOT_FOUND_PAGE), page.into())
+        Ok(with_type(StatusCode::NOT_FOUND, media_type(NOT_FOUND_PAGE), hold(server, page.into())?))
     }
 
     async fn read(&self, path: &str) -> Option<Bytes> {
@@ -162,6 +160,13 @@ impl Docs {
             }
         }
     }
+}
+
+/// Counts a file among the responses in memory. The site needs no token, so its readers must leave room
+/// for the results of calls.
+fn hold(server: &Protocol, bytes: Bytes) -> Result<Bytes, Rejection> {
+    let held = server.env.responses.hold(bytes, server.env.bounds.read_memory() / 2);
+    held.ok_or_else(|| Rejection::unavailable(NO_ROOM))
 }
 
 /// Whether a path stays inside the site and names nothing hidden. A tool's name may start with a dot.
