@@ -144,9 +144,11 @@ async function makeCall(target, call, values) {
   }
   const started = response.result?.structuredContent;
   let isRunning = started?.notice === "JOB_STARTED";
+  // A job is charged at its end. What `job_get` then states is its own cost, and not the job's.
+  const cost = isRunning ? undefined : response.result?._meta?.["toolcat/cost"];
   while (isRunning) {
     response = await timed(target, "tools/call", { name: "job_get", arguments: { job_id: started?.job_id } });
     isRunning = response.result?.structuredContent?.notice === "JOB_RUNNING";
   }
-  return { ...response, time };
+  return { ...response, cost, time };
 }

@@ -71,10 +71,19 @@ function argumentViews(call, form) {
   return { nodes, read };
 }
 
+/**
+ * An answer that states no cost, such as a proxy's timeout, may have been charged all the same.
+ * @param {number | undefined} cost
+ */
+function describeCost(cost) {
+  if (cost === undefined) return "";
+  return cost ? say("site.try.cost", { cost: cost.toLocaleString(root.lang) }) : say("site.try.free");
+}
+
 /** @param {Awaited<ReturnType<typeof makeCall>>} outcome */
-function describeOutcome({ result, error, status, time }) {
+function describeOutcome({ result, error, status, cost, time }) {
   const hasFailed = !result || result.isError;
-  const [cost, balance] = [result?._meta?.["toolcat/cost"], result?._meta?.["toolcat/balance"]];
+  const balance = result?._meta?.["toolcat/balance"];
   const facts = [
     element(
       "span",
@@ -83,7 +92,7 @@ function describeOutcome({ result, error, status, time }) {
     ),
     ...[
       status === 200 ? "" : `HTTP ${status}`,
-      cost ? say("site.try.cost", { cost: cost.toLocaleString(root.lang) }) : say("site.try.free"),
+      describeCost(cost),
       balance === undefined ? "" : say("site.try.balance", { balance: balance.toLocaleString(root.lang) }),
       say("site.try.time", { time: Math.round(time).toLocaleString(root.lang) }),
     ]

@@ -76,12 +76,22 @@ test("a call without a token is refused, and the token then lasts for the tab", 
   assert.match((await outcome(page)).join(" "), /^Success\s+No charge.*a b\/c/s);
 });
 
+test("an answer that states no cost is not called free", async (t) => {
+  const page = await openWithToken(t, "resources/page");
+  await page.route("**/mcp", (route) => route.fulfill({ status: 504, body: "Gateway Timeout" }));
+  await page.getByRole("button", { name: "Send" }).click();
+  assert.match((await outcome(page))[0], /^Error\s+HTTP 504\s+[\d,]+ ms$/);
+});
+
 test("a confirmation is put to the reader, and a job is seen through", async (t) => {
   const page = await openWithToken(t, "tools/scan");
   await page.getByRole("button", { name: "Send" }).click();
   await page.getByText("Scan everything?", { exact: true }).last().waitFor();
   await page.getByRole("button", { name: "Continue" }).click();
-  assert.match((await outcome(page)).join(" "), /^Success.*"text": "{}"/s);
+  const shown = (await outcome(page)).join(" ");
+  assert.match(shown, /^Success.*"text": "{}"/s);
+  // The `job_get` that brings the result is free, which says nothing of the job.
+  assert.doesNotMatch(shown, /No charge/);
 });
 
 test("the page of a server shows its own address and ways to sign in", async (t) => {
