@@ -30,65 +30,194 @@ fn words(path: &Path) -> Vec<String> {
     flatten(fs::read_to_string(path).unwrap().parse().unwrap())
 }
 
-/// The first name of each path that starts at these words: `a` and `c` for `{a::b, c}`.
-fn first_names(words: &[String]) -> Vec<&str> {
-    let (mut names, mut depth) = (Vec::new(), 0);
-    for pair in words.windows(2) {
-        match &*pair[0] {
-            "{" => depth += 1,
-            "}" => depth -= 1,
-            _ => {}
-        }
-        if depth == 0 {
-            return if names.is_empty() { vec![&words[0]] } else { names };
-        }
-        if depth == 1 && ["{", ","].contains(&&*pair[0]) {
-            names.push(&pair[1]);
-        }
-    }
-    names
+/// The names that lead from a crate's root to a module or an item.
+type Route = Vec<String>;
+
+/// The paths that each file of a crate names.
+#[derive(Default)]
+struct Crate {
+    paths: BTreeMap<Route, Vec<Route>>,
+    /// For each name that a `use` brings into a module, where it comes from.
+    imported: BTreeMap<Route, Route>,
 }
 
-/// The top-level modules that each one uses, also through what `lib.rs` exports.
-fn imports() -> BTreeMap<String, BTreeSet<String>> {
-    let module = |path: &Path| {
-        let first = path.strip_prefix(runtime()).unwrap().iter().next().unwrap();
-        first.to_str().unwrap().trim_end_matches(".rs").to_owned()
-    };
-    let files = Vec::from_iter(sources(&runtime()).into_iter().filter(|path| module(path) != "lib"));
-    let mut homes = BTreeMap::from_iter(files.iter().map(|path| (module(path), module(path))));
-    for statement in words(&runtime().join("lib.rs")).split(|word| word == ";") {
-        if let Some([_, home, names @ ..]) =
-            statement.iter().position(|word| word == "use").map(|at| &statement[at..])
-            && homes.contains_key(home)
-        {
-            names.iter().for_each(|name| _ = homes.entry(name.clone()).or_insert_with(|| home.clone()));
+/// The paths that start at these tokens, each with the name that a `use` gives it: two for `a::{b, c as d}`.
+fn paths_at(mut path: Route, tokens: &[TokenTree]) -> Vec<(Route, String)> {
+    match tokens {
+        [TokenTree::Group(group), ..] => {
+            let inner = Vec::from_iter(group.stream());
+            let branches = inner.split(|token| token.to_string() == ",");
+            branches.flat_map(|branch| paths_at(path.clone(), branch)).collect()
+        }
+        [TokenTree::Ident(name), rest @ ..] => {
+            match &*name.to_string() {
+                "crate" => path.clear(),
+                "super" => _ = path.pop(),
+                "self" => {}
+                name => path.push(name.to_owned()),
+            }
+            let name = match rest {
+                _ if starts_with_colons(rest) => return paths_at(path, &rest[2..]),
+                [TokenTree::Ident(word), alias, ..] if word == "as" => alias.to_string(),
+                _ => path.last().cloned().unwrap_or_default(),
+            };
+            vec![(path, name)]
+        }
+        // `a::*` and `a::<T>` name `a`. A comma at the end of a list names nothing.
+        [_, ..] => vec![(path, String::new())],
+        [] => Vec::new(),
+    }
+}
+
+fn starts_with_colons(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [TokenTree::Punct(a), TokenTree::Punct(b), ..] if [a.as_char(), b.as_char()] == [':', ':'])
+}
+
+impl Crate {
+    fn read(folder: &Path) -> Self {
+        let mut this = Self::default();
+        for file in sources(folder) {
+            let steps = file.strip_prefix(folder).unwrap().with_extension("");
+            let mut module = Route::from_iter(steps.iter().map(|step| step.to_str().unwrap().to_owned()));
+            if module == ["lib"] || module == ["main"] || module.ends_with(&["mod".into()]) {
+                module.pop();
+            }
+            this.add(&module, &fs::read_to_string(file).unwrap());
+        }
+        this
+    }
+
+    fn add(&mut self, module: &[String], code: &str) {
+        self.paths.insert(module.to_vec(), Vec::new());
+        self.scan(module, module, code.parse().unwrap());
+    }
+
+    /// `scope` is the file's module, or one that is written inside the file.
+    fn scan(&mut self, file: &[String], scope: &[String], tokens: TokenStream) {
+        let tokens = Vec::from_iter(tokens);
+        for (at, token) in tokens.iter().enumerate() {
+            let before = |steps| match at.checked_sub(steps).map(|at| &tokens[at]) {
+                Some(TokenTree::Group(_)) | None => String::new(),
+                Some(token) => token.to_string(),
+            };
+            match token {
+                // It goes on with a path that has been read.
+                _ if starts_with_colons(&tokens[at.saturating_sub(2)..at]) => {}
+                // These paths are those of generated code.
+                TokenTree::Group(_) if before(2) == "quote" && before(1) == "!" => {}
+                TokenTree::Group(group) if before(2) == "mod" => {
+                    self.scan(file, &[scope, &[before(1)]].concat(), group.stream());
+                }
+                TokenTree::Group(group) => self.scan(file, scope, group.stream()),
+                TokenTree::Ident(_) if starts_with_colons(&tokens[at + 1..]) => {
+                    for (path, name) in paths_at(scope.to_vec(), &tokens[at..]) {
+                        let name = [scope, &[name]].concat();
+                        // `use glob::glob` would lead to itself.
+                        if before(1) == "use" && !path.starts_with(&name) {
+                            self.imported.insert(name, path.clone());
+                        }
+                        self.paths.get_mut(file).unwrap().push(path);
+                    }
+                }
+                _ => {}
+            }
         }
     }
-    homes.retain(|name, _| name.starts_with(char::is_alphabetic));
 
-    let mut imports = BTreeMap::<_, BTreeSet<_>>::new();
-    for path in &files {
-        let words = words(path);
-        let starts =
-            (0..words.len()).filter(|&at| words[at..].starts_with(&["crate", ":", ":"].map(String::from)));
-        let used = starts.flat_map(|at| first_names(&words[at + 3..])).filter_map(|name| homes.get(name));
-        imports.entry(module(path)).or_default().extend(used.filter(|used| **used != module(path)).cloned());
+    /// The module that defines what a path names, also through a `pub use`.
+    fn home(&self, path: &[String]) -> Route {
+        let depth = (1..=path.len()).take_while(|end| self.paths.contains_key(&path[..*end])).count();
+        match path.get(..=depth).and_then(|name| self.imported.get(name)) {
+            Some(origin) => self.home(&[origin, &path[depth + 1..]].concat()),
+            None => path[..depth].to_vec(),
+        }
     }
-    imports
+
+    /// The siblings that each module uses, down to this depth. A module's uses include those of the modules in it.
+    fn imports(&self, depth: usize) -> Imports {
+        let mut imports = Imports::new();
+        for (module, paths) in &self.paths {
+            for used in paths.iter().map(|path| self.home(path)) {
+                if let Some(at) = module.iter().zip(&used).take(depth).position(|(a, b)| a != b) {
+                    imports.entry(module[..=at].join("::")).or_default().insert(used[..=at].join("::"));
+                }
+            }
+        }
+        imports
+    }
+}
+
+type Imports = BTreeMap<String, BTreeSet<String>>;
+
+/// The imports that are part of a cycle, or lead from one cycle to another.
+fn cycles(mut imports: Imports) -> Imports {
+    loop {
+        let before = imports.clone();
+        imports.retain(|name, used| {
+            used.retain(|other| before.contains_key(other));
+            !used.is_empty() && before.values().any(|others| others.contains(name))
+        });
+        if imports == before {
+            return imports;
+        }
+    }
+}
+
+#[track_caller]
+fn assert_no_cycle(imports: Imports) {
+    let cycles = cycles(imports);
+    assert!(cycles.is_empty(), "these modules import in a cycle: {cycles:#?}");
 }
 
 #[test]
-fn the_runtimes_modules_import_in_one_direction() {
-    let mut imports = imports();
+fn the_runtimes_top_modules_import_in_one_direction() {
+    let imports = Crate::read(&runtime()).imports(1);
     assert!(imports["transport"].contains("mcp") && imports["admission"].contains("store"), "{imports:#?}");
-    // What is left after taking away each module that imports none of the rest is in a cycle, or above one.
-    while let Some(lowest) =
-        imports.keys().find(|name| imports[*name].iter().all(|it| !imports.contains_key(it)))
-    {
-        imports.remove(&lowest.clone());
-    }
-    assert!(imports.is_empty(), "these modules import in a cycle: {imports:#?}");
+    assert_no_cycle(imports);
+}
+
+#[test]
+fn the_generators_modules_import_in_one_direction() {
+    let imports = Crate::read(&repo_root().join("codegen/src")).imports(usize::MAX);
+    assert!(
+        imports["emit"].contains("model") && imports["load::tool"].contains("load::reader"),
+        "{imports:#?}"
+    );
+    assert_no_cycle(imports);
+}
+
+#[test]
+fn the_commands_modules_import_in_one_direction() {
+    let mut imports = Crate::read(&repo_root().join("cli/src")).imports(usize::MAX);
+    assert!(
+        imports["lint"].contains("console") && imports["diff::tools"].contains("diff::change"),
+        "{imports:#?}"
+    );
+    // The one exception: `add` makes a new crate of handlers with `init::handlers`.
+    assert!(imports.get_mut("add").unwrap().remove("init"), "this exception is no longer needed");
+    assert_no_cycle(imports);
+}
+
+#[test]
+fn a_cycle_is_found_however_its_paths_are_written() {
+    let is_cycle = |code| {
+        let mut sample = Crate::default();
+        let files = [("top", "pub use a::{A, A as Alias};"), ("top/a", "use super::b::B;"), ("top/b", code)];
+        for (module, code) in files {
+            sample.add(&Route::from_iter(module.split('/').map(String::from)), code);
+        }
+        !cycles(sample.imports(usize::MAX)).is_empty()
+    };
+    let cycles = [
+        "use super::a::*;",
+        "use super::{Other, a::{self}};",
+        "use crate::top::A;",
+        "fn f(_: super::Alias) {}",
+        "mod tests { use super::super::a; }",
+    ];
+    let others =
+        ["use super::Other;", "use other::a::A;", "mod tests { use super::a; }", "quote! { super::A }"];
+    assert_eq!((cycles.map(is_cycle), others.map(is_cycle)), ([true; 5], [false; 4]));
 }
 
 #[test]

@@ -1,10 +1,9 @@
 //! `toolcat completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
+use crate::console;
 use crate::failure::Outcome;
-use crate::{Cli, console};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,9 +20,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Outcome {
+    /// `command` is the whole command line that the script completes.
+    pub fn run(self, mut command: clap::Command) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "toolcat", &mut script);
+        clap_complete::generate(self.shell, &mut command, "toolcat", &mut script);
         console::print(String::from_utf8_lossy(&script).trim_end())
     }
 }

@@ -1,9 +1,5 @@
 //! How a command ends when it does not succeed.
 
-use std::process::ExitCode;
-
-use crate::console;
-
 /// How a command ends.
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -16,16 +12,6 @@ pub enum Failure {
     Error(String),
     /// It was called wrongly, in this way. Exit status 2.
     Usage(String),
-}
-
-impl Failure {
-    /// Prints the reason, and gives the exit status.
-    pub fn exit(self) -> ExitCode {
-        if let Self::Error(reason) | Self::Usage(reason) = &self {
-            console::error(reason);
-        }
-        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
-    }
 }
 
 impl<E: std::error::Error> From<E> for Failure {

@@ -17,6 +17,7 @@ mod locate;
 mod progress;
 mod serve;
 mod show;
+mod subschemas;
 mod translations;
 mod yaml_text;
 
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 
 /// A quarter of a command's time goes to the system's allocator otherwise.
 #[global_allocator]
@@ -89,7 +90,7 @@ impl Command {
             Self::Usage(command) => command.run(),
             Self::Store(command) => command.run(),
             Self::Translations(command) => command.run(),
-            Self::Completions(args) => args.run(),
+            Self::Completions(args) => args.run(Cli::command()),
         }
     }
 }
@@ -98,8 +99,9 @@ fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let (_, own_matches) = matches.subcommand().expect("clap requires a command");
-    match cli.command.run(own_matches) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.exit(),
+    let Err(failure) = cli.command.run(own_matches) else { return ExitCode::SUCCESS };
+    if let Failure::Error(reason) | Failure::Usage(reason) = &failure {
+        console::error(reason);
     }
+    ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
 }

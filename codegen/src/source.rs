@@ -2,8 +2,6 @@
 
 use std::sync::OnceLock;
 
-use crate::report::Diagnostic;
-
 /// A position in [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);
@@ -46,18 +44,6 @@ impl Sources {
     /// The file with this id.
     pub fn get(&self, file: FileId) -> &Source {
         &self.0[file.0 as usize]
-    }
-
-    /// Reports the NULs that UTF-16 has between its letters, as they pass for UTF-8.
-    pub fn find_utf16(&self, file: FileId) -> Option<Diagnostic> {
-        let start = self.get(file).text.find('\0')?;
-        let mut error = Diagnostic::error(
-            "unreadable-file",
-            Span { file, start, end: start },
-            "from here on, this file is UTF-16 and not UTF-8",
-        );
-        error.help("retype this part, and save the file as UTF-8; in PowerShell, use `Add-Content -Encoding utf8` in place of `>>`");
-        Some(error)
     }
 
     /// Every file, with its id.

@@ -7,7 +7,6 @@ use toolcat_codegen::internal::model::{Catalog, ConstantValue, Tool};
 use toolcat_spec::{Builtin, ConcurrencyCap, Cost, ErrorId, Job, PerPlan, RateLimit, Scope, ToolLimits};
 
 use super::change::{Log, Pair, Value};
-use super::service::common_plans;
 
 pub fn timeout(log: &mut Log<'_>, limits: Pair<&ToolLimits>) {
     let timeout = limits.map(|limits| limits.timeout);
@@ -265,4 +264,12 @@ pub fn constants(log: &mut Log<'_>, tool: Pair<&Tool>) {
             ));
         }
     }
+}
+
+/// For each old plan, the new one that its accounts are on, by its name or an alias.
+pub fn common_plans(catalogs: Pair<&Catalog>) -> impl Iterator<Item = Pair<usize>> {
+    let Pair { old, new } = catalogs.map(|catalog| &catalog.policy.plans);
+    old.iter().enumerate().filter_map(move |(old, plan)| {
+        Some(Pair { old, new: new.iter().position(|other| other.is_called(&plan.name))? })
+    })
 }

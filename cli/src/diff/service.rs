@@ -107,14 +107,6 @@ fn scopes(log: &mut Log<'_>, catalogs: Pair<&Catalog>) {
     }
 }
 
-/// For each old plan, the new one that its accounts are on, by its name or an alias.
-pub fn common_plans(catalogs: Pair<&Catalog>) -> impl Iterator<Item = Pair<usize>> {
-    let Pair { old, new } = catalogs.map(|catalog| &catalog.policy.plans);
-    old.iter().enumerate().filter_map(move |(old, plan)| {
-        Some(Pair { old, new: new.iter().position(|other| other.is_called(&plan.name))? })
-    })
-}
-
 fn common(names: Pair<Vec<&str>>) -> impl Iterator<Item = Pair<usize>> {
     let Pair { old, new } = names;
     old.into_iter()
@@ -141,7 +133,7 @@ fn plans<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
     for plan in plans.new.iter().filter(|plan| !plans.old.iter().any(|old| plan.is_called(&old.name))) {
         log.about(Subject::Plan(&plan.name), false).safe("plan-added");
     }
-    for at in common_plans(catalogs) {
+    for at in limits::common_plans(catalogs) {
         let plan: Pair<&Plan> = plans.zip(at).map(|(plans, at)| &plans[at]);
         log.about(Subject::Plan(&plan.new.name), false);
         log.setting("name", plan.map(|plan| Some(&plan.name)), false);
@@ -179,7 +171,7 @@ fn quotas<'a>(log: &mut Log<'a>, catalogs: Pair<&'a Catalog>) {
         let key = format!("quotas.{}.resets", quota.new.name);
         log.setting(&key, period.map(|(_, name)| Some(name)), period.new > period.old);
         limits::refusal(log, catalogs, quota.map(|quota| quota.error));
-        for plan in common_plans(catalogs) {
+        for plan in limits::common_plans(catalogs) {
             let plan = catalogs.zip(plan).map(|(catalog, at)| &catalog.policy.plans[at]);
             let size = plan.zip(at).map(|(plan, at)| plan.quotas[at]);
             if size.differs() {

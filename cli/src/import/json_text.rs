@@ -4,11 +4,7 @@ use toolcat_codegen::internal::json::Json;
 use toolcat_codegen::internal::report::Diagnostic;
 use toolcat_codegen::internal::source::{FileId, Span};
 
-use super::source_file::HOW_TO_SHRINK;
-
-const MAX_VALUES: usize = 2_000_000;
-/// A manifest may nest a little deeper, which leaves room for what an import adds.
-const MAX_DEPTH: usize = 90;
+use super::bounds::{HOW_TO_SHRINK, MAX_DEPTH, MAX_VALUES};
 
 pub fn parse(file: FileId, text: &str) -> Result<Json, Box<Diagnostic>> {
     let error = |id, start, message: String, help: &str| {

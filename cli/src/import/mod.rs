@@ -1,6 +1,7 @@
 //! `toolcat import`: a source becomes manifests, those are merged with what the catalog has, and the
 //! loader has the last word before anything is written.
 
+mod bounds;
 mod contents;
 mod json_text;
 mod listed;
@@ -31,7 +32,6 @@ use toolcat_codegen::internal::json::Json;
 use self::lock::Lock;
 use self::renames::Renames;
 use self::repairs::{Repair, Repairs};
-pub use self::schema::children;
 use self::source_file::SourceFile;
 use self::target::Target;
 use self::update::{Changes, Import, Update};

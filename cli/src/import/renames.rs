@@ -7,8 +7,8 @@ use toolcat_codegen::internal::json::Json;
 
 use super::lock::{Lock, request_line};
 use super::merge::by_key;
-use super::schema::visit;
 use super::target::{Target, YamlFile};
+use crate::subschemas::visit;
 
 /// The catalog's names, by the source's.
 pub struct Renames {

@@ -7,17 +7,14 @@ use std::path::Path;
 
 use serde_json::value::RawValue;
 use toolcat_codegen::internal::json::Json;
-use toolcat_codegen::internal::report::{Diagnostic, Diagnostics, Report};
+use toolcat_codegen::internal::report::{Diagnostic, Diagnostics, Report, find_utf16};
 use toolcat_codegen::internal::source::{FileId, Sources, Span};
 use toolcat_codegen::internal::yaml::{self, Node};
 
+use super::bounds::{HOW_TO_SHRINK, MAX_BYTES};
 use super::json_text;
 use crate::diagnostics;
 use crate::failure::{Failure, Outcome};
-
-pub const MAX_BYTES: u64 = 32 << 20;
-
-pub const HOW_TO_SHRINK: &str = "split it, and import the parts one by one";
 
 /// A document, and its text for errors to quote.
 pub struct SourceFile {
@@ -59,7 +56,7 @@ impl SourceFile {
         let mut sources = Sources::default();
         let file = sources.add(name, text);
         let mut source = Self { sources, file, tree: None };
-        if let Some(error) = source.sources.find_utf16(file) {
+        if let Some(error) = find_utf16(&source.sources, file) {
             return Err(source.refuse(vec![error]));
         }
         let value = if is_json {

@@ -4,7 +4,8 @@ use toolcat_codegen::internal::json::Json;
 use toolcat_codegen::internal::report::Diagnostic;
 use toolcat_spec::Effect;
 
-use super::source_file::{HOW_TO_SHRINK, SourceFile};
+use super::bounds::HOW_TO_SHRINK;
+use super::source_file::SourceFile;
 use super::tool::SourceTool;
 use crate::console;
 use crate::failure::Outcome;

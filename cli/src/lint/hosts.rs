@@ -11,7 +11,7 @@ use super::linter::{About, Linter};
 use super::rules::{
     ARGUMENT_NAME, HOST_KEYWORD, ROOT_COMBINATOR, Rule, SCHEMA_REFERENCE, TOOL_NAME, TYPE_LIST, UNTYPED_ITEMS,
 };
-use crate::import::children;
+use crate::subschemas::children;
 
 const MAX_NAME: usize = 64;
 /// OpenAI takes no deeper objects and lists in strict mode.

@@ -4,7 +4,7 @@
 
 use toolcat_spec::{Effect, Plan, Terms, ToolLimits};
 
-use super::Loader;
+use super::loader::Loader;
 use super::reader::{Fields, Reader, one_or_many};
 use super::tool_limits::Settings;
 use crate::keys::{self, Key};

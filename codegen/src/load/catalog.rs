@@ -4,39 +4,22 @@ use std::collections::BTreeSet;
 
 use super::errors::Errors;
 use super::groups::Groups;
-use super::http::{Backend, read_backends};
+use super::http::{self, read_backends};
+use super::loader::{Loader, NamedLanes};
+use super::manifest::Manifest;
 use super::notices::read_notices;
 use super::policy::TitledPolicy;
 use super::reader::{Fields, Reader, one_or_many};
 use super::schema::{Expansion, Types};
 use super::scopes::read_hierarchy;
-use super::tool::Manifest;
-use super::tool_limits::{NamedLanes, Settings};
+use super::tool_limits::Settings;
 use super::{check, endpoints, shared_limits};
 use crate::keys;
-use crate::model::{Catalog, Defaults, Derive, Guard, Notice, Registry, RustOptions, Schema, Tool};
+use crate::model::{Catalog, Derive, Registry, RustOptions, Schema, Tool};
 use crate::yaml::Node;
 
 /// The version of the manifest format that this release reads and writes.
 pub const FORMAT: u64 = 1;
-
-/// What `catalog.yaml` has declared, and what the manifests add to it as they are read.
-pub(super) struct Loader {
-    pub reader: Reader,
-    pub types: Types,
-    pub expansion: Expansion,
-    pub errors: Errors,
-    pub notices: Vec<Notice>,
-    pub guards: Vec<Guard>,
-    pub backends: Vec<Backend>,
-    pub limits: TitledPolicy,
-    pub named_lanes: NamedLanes,
-    pub groups: Groups,
-    pub usual_job: toolcat_spec::Job,
-    defaults: Defaults,
-    /// The values that conditions match, each with its argument's schema.
-    pub matched_values: Vec<(Schema, Node)>,
-}
 
 impl Reader {
     /// Whether the catalog is in a format that this release can read.
@@ -81,7 +64,7 @@ impl Loader {
             types,
             errors,
         };
-        loader.check_references(0, &mut Schema::default());
+        loader.expansion.check(&mut loader.reader, &mut loader.types, 0, &mut Schema::default());
         loader.read_guards(fields.get("guards"));
         loader
     }
@@ -89,7 +72,7 @@ impl Loader {
     /// Runs the checks that span files. The catalog is sound only if there are no errors.
     pub fn finish(mut self, fields: &Fields<'_>, mut manifests: Vec<Manifest>) -> (Catalog, Reader) {
         for manifest in &mut manifests {
-            self.bind(manifest);
+            http::bind(&mut self.reader, &self.types, &mut self.errors, &self.backends, manifest);
             let Tool { guards, errors, .. } = &mut manifest.tool;
             // The errors are listed in the order in which a call can meet them.
             let own = std::mem::take(errors);

@@ -2,7 +2,7 @@
 
 use toolcat_spec::{Binding, Kind, UriTemplate};
 
-use super::Loader;
+use super::loader::Loader;
 use super::reader::{Fields, Reader, one_or_many};
 use super::text::check_known;
 use crate::model::{Body, Content, Tool, TypeDef};

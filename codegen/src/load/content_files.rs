@@ -4,11 +4,11 @@ use std::path::{Component, Path};
 
 use toolcat_spec::Kind;
 
-use super::Loader;
 use super::content::check_placeholders;
 use super::files::Files;
+use super::loader::Loader;
+use super::manifest::Manifest;
 use super::reader::Reader;
-use super::tool::Manifest;
 use crate::model::{Body, Text, Tool};
 use crate::source::Span;
 use crate::yaml::Node;

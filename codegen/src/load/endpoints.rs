@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use toolcat_spec::Endpoint;
 use toolcat_spec::wire::{DOCS_PATH, LIVE_PATH, READY_PATH};
 
+use super::manifest::{EFFECTS, Manifest};
 use super::reader::{Fields, Reader, one_or_many};
 use super::selector::Selector;
-use super::tool::{EFFECTS, Manifest};
 use crate::keys;
 use crate::model::Tool;
 use crate::report::Diagnostic;

@@ -2,10 +2,10 @@
 
 use toolcat_spec::Kind;
 
-use super::catalog::Loader;
 use super::folder::Folder;
+use super::loader::Loader;
+use super::manifest::Manifest;
 use super::reader::Reader;
-use super::tool::Manifest;
 use crate::parallel;
 use crate::report::{Diagnostic, Diagnostics};
 use crate::source::{FileId, Sources};

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::report::Diagnostics;
+use crate::report::{Diagnostics, find_utf16};
 use crate::source::{FileId, Sources, Span};
 
 /// The largest file of a catalog, in bytes.
@@ -95,7 +95,7 @@ impl Folder {
         match String::from_utf8(bytes) {
             Ok(text) => {
                 let file = sources.add(self.shown(path), text);
-                let fault = sources.find_utf16(file).map(|fault| diagnostics.push(fault));
+                let fault = find_utf16(sources, file).map(|fault| diagnostics.push(fault));
                 fault.is_none().then_some(file)
             }
             Err(error) => {

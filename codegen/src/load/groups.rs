@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::manifest::Manifest;
 use super::reader::Reader;
-use super::tool::Manifest;
 use crate::keys;
 use crate::model::Group;
 use crate::report::Diagnostic;

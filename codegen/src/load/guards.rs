@@ -1,6 +1,6 @@
 //! `guards`: the checks that a catalog declares, and the arguments and errors that they give a tool.
 
-use super::Loader;
+use super::loader::Loader;
 use super::reader::one_or_many;
 use crate::json::{Json, lookup};
 use crate::keys;

@@ -2,7 +2,7 @@
 
 use toolcat_spec::Idempotency;
 
-use super::Loader;
+use super::loader::Loader;
 use super::reader::{Fields, Reader};
 use crate::keys;
 use crate::model::{JsonType, Schema};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use toolcat_spec::{Job, ToolLimits};
 
-use super::Loader;
+use super::loader::Loader;
 use super::reader::{Fields, Reader};
 use crate::keys;
 use crate::yaml::Node;

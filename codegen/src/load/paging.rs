@@ -2,7 +2,7 @@
 
 use toolcat_spec::{Condition, Depth, Paging, PagingBy, PerPlan};
 
-use super::Loader;
+use super::loader::Loader;
 use super::reader::{Fields, Reader};
 use crate::json::Json;
 use crate::keys;

@@ -7,11 +7,11 @@ use toolcat_spec::{Builtin, ConcurrencyCap, Period, Plan, Policy, Quota, RateLim
 
 use super::errors::Errors;
 use super::reader::{Fields, Reader, is_word, one_or_many};
-use super::tool_limits::DEFAULT_BACKOFF;
 use crate::keys;
 use crate::model::Text;
 use crate::yaml::{Entry, Node};
 
+pub(super) const DEFAULT_BACKOFF: Duration = Duration::from_millis(300);
 const DEFAULT_UNPAID_CALLS_A_MINUTE: u32 = 60;
 
 /// A policy, and the titles that only docs need.

@@ -3,7 +3,7 @@
 use toolcat_spec::locale::{Piece, pieces};
 use toolcat_spec::{Binding, CONFIRMATION};
 
-use super::Loader;
+use super::loader::Loader;
 use super::reader::{Fields, Reader};
 use super::text::check_known;
 use crate::keys;

@@ -1,8 +1,8 @@
 //! The `groups` and `tags` by which an endpoint or a limit selects tools.
 
 use super::groups::{enclosing, folder};
+use super::manifest::Manifest;
 use super::reader::{Reader, one_or_many};
-use super::tool::Manifest;
 use crate::model::Tool;
 use crate::yaml::Node;
 

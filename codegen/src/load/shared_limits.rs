@@ -2,9 +2,9 @@
 
 use toolcat_spec::SharedLimit;
 
+use super::manifest::Manifest;
 use super::reader::Reader;
 use super::selector::{Selector, is_in_group};
-use super::tool::Manifest;
 use crate::yaml::Node;
 
 /// Finds the tools of each entry. Entries that select alike become one limit, as they share their counts.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
 
-use super::Files;
+use super::files::Files;
 use super::reader::{Reader, listed, one_or_many, shortened};
 use crate::keys;
 use crate::model::{Guide, SignIn, Site, Template, Text};

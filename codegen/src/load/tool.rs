@@ -1,32 +1,28 @@
-//! One manifest.
+//! Reads one manifest.
 
 use toolcat_spec::{Binding, Effect, ErrorId, Kind};
 
 use super::errors::Giver;
+use super::groups;
+use super::loader::Loader;
+use super::manifest::{EFFECTS, Manifest};
 use super::reader::{Reader, one_or_many};
 use super::schema::SchemaReader;
-use super::supplied::Supplied;
-use super::{Loader, groups};
 use crate::keys;
 use crate::model::{Content, JsonType, Keyword, Schema, Tool, TypeHome};
+use crate::source::Span;
 use crate::yaml::{Entry, Node};
 
-pub(super) const EFFECTS: [(&str, Effect); 3] =
-    [("read", Effect::Read), ("write", Effect::Write), ("destructive", Effect::Destructive)];
-
-/// A tool, with what the checks across manifests need of its source.
-pub(super) struct Manifest {
-    pub tool: Tool,
-    /// Its `http` and its `errors`, until it is bound.
-    pub http: Option<(Node, Option<Node>)>,
-    /// Its `file`, until that is read.
-    pub file: Option<Node>,
-    /// The endpoints that it keeps itself to.
-    pub endpoints: Option<Node>,
-    /// The input and the output of each example.
-    pub example_nodes: Vec<(Node, Option<Node>)>,
-    /// Whether reading it gave an error, so that a check of its examples could mislead.
-    pub faulty: bool,
+/// What the manifest of a supplied tool leaves out.
+pub(super) struct Supplied<'a> {
+    /// It is qualified already.
+    pub name: String,
+    /// What has asked for it.
+    pub span: Span,
+    pub kind: Kind,
+    pub binding: Binding,
+    /// The map that it inherits from, and the only keys that it takes from there.
+    pub inherits: (&'a Node, &'a [&'a str]),
 }
 
 impl Loader {
@@ -167,7 +163,7 @@ impl Loader {
         let node = node.filter(|node| !node.is_null())?;
         let first_local = self.types.defs.len();
         let mut schema = SchemaReader::read(&mut self.reader, &mut self.types, node, home, exact);
-        self.check_references(first_local, &mut schema);
+        self.expansion.check(&mut self.reader, &mut self.types, first_local, &mut schema);
 
         let is_no_object = |part: &&Schema| {
             part.is_false || part.types().is_some_and(|types| !types.contains(&JsonType::Object))

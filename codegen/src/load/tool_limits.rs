@@ -1,6 +1,5 @@
 //! A manifest's limits and price.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use toolcat_spec::{
@@ -8,9 +7,9 @@ use toolcat_spec::{
     ToolLimits, Unmet,
 };
 
-use super::Loader;
 use super::errors::Giver;
-use super::policy::busy;
+use super::loader::Loader;
+use super::policy::{DEFAULT_BACKOFF, busy};
 use super::reader::{Fields, Reader, is_word, one_or_many};
 use crate::json::Json;
 use crate::keys;
@@ -18,7 +17,6 @@ use crate::model::{Defaults, Schema, Text};
 use crate::source::Span;
 use crate::yaml::Node;
 
-pub(super) const DEFAULT_BACKOFF: Duration = Duration::from_millis(300);
 const DEFAULT_QUEUE: Duration = Duration::from_secs(15);
 /// The TypeScript client gives up after this long.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -42,10 +40,6 @@ pub(super) struct Settings {
     pub work_unit: Option<Text>,
     pub scopes: Vec<String>,
 }
-
-/// The lanes that manifests name. Each has a position and the place where it was first named, for all plans
-/// or for each.
-pub(super) type NamedLanes = HashMap<String, Vec<(Option<usize>, usize, Span)>>;
 
 impl Settings {
     pub fn read(reader: &mut Reader, fields: &Fields<'_>) -> Self {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Files;
+use super::files::Files;
 use super::languages::language_tag;
 use super::reader::Reader;
 use super::text_keys::each_text;

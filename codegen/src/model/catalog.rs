@@ -221,10 +221,6 @@ pub struct Notice {
     pub url: Option<String>,
 }
 
-/// A position in the catalog's guards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct GuardId(pub usize);
-
 /// A check in Rust that runs before each tool that names it.
 #[derive(Clone, Debug)]
 pub struct Guard {

@@ -11,9 +11,7 @@ mod site;
 mod text;
 mod tool;
 
-pub use catalog::{
-    Catalog, Defaults, Derive, ErrorDef, Group, Guard, GuardId, Notice, Registry, RustOptions,
-};
+pub use catalog::{Catalog, Defaults, Derive, ErrorDef, Group, Guard, Notice, Registry, RustOptions};
 pub(crate) use closing::{Closing, closing};
 pub use content::{Body, Content};
 pub use lint::{Exception, Lint};
@@ -21,4 +19,4 @@ pub use question::Question;
 pub use schema::{JsonType, Keyword, Schema, TypeDef, TypeHome, TypeId, is_annotation, reached};
 pub use site::{Guide, SignIn, Site, Template};
 pub use text::Text;
-pub use tool::{Constant, ConstantValue, Example, Tool};
+pub use tool::{Constant, ConstantValue, Example, GuardId, Tool};

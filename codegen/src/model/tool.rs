@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use toolcat_spec::{Binding, Effect, ErrorId, Kind, ToolLimits};
 
-use super::{Content, Exception, GuardId, Question, Schema, Text, TypeDef};
+use super::{Content, Exception, Question, Schema, Text, TypeDef};
 use crate::json::Json;
 use crate::source::Span;
 use crate::yaml::Node;
@@ -173,3 +173,7 @@ pub struct Example {
     /// The success value. For a tool without an output schema, a string: the text that it returns.
     pub output: Option<Json>,
 }
+
+/// A position in the catalog's guards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GuardId(pub usize);

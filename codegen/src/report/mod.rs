@@ -8,7 +8,7 @@ pub use render::Format;
 
 use toolcat_spec::text::closest;
 
-use crate::source::{Sources, Span};
+use crate::source::{FileId, Sources, Span};
 
 /// Whether a diagnostic stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +71,18 @@ impl Diagnostic {
             None => self.help(otherwise),
         }
     }
+}
+
+/// Reports the NULs that UTF-16 has between its letters, as they pass for UTF-8.
+pub fn find_utf16(sources: &Sources, file: FileId) -> Option<Diagnostic> {
+    let start = sources.get(file).text.find('\0')?;
+    let mut error = Diagnostic::error(
+        "unreadable-file",
+        Span { file, start, end: start },
+        "from here on, this file is UTF-16 and not UTF-8",
+    );
+    error.help("retype this part, and save the file as UTF-8; in PowerShell, use `Add-Content -Encoding utf8` in place of `>>`");
+    Some(error)
 }
 
 /// Collects the diagnostics of one run.

@@ -13,7 +13,7 @@ use toolcat_spec::wire::STATELESS_REVISION;
 
 use self::http::Http;
 use self::stdio::Stdio;
-use super::source_file::MAX_BYTES;
+use super::bounds::MAX_BYTES;
 use crate::console;
 use crate::failure::{Failure, Outcome};
 

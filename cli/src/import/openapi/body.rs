@@ -14,7 +14,8 @@ use super::secret_parameters::seems_secret;
 use super::security::Security;
 use super::types::Mark;
 use crate::import::repairs::Repair;
-use crate::import::schema::{holds, is_annotation};
+use crate::import::schema::is_annotation;
+use crate::subschemas::holds;
 
 const BASE64_NOTE: &str = "The file's bytes in base64.";
 

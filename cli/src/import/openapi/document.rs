@@ -7,7 +7,11 @@ use percent_encoding::percent_decode_str;
 use toolcat_codegen::internal::json::Json;
 use toolcat_spec::pointer::unescape;
 
-use super::{files, swagger};
+use super::files;
+
+/// The key of the paths that were converted from Swagger 2.0. The written ones stay, as a reference may
+/// point into them.
+pub const CONVERTED_PATHS: &str = "x-toolcat-paths";
 
 /// How many references in a row are followed.
 pub const MAX_HOPS: usize = 32;
@@ -158,7 +162,7 @@ impl<'a> Document<'a> {
         let (mut operations, mut unread) = (Vec::new(), Vec::new());
         unread.extend(self.get(self.root, "paths").err().map(|reason| ("paths".to_owned(), reason)));
         let paths =
-            self.root.get(swagger::PATHS).map_or_else(|| self.entries(self.root, "paths"), Json::entries);
+            self.root.get(CONVERTED_PATHS).map_or_else(|| self.entries(self.root, "paths"), Json::entries);
         for (path, item) in paths.iter().filter(|entry| !entry.0.starts_with("x-")) {
             let item = match self.resolved(item) {
                 Ok(item) => item,

@@ -10,8 +10,9 @@ use toolcat_codegen::internal::json::Json;
 use toolcat_spec::pointer::escape;
 
 use crate::failure::{Failure, Outcome};
+use crate::import::bounds::{HOW_TO_SHRINK, MAX_BYTES};
 use crate::import::live;
-use crate::import::source_file::{HOW_TO_SHRINK, MAX_BYTES, SourceFile};
+use crate::import::source_file::SourceFile;
 
 /// The key under which the document holds the other files, by their paths.
 pub const FILES: &str = "x-toolcat-files";

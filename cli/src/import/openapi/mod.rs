@@ -23,16 +23,17 @@ use toolcat_codegen::internal::json::Json;
 use toolcat_codegen::internal::report::Diagnostic;
 use toolcat_spec::http::DEFAULT_BACKEND;
 
-use self::document::{Document, Operation, Version, items, text};
+use self::document::{CONVERTED_PATHS, Document, Operation, Version, items, text};
 use self::operation::Common;
 pub use self::options::Options;
 use self::security::Security;
 use self::types::Types;
+use super::bounds::HOW_TO_SHRINK;
 use super::lock::{Lock, request_line};
 use super::merge::same;
 use super::names::catalog_name;
 use super::repairs::{Repair, Repairs};
-use super::source_file::{HOW_TO_SHRINK, SourceFile};
+use super::source_file::SourceFile;
 use super::target::Target;
 use super::update::{Import, ImportedTool};
 use super::{Prefix, live};
@@ -84,7 +85,7 @@ impl<'a> Api<'a> {
             file.refuse(vec![error])
         };
         let version = match Vec::from_iter(version(root, "openapi").split('.'))[..] {
-            _ if root.get(swagger::PATHS).is_some() => Version::Early3_0,
+            _ if root.get(CONVERTED_PATHS).is_some() => Version::Early3_0,
             ["3", "0"] | ["3", "0", "0" | "1" | "2" | "3"] => Version::Early3_0,
             ["3", "0", ..] => Version::Late3_0,
             ["3", ..] => Version::From3_1,

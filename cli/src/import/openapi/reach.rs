@@ -6,8 +6,8 @@ use toolcat_codegen::internal::json::Json;
 
 use super::operation::binding;
 use crate::import::repairs::{Repair, Repairs};
-use crate::import::schema;
 use crate::import::update::{Import, ImportedTool};
+use crate::subschemas;
 
 /// The most types that an output and an input may reach. Past the first, a tool list is of no use to a
 /// model; the second is the loader's limit.
@@ -36,7 +36,7 @@ pub fn keep_within_reach(import: &mut Import, repairs: &mut Repairs) -> Vec<(Str
         let (mut found, mut next) = (Vec::new(), vec![schema]);
         while let Some(schema) = next.pop() {
             found.extend(schema.get("$ref").and_then(|name| positions.get(name.as_str()?)).copied());
-            next.extend(schema::children(schema));
+            next.extend(subschemas::children(schema));
         }
         found
     };

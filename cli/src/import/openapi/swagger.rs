@@ -3,10 +3,7 @@
 use toolcat_codegen::internal::json::Json;
 use toolcat_spec::http::{BodyFormat, is_json};
 
-use super::document::{Document, Version, entries, is_method, is_set, items, text};
-
-/// The key of the converted paths. The written ones stay, as a reference may point into them.
-pub const PATHS: &str = "x-toolcat-paths";
+use super::document::{CONVERTED_PATHS, Document, Version, entries, is_method, is_set, items, text};
 
 /// The keys of a parameter that are about the parameter, and not about its value.
 const OWN_KEYS: [&str; 7] =
@@ -24,7 +21,7 @@ pub fn upgrade(root: &mut Json) {
     let scheme = if is_plain(items(root, "schemes")) { "http" } else { "https" };
     let host = text(root, "host").map(|host| format!("{scheme}://{host}")).unwrap_or_default();
     let url = host + text(root, "basePath").unwrap_or_default();
-    root.set(PATHS, paths);
+    root.set(CONVERTED_PATHS, paths);
     root.set("components", Json::object([("securitySchemes", schemes)]));
     root.set("servers", Json::array([Json::object([("url", url.into())])]));
 }

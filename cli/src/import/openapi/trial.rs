@@ -9,9 +9,9 @@ use toolcat_codegen::internal::yaml::Node;
 
 use super::reach::{drop_output, keep_within_reach};
 use crate::import::repairs::{Repair, Repairs};
-use crate::import::schema::{Holds, holds};
 use crate::import::update::{Import, ImportedTool};
 use crate::import::yaml_edit;
+use crate::subschemas::{Holds, holds};
 use crate::yaml_text;
 
 /// One error can hide another, but not for ever.

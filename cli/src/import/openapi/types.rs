@@ -11,7 +11,8 @@ use super::document::{Document, MAX_HOPS, Version, is_set, items, steps, text};
 use super::files::FILES;
 use crate::import::names::{Names, type_name};
 use crate::import::repairs::{Repair, Repairs};
-use crate::import::schema::{self, Holds, holds, is_annotation};
+use crate::import::schema::{self, is_annotation};
+use crate::subschemas::{self, Holds, holds};
 
 /// What OpenAPI adds to a schema for other readers than toolcat.
 const IDLE_KEYWORDS: [&str; 9] = [
@@ -241,7 +242,7 @@ impl<'a, 'r> Types<'a, 'r> {
             }
             if known.is_none() {
                 let target = text(schema, "$ref").and_then(|reference| self.document.target(reference));
-                let inner = target.into_iter().chain(schema::children(schema));
+                let inner = target.into_iter().chain(subschemas::children(schema));
                 met.extend(inner.filter(|inner| seen.insert(*inner)).map(|inner| (inner, at)));
             }
             at += 1;

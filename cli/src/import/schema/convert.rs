@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use toolcat_codegen::internal::json::Json;
 use toolcat_spec::validation::jsonschema::Draft;
 
-use super::keywords::{Holds, holds, is_annotation, rank};
+use super::keywords::{is_annotation, rank};
 use super::references::{Address, Index, Target, declared_draft};
 use super::repair::{repair, type_names};
 use super::{Document, LOCAL_PREFIX};
 use crate::import::names::{Names, type_name};
 use crate::import::repairs::{Repair, Repairs};
+use crate::subschemas::{Holds, holds};
 
 /// How many references in a row are followed to find a document's real root.
 const ROOT_ALIASES: usize = 8;

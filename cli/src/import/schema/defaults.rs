@@ -4,7 +4,7 @@ use toolcat_codegen::internal::json::Json;
 use toolcat_codegen::internal::yaml::Node;
 
 use super::Document;
-use super::keywords::{Holds, holds};
+use crate::subschemas::{Holds, holds};
 
 impl Document {
     /// Drops the defaults that are written at a faulty place of `written`, which is this document

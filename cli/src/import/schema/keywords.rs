@@ -1,33 +1,6 @@
-//! What each keyword of a source's schema holds.
+//! Which keywords of a source's schema only describe, and the order in which keywords are written.
 
-use toolcat_codegen::internal::{load, model};
-
-/// The kind of a keyword's value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holds {
-    /// One schema.
-    Schema,
-    /// A list of schemas.
-    Schemas,
-    /// Schemas by name, each of which applies to some value.
-    NamedSchemas,
-    /// Schemas by name, for references to reach.
-    Definitions,
-    /// Anything else.
-    Data,
-}
-
-/// What a keyword of any draft holds. `None` if no draft has it.
-pub fn holds(keyword: &str) -> Option<Holds> {
-    Some(match (keyword, load::Holds::of(keyword)) {
-        ("$defs" | "definitions", _) => Holds::Definitions,
-        ("additionalItems", _) | (_, Some(load::Holds::Schema)) => Holds::Schema,
-        (_, Some(load::Holds::Schemas)) => Holds::Schemas,
-        ("dependencies", _) | (_, Some(load::Holds::NamedSchemas)) => Holds::NamedSchemas,
-        ("$dynamicRef" | "$recursiveRef" | "$vocabulary", _) | (_, Some(_)) => Holds::Data,
-        (_, None) => return None,
-    })
-}
+use toolcat_codegen::internal::model;
 
 /// Whether a keyword describes a value, and refuses none. In a source, an extension might refuse some.
 pub fn is_annotation(keyword: &str) -> bool {

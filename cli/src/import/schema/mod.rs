@@ -6,15 +6,14 @@ mod keywords;
 mod references;
 mod repair;
 mod sharing;
-mod walk;
 
 use toolcat_codegen::internal::json::Json;
 
+pub use self::keywords::is_annotation;
 use self::keywords::rank;
-pub use self::keywords::{Holds, holds, is_annotation};
 pub use self::sharing::share;
-pub use self::walk::{children, visit};
 use super::repairs::{Repair, Repairs};
+use crate::subschemas::visit;
 
 /// What a reference to one of a [`Document`]'s definitions starts with.
 const LOCAL_PREFIX: &str = "#/$defs/";

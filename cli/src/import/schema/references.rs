@@ -9,7 +9,7 @@ use toolcat_codegen::internal::json::Json;
 use toolcat_spec::pointer::unescape;
 use toolcat_spec::validation::jsonschema::{Draft, uri};
 
-use super::keywords::{Holds, holds};
+use crate::subschemas::{Holds, holds};
 
 /// The base URI of a document that gives itself none.
 const DEFAULT_BASE: &str = "json-schema:///";

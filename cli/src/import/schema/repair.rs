@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use toolcat_codegen::internal::json::Json;
 
-use super::keywords::{Holds, holds};
+use crate::subschemas::{Holds, holds};
 
 /// What to write in place of a malformed value.
 pub enum Repaired {

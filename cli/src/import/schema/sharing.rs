@@ -5,8 +5,9 @@ use std::hash::Hash;
 
 use toolcat_codegen::internal::json::Json;
 
-use super::{Document, LOCAL_PREFIX, visit};
+use super::{Document, LOCAL_PREFIX};
 use crate::import::names::{Names, unnumbered};
+use crate::subschemas::visit;
 
 /// A definition of a document, or a type that the catalog has already.
 struct Definition {

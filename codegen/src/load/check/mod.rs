@@ -8,9 +8,9 @@ mod values;
 
 use std::collections::HashMap;
 
+use super::manifest::Manifest;
 use super::reader::Reader;
 use super::schema::Places;
-use super::tool::Manifest;
 use crate::model::{Catalog, Schema, Tool, reached};
 use crate::report::Diagnostic;
 use crate::schema;

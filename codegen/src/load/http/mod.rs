@@ -14,9 +14,10 @@ pub use self::backends::default_env;
 pub(super) use self::backends::{Backend, read_backends};
 use self::parameters::Place;
 pub(super) use self::parameters::media_type;
-use super::Loader;
+use super::errors::Errors;
+use super::manifest::Manifest;
 use super::reader::{Fields, Reader, is_word, shortened};
-use super::tool::Manifest;
+use super::schema::Types;
 use crate::keys;
 use crate::model::{JsonType, Schema, Tool};
 use crate::source::Span;
@@ -32,7 +33,10 @@ const FORMATS: [(&str, BodyFormat); 5] = [
 
 /// Reads one tool's binding against its input.
 struct Binder<'a> {
-    loader: &'a mut Loader,
+    reader: &'a mut Reader,
+    types: &'a Types,
+    errors: &'a mut Errors,
+    backends: &'a [Backend],
     input: &'a Schema,
     arguments: Vec<String>,
     /// The argument that `idempotency` has added. It is sent only where the binding names it.
@@ -40,37 +44,40 @@ struct Binder<'a> {
     defaults: Vec<ArgumentDefault>,
 }
 
-impl Loader {
-    /// Binds a tool as its manifest's `http` says, and gives it the errors that statuses stand for.
-    /// A limit in any manifest can change an error's status, so all must have been read.
-    pub(super) fn bind(&mut self, Manifest { tool, http, faulty, .. }: &mut Manifest) {
-        let Some((node, declared)) = http.take() else { return };
-        let diagnostics = self.reader.diagnostics.count();
-        let types = &self.types.defs;
-        let arguments = tool.input.all_properties(types).map(|(name, _)| name.to_owned()).collect();
-        let defaults = defaults::of(&tool.input, types);
-        let added_key =
-            tool.limits.idempotency.as_ref().filter(|it| it.is_added).map(|it| it.argument.clone());
-        let binder = Binder { loader: self, input: &tool.input, arguments, added_key, defaults };
-        let binding = binder.binding(tool, &node, declared.as_ref());
-        *faulty |= self.reader.diagnostics.count() > diagnostics;
-        let Some(binding) = binding else { return };
-        let mut errors: Vec<_> = binding.errors.iter().map(|rule| rule.error).collect();
-        if !binding.errors.iter().any(|rule| rule.statuses == (429, 429) && rule.when.is_empty()) {
-            errors.push(Builtin::RateLimited.id());
-        }
-        for error in errors {
-            if !tool.errors.contains(&error) {
-                tool.errors.push(error);
-            }
-        }
-        tool.binding = Binding::Http(Box::new(binding));
+/// Binds a tool as its manifest's `http` says, and gives it the errors that statuses stand for.
+/// A limit in any manifest can change an error's status, so all must have been read.
+pub(super) fn bind(
+    reader: &mut Reader,
+    types: &Types,
+    errors: &mut Errors,
+    backends: &[Backend],
+    Manifest { tool, http, faulty, .. }: &mut Manifest,
+) {
+    let Some((node, declared)) = http.take() else { return };
+    let diagnostics = reader.diagnostics.count();
+    let arguments = tool.input.all_properties(&types.defs).map(|(name, _)| name.to_owned()).collect();
+    let defaults = defaults::of(&tool.input, &types.defs);
+    let added_key = tool.limits.idempotency.as_ref().filter(|it| it.is_added).map(|it| it.argument.clone());
+    let binder =
+        Binder { reader, types, errors, backends, input: &tool.input, arguments, added_key, defaults };
+    let binding = binder.binding(tool, &node, declared.as_ref());
+    *faulty |= reader.diagnostics.count() > diagnostics;
+    let Some(binding) = binding else { return };
+    let mut errors: Vec<_> = binding.errors.iter().map(|rule| rule.error).collect();
+    if !binding.errors.iter().any(|rule| rule.statuses == (429, 429) && rule.when.is_empty()) {
+        errors.push(Builtin::RateLimited.id());
     }
+    for error in errors {
+        if !tool.errors.contains(&error) {
+            tool.errors.push(error);
+        }
+    }
+    tool.binding = Binding::Http(Box::new(binding));
 }
 
 impl Binder<'_> {
     fn binding(mut self, tool: &Tool, node: &Node, declared: Option<&Node>) -> Option<HttpBinding> {
-        let Loader { reader, backends, .. } = &mut *self.loader;
+        let (reader, backends) = (&mut *self.reader, self.backends);
         let (fields, line) = if node.entries().is_some() {
             let fields = reader.fields(node, "`http`", keys::HTTP)?;
             let line = reader.required(&fields, "request", "GET /books/{id}");
@@ -84,7 +91,7 @@ impl Binder<'_> {
         let backend = backend.unwrap_or(0);
         let spec = backends[backend].spec.clone();
 
-        let errors = self.loader.reader.diagnostics.count();
+        let errors = self.reader.diagnostics.count();
         let request = line.and_then(|line| self.request_line(line, fields.get("path")));
         let (method, path, mut query) = request.unwrap_or_default();
         if let Some(line) = line {
@@ -106,7 +113,7 @@ impl Binder<'_> {
         let by_page = tool.limits.paging.as_ref().filter(|paging| paging.by == PagingBy::Page);
         binding.more_field =
             by_page.filter(|_| binding.result.is_some()).map(|paging| paging.more_field.clone());
-        if self.loader.reader.diagnostics.count() == errors {
+        if self.reader.diagnostics.count() == errors {
             self.check_unplaced(&binding, &spec, line?.span);
         }
         self.defaults.retain(|default| {
@@ -126,7 +133,7 @@ impl Binder<'_> {
             fields: Vec::new(),
         };
         let Some(node) = node else {
-            let parts = self.input.with_parts(&self.loader.types.defs);
+            let parts = self.input.with_parts(&self.types.defs);
             let is_open = |part: &&Schema| {
                 part.extra_keys_rule().is_some_and(|rule| !rule.is_false)
                     || part.get("patternProperties").is_some()
@@ -139,7 +146,7 @@ impl Binder<'_> {
         if is_word(node, "none") {
             return true;
         }
-        let reader = &mut self.loader.reader;
+        let reader = &mut *self.reader;
         let fields = node.entries().and_then(|_| reader.fields(node, "`body`", keys::BODY));
         let format = fields.as_ref().map_or(Some(node), |fields| fields.get("format"));
         let format = format.map_or(Some(BodyFormat::Json), |node| reader.choice(node, &FORMATS));
@@ -154,7 +161,7 @@ impl Binder<'_> {
             BodyFormat::Multipart => Some(Place::Multipart),
             BodyFormat::Text | BodyFormat::Binary => None,
         };
-        let reader = &mut self.loader.reader;
+        let reader = &mut *self.reader;
         match (place, fields.get("argument"), fields.entry("fields")) {
             (_, Some(_), Some(entry)) => {
                 reader
@@ -183,12 +190,11 @@ impl Binder<'_> {
             BodyFormat::Form | BodyFormat::Multipart => JsonType::Object,
             BodyFormat::Text | BodyFormat::Binary => JsonType::String,
         };
-        let types = &self.loader.types.defs;
+        let types = &self.types.defs;
         let (_, schema) = self.input.all_properties(types).find(|(own, _)| *own == name)?;
         let mut stated = schema.conjuncts(types).into_iter().filter_map(Schema::types);
         if stated.any(|types| !types.contains(&needed)) {
-            self.loader
-                .reader
+            self.reader
                 .error(
                     "conflict",
                     node.span,
@@ -201,7 +207,7 @@ impl Binder<'_> {
     }
 
     fn result(&mut self, node: &Node, tool: &Tool) -> Option<String> {
-        let Loader { reader, types, .. } = &mut *self.loader;
+        let (reader, types) = (&mut *self.reader, self.types);
         let name = reader.string(node)?;
         let fields =
             || tool.output.iter().flat_map(|output| output.all_properties(&types.defs)).map(|field| field.0);
@@ -226,8 +232,7 @@ impl Binder<'_> {
         for name in self.unplaced(binding) {
             let is_credential = body.is_none() && backend.own_query().any(|own| own == name);
             if is_credential || named.iter().any(|parameter| parameter.name == *name) {
-                self.loader
-                    .reader
+                self.reader
                     .error(
                         "conflict",
                         span,
@@ -239,13 +244,13 @@ impl Binder<'_> {
     }
 
     fn argument(&mut self, node: &Node) -> Option<String> {
-        let name = self.loader.reader.string(node)?;
+        let name = self.reader.string(node)?;
         self.argument_named(&name, node.span)
     }
 
     fn argument_named(&mut self, name: &str, span: Span) -> Option<String> {
         let known = self.arguments.iter().map(String::as_str);
-        self.loader.reader.lookup_name(name, span, "argument", known).map(|_| name.to_owned())
+        self.reader.lookup_name(name, span, "argument", known).map(|_| name.to_owned())
     }
 }
 

@@ -81,7 +81,7 @@ impl Binder<'_> {
     }
 
     fn describe(&mut self, parameter: &mut Parameter, node: &Node, name: Span, place: Place) -> Option<()> {
-        let reader = &mut self.loader.reader;
+        let reader = &mut *self.reader;
         let fields = reader.fields(node, "a parameter", keys::PARAMETER)?;
         for entry in place.has_no_use_for().iter().filter_map(|key| fields.entry(key)) {
             reader
@@ -99,8 +99,7 @@ impl Binder<'_> {
             (argument, Some(value))
                 if argument.is_some() || fields.get("value").and(fields.get("env")).is_some() =>
             {
-                self.loader
-                    .reader
+                self.reader
                     .error(
                         "conflict",
                         value.span,
@@ -110,7 +109,7 @@ impl Binder<'_> {
                 return None;
             }
             (None, Some(name)) if fields.get("value").is_none() => {
-                Source::Template(variable(&mut self.loader.reader, name)?)
+                Source::Template(variable(self.reader, name)?)
             }
             (None, Some(value)) if value.text().is_some_and(|text| text.contains("${")) => {
                 Source::Template(value.text()?.into())
@@ -163,14 +162,13 @@ impl Binder<'_> {
                 }
                 continue;
             };
-            self.loader.reader.error(id, span, format!("`{}` {problem}", shortened(name))).help(help);
+            self.reader.error(id, span, format!("`{}` {problem}", shortened(name))).help(help);
         }
         parameters
     }
 
     fn holds_credentials(&mut self, name: &str, span: Span) {
-        self.loader
-            .reader
+        self.reader
             .error("conflict", span, format!("`{name}` carries the back end's credentials"))
             .help("remove it here: the server fills it from the environment");
     }

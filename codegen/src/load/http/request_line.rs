@@ -19,9 +19,9 @@ impl Binder<'_> {
         node: &Node,
         described: Option<&Node>,
     ) -> Option<(String, Vec<PathPiece>, Vec<Parameter>)> {
-        let errors = self.loader.reader.diagnostics.count();
+        let errors = self.reader.diagnostics.count();
         let described = self.parameters(described, Place::Path);
-        let reader = &mut self.loader.reader;
+        let reader = &mut *self.reader;
         let descriptions_are_read = reader.diagnostics.count() == errors;
         let Some((written, path)) = node.text().and_then(|text| text.trim().split_once(char::is_whitespace))
         else {
@@ -58,8 +58,7 @@ impl Binder<'_> {
         let placeholders = || path.split(['{', '}']).skip(1).step_by(2);
         for (Parameter { name, .. }, span) in &described {
             if placeholders().all(|placeholder| placeholder != name) {
-                self.loader
-                    .reader
+                self.reader
                     .error("placeholder", *span, format!("the path has no placeholder `{{{name}}}`"))
                     .suggest(name, placeholders(), "add it to the path, or remove this entry");
             }
@@ -76,12 +75,8 @@ impl Binder<'_> {
         let source = match value.strip_prefix('{').and_then(|value| value.strip_suffix('}')) {
             Some(argument) => Source::Argument(self.argument_named(argument, span)?),
             None if pair.contains(['{', '}', '#']) => {
-                (self.loader.reader.error(
-                    "invalid-path",
-                    span,
-                    "in a query, a placeholder is a whole value",
-                ))
-                .help("write it as `?name={argument}`, and any other brace or `#` with `%`");
+                (self.reader.error("invalid-path", span, "in a query, a placeholder is a whole value"))
+                    .help("write it as `?name={argument}`, and any other brace or `#` with `%`");
                 return None;
             }
             None => Source::Value(decoded(value).into()),
@@ -90,13 +85,12 @@ impl Binder<'_> {
     }
 
     fn check_always_given(&mut self, argument: &str, span: Span) {
-        let parts = self.input.conjuncts(&self.loader.types.defs);
+        let parts = self.input.conjuncts(&self.types.defs);
         let is_required = parts.iter().any(|part| part.required().any(|name| name == argument));
         let has_default =
             self.defaults.iter().any(|default| matches!(&default.path[..], [Some(name)] if name == argument));
         if !is_required && !has_default {
-            self.loader
-                .reader
+            self.reader
                 .error("conflict", span, format!("the path needs `{argument}`, which a call may leave out"))
                 .help("add it to `required` in `input`, or give it a `default`");
         }

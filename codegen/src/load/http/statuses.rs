@@ -105,19 +105,17 @@ impl Binder<'_> {
         declared: Option<&Node>,
         backend: usize,
     ) -> Vec<StatusRule> {
-        let loader = &mut *self.loader;
-        let mut mappings = Mapping::read_all(&mut loader.reader, &mut loader.errors, mapped);
-        let inherited = &loader.backends[backend].errors;
+        let mut mappings = Mapping::read_all(self.reader, self.errors, mapped);
+        let inherited = &self.backends[backend].errors;
         for node in one_or_many(declared) {
-            let Some(error) = loader.errors.named(&mut loader.reader, node, Giver::Backend) else { continue };
+            let Some(error) = self.errors.named(self.reader, node, Giver::Backend) else { continue };
             if mappings.iter().chain(inherited).any(|mapping| mapping.error == error) {
                 continue;
             }
-            let status = loader.errors.http_status(error);
+            let status = self.errors.http_status(error);
             if mappings.iter().any(|mapping| mapping.statuses == (status, status) && mapping.when.is_empty())
             {
-                loader
-                    .reader
+                self.reader
                     .error(
                         "conflict",
                         node.span,
@@ -142,7 +140,7 @@ impl Binder<'_> {
     }
 
     fn status_rule(&mut self, mapping: &Mapping) -> StatusRule {
-        let names: Vec<_> = self.loader.errors.details(mapping.error).map(str::to_owned).collect();
+        let names: Vec<_> = self.errors.details(mapping.error).map(str::to_owned).collect();
         let details = names.into_iter().filter_map(|name| {
             let source = match mapping.details.iter().find(|entry| *entry.key == name) {
                 Some(entry) => self.detail_source(&entry.value)?,

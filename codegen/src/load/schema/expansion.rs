@@ -1,6 +1,6 @@
 //! Keeps references from looping on one value, and from expanding without bound.
 
-use crate::load::Loader;
+use super::Types;
 use crate::load::reader::Reader;
 use crate::model::{Schema, TypeId};
 use crate::source::Span;
@@ -40,11 +40,24 @@ fn applies_in_place(keyword: &str) -> bool {
     matches!(keyword, "allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else" | "dependentSchemas")
 }
 
-impl Loader {
+/// One pass over the types that are new, and a root.
+struct Meter<'a> {
+    states: &'a mut [State],
+    reader: &'a mut Reader,
+    types: &'a mut Types,
+}
+
+impl Expansion {
     /// Checks the types from `first` on, and a root that refers to them. Whatever is at fault is
     /// emptied, so that the rest of the loader can follow references freely.
-    pub(in crate::load) fn check_references(&mut self, first: usize, root: &mut Schema) {
-        self.expansion.0.resize(self.types.defs.len(), State::Unseen);
+    pub fn check(&mut self, reader: &mut Reader, types: &mut Types, first: usize, root: &mut Schema) {
+        self.0.resize(types.defs.len(), State::Unseen);
+        Meter { states: &mut self.0, reader, types }.measure_all(first, root);
+    }
+}
+
+impl Meter<'_> {
+    fn measure_all(&mut self, first: usize, root: &mut Schema) {
         for at in first..self.types.defs.len() {
             let _ = self.measure_type(TypeId(at), 0);
         }
@@ -68,7 +81,7 @@ impl Loader {
             }
         });
         if let Some((span, fault)) = faults.pop() {
-            report(&mut self.reader, span, &fault, "this schema");
+            report(self.reader, span, &fault, "this schema");
             self.types.places.has_oversized |= !matches!(fault, ExpansionError::Loop(_));
             self.types.places.faulty.insert(root.span);
             root.keywords.clear();
@@ -76,21 +89,21 @@ impl Loader {
     }
 
     fn measure_type(&mut self, id: TypeId, depth: usize) -> Result<Size, ExpansionError> {
-        match self.expansion.0[id.0] {
+        match self.states[id.0] {
             State::Measured(size) => return Ok(size),
             State::Cut => return Ok(Size::default()),
             State::Open => return Err(ExpansionError::Loop(id)),
             State::Unseen if depth > MAX_CHAIN => return Err(ExpansionError::LongChain),
-            State::Unseen => self.expansion.0[id.0] = State::Open,
+            State::Unseen => self.states[id.0] = State::Open,
         }
         let (schemas, targets) = in_place(&self.types.defs[id.0].schema);
         let measured = self.measure(schemas, &targets, depth + 1);
-        self.expansion.0[id.0] = measured.as_ref().map_or(State::Cut, |size| State::Measured(*size));
+        self.states[id.0] = measured.as_ref().map_or(State::Cut, |size| State::Measured(*size));
         if let Err(fault) = &measured {
             let def = &self.types.defs[if let ExpansionError::Loop(start) = fault { start.0 } else { id.0 }];
             let name = format!("`{}`", def.name);
             let schema = &mut self.types.defs[id.0].schema;
-            report(&mut self.reader, self.types.places.of(schema, "$ref"), fault, &name);
+            report(self.reader, self.types.places.of(schema, "$ref"), fault, &name);
             self.types.places.has_oversized |= !matches!(fault, ExpansionError::Loop(_));
             self.types.places.faulty.insert(schema.span);
             schema.keywords.clear();

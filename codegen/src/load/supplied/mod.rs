@@ -3,26 +3,15 @@
 
 use toolcat_spec::{Binding, COMPLETION_SUFFIX, Kind};
 
-use super::Loader;
+use super::loader::Loader;
+use super::manifest::Manifest;
 use super::reader::Fields;
-use super::tool::Manifest;
+use super::tool::Supplied;
 use crate::json::Json;
 use crate::model::{Catalog, Keyword, Tool};
-use crate::source::{Sources, Span};
+use crate::source::Sources;
 use crate::wording::Wording;
 use crate::yaml::{self, Node};
-
-/// What the manifest of a supplied tool leaves out.
-pub(super) struct Supplied<'a> {
-    /// It is qualified already.
-    pub name: String,
-    /// What has asked for it.
-    pub span: Span,
-    pub kind: Kind,
-    pub binding: Binding,
-    /// The map that it inherits from, and the only keys that it takes from there.
-    pub inherits: (&'a Node, &'a [&'a str]),
-}
 
 impl Loader {
     /// All that these manifests and `catalog.yaml`, which is at `path`, ask for.

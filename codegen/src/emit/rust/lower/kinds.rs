@@ -3,8 +3,19 @@
 use std::cell::Cell;
 use std::ops::{BitAnd, BitOr};
 
+use serde_json::Number;
+
 use crate::json::Json;
 use crate::model::{Catalog, JsonType, Keyword, Schema, TypeId};
+
+/// The integer past which an `f64` skips some.
+pub(super) const EXACT_FLOATS: i128 = 1 << 53;
+
+/// A number as an integer, if it is whole and an `f64` cannot have rounded it.
+pub(in crate::emit::rust) fn as_integer(number: &Number) -> Option<i128> {
+    let whole = || number.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i128);
+    number.as_i128().or_else(|| whole().filter(|whole| (-EXACT_FLOATS..=EXACT_FLOATS).contains(whole)))
+}
 
 /// A set of JSON types, in which a number is an integer or a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +57,7 @@ impl Kinds {
         match value {
             Json::Null => Self::NULL,
             Json::Bool(_) => Self::BOOLEAN,
-            Json::Number(number) if super::scalar::as_integer(number).is_some() => Self::INTEGER,
+            Json::Number(number) if as_integer(number).is_some() => Self::INTEGER,
             Json::Number(_) => Self::NUMBER,
             Json::String(_) => Self::STRING,
             Json::Array(_) => Self::ARRAY,

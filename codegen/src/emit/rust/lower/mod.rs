@@ -19,8 +19,8 @@ use std::mem;
 
 use toolcat_spec::{Binding, ErrorId};
 
+pub(super) use self::kinds::as_integer;
 use self::kinds::{Kinds, Schemas};
-pub(super) use self::scalar::as_integer;
 use self::view::{Identity, View};
 use super::ir::{ErrorType, ItemId, Items, Named, Role, Root, Shape, ToolTypes, Ty, Types};
 use crate::model::{Catalog, Schema, Tool, TypeHome, TypeId};

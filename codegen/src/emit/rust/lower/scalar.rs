@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use serde_json::Number;
-
 use super::Lowerer;
-use super::kinds::Kinds;
+use super::kinds::{EXACT_FLOATS, Kinds};
 use super::view::View;
 use crate::emit::rust::ir::{Choice, ItemId, Shape, Ty};
 use crate::json::Json;
@@ -13,15 +11,6 @@ use crate::model::{JsonType, RustOptions};
 
 /// The integers that `x-rust-type` can name. They are read like generated ones, which take `500.0`.
 const INTEGERS: [&str; 11] = ["i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "usize"];
-
-/// The integer past which an `f64` skips some.
-const EXACT_FLOATS: i128 = 1 << 53;
-
-/// A number as an integer, if it is whole and an `f64` cannot have rounded it.
-pub(in crate::emit::rust) fn as_integer(number: &Number) -> Option<i128> {
-    let whole = || number.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i128);
-    number.as_i128().or_else(|| whole().filter(|whole| (-EXACT_FLOATS..=EXACT_FLOATS).contains(whole)))
-}
 
 /// The integers at or below and at or above a number.
 fn around(value: &Json) -> Option<(i128, i128)> {

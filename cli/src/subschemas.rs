@@ -1,8 +1,34 @@
-//! Reaches the schemas inside a schema.
+//! Reaches the schemas inside a JSON Schema of any draft, for `import` and `lint`.
 
 use toolcat_codegen::internal::json::Json;
+use toolcat_codegen::internal::load;
 
-use super::keywords::{Holds, holds};
+/// The kind of a keyword's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// One schema.
+    Schema,
+    /// A list of schemas.
+    Schemas,
+    /// Schemas by name, each of which applies to some value.
+    NamedSchemas,
+    /// Schemas by name, for references to reach.
+    Definitions,
+    /// Anything else.
+    Data,
+}
+
+/// What a keyword of any draft holds. `None` if no draft has it.
+pub fn holds(keyword: &str) -> Option<Holds> {
+    Some(match (keyword, load::Holds::of(keyword)) {
+        ("$defs" | "definitions", _) => Holds::Definitions,
+        ("additionalItems", _) | (_, Some(load::Holds::Schema)) => Holds::Schema,
+        (_, Some(load::Holds::Schemas)) => Holds::Schemas,
+        ("dependencies", _) | (_, Some(load::Holds::NamedSchemas)) => Holds::NamedSchemas,
+        ("$dynamicRef" | "$recursiveRef" | "$vocabulary", _) | (_, Some(_)) => Holds::Data,
+        (_, None) => return None,
+    })
+}
 
 /// The schemas that are written directly inside one.
 pub fn children(schema: &Json) -> impl Iterator<Item = &Json> {
