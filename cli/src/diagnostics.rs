@@ -28,12 +28,14 @@ pub fn load(catalog: &Path, format: Format) -> Outcome<Catalog> {
 
 /// Loads a catalog, and prints its errors. Its warnings are left to the caller.
 pub fn read(catalog: &Path, format: Format) -> Outcome<Loaded> {
+    try_read(catalog)?.or_else(|report| print(&report, format).and(Err(Failure::Reported)))
+}
+
+/// Loads a catalog, and leaves its errors and warnings to the caller.
+pub fn try_read(catalog: &Path) -> Outcome<Result<Loaded, Report>> {
     let folder = locate::existing_folder(catalog)?;
     let _step = progress::step("Reading the catalog");
-    match toolcat_codegen::internal::load(folder) {
-        Ok(loaded) => Ok(loaded),
-        Err(report) => print(&report, format).and(Err(Failure::Reported)),
-    }
+    Ok(toolcat_codegen::internal::load(folder))
 }
 
 /// Prints diagnostics for people.

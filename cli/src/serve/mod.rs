@@ -17,14 +17,13 @@ use toolcat::http::Docs;
 use toolcat::program::{AccessKind, CatalogVersion, Program, Settings};
 use toolcat::{ServerBuilder, Store};
 use toolcat_codegen::internal::model::{Catalog, SignIn, Tool};
-use toolcat_codegen::internal::{emit, load, report};
+use toolcat_codegen::internal::{Loaded, emit};
 use toolcat_spec::Binding;
 
 use self::watch::Watcher;
 use crate::console::{self, counted};
-use crate::diagnostics::{self, Format};
 use crate::failure::{Failure, Outcome};
-use crate::{locate, progress};
+use crate::{diagnostics, locate, progress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -114,17 +113,19 @@ impl Source {
     /// Reads the catalog after an edit, and tells open pages what is wrong with it.
     fn read_again(&self) -> Outcome<(CatalogVersion, Vec<String>)> {
         let version = self.read();
-        let text = version.as_ref().err().map(|failure| match failure {
-            Failure::Error(reason) | Failure::Usage(reason) => reason.clone(),
-            Failure::Reported => {
-                let errors = locate::folder_of(&self.catalog).ok().and_then(|folder| load(folder).err());
-                errors.map(|errors| errors.render(report::Format::Plain)).unwrap_or_default()
-            }
-        });
+        match &version {
+            Ok(_) => self.set_fault(None),
+            Err(Failure::Error(reason) | Failure::Usage(reason)) => self.set_fault(Some(reason.clone())),
+            // `read` has told them, as it had the diagnostics.
+            Err(Failure::Reported) => {}
+        }
+        version
+    }
+
+    fn set_fault(&self, text: Option<String>) {
         if let Some(fault) = &self.fault {
             *fault.lock().unwrap_or_else(PoisonError::into_inner) = text;
         }
-        version
     }
 
     /// The site as this server serves it: with its own ways to sign in, and at its own address unless the
@@ -148,7 +149,13 @@ impl Source {
 
     /// It also gives the files that manifests name.
     fn read(&self) -> Outcome<(CatalogVersion, Vec<String>)> {
-        let mut catalog = diagnostics::load(&self.catalog, Format::Human)?;
+        let Loaded { mut catalog, warnings, .. } =
+            diagnostics::try_read(&self.catalog)?.map_err(|errors| {
+                diagnostics::show(&errors);
+                self.set_fault(Some(errors.to_string()));
+                Failure::Reported
+            })?;
+        diagnostics::show(&warnings);
         let _step = progress::step("Preparing the tools and the docs");
         if !self.mock {
             leave_out_rust(&mut catalog)?;

@@ -17,7 +17,7 @@ const RULES: [(&str, &str); 9] = [
 ];
 
 fn plural_forms(language: &str) -> String {
-    let base = language.split('-').next().unwrap_or(language);
+    let base = wording::without_region(language);
     let listed = || {
         RULES
             .iter()

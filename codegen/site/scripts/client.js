@@ -10,7 +10,7 @@ const MAX_ROUNDS = 20;
  * @param {unknown} value
  */
 function headerValue(value) {
-  const text = typeof value === "string" ? value : JSON.stringify(value);
+  const text = asText(value);
   if (/^[!-~]([ -~]*[!-~])?$/.test(text) && !text.startsWith("=?")) return text;
   return `=?base64?${btoa(String.fromCharCode(...new TextEncoder().encode(text)))}?=`;
 }
@@ -33,15 +33,13 @@ function mirrored(schema, value) {
  * @param {Record<string, unknown>} values
  */
 function paramsOf({ method, name, uri }, values) {
-  const text = (/** @type {unknown} */ value) =>
-    typeof value === "string" ? value : (JSON.stringify(value) ?? "");
   if (method === "tools/call") return { name, arguments: values };
   if (!uri)
     return {
       name,
-      arguments: Object.fromEntries(Object.entries(values).map(([key, own]) => [key, text(own)])),
+      arguments: Object.fromEntries(Object.entries(values).map(([key, own]) => [key, asText(own)])),
     };
-  const encoded = (/** @type {string} */ key) => encodeURIComponent(text(values[key]));
+  const encoded = (/** @type {string} */ key) => encodeURIComponent(asText(values[key]));
   const expand = (/** @type {string} */ _, /** @type {string} */ mark, /** @type {string} */ keys) => {
     if (mark !== "?") return encoded(keys);
     const pairs = keys

@@ -19,6 +19,15 @@ function parseJson(text) {
 }
 
 /**
+ * A string as it is, and any other value as JSON.
+ * @param {unknown} value
+ * @param {number} indent
+ */
+function asText(value, indent = 0) {
+  return typeof value === "string" ? value : (JSON.stringify(value, null, indent) ?? "");
+}
+
+/**
  * @param {unknown} value
  * @returns {value is Record<string, unknown>}
  */
@@ -39,11 +48,7 @@ function input(schema) {
     (schema.type === "boolean" ? [true, false] : undefined);
   if (values) {
     const option = (/** @type {unknown} */ value) =>
-      element(
-        "option",
-        { value: JSON.stringify(value) },
-        typeof value === "string" ? value : JSON.stringify(value),
-      );
+      element("option", { value: JSON.stringify(value) }, asText(value));
     const node = element("select", {}, element("option", { value: "" }, ""), ...values.map(option));
     const write = (/** @type {unknown} */ value) => {
       const text = JSON.stringify(value) ?? "";
@@ -74,8 +79,7 @@ function input(schema) {
     }
   };
   const write = (/** @type {unknown} */ value) => {
-    node.value =
-      typeof value === "string" && schema.type === "string" ? value : (JSON.stringify(value) ?? "");
+    node.value = schema.type === "string" ? asText(value) : (JSON.stringify(value) ?? "");
     written = { text: node.value, value };
   };
   return { node, read, write };

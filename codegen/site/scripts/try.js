@@ -101,11 +101,7 @@ function describeOutcome({ result, error, status, cost, time }) {
   ];
   const shown =
     error ?? result?.structuredContent ?? result?.content ?? result?.contents ?? result?.messages ?? result;
-  const code = element(
-    "code",
-    { class: "language-json" },
-    typeof shown === "string" ? shown : JSON.stringify(shown, null, 2),
-  );
+  const code = element("code", { class: "language-json" }, asText(shown, 2));
   return { facts, figure: element("figure", { class: "code" }, element("pre", { tabindex: "0" }, code)) };
 }
 

@@ -162,7 +162,7 @@ impl Translations {
             let counted = self.units.iter().filter(|unit| unit.plural.is_some());
             let in_file = counted.filter(|unit| unit.states[language] == State::InFile);
             let in_file = Vec::from_iter(in_file.map(|unit| &unit.key[WORDING_PREFIX.len()..]));
-            let is_shipped = phrases.contains_key(wording::PLURAL_RULE);
+            let is_shipped = wording::is_shipped(&reader.languages[language]);
             match wording::plural_table(rule) {
                 _ if is_shipped && in_file.is_empty() => {}
                 Some(table) => wording::follow_plural_table(phrases, &table, |id| in_file.contains(&id)),

@@ -50,7 +50,8 @@ static FACTS_BY_LANGUAGE: LazyLock<Option<Node>> = LazyLock::new(|| {
     yaml::parse(FileId::default(), include_str!("../../wording/languages.yaml"), &mut Diagnostics::default())
 });
 
-fn without_region(tag: &str) -> &str {
+/// The language of a tag: `pt` for `pt-BR`.
+pub fn without_region(tag: &str) -> &str {
     tag.split('-').next().unwrap_or(tag)
 }
 

@@ -29,10 +29,14 @@ pub fn deprecation(words: Words<'_>, tool: &Tool) -> Option<Sentence> {
 /// The cost of a tool that costs more than the catalog's base.
 pub fn surcharge(words: Words<'_>, tool: &Tool) -> Option<Sentence> {
     let differs = tool.limits.variants().any(|limits| limits.cost != tool.limits.cost);
-    (differs || tool.limits.cost.max > words.catalog.defaults.credits).then(|| {
-        let price = price(words, tool);
-        Sentence { text: words.say("sentence.cost", &[("price", Arg::Text(&price.text))]), ..price }
-    })
+    (differs || tool.limits.cost.max > words.catalog.defaults.credits)
+        .then(|| with_price(words, tool, "sentence.cost"))
+}
+
+/// The phrase with this id, with the tool's price in it.
+pub fn with_price(words: Words<'_>, tool: &Tool, id: &str) -> Sentence {
+    let price = price(words, tool);
+    Sentence { text: words.say(id, &[("price", Arg::Text(&price.text))]), ..price }
 }
 
 /// The price, or that of each plan.

@@ -6,6 +6,7 @@ use toolcat_spec::{ErrorId, Kind, Locale, RateLimit, Scope};
 use super::document::{self, Block};
 use super::inline::{Inline, escaped};
 use super::prose;
+use crate::json::{Json, lookup};
 use crate::model::{Catalog, Text, Tool};
 
 pub type Args<'a> = [(&'a str, Arg<'a>)];
@@ -146,8 +147,7 @@ impl<'a> Words<'a> {
 
     /// A tool's title, or else the one among its annotations, as older servers have it. It may be empty.
     pub fn tool_title(self, tool: &'a Tool) -> &'a str {
-        let annotated =
-            tool.annotations.iter().find(|(key, _)| key == "title").and_then(|(_, title)| title.as_str());
+        let annotated = lookup(&tool.annotations, "title").and_then(Json::as_str);
         self.title_or(tool.title.as_ref(), annotated.unwrap_or_default())
     }
 

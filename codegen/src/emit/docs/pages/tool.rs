@@ -95,9 +95,7 @@ impl<'a> ToolPage<'a> {
             Effect::Write => Some(words.say("docs.try.write", &[])),
             Effect::Destructive => Some(words.say("docs.try.destructive", &[])),
         };
-        let price = || {
-            words.say("docs.cost.price", &[("price", Arg::Text(&sentences::price(words, self.tool).text))])
-        };
+        let price = || sentences::with_price(words, self.tool, "docs.cost.price").text;
         Vec::from_iter(effect.into_iter().chain((self.tool.limits.cost.max > 0).then(price))).join(" ")
     }
 

@@ -111,11 +111,7 @@ pub fn section(words: Words<'_>, tool: &Tool) -> Block {
     let (policy, limits) = (&words.catalog.policy, &tool.limits);
     let mut own = Vec::new();
     if limits.cost.max > 0 {
-        let price = sentences::price(words, tool);
-        own.push(Sentence {
-            text: words.say("docs.cost.price", &[("price", Arg::Text(&price.text))]),
-            ..price
-        });
+        own.push(sentences::with_price(words, tool, "docs.cost.price"));
     } else if is_said_to_be_free(words, tool) {
         own.push(words.say("docs.cost.none", &[]).into());
     }

@@ -3,7 +3,7 @@
 //! A row has a thing's address, name, title, text and further words, and then the anchor and the words of
 //! each of its fields. The row of a tool or a type is made with its page, so that it is kept with it.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::script::{push_row, push_string};
 use crate::emit::File;
@@ -24,13 +24,11 @@ fn part(words: Words<'_>, script: String) -> File {
 
 /// Puts the parts of each index together. The one that [`of_catalog`] made must come first.
 pub fn join_parts(mut files: Vec<File>) -> Vec<File> {
-    let mut indexes: HashMap<String, Vec<u8>> = HashMap::new();
+    let mut indexes: BTreeMap<String, Vec<u8>> = BTreeMap::new();
     let is_part = |file: &mut File| file.path.ends_with(FILE) && !file.path.contains("/assets/");
     for File { path, mut bytes } in files.extract_if(.., is_part) {
         indexes.entry(path).or_default().append(&mut bytes);
     }
-    let mut indexes = Vec::from_iter(indexes);
-    indexes.sort_unstable_by(|one, other| one.0.cmp(&other.0));
     for (path, mut bytes) in indexes {
         bytes.extend_from_slice(b"]};\n");
         files.push(File::new(path, bytes));
