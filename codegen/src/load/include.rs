@@ -29,11 +29,6 @@ impl Includes {
         Self(one_or_many(node).iter().filter_map(|node| Some((pattern(reader, node)?, node.span))).collect())
     }
 
-    /// Whether there are none.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// Whether the file at this path from the catalog's folder is included.
     pub fn matches(&self, path: &str) -> bool {
         self.0.iter().any(|(pattern, _)| matches(pattern, path))
