@@ -26,5 +26,6 @@ mod progress;
 mod questions;
 mod stateless;
 mod stdio;
+mod stdio_process;
 mod tools;
 mod transports;

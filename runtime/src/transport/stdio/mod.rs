@@ -1,18 +1,21 @@
 //! The stdio transport: one message a line.
 
-mod input;
+mod connection;
+mod lines;
 mod output;
+mod reader;
 
 use std::future::pending;
-use std::sync::Arc;
 use std::{fmt, io};
 
-use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, BufReader};
-use tokio::sync::{Semaphore, mpsc, watch};
+use tokio::io::{AsyncRead, AsyncWrite, BufReader};
+use tokio::sync::{mpsc, watch};
 
-use self::input::Input;
+use self::connection::Connection;
+use self::lines::next_line;
+use self::output::Stdout;
 use crate::channel::{Chunks, Outbox, outbox};
-use crate::mcp::{self, Handling, Peer, too_long};
+use crate::mcp::{self, Peer};
 use crate::{BoxFuture, Caller, Server, UnknownEndpoint};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -61,7 +64,16 @@ impl Stdio {
     /// It is boxed, so it is compiled with this crate, and not again with each build of the app.
     #[inline(never)]
     pub(crate) fn serve_until(self, stop: BoxFuture<'static, ()>) -> BoxFuture<'static, io::Result<()>> {
-        Box::pin(async { self.converse(Input::until(stop)?, output::write_to_stdout).await })
+        let stdout = Stdout::new();
+        let queued = stdout.clone();
+        let read = |connection| async {
+            tokio::select! {
+                biased;
+                () = stop => Ok(()),
+                read = reader::read(connection, stdout) => read,
+            }
+        };
+        Box::pin(self.converse(read, |messages| queued.write_queued(messages)))
     }
 
     /// Like [`serve`](Self::serve), on any pair of streams.
@@ -70,18 +82,25 @@ impl Stdio {
         input: impl AsyncRead + Unpin,
         output: impl AsyncWrite + Unpin,
     ) -> io::Result<()> {
-        self.converse(input, |messages| output::write(output, messages)).await
+        let read = |connection: Connection| async move {
+            let mut input = BufReader::with_capacity(BUFFER_BYTES, input);
+            while let Some(line) = next_line(&mut input, connection.max_bytes).await? {
+                connection.receive(line).await.hand_over().await;
+            }
+            Ok(())
+        };
+        self.converse(read, |messages| output::write(output, messages)).await
     }
 
-    async fn converse<Writing: Future<Output = io::Result<()>>>(
+    async fn converse<Reading: Future<Output = io::Result<()>>, Writing: Future<Output = io::Result<()>>>(
         self,
-        input: impl AsyncRead + Unpin,
+        read: impl FnOnce(Connection) -> Reading,
         write: impl FnOnce(mpsc::Receiver<Chunks>) -> Writing,
     ) -> io::Result<()> {
         let (outbox, messages) = outbox();
         let read = async {
             let read = tokio::select! {
-                read = self.read(BufReader::with_capacity(BUFFER_BYTES, input), &outbox) => read,
+                read = read(Connection::new(&self, outbox.clone())) => read,
                 () = outbox.closed() => Ok(()),
                 () = self.announce_changes(&outbox) => Ok(()),
             };
@@ -110,70 +129,6 @@ impl Stdio {
         }
         pending().await
     }
-
-    async fn read(&self, mut input: impl AsyncBufRead + Unpin, outbox: &Outbox) -> io::Result<()> {
-        let server = &self.server.protocol;
-        let max_bytes = server.env.bounds.message_bytes;
-        let room = Arc::new(Semaphore::new(server.env.bounds.calls.clamp(1, Semaphore::MAX_PERMITS)));
-        while let Some(line) = next_line(&mut input, max_bytes).await? {
-            // With no room for another call or its answer, reading waits.
-            let place = room.clone().acquire_owned().await;
-            let handling = match line {
-                Line::Whole(bytes) if bytes.trim_ascii().is_empty() => continue,
-                Line::Whole(bytes) => {
-                    // PowerShell starts what it pipes with a byte order mark.
-                    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-                    let peer = Peer { outbox: Some(outbox.clone()), ..self.peer.clone() };
-                    match self.latest.as_ref().map(|latest| latest.borrow().clone()) {
-                        Some((latest, endpoint)) => {
-                            mcp::receive(&latest.protocol, Peer { endpoint, ..peer }, json)
-                        }
-                        None => mcp::receive(server, peer, json),
-                    }
-                }
-                Line::TooLong => too_long(&server.env.bounds).into(),
-            };
-            if matches!(handling, Handling::Done(_)) {
-                answer(handling, outbox).await;
-                continue;
-            }
-            let outbox = outbox.clone();
-            tokio::spawn(async move {
-                answer(handling, &outbox).await;
-                drop(place);
-            });
-        }
-        Ok(())
-    }
-}
-
-async fn answer(mut handling: Handling, outbox: &Outbox) {
-    let mut delivery = handling.take_delivery();
-    if let Some(answer) = handling.finish().await
-        && let Ok(room) = outbox.reserve().await
-    {
-        delivery.sent();
-        room.send(answer.chunks);
-    }
-}
-
-enum Line {
-    Whole(Vec<u8>),
-    TooLong,
-}
-
-/// `None` at the end of the input. A line that is too long is read past, not kept.
-async fn next_line(input: &mut (impl AsyncBufRead + Unpin), max_bytes: usize) -> io::Result<Option<Line>> {
-    let mut line = Vec::new();
-    input.take((max_bytes as u64).saturating_add(1)).read_until(b'\n', &mut line).await?;
-    if line.len() <= max_bytes || line.ends_with(b"\n") {
-        return Ok((!line.is_empty()).then_some(Line::Whole(line)));
-    }
-    while !line.is_empty() && !line.ends_with(b"\n") {
-        line.clear();
-        input.take(BUFFER_BYTES as u64).read_until(b'\n', &mut line).await?;
-    }
-    Ok(Some(Line::TooLong))
 }
 
 impl fmt::Debug for Stdio {
