@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use toolcat_spec::{Binding, Bundle, Contract, Endpoint, UriTemplate};
 
 use crate::content::Block;
-use crate::schema::Schema;
+use crate::schema::{Schema, SharedRules};
 use crate::{Caller, lock};
 
 /// The most lists that are kept for callers whose scopes hide some tools.
@@ -57,6 +57,7 @@ struct SchemaIndex {
     /// For each tool, a position in `distinct`.
     of_tool: Vec<u32>,
     distinct: Vec<(Range<usize>, OnceLock<Compiled>)>,
+    rules: SharedRules,
 }
 
 /// A schema, none, or why it does not compile.
@@ -282,7 +283,7 @@ impl Schemas {
         let (span, compiled) = &index.distinct[at as usize];
         let compile = || match &self.text[span.clone()] {
             "null" => Ok(None),
-            line => Schema::compile(line).map(Some),
+            line => Schema::compile(line, &index.rules).map(Some),
         };
         match compiled.get_or_init(compile) {
             Ok(schema) => Ok(schema.as_ref()),

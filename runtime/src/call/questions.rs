@@ -101,7 +101,8 @@ async fn checked(
     let mut content = answer["content"].as_object_mut().map(std::mem::take).unwrap_or_default();
     content.retain(|name, _| fields.get(name).is_some());
     checked["content"] = content.into();
-    let schema = Schema::compile(&question.schema).map_err(|cause| Failure::Internal(cause.into()))?;
+    let schema = Schema::compile(&question.schema, &Default::default())
+        .map_err(|cause| Failure::Internal(cause.into()))?;
     let (check, bounds) = (Check::Arguments { language: 0 }, Default::default());
     let verdict = schema.check(&mut checked["content"], check, &context.operation.contract, &bounds).await;
     Ok(matches!(verdict, Validation::Fits | Validation::Repaired(_)).then_some(checked))

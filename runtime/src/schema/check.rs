@@ -110,22 +110,13 @@ impl Schema {
     ) -> Validation {
         let language =
             if let Check::Arguments { language } | Check::Texts { language } = check { language } else { 0 };
-        let (schema, contract) = (self.clone(), contract.clone());
-        let repair = check.repair(&contract, bounds);
-        let judge = move |limit: TimeLimit, mut value: Value| {
-            let locale = &contract.locales[language];
-            let verdict = limit.apply(|| schema.judge(&mut value, repair, locale));
-            let unfinished =
-                |GaveUp { pattern }| vec![InvalidArgument::new("", wording::unfinished(locale, &pattern))];
-            (value, verdict.map_err(unfinished))
-        };
-        // It works on a copy, as a repair that runs out of time may have changed the wrong part.
+        let repair = check.repair(contract, bounds);
         if was_brief
             && weight(value) <= LIGHT_BYTES
-            && let (repaired, Ok(verdict)) = judge(TimeLimit::Brief, value.clone())
+            && let Ok(diagnosis) =
+                TimeLimit::Brief.apply(|| self.diagnose(value, repair, &contract.locales[language]))
         {
-            *value = repaired;
-            return verdict;
+            return diagnosis.apply(value);
         }
         let thread = match check {
             Check::Arguments { .. } | Check::Texts { .. } => {
@@ -136,8 +127,14 @@ impl Schema {
             }
             _ => None,
         };
-        let taken = value.take();
-        let judged = spawn_blocking(move || (judge(TimeLimit::Of(PATTERN_TIME), taken), thread).0);
+        let (schema, contract, mut taken) = (self.clone(), contract.clone(), value.take());
+        let judged = spawn_blocking(move || {
+            let (_thread, locale) = (thread, &contract.locales[language]);
+            let verdict = TimeLimit::Of(PATTERN_TIME).apply(|| schema.judge(&mut taken, repair, locale));
+            let unfinished =
+                |GaveUp { pattern }| vec![InvalidArgument::new("", wording::unfinished(locale, &pattern))];
+            (taken, verdict.map_err(unfinished))
+        });
         let Ok((repaired, verdict)) = judged.await else { return Validation::Busy };
         *value = repaired;
         verdict.unwrap_or_else(Validation::Breaks)

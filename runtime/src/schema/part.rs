@@ -1,11 +1,11 @@
 //! The subschemas of a schema, each with the validator's verdict on it.
 
-use std::collections::HashMap;
+use std::ptr;
 use std::sync::{Arc, Mutex};
 
+use foldhash::HashMap;
 use serde_json::{Value, json};
-use toolcat_spec::pointer::escape;
-use toolcat_spec::validation::jsonschema::{Validator, ValidatorMap};
+use toolcat_spec::validation::jsonschema::Validator;
 use toolcat_spec::validation::{compile, compile_parts};
 
 use crate::lock;
@@ -15,30 +15,40 @@ pub(super) const MAX_IN_PLACE: usize = 12;
 
 /// A schema with a validator for each subschema.
 pub(super) struct Parts {
-    document: Value,
-    validators: ValidatorMap,
-    /// Validators for single keywords, by their pointer.
-    keywords: Mutex<HashMap<String, Option<Arc<Validator>>>>,
+    /// It never changes or moves, so a part of it is known by its [`address`].
+    document: Box<Value>,
+    validators: HashMap<usize, Validator>,
+    /// Validators for single keywords, which are compiled when they are first needed.
+    keywords: Mutex<HashMap<usize, Option<Arc<Validator>>>>,
+}
+
+fn address<T>(part: &T) -> usize {
+    ptr::from_ref(part).addr()
 }
 
 impl Parts {
     pub fn compile(source: &str) -> Option<Self> {
-        let document = serde_json::from_str(source).ok()?;
-        let validators = compile_parts(&document).ok()?;
+        let document: Box<Value> = serde_json::from_str(source).ok()?;
+        let by_pointer = compile_parts(&document).ok()?;
+        let entry = |pointer: &str| {
+            Some((address(document.pointer(pointer.strip_prefix('#')?)?), by_pointer.get(pointer)?.clone()))
+        };
+        let validators = by_pointer.keys().filter_map(entry).collect();
         Some(Self { document, validators, keywords: Mutex::default() })
     }
 
     pub fn root(&self) -> Part<'_> {
-        self.part("#".into(), &self.document)
+        self.part(&self.document)
     }
 
-    fn part<'a>(&'a self, pointer: String, schema: &'a Value) -> Part<'a> {
-        Part { parts: self, validator: self.validators.get(&pointer), pointer, schema }
+    fn part<'a>(&'a self, schema: &'a Value) -> Part<'a> {
+        Part { parts: self, schema }
     }
 
-    fn test(&self, pointer: String, schema: impl FnOnce() -> Value, value: &Value) -> bool {
+    /// Whether a value fits the schema that is made of the rule at this address.
+    fn test(&self, rule: usize, schema: impl FnOnce() -> Value, value: &Value) -> bool {
         let compile = || compile(&schema()).ok().map(Arc::new);
-        let validator = lock(&self.keywords).entry(pointer).or_insert_with(compile).clone();
+        let validator = lock(&self.keywords).entry(rule).or_insert_with(compile).clone();
         validator.is_none_or(|validator| validator.is_valid(value))
     }
 }
@@ -47,44 +57,40 @@ impl Parts {
 #[derive(Clone)]
 pub(super) struct Part<'a> {
     parts: &'a Parts,
-    validator: Option<&'a Validator>,
-    pointer: String,
     pub schema: &'a Value,
 }
 
 impl<'a> Part<'a> {
     pub fn accepts(&self, value: &Value) -> bool {
-        self.validator.is_none_or(|validator| validator.is_valid(value))
+        self.parts.validators.get(&address(self.schema)).is_none_or(|validator| validator.is_valid(value))
     }
 
     /// Whether it has this keyword, which holds no subschema, and the value fails it.
     pub fn fails(&self, keyword: &str, value: &Value) -> bool {
-        self.get(keyword).is_some_and(|rule| {
-            !self.parts.test(format!("{}/{keyword}", self.pointer), || json!({keyword: rule}), value)
-        })
+        self.get(keyword)
+            .is_some_and(|rule| !self.parts.test(address(rule), || json!({keyword: rule}), value))
     }
 
     pub fn get(&self, keyword: &str) -> Option<&'a Value> {
-        self.schema.get(keyword)
+        // A schema has few keywords, and most that are asked for are absent. Their lengths settle that, where a
+        // lookup would compare their text.
+        self.schema.as_object()?.iter().find_map(|(name, value)| (name == keyword).then_some(value))
     }
 
     /// The subschema under a keyword such as `items`.
     pub fn child(&self, keyword: &str) -> Option<Self> {
-        let schema = self.get(keyword)?;
-        Some(self.parts.part(format!("{}/{keyword}", self.pointer), schema))
+        Some(self.parts.part(self.get(keyword)?))
     }
 
     /// The subschema of this name under a keyword such as `properties`.
     pub fn named(&self, keyword: &str, name: &str) -> Option<Self> {
-        let schema = self.get(keyword)?.get(name)?;
-        Some(self.parts.part(format!("{}/{keyword}/{}", self.pointer, escape(name)), schema))
+        Some(self.parts.part(self.get(keyword)?.get(name)?))
     }
 
     /// The subschemas under a keyword such as `anyOf`.
     pub fn list(&self, keyword: &str) -> Vec<Self> {
         let schemas = self.get(keyword).and_then(Value::as_array).into_iter().flatten();
-        let part = |(at, schema)| self.parts.part(format!("{}/{keyword}/{at}", self.pointer), schema);
-        schemas.enumerate().map(part).collect()
+        schemas.map(|schema| self.parts.part(schema)).collect()
     }
 
     /// The keys of a keyword such as `properties`.
@@ -98,12 +104,12 @@ impl<'a> Part<'a> {
 
     /// What it asks of the member with this name.
     pub fn member(&self, name: &str) -> Vec<Self> {
-        let matches = |pattern: &&str| {
-            let pointer = format!("{}/patternProperties/{}", self.pointer, escape(pattern));
-            self.parts.test(pointer, || json!({"pattern": pattern}), &name.into())
-        };
-        let patterns = self.keys("patternProperties").filter(matches);
-        let by_pattern = patterns.filter_map(|pattern| self.named("patternProperties", pattern));
+        let patterns = self.get("patternProperties").and_then(Value::as_object).into_iter().flatten();
+        let by_pattern = patterns
+            .filter(|(pattern, _)| {
+                self.parts.test(address(*pattern), || json!({"pattern": pattern}), &name.into())
+            })
+            .map(|(_, schema)| self.parts.part(schema));
         let mut parts: Vec<_> = self.named("properties", name).into_iter().chain(by_pattern).collect();
         if parts.is_empty() {
             parts.extend(self.child("additionalProperties"));
@@ -123,7 +129,7 @@ impl<'a> Part<'a> {
         while let Some(part) = parts.get(next) {
             next += 1;
             for found in part.target().into_iter().chain(part.list("allOf")).chain(more(part)) {
-                if parts.iter().all(|part| part.pointer != found.pointer) {
+                if parts.iter().all(|part| !ptr::eq(part.schema, found.schema)) {
                     parts.push(found);
                 }
             }
@@ -133,8 +139,7 @@ impl<'a> Part<'a> {
 
     fn target(&self) -> Option<Self> {
         let reference = self.get("$ref")?.as_str()?;
-        let schema = self.parts.document.pointer(reference.strip_prefix('#')?)?;
-        Some(self.parts.part(reference.into(), schema))
+        Some(self.parts.part(self.parts.document.pointer(reference.strip_prefix('#')?)?))
     }
 
     /// The branches of its `anyOf` and of its `oneOf`.

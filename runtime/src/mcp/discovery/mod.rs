@@ -82,7 +82,8 @@ impl<'a> Visit<'a> {
 
     fn check(&self, gateway: Gateway, arguments: &mut Value) -> Result<(), Vec<InvalidArgument>> {
         let schema = self.prepared().inputs[gateway as usize].get_or_init(|| {
-            Schema::compile(&gateway.input_schema(self.locale())).expect("the built-in schemas compile")
+            Schema::compile(&gateway.input_schema(self.locale()), &Default::default())
+                .expect("the built-in schemas compile")
         });
         schema.drop_host_keys(arguments, &self.server.env.contract);
         // These schemas have no pattern, and leave the target's arguments to its own.
