@@ -112,20 +112,6 @@ pub(crate) fn digits_of(text: &str) -> Option<&str> {
     text.strip_prefix(PREFIX.get()?.as_str())
 }
 
-/// A value as JSON, with each marked number as its digits.
-pub(crate) fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
-    let json = serde_json::to_string(value).expect("a JSON value can be written to memory");
-    let Some(prefix) = PREFIX.get().filter(|prefix| json.contains(prefix.as_str())) else { return json };
-    let opening = format!("\"{prefix}");
-    let mut parts = json.split(&opening);
-    let mut written = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let (digits, rest) = part.split_at(part.bytes().take_while(|byte| is_in_number(*byte)).count());
-        written.extend([digits, rest.strip_prefix('"').unwrap_or(rest)]);
-    }
-    written
-}
-
 /// Takes these members out of arguments as they were sent, so that [`restore`] leaves them rounded.
 pub(crate) fn forget(sent: &mut Value, names: &[String]) {
     // Through discovery, the whole object may have come as a string.

@@ -109,7 +109,7 @@ impl<T: Members, Item: Target> Target for Expected<T, Item> {
 /// Parses JSON that stands `depth` levels down, and takes its values from `budget`.
 pub(crate) fn parse<T: Target>(json: &[u8], depth: usize, budget: &mut usize) -> Result<T, Unreadable> {
     // One check of the whole text is quicker than one for each string.
-    let json = str::from_utf8(json).map_err(|error| Unreadable::Syntax(Error::custom(error)))?;
+    let json = simdutf8::compat::from_utf8(json).map_err(|error| Unreadable::Syntax(Error::custom(error)))?;
     let mut parser = serde_json::Deserializer::from_str(json);
     let mut exceeded = None;
     let value =

@@ -11,6 +11,7 @@ mod clock;
 pub mod codec;
 mod content;
 mod digits;
+mod encode;
 mod error;
 mod executors;
 #[cfg(feature = "backend")]

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::jobs::Job;
 use crate::admission::Receipt;
 use crate::memory::{self, Share};
-use crate::{Content, Messages, MissingCapability, digits};
+use crate::{Content, Messages, MissingCapability, encode};
 
 /// A call that has ended.
 pub(crate) struct Finished {
@@ -68,7 +68,7 @@ impl CallResult {
 
     pub(super) fn encoded(self) -> Self {
         if let Self::Structured(value, attached) = self {
-            Self::Encoded(digits::to_json(&value).into(), attached)
+            Self::Encoded(encode::to_json(&value).into(), attached)
         } else {
             self
         }

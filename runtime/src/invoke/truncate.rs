@@ -8,7 +8,8 @@ use toolcat_spec::{Effect, Locale, Tool};
 
 use super::CallResult;
 use crate::content::{Block, Content, Resource};
-use crate::digits::{digits_of, to_json};
+use crate::digits::digits_of;
+use crate::encode::to_json;
 use crate::text::shorten;
 
 /// Kept free for the sentence on what was cut, which names at most [`MOST_NAMED`] places.
@@ -67,7 +68,7 @@ fn fit_content(content: &mut Content, most: usize, advice: &str, locale: &Locale
     content.0.push(Block::Text { text: note(cuts, advice, locale) });
 }
 
-fn size(value: &(impl serde::Serialize + ?Sized)) -> usize {
+fn size(value: &Value) -> usize {
     to_json(value).len()
 }
 
@@ -98,10 +99,14 @@ fn fit(value: &mut Value, mut room: usize, path: &str, cuts: &mut Vec<Cut>) {
             // What a field needs at least: its name, and a value that is cut to next to nothing.
             let (all, mut left) = (members.len(), room);
             members.retain(|name, member| {
-                left.checked_sub(size(name) + 3 + size(member).min(32)).map(|rest| left = rest).is_some()
+                left.checked_sub(size(&name.as_str().into()) + 3 + size(member).min(32))
+                    .map(|rest| left = rest)
+                    .is_some()
             });
             cuts.extend((members.len() < all).then(|| Cut { path: path.into(), kept: members.len(), all }));
-            room = room.saturating_sub(members.keys().map(|name| size(name) + 2).sum::<usize>() + 1);
+            room = room.saturating_sub(
+                members.keys().map(|name| size(&name.as_str().into()) + 2).sum::<usize>() + 1,
+            );
             let mut by_size =
                 Vec::from_iter(members.iter_mut().map(|(name, member)| (size(member), name, member)));
             by_size.sort_by_key(|(size, ..)| *size);

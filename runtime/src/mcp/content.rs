@@ -13,7 +13,7 @@ use super::{Answer, Handling, Message, Peer, Protocol, ProtocolError, Revision, 
 use crate::content::{Block, Resource};
 use crate::invoke::{CallResult, Finished};
 use crate::text::shorten;
-use crate::{Messages, digits};
+use crate::{Messages, encode};
 
 const MAX_URI_BYTES: usize = 4096;
 
@@ -138,7 +138,7 @@ pub(super) fn write_resource(
     let blocks = match finished.result {
         CallResult::Content(content) => content.0,
         CallResult::Structured(value, attached) => {
-            [vec![Block::Text { text: digits::to_json(&value) }], attached.0].concat()
+            [vec![Block::Text { text: encode::to_json(&value) }], attached.0].concat()
         }
         CallResult::Encoded(json, attached) => [vec![Block::Text { text: json.into() }], attached.0].concat(),
         failed => return failure(server, id, revision, Some(uri), failed),
@@ -176,7 +176,7 @@ pub(super) fn write_resource(
             at == 0 && *binding == Binding::Static && self::uri(tool).is_some_and(|uri| !uri.contains('{'));
         match is_fixed.then(|| server.env.catalog.content_json(contract, position, language)).flatten() {
             Some(json) => open.prepared(json.get_or_init(|| Value::from(&**data).to_string().into())),
-            None => open.value(data),
+            None => open.string(data),
         };
         if let Some(meta) = content.map(|it| &it.meta).filter(|meta| !meta.is_null()) {
             open.key("_meta").value(meta);

@@ -14,7 +14,7 @@ use crate::channel::Chunks;
 use crate::content::{Block, Content, Resource};
 use crate::invoke::{CallResult, Finished};
 use crate::memory::Share;
-use crate::{MissingCapability, digits};
+use crate::{MissingCapability, encode};
 
 pub(crate) const META_COST: &str = "toolcat/cost";
 pub(crate) const META_BALANCE: &str = "toolcat/balance";
@@ -54,6 +54,21 @@ impl Open {
         self
     }
 
+    /// Like [`Self::value`], and quicker for a long text.
+    pub fn string(&mut self, text: &str) -> &mut Self {
+        encode::quote(text, |piece| self.text.extend_from_slice(piece.as_bytes()));
+        self
+    }
+
+    /// An item of a list of content blocks.
+    fn block(&mut self, block: &Block) -> &mut Self {
+        self.raw(if self.text.ends_with(b"[") { "" } else { "," });
+        match block.weight() > LARGE_BYTES {
+            true => self.chunk(encode::to_json(&json!(block)).into()),
+            false => self.value(block),
+        }
+    }
+
     /// Starts a member of the innermost open object.
     pub fn key(&mut self, name: &str) -> &mut Self {
         let comma = if self.text.ends_with(b"{") { "" } else { "," };
@@ -86,11 +101,8 @@ impl Open {
     ) -> &mut Self {
         let is_large = json.len() > LARGE_BYTES;
         self.text.reserve(json.len() * if is_large { 5 } else { 9 } / 4 + 128);
-        self.key("content").raw(r#"[{"type":"text","text":"#).value(text.unwrap_or(&json)).raw("}");
-        for block in attached {
-            self.raw(",").value(block);
-        }
-        self.raw("]");
+        self.key("content").raw(r#"[{"type":"text","text":"#).string(text.unwrap_or(&json)).raw("}");
+        attached.iter().fold(&mut *self, Self::block).raw("]");
         self.key("structuredContent");
         if is_large { self.chunk(json.into().into()) } else { self.raw(&json) }
     }
@@ -98,7 +110,7 @@ impl Open {
     /// The members of a tool's result or error.
     pub fn tool_result(&mut self, result: CallResult, revision: Revision) -> &mut Self {
         // The value is freed before the text is copied.
-        let encode = |value: Value| digits::to_json(&value);
+        let encode = |value: Value| encode::to_json(&value);
         match result {
             CallResult::Structured(value, attached) => {
                 self.structured(encode(value), None, &adapted(attached, revision))
@@ -108,7 +120,9 @@ impl Open {
             CallResult::Error(object) => {
                 self.structured(encode(object.into()), None, &[]).key("isError").raw("true")
             }
-            CallResult::Content(content) => self.key("content").value(&adapted(content, revision)),
+            CallResult::Content(content) => {
+                adapted(content, revision).iter().fold(self.key("content").raw("["), Self::block).raw("]")
+            }
             _ => unreachable!("no other result is a tool's"),
         }
     }

@@ -18,7 +18,7 @@ use super::trim::Trimmer;
 use super::{ExecutionError, Returned, almost_json};
 use crate::admission::reservation::WORK_HEADER;
 use crate::schema::{Check, Schema};
-use crate::{Content, Failure, InvalidArgument, Reply, digits, json, lock};
+use crate::{Content, Failure, InvalidArgument, Reply, digits, encode, json, lock};
 
 /// Holds an answer that is no object, where the output should be one.
 const RESULT_FIELD: &str = "result";
@@ -126,7 +126,7 @@ impl Exchange<'_> {
         {
             let mut value = digits::parse_marked(text.as_bytes()).unwrap_or(value);
             if self.hide_secrets(&mut value) {
-                text = digits::to_json(&value);
+                text = encode::to_json(&value);
             }
         }
         self.request.credential.hide(&mut text);

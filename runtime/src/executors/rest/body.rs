@@ -4,13 +4,12 @@ use std::borrow::Cow;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
-use serde::{Serialize, Serializer};
 use serde_json::Value;
 use toolcat_spec::http::{BodyFormat, HttpBinding, Parameter, Style};
 
 use super::request::{Field, Unsendable, form, named, unplaced};
 use super::styles::text;
-use crate::digits::to_json;
+use crate::encode::{object_to_json, to_json};
 
 /// The media type and the bytes of a call's body, if it has one.
 pub(super) fn write(
@@ -57,13 +56,7 @@ pub(super) fn write(
 }
 
 fn json(fields: &[Field<'_>]) -> Vec<u8> {
-    struct Members<'a>(&'a [Field<'a>]);
-    impl Serialize for Members<'_> {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.collect_map(self.0.iter().map(|field| (&field.parameter.name, field.value)))
-        }
-    }
-    to_json(&Members(fields)).into_bytes()
+    object_to_json(fields.iter().map(|field| (&field.parameter.name, field.value))).into_bytes()
 }
 
 /// Appends base64 as programs write it: in either alphabet, in lines, and with or without padding.

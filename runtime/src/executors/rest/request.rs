@@ -20,7 +20,7 @@ use super::settings::Connection;
 use super::{body, styles};
 use crate::executors::Forwarding;
 use crate::observe::TraceParent;
-use crate::{InvalidArgument, digits};
+use crate::{InvalidArgument, digits, encode};
 
 /// The longest URL that the HTTP client sends.
 const MAX_URL_BYTES: usize = 65_534;
@@ -309,7 +309,7 @@ fn headers(parameters: &[Parameter], arguments: &Value) -> Result<HeaderMap, Uns
     for Field { parameter, value, .. } in named(parameters, arguments).filter(|field| !field.value.is_null())
     {
         let text = match parameter.style {
-            Style::Json => digits::to_json(value),
+            Style::Json => encode::to_json(value),
             _ => styles::joined(value, ",", parameter.explode, |text| text.into()),
         };
         let value = HeaderValue::try_from(&text).ok().filter(|_| !text.contains(char::is_control));

@@ -6,7 +6,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use toolcat_spec::http::Style;
 
-use crate::digits::{digits_of, to_json};
+use crate::digits::digits_of;
+use crate::encode::to_json;
 
 /// All but the characters that mean nothing anywhere in a URL.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');

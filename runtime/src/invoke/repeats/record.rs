@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::super::{CallResult, JsonText};
 use crate::clock::Micros;
 use crate::content::Block;
-use crate::{Content, digits};
+use crate::{Content, digits, encode};
 
 /// The most bytes of a result that is kept.
 const MAX_RESULT_BYTES: usize = 1 << 20;
@@ -83,11 +83,11 @@ impl KeptResult {
     pub fn of(result: &CallResult) -> Option<Self> {
         let (is_error, structured, content) = match result {
             CallResult::Structured(value, attached) => {
-                (false, Some(digits::to_json(value).into()), attached.0.clone())
+                (false, Some(encode::to_json(value).into()), attached.0.clone())
             }
             CallResult::Encoded(json, attached) => (false, Some(json.clone()), attached.0.clone()),
             CallResult::Content(content) => (false, None, content.0.clone()),
-            CallResult::Error(object) => (true, Some(digits::to_json(object).into()), Vec::new()),
+            CallResult::Error(object) => (true, Some(encode::object_to_json(object).into()), Vec::new()),
             _ => return None,
         };
         Some(Self { is_error, structured, content })

@@ -74,6 +74,11 @@ async fn collect(
         if text.is_empty() && body.is_end_stream() {
             return Ok(data.copy_to_bytes(length));
         }
+        if length > text.capacity() {
+            // Each growth copies the text. So it takes large steps, though never past the stated length.
+            let to_come = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
+            text.reserve(data.remaining() + to_come.min(length.saturating_mul(15)));
+        }
         text.put(data);
     }
 }
