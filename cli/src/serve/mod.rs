@@ -130,18 +130,18 @@ impl Source {
 
     /// The site as this server serves it: with its own ways to sign in, and at its own address unless the
     /// catalog names the one that it has behind a proxy.
-    fn site(&self, catalog: &mut Catalog) -> Docs {
-        let declared = catalog.url.clone();
+    fn site(&self, mut catalog: Catalog) -> Docs {
         let is_known = |address: &SocketAddr| address.port() != 0 && !address.ip().is_unspecified();
-        if let Some(address) = self.address.filter(is_known).filter(|_| self.mock || declared.is_none()) {
+        if let Some(address) = self.address.filter(is_known).filter(|_| self.mock || catalog.url.is_none()) {
             catalog.url = Some(format!("http://{address}"));
         }
         catalog.site.access = Some(self.sign_in);
-        let files = emit::docs(catalog).into_iter();
-        catalog.url = declared;
-        let docs = Docs::files(
-            files.filter_map(|file| Some((file.path.strip_prefix("site/")?.to_owned(), file.bytes))),
-        );
+        let docs = Docs::on_demand(move || {
+            let files = emit::docs(&catalog).into_iter();
+            Docs::files(
+                files.filter_map(|file| Some((file.path.strip_prefix("site/")?.to_owned(), file.bytes))),
+            )
+        });
         self.fault
             .iter()
             .fold(docs, |docs, fault| docs.watched(format!("{:?}", SystemTime::now()), fault.clone()))
@@ -156,12 +156,12 @@ impl Source {
                 Failure::Reported
             })?;
         diagnostics::show(&warnings);
-        let _step = progress::step("Preparing the tools and the docs");
+        let _step = progress::step("Preparing the tools");
         if !self.mock {
             leave_out_rust(&mut catalog)?;
         }
         let files = catalog.content_files.clone();
-        let docs = self.has_docs.then(|| self.site(&mut catalog));
+        let docs = self.has_docs.then(|| self.site(catalog.clone()));
         let server = match self.mock {
             // `--store` takes the place of this one.
             true => mock::server(catalog).store(Store::memory()),

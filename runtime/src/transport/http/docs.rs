@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::{fmt, fs};
 
 use bytes::Bytes;
@@ -38,6 +38,7 @@ struct Watch {
 enum Source {
     Folder(PathBuf),
     Files(HashMap<String, Bytes>),
+    OnDemand(LazyLock<Docs, Box<dyn FnOnce() -> Docs + Send>>),
 }
 
 impl Docs {
@@ -50,6 +51,13 @@ impl Docs {
     pub fn files(files: impl IntoIterator<Item = (impl Into<String>, impl Into<Bytes>)>) -> Self {
         let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes.into()));
         Self { source: Arc::new(Source::Files(files.collect())), watch: None }
+    }
+
+    /// The site that `make` gives when a page is first asked for. A large one takes seconds, which calls need
+    /// not wait for.
+    #[doc(hidden)]
+    pub fn on_demand(make: impl FnOnce() -> Self + Send + 'static) -> Self {
+        Self { source: Arc::new(Source::OnDemand(LazyLock::new(Box::new(make)))), watch: None }
     }
 
     /// Has open pages reload once another version is served, and show `fault` while it has a text.
@@ -152,12 +160,21 @@ impl Docs {
 
     async fn read(&self, path: &str) -> Option<Bytes> {
         let path = path.strip_prefix('/').filter(|path| is_published(path))?;
-        match &*self.source {
-            Source::Files(files) => files.get(path).cloned(),
-            Source::Folder(folder) => {
-                let path = folder.join(path);
-                tokio::task::spawn_blocking(|| fs::read(path)).await.ok()?.ok().map(Bytes::from)
-            }
+        if let Source::Files(_) = *self.source {
+            return self.source.read(path);
+        }
+        let (source, path) = (self.source.clone(), path.to_owned());
+        tokio::task::spawn_blocking(move || source.read(&path)).await.ok()?
+    }
+}
+
+impl Source {
+    /// It may block, unless the files are in memory.
+    fn read(&self, path: &str) -> Option<Bytes> {
+        match self {
+            Self::Files(files) => files.get(path).cloned(),
+            Self::Folder(folder) => fs::read(folder.join(path)).ok().map(Bytes::from),
+            Self::OnDemand(docs) => docs.source.read(path),
         }
     }
 }
