@@ -11,6 +11,7 @@ mod diff_git;
 mod diff_notes;
 mod diff_property;
 mod editor_schema;
+mod generate_again;
 mod getting_started;
 mod harness;
 mod import_again;

@@ -73,6 +73,7 @@ impl Folder {
         self.root.as_ref().and_then(real).is_some_and(|(root, file)| !file.starts_with(root))
     }
 
+    /// A file that is read by this alone is no source, so the stamp of `toolcat generate` must find it in the model.
     pub fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         if let Some(text) = self.texts.get(path) {

@@ -1,10 +1,13 @@
 //! `toolcat generate`.
 
+mod stamp;
+
 use std::path::PathBuf;
 
 use toolcat_codegen::internal::emit::{self, File};
-use toolcat_codegen::internal::output;
+use toolcat_codegen::internal::{Loaded, output};
 
+use self::stamp::Stamp;
 use crate::console::{self, counted};
 use crate::diagnostics::{self, Format};
 use crate::failure::{Failure, Outcome};
@@ -35,22 +38,29 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Outcome {
         let _step = progress::step("Generating");
-        let files = emit::export(&diagnostics::load(&self.catalog, self.format)?);
-        let summary = if self.check { self.compare(files)? } else { self.write(&files)? };
+        let loaded = diagnostics::read(&self.catalog, self.format)?;
+        diagnostics::print(&loaded.warnings, self.format)?;
+        let summary =
+            if self.check { self.compare(emit::export(&loaded.catalog))? } else { self.write(&loaded)? };
         if self.format == Format::Human {
             console::print(format_args!("{}: {summary}", self.out.display()))?;
         }
         Ok(())
     }
 
-    fn write(&self, files: &[File]) -> Outcome<String> {
-        let changes = output::write(&self.out, files)?;
+    fn write(&self, loaded: &Loaded) -> Outcome<String> {
+        let stamp = Stamp::new(loaded, &self.out);
+        let (changes, count) = match stamp.as_ref().and_then(Stamp::unchanged_files) {
+            Some(count) => (output::Changes::default(), count),
+            None => {
+                let files = emit::export(&loaded.catalog);
+                let changes = output::write(&self.out, &files)?;
+                stamp.and_then(|stamp| stamp.save(&files));
+                (changes, files.len())
+            }
+        };
         let (written, removed) = (changes.written.len(), changes.removed.len());
-        Ok(format!(
-            "{} written, {removed} removed, {} unchanged",
-            counted(written, "file"),
-            files.len() - written
-        ))
+        Ok(format!("{} written, {removed} removed, {} unchanged", counted(written, "file"), count - written))
     }
 
     fn compare(&self, mut files: Vec<File>) -> Outcome<String> {
