@@ -7,11 +7,10 @@ from . import serving
 from .peers import ALLOCATOR_SETTINGS, LOAD_ROUNDS, LOAD_SECONDS
 from .project import Project, progress, write
 from .table import Row
-from .tools import Tool
-from .traffic import text
+from .tools import Tool, prose
 
 FILES = {
-    "catalog/resources/terms.txt": text(2000),
+    "catalog/resources/terms.txt": prose(2000),
     "catalog/resources/terms.yaml": "name: terms\ndescription: The terms.\nuri: bench://terms\nfile: terms.txt\n",
     "catalog/resources/book.yaml": """\
 name: book

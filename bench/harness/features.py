@@ -4,6 +4,7 @@ import json
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from . import serving, sources
@@ -74,10 +75,11 @@ def redis() -> Iterator[str]:
 
 
 def http_bound(tools: list[Tool]) -> Row:
-    """The floor is the back end."""
+    """The floor is the back end. It has one answer, so here all tools have the first one's output."""
+    tools = [replace(tool, details=tools[0].details) for tool in tools]
     files = sources.catalog(tools)
     bound = {path: f"{text}http: POST /{Path(path).stem}\n" for path, text in files.items() if "/" in path}
-    answer = json.dumps({"total": 1, "items": [{"id": 7, "title": "a few plain words", "score": 0.5}]})
+    answer = json.dumps(tools[0].result)
     folder = fresh("back-end", {"call.json": "", "list.json": answer})
     with serving.started([Project("floor", tools).tuned()], folder, CORES[-1:]) as back_end:
         with served(fresh("served", files | bound), mock=False, BENCH_BACKEND_URL=back_end.url) as server:

@@ -22,7 +22,7 @@ RUNS = 5
 
 def builds() -> Iterator[Row]:
     debug, debug_memory = Row("Debug build", "s"), Row("Debug build", "MiB")
-    edit, split_edit = Row("Rebuild after a handler edit", "s"), Row("The same with the types in lib.rs", "s")
+    edit = Row("Rebuild after a handler edit", "s")
     teams_edit = Row("The same with a crate for each 30 tools", "s")
     release, start = Row("Release build", "s"), Row("stdio start to first list", "ms")
     call, memory = Row("tools/call, server CPU", "µs"), Row("Peak memory under load", "MiB")
@@ -39,13 +39,10 @@ def builds() -> Iterator[Row]:
             project.edit(project.tools, {})
             release.add(column, project.own_crate("build", "--release").seconds)
             binaries[column] = project.keep(project.target / "release" / "contender")
-    split = split_project(300)
-    split.own_crate("build")
-    for number in range(EDITS):
-        split_edit.add("300 tools", split.edit_handler(number).seconds)
     teams = {column: Teams(tools.make(count)) for column, count in SIZES.items() if count >= 300}
     for number, (column, workspace) in product(range(EDITS), teams.items()):
-        teams_edit.add(column, workspace.edit_handler(number).seconds)
+        edited = tools.with_another_total(workspace.tools, number)
+        teams_edit.add(column, workspace.build(workspace.tools, edited).seconds)
 
     for _, (column, project) in product(range(LOAD_ROUNDS), projects.items()):
         with serving.started([binaries[column]], project.folder) as server:
@@ -57,7 +54,7 @@ def builds() -> Iterator[Row]:
             memory.add(column, server.peak_mebibytes())
     for _, (column, count) in product(range(STARTS), SIZES.items()):
         start.add(column, stdio.start(binaries[column], count))
-    yield from (debug, debug_memory, edit, split_edit, teams_edit, release, start, call, memory)
+    yield from (debug, debug_memory, edit, teams_edit, release, start, call, memory)
 
 
 def real_project() -> Project:
@@ -69,21 +66,11 @@ def real_project() -> Project:
     modules = re.findall(r"S: (\S+)::Handler", (project.folder / "generated/rust/mod.rs").read_text(encoding="utf-8"))
     handler = """
 #[toolcat::handler]
-async fn {0}(_: toolcat::Call<()>, _: {0}::Input) -> Result<{0}::Output, {0}::Error> {{
+async fn {0}(_: toolcat::Call<crate::App>, _: {0}::Input) -> Result<{0}::Output, {0}::Error> {{
     Err("it is not written".into())
 }}
 """
     write(project.folder, {"src/tools/mod.rs": "use crate::bench::*;\n" + "".join(map(handler.format, modules))})
-    return project
-
-
-def split_project(count: int) -> Project:
-    """The generated code is the package's library, so the handlers need a state of their own."""
-    main = (ROOT / "bench/contenders/toolcat/src/main.rs").read_text(encoding="utf-8")
-    include = 'toolcat::include_catalog!("bench");'
-    main = main.replace(include, "use contender::bench;\n\nstruct App;").replace("server(())", "server(App)")
-    project = Project("toolcat", tools.make(count), "split", lambda text: text.replace("Call<()>", "Call<crate::App>"))
-    write(project.folder, {"src/lib.rs": include, "src/main.rs": main})
     return project
 
 

@@ -8,11 +8,11 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import contents, features, growth, peers, table, tools, traffic
+from . import contents, features, growth, peers, split, table, tools, traffic
 from .project import TRASH, WORK, Project, progress
 
 HEADLINE = ["builds", "servers"]
-WIDE = ["traffic", "contents", "billed", "features", "growth", "commands"]
+WIDE = ["split", "traffic", "contents", "billed", "features", "growth", "commands"]
 
 
 def arguments() -> argparse.Namespace:
@@ -57,6 +57,7 @@ def main() -> None:
     groups: dict[str, Callable[[], Iterator[table.Row]]] = {
         "builds": lambda: peers.builds(catalog, options.repeats),
         "servers": lambda: peers.servers(catalog),
+        "split": lambda: split.rows(catalog),
         "traffic": lambda: traffic.rows(catalog),
         "contents": lambda: contents.rows(catalog),
         "billed": lambda: traffic.billed(catalog),

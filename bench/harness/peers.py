@@ -1,12 +1,13 @@
 """toolcat against its peers. Each row is measured for every contender in turn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
+from pathlib import Path
 
 from . import serving, stdio
 from .project import Cost, Project, progress
 from .table import PEERS, Row
-from .tools import Tool
+from .tools import Tool, prose
 
 CONTENDERS = ["toolcat", *PEERS]
 EDITS = 5
@@ -37,7 +38,9 @@ def builds(tools: list[Tool], repeats: int) -> Iterator[Row]:
     for project in projects:
         project.edit(tools, {})
     yield measured(Row("cargo check", "s", "check", 3), repeats, lambda p, _: p.own_crate("check"))
-    release = Row("Release build", "s", "build_release", 5)
+    cold_release = Row("Cold release build", "s", "build_cold_release", 1.3)
+    yield measured(cold_release, repeats, lambda p, _: p.cold("--release"))
+    release = Row("Release build", "s", "build_release", 7)
     yield measured(release, repeats, lambda p, _: p.own_crate("build", "--release"))
 
 
@@ -69,6 +72,40 @@ def servers(tools: list[Tool]) -> Iterator[Row]:
         start.add(project.name, stdio.start(binaries[project], len(tools), environment), settings)
     yield from (call, listing, start, memory)
 
+    del binaries[projects[-1]]
+    yield over_stdio(Row("One call at a time over stdio", "µs", "stdio_call", 2), binaries, calls, serving.CORES)
+    large = serving.calls(tools[:30], query=prose(100_000))
+    yield cpu(Row("100 KB of text in and out", "µs", "text_100kb", 2), binaries, lambda _: large)
+    huge = serving.calls(tools[:2], query=prose(10_000_000))
+    yield cpu(Row("10 MB of text in and out", "µs", "text_10mb", 2), binaries, lambda _: huge, connections=2)
+    invalid = serving.calls(tools, query={"not": "text"})
+    yield cpu(Row("Invalid arguments", "µs", "invalid_call", 2), binaries, lambda _: invalid, ok=False)
+
+
+def cpu(
+    row: Row,
+    binaries: dict[Project, Path],
+    requests: Callable[[serving.Server], Sequence[serving.Request]],
+    connections: int = 32,
+    ok: bool = True,
+) -> Row:
+    """Fills a row with each server's CPU time for a request. `ok` says whether the requests are to succeed."""
+    progress(row.title)
+    for _, (settings, environment), project in product(range(LOAD_ROUNDS), ALLOCATOR_SETTINGS.items(), binaries):
+        with serving.started([binaries[project]], project.folder, environment=environment) as server:
+            sent = requests(server)
+            if server.succeeds(sent[0]) != ok:
+                raise RuntimeError(f"{project.name} answers {server.ask(sent[0])[:500]!r}")
+            row.add(project.name, server.load(sent, connections, LOAD_SECONDS).cpu_microseconds, settings)
+    return row
+
+
+def over_stdio(row: Row, binaries: dict[Project, Path], calls: Sequence[serving.Request], cores: list[int]) -> Row:
+    for _, project in product(range(5), binaries):
+        with stdio.on_cores(cores):
+            row.add(project.name, stdio.call(binaries[project], calls, 10_000))
+    return row
+
 
 def check_answers(server: serving.Server, tools: list[Tool], listed: list[Tool] | None = None) -> None:
     """Holds every contender to the same list of tools and the same results."""
@@ -78,6 +115,5 @@ def check_answers(server: serving.Server, tools: list[Tool], listed: list[Tool] 
         raise RuntimeError(f"{server.process.args!r} lists other tools")
     for tool in tools:
         result = server.result(serving.call(tool.name, tool.arguments))
-        expected = {"total": 1, "items": [{"id": 7, "title": tool.arguments["query"], "score": 0.5}]}
-        if result.get("structuredContent") != expected or not result["content"]:
+        if result.get("structuredContent") != tool.result or not result["content"]:
             raise RuntimeError(f"{server.process.args!r} answers {tool.name} with {result}")

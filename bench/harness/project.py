@@ -6,12 +6,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from .sources import WRITERS, Files
-from .tools import Tool
+from .tools import Tool, with_another_field, with_another_total
 
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target" / "bench"
@@ -59,10 +59,8 @@ def write(folder: Path, files: Files) -> None:
 
 
 class Project:
-    def __init__(self, name: str, tools: list[Tool], variant: str = "", adapt: Callable[[str], str] = str) -> None:
-        """`adapt` changes the text of each file that is written for the tools."""
+    def __init__(self, name: str, tools: list[Tool], variant: str = "") -> None:
         self.name = name
-        self.adapt = adapt
         self.tools = tools
         # It is as deep below the root as its template, so that the paths to the crates hold.
         self.folder = WORK / f"{name}-{variant or len(tools)}"
@@ -73,8 +71,7 @@ class Project:
         self.edit(tools, {})
 
     def edit(self, tools: list[Tool], totals: dict[str, int]) -> None:
-        files = WRITERS[self.name](tools, totals)
-        write(self.folder, {path: self.adapt(text) for path, text in files.items()})
+        write(self.folder, WRITERS[self.name](tools, totals))
 
     def cargo(self, *arguments: str, target: Path | None = None) -> Cost:
         return timed(["cargo", "--quiet", *arguments], self.folder, CARGO_TARGET_DIR=str(target or self.target))
@@ -91,21 +88,19 @@ class Project:
         self.forget_own_crate(*profile)
         return self.cargo(command, *profile)
 
-    def cold(self) -> Cost:
-        """A debug build with an empty target folder. Downloads are not counted."""
+    def cold(self, *profile: str) -> Cost:
+        """A build with an empty target folder. Downloads are not counted."""
         self.cargo("fetch")
-        discard(self.target / "debug")
+        discard(self.target / ("release" if profile else "debug"))
         discard(self.folder / "generated")
-        return self.cargo("build")
+        return self.cargo("build", *profile)
 
     def edit_handler(self, number: int) -> Cost:
-        self.edit(self.tools, {self.tools[len(self.tools) // 2].name: 2 + number})
+        self.edit(self.tools, with_another_total(self.tools, number))
         return self.cargo("build")
 
     def add_field(self, number: int) -> Cost:
-        middle = len(self.tools) // 2
-        edited = [tool.with_another_field(number) if at == middle else tool for at, tool in enumerate(self.tools)]
-        self.edit(edited, {})
+        self.edit(with_another_field(self.tools, number), {})
         return self.cargo("build")
 
     def restore(self) -> None:

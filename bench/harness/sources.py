@@ -13,7 +13,6 @@ LANGUAGES = ["en", "bg", "es", "uk"]
 PREFIXES = {"en": "", "bg": "На български: ", "es": "En español: ", "uk": "Українською: "}
 
 OUTPUT_FIELDS = {"total": "How many records match.", "items": "The best matches."}
-ITEM_FIELDS = {"id": "The record's id.", "title": "Its title.", "score": "How well it matches."}
 
 CATALOG_HEAD = f"""\
 format: 1
@@ -34,10 +33,11 @@ def groups(tools: list[Tool]) -> Iterator[tuple[str, list[Tool]]]:
     return ((group, list(members)) for group, members in groupby(tools, lambda tool: tool.group))
 
 
-def answer(module: str, item: str, total: int) -> str:
-    """The body of every handler."""
-    items = f"vec![{item} {{ id: 7, title: input.query, score: 0.5 }}]"
-    return f"{module}Output {{ total: {total}, items: {items} }}"
+def answer(tool: Tool, item: str, total: int) -> str:
+    """The body of a tool's handler. `item` is the path of that type in the tool's module."""
+    values = {field.name: field.kind.literal for field in tool.item} | {"title": "input.query"}
+    fields = ", ".join(f"{name}: {value}" for name, value in values.items())
+    return f"{tool.name}::Output {{ total: {total}, items: vec![{tool.name}::{item} {{ {fields} }}] }}"
 
 
 def text(english: str, indent: int) -> str:
@@ -55,8 +55,7 @@ def manifest(tool: Tool) -> str:
     inputs = "".join(described(field.name, field.kind.schema, field.description, 4) for field in tool.fields)
     schemas: list[Json] = [{"type": "integer"}, {"type": "array", "items": {"$ref": "#/$defs/Item"}}]
     outputs = "".join(described(n, s, OUTPUT_FIELDS[n], 4) for n, s in zip(OUTPUT_FIELDS, schemas, strict=True))
-    kinds = zip(ITEM_FIELDS, ["integer", "string", "number"], strict=True)
-    item = "".join(described(name, {"type": kind}, ITEM_FIELDS[name], 8) for name, kind in kinds)
+    item = "".join(described(field.name, field.kind.schema, field.description, 8) for field in tool.item)
     return f"""\
 name: {tool.name}
 description:{text(tool.description, 2)}
@@ -69,7 +68,7 @@ output:
   properties:{outputs}
   $defs:
     Item:
-      required: [id, title, score]
+      required: [{", ".join(field.name for field in tool.item)}]
       properties:{item}
 """
 
@@ -79,14 +78,14 @@ def catalog(tools: list[Tool]) -> Files:
     return {"catalog.yaml": CATALOG, **files}
 
 
-def handler(tool: Tool, state: str, total: int) -> str:
+def handler(tool: Tool, total: int) -> str:
     return f"""
 #[toolcat::handler]
 async fn {tool.name}(
-    _: toolcat::Call<{state}>,
+    _: toolcat::Call<crate::App>,
     input: {tool.name}::Input,
 ) -> Result<{tool.name}::Output, {tool.name}::Error> {{
-    Ok({answer(f"{tool.name}::", f"{tool.name}::output::Item", total)})
+    Ok({answer(tool, "output::Item", total)})
 }}
 """
 
@@ -94,7 +93,7 @@ async fn {tool.name}(
 def toolcat(tools: list[Tool], totals: dict[str, int]) -> Files:
     files = {f"catalog/{path}": content for path, content in catalog(tools).items()}
     for group, members in groups(tools):
-        handlers = (handler(tool, "()", totals.get(tool.name, 1)) for tool in members)
+        handlers = (handler(tool, totals.get(tool.name, 1)) for tool in members)
         files[f"src/tools/{group}.rs"] = "use crate::bench::*;\n" + "".join(handlers)
     return files | {"src/tools/mod.rs": modules(tools)}
 
@@ -125,23 +124,24 @@ pub mod {tool.name} {{
 
     #[derive(serde::Serialize, schemars::JsonSchema)]
     pub struct Item {{
-{fields(ITEM_FIELDS, ["i64", "String", "f64"])}    }}
+{fields({field.name: field.description for field in tool.item}, [field.kind.rust for field in tool.item])}    }}
 }}
+"""
+
+
+def rmcp_handler(tool: Tool, receiver: str, total: int) -> str:
+    return f"""
+    #[tool(description = "{tool.description}", annotations(read_only_hint = true))]
+    fn {tool.name}({receiver}Parameters(input): Parameters<{tool.name}::Input>) -> Json<{tool.name}::Output> {{
+        Json({answer(tool, "Item", total)})
+    }}
 """
 
 
 def rmcp(tools: list[Tool], totals: dict[str, int]) -> Files:
     files = {}
     for group, members in groups(tools):
-        handlers = "".join(
-            f"""
-    #[tool(description = "{tool.description}", annotations(read_only_hint = true))]
-    fn {tool.name}(&self, Parameters(input): Parameters<{tool.name}::Input>) -> Json<{tool.name}::Output> {{
-        Json({answer(f"{tool.name}::", f"{tool.name}::Item", totals.get(tool.name, 1))})
-    }}
-"""
-            for tool in members
-        )
+        handlers = "".join(rmcp_handler(tool, "&self, ", totals.get(tool.name, 1)) for tool in members)
         files[f"src/tools/{group}.rs"] = f"""\
 use rmcp::handler::server::wrapper::{{Json, Parameters}};
 use rmcp::{{tool, tool_router}};
@@ -154,31 +154,45 @@ impl crate::Server {{{handlers}}}
     return files | {"src/tools/mod.rs": modules(tools) + router}
 
 
-def tower_mcp(tools: list[Tool], totals: dict[str, int]) -> Files:
-    files = {}
-    for group, members in groups(tools):
-        builders = "".join(
-            f"""
+def rmcp_library(tools: list[Tool], totals: dict[str, int]) -> str:
+    """A crate of tools. They are free functions, as the server's type is another crate's."""
+    return f"""\
+use rmcp::handler::server::wrapper::{{Json, Parameters}};
+use rmcp::tool;
+{"".join(derived_types(tool) + rmcp_handler(tool, "", totals.get(tool.name, 1)) for tool in tools)}
+pub fn add(router: server::Router) -> server::Router {{
+    router{"".join(f".with_route(({tool.name}_tool_attr(), {tool.name}))" for tool in tools)}
+}}
+"""
+
+
+def tower_mcp_module(tools: list[Tool], totals: dict[str, int]) -> str:
+    builders = "".join(
+        f"""
 fn {tool.name}() -> Tool {{
     ToolBuilder::new("{tool.name}")
         .description("{tool.description}")
         .read_only()
         .output_schema_for::<{tool.name}::Output>()
         .handler(|input: {tool.name}::Input| async move {{
-            CallToolResult::from_serialize(&{answer(f"{tool.name}::", f"{tool.name}::Item", totals.get(tool.name, 1))})
+            CallToolResult::from_serialize(&{answer(tool, "Item", totals.get(tool.name, 1))})
         }})
         .build()
 }}
 """
-            for tool in members
-        )
-        files[f"src/tools/{group}.rs"] = f"""\
+        for tool in tools
+    )
+    return f"""\
 use tower_mcp::{{CallToolResult, McpRouter, Tool, ToolBuilder}};
-{"".join(map(derived_types, members))}{builders}
+{"".join(map(derived_types, tools))}{builders}
 pub fn add(router: McpRouter) -> McpRouter {{
-    router{"".join(f".tool({tool.name}())" for tool in members)}
+    router{"".join(f".tool({tool.name}())" for tool in tools)}
 }}
 """
+
+
+def tower_mcp(tools: list[Tool], totals: dict[str, int]) -> Files:
+    files = {f"src/tools/{group}.rs": tower_mcp_module(members, totals) for group, members in groups(tools)}
     steps = "".join(f"    let router = {group}::add(router);\n" for group, _ in groups(tools))
     add = f"pub fn add(router: tower_mcp::McpRouter) -> tower_mcp::McpRouter {{\n{steps}    router\n}}\n"
     return files | {"src/tools/mod.rs": modules(tools) + add}

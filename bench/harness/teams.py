@@ -19,17 +19,12 @@ class Teams:
         write(self.folder / "catalog" / "bench", files)
         # The two sizes share a target folder, where their programs need different names.
         timed([toolcat(), "init", ".", "--name", f"teams{len(tools)}", "--toolcat", ROOT], self.folder)
+        self.build(tools, {})
+
+    def build(self, tools: list[Tool], totals: dict[str, int]) -> Cost:
+        """Writes the manifests and the handlers that differ, and builds."""
         for tool in tools:
-            self.write_handler(tool, 1)
-        self.build()
-
-    def write_handler(self, tool: Tool, total: int) -> None:
-        code = "use crate::bench::*;\n" + sources.handler(tool, "crate::App", total)
-        write(self.folder, {f"crates/{tool.group}/src/tools/{tool.name}.rs": code})
-
-    def build(self) -> Cost:
+            code = "use crate::bench::*;\n" + sources.handler(tool, totals.get(tool.name, 1))
+            manifest = {f"catalog/bench/tools/{tool.group}/{tool.name}.yaml": sources.manifest(tool)}
+            write(self.folder, manifest | {f"crates/{tool.group}/src/tools/{tool.name}.rs": code})
         return timed(["cargo", "--quiet", "build"], self.folder, CARGO_TARGET_DIR=str(WORK / "teams-target"))
-
-    def edit_handler(self, number: int) -> Cost:
-        self.write_handler(self.tools[len(self.tools) // 2], 2 + number)
-        return self.build()

@@ -1,26 +1,22 @@
-"""toolcat against its peers, on other traffic than the headline's small, valid, stateless calls."""
+"""toolcat against its peers, on other traffic than the headline's."""
 
 import shutil
 import subprocess
-from collections.abc import Callable, Iterator, Sequence
+from base64 import b64encode
+from collections.abc import Iterator
 from itertools import product
+from random import Random
 
-from . import postgres, serving, stdio
+from . import postgres, serving
 from .accounts import BILLED_CATALOG, billed_load, tokens
 from .command import toolcat
-from .peers import CONTENDERS, LOAD_ROUNDS, LOAD_SECONDS
-from .project import Project, progress, write
-from .serving import CORES, Request, Server
+from .peers import CONTENDERS, LOAD_ROUNDS, LOAD_SECONDS, cpu, over_stdio
+from .project import ROOT, Project, progress, write
+from .serving import CORES
 from .table import Row
 from .tools import Tool
 
-WORDS = 'Quijote, "Дон Кихот" and a few plain words.\n'
 ACCOUNTS = 1000
-
-
-def text(size: int) -> str:
-    """Prose with some Cyrillic, quotes and line breaks, of about this many bytes."""
-    return WORDS * (size // len(WORDS.encode()))
 
 
 def rows(tools: list[Tool]) -> Iterator[Row]:
@@ -28,31 +24,18 @@ def rows(tools: list[Tool]) -> Iterator[Row]:
     binaries = {project: project.tuned() for project in projects}
     calls = serving.calls(tools)
 
-    def cpu(title: str, requests: Callable[[Server], Sequence[Request]], connections: int = 32, ok: bool = True) -> Row:
-        progress(title)
-        row = Row(title, "µs")
-        for _, project in product(range(LOAD_ROUNDS), projects):
-            with serving.started([binaries[project]], project.folder) as server:
-                sent = requests(server)
-                if server.succeeds(sent[0]) != ok:
-                    raise RuntimeError(f"{project.name} answers {server.ask(sent[0])[:500]!r}")
-                row.add(project.name, server.load(sent, connections, LOAD_SECONDS).cpu_microseconds)
-        return row
-
-    yield cpu("After a handshake", lambda server: server.in_session(calls))
-    for title, cores in (("one core", CORES[:1]), ("two cores", CORES)):
-        over_stdio = Row(f"Over stdio, one at a time, {title}", "µs")
-        for _, project in product(range(LOAD_ROUNDS), projects):
-            with stdio.on_cores(cores):
-                over_stdio.add(project.name, stdio.call(binaries[project], calls, 10_000))
-        yield over_stdio
-    yield cpu("One connection", lambda _: calls, connections=1)
-    yield cpu("100 KB of text in and out", lambda _: serving.calls(tools[:30], query=text(100_000)))
-    yield cpu("10 MB of text in and out", lambda _: serving.calls(tools[:2], query=text(10_000_000)), connections=2)
+    yield cpu(Row("After a handshake", "µs"), binaries, lambda server: server.in_session(calls))
+    yield over_stdio(Row("One call at a time over stdio, on one core", "µs"), binaries, calls, CORES[:1])
+    yield cpu(Row("One connection", "µs"), binaries, lambda _: calls, connections=1)
+    manual = "".join(page.read_text(encoding="utf-8") for page in sorted((ROOT / "docs").glob("*.md")))
+    pages = serving.calls(tools[:30], query=manual[:100_000])
+    yield cpu(Row("100 KB of Markdown in and out", "µs"), binaries, lambda _: pages)
+    files = serving.calls(tools[:30], query=b64encode(Random(1).randbytes(75_000)).decode())
+    yield cpu(Row("100 KB of base64 in and out", "µs"), binaries, lambda _: files)
     tool, name = next((tool, field.name) for tool in tools for field in tool.fields if "Vec" in field.kind.rust)
     items = {name: [f"item {number}" for number in range(10_000)]}
-    yield cpu("A list of 10,000 strings in", lambda _: [serving.call(tool.name, tool.arguments | items)])
-    yield cpu("Invalid arguments", lambda _: serving.calls(tools, query={"not": "text"}), ok=False)
+    long_list = [serving.call(tool.name, tool.arguments | items)]
+    yield cpu(Row("A list of 10,000 strings in", "µs"), binaries, lambda _: long_list)
 
     both = Row("Two cores, shared with wrk", "calls a second", more_is_better=True)
     for _, project in product(range(LOAD_ROUNDS), projects):

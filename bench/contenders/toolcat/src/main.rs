@@ -4,15 +4,16 @@ mod tools;
 #[path = "../../../../bench/contenders/tuning.rs"]
 mod tuning;
 
+use catalog::bench;
 use toolcat::http::Access;
 use toolcat::{AuthError, Authenticator, BoxFuture, Caller};
 
-toolcat::include_catalog!("bench");
+struct App;
 
 #[cfg(feature = "contents")]
 #[toolcat::handler]
 async fn book(
-    _: toolcat::Call<()>,
+    _: toolcat::Call<App>,
     input: bench::book_resource::Input,
 ) -> Result<bench::book_resource::Output, bench::book_resource::Error> {
     Ok(format!("The record of book {}.", input.id).into())
@@ -32,8 +33,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 async fn serve() -> Result<(), Box<dyn std::error::Error>> {
     let server = match std::env::var_os("BENCH_STORE") {
-        Some(store) => bench::server(()).store(toolcat::Store::open(store)?).build()?,
-        None => bench::server(()).build()?,
+        Some(store) => bench::server(App).store(toolcat::Store::open(store)?).build()?,
+        None => bench::server(App).build()?,
     };
     let Some(address) = std::env::args().nth(1) else { return Ok(server.stdio().serve().await?) };
     let listener = tokio::net::TcpListener::bind(address).await?;
