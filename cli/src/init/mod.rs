@@ -1,5 +1,6 @@
 //! `toolcat init`: a project that builds and runs at once.
 
+mod deployment;
 pub mod handlers;
 mod origin;
 mod project;
@@ -12,6 +13,7 @@ use toolcat_codegen::internal::emit::File;
 use toolcat_codegen::internal::model::Catalog;
 use toolcat_codegen::internal::output;
 
+use self::deployment::{DOCKERFILE, DOCKERIGNORE};
 use self::origin::Origin;
 use self::project::{OPTIONAL, Project, REQUIRED};
 use crate::add::manifest;
@@ -33,7 +35,8 @@ const LONGEST_NAME: usize = 48;
 
 /// Starts a Rust project that builds and runs at once
 ///
-/// It never overwrites a file. A catalog that is already in DIR/catalog becomes the project's.
+/// The project has a Dockerfile and a GitHub workflow. No file is overwritten. A catalog that is already in
+/// DIR/catalog becomes the project's.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -102,6 +105,10 @@ impl Args {
         let project =
             Project { name: &name, folder: &folder, catalog: &catalog, is_starter: !files.is_empty() };
         files.extend(project.files(&origin)?);
+        if self.has(DOCKERFILE) {
+            // It could hide files that the user's own Dockerfile copies.
+            files.retain(|file| file.path != DOCKERIGNORE);
+        }
         let (kept, files): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|file| OPTIONAL.contains(&&*file.path) && self.has(&file.path));
         self.refuse_to_overwrite(files.iter().map(|file| &*file.path))?;

@@ -26,6 +26,13 @@ pub enum Origin {
     Folders([PathBuf; 5]),
 }
 
+/// The files on this machine that Cargo reads to build toolcat.
+pub struct Sources {
+    pub root: PathBuf,
+    /// Files and folders, from `root`.
+    pub parts: Vec<PathBuf>,
+}
+
 impl Origin {
     /// That of this command.
     pub fn own() -> Outcome<Self> {
@@ -87,6 +94,17 @@ impl Origin {
     /// Whether the crates are unpacked packages, which name one another by version alone.
     pub fn is_unpacked(&self) -> bool {
         matches!(self, Self::Folders([runtime, ..]) if runtime.join("Cargo.toml.orig").exists())
+    }
+
+    /// `None` if Cargo fetches toolcat by itself.
+    pub fn sources(&self) -> Option<Sources> {
+        let Self::Folders(folders) = self else { return None };
+        let root = folders[0].ancestors().find(|above| folders.iter().all(|it| it.starts_with(above)))?;
+        // The crates of a checkout inherit from its manifest, which Cargo reads only if its package has code.
+        let workspace = if self.is_unpacked() { &[][..] } else { &["Cargo.toml", "src"] };
+        let crates = folders.iter().filter_map(|folder| folder.strip_prefix(root).ok());
+        let parts = workspace.iter().map(Path::new).chain(crates).map(Path::to_owned).collect();
+        Some(Sources { root: root.to_owned(), parts })
     }
 
     fn place(&self, at: usize) -> Option<String> {

@@ -7,9 +7,10 @@ use toolcat_codegen::internal::model::{Catalog, Derive, Tool};
 use toolcat_spec::Binding;
 use toolcat_spec::http::BackendSpec;
 
+use super::deployment::{DOCKERFILE, DOCKERIGNORE, Deployment, WORKFLOW};
 use super::handlers::{self, Handlers};
 use super::origin::Origin;
-use super::template::fill;
+use super::template::{fill, shell_word};
 use crate::console::counted;
 use crate::failure::{Failure, Outcome};
 
@@ -18,7 +19,8 @@ pub const REQUIRED: [&str; 6] =
     ["Cargo.toml", "build.rs", "src/lib.rs", "src/main.rs", "src/tests.rs", "src/tools"];
 
 /// A folder that has one of these keeps its own.
-pub const OPTIONAL: [&str; 3] = ["README.md", ".gitignore", ".cargo/config.toml"];
+pub const OPTIONAL: [&str; 6] =
+    ["README.md", ".gitignore", ".cargo/config.toml", DOCKERFILE, DOCKERIGNORE, WORKFLOW];
 
 /// From here on, one crate of handlers takes seconds to rebuild.
 const MANY_HANDLERS: usize = 200;
@@ -135,7 +137,10 @@ impl Project<'_> {
                 fill(include_str!("../../templates/config.toml.in"), &[("patch", &patch)]),
             )
         }));
-
+        let program = if is_workspace { &program } else { self.name };
+        let deployment =
+            Deployment { name: self.name, program, catalog: &self.catalog.name, folder: self.folder };
+        files.extend(deployment.files(origin));
         Ok(files)
     }
 
@@ -186,9 +191,4 @@ impl Project<'_> {
             )
         })
     }
-}
-
-fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
