@@ -1,28 +1,19 @@
-//! Walks the manual's first page, block by block.
+//! Walks the manual's page on serving a REST API, block by block.
 
 use std::net::{TcpListener, TcpStream};
-use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use toolcat_test_support::{node, repo_root};
 
 use crate::harness::{Desk, Ended};
+use crate::reader::shell;
 use crate::serving::Serving;
-
-fn shell(desk: &Desk, script: &str) -> Command {
-    let programs = Path::new(env!("CARGO_BIN_EXE_toolcat")).parent().unwrap();
-    let mut shell = Command::new("sh");
-    shell.args(["-ec", script]).current_dir(desk.path(""));
-    shell.env("PATH", format!("{}:{}", programs.display(), env::var("PATH").unwrap()));
-    shell
-}
 
 /// The last command takes the shell's place, so that it ends with the test.
 fn leave_running(desk: &Desk, script: &str) -> Serving {
     let (setup, last) = script.trim_end().rsplit_once('\n').unwrap();
-    Serving::start(&mut shell(desk, &format!("{setup}\nexec {last}")))
+    Serving::start(&mut shell(&desk.path(""), &format!("{setup}\nexec {last}")))
 }
 
 #[test]
@@ -39,7 +30,7 @@ fn a_rest_api_is_imported_served_called_limited_edited_and_compared() {
     let desk = Desk::new();
     let mut api = leave_running(&desk, api);
     desk.write("openapi.yaml", openapi);
-    Ended::of(&mut shell(&desk, import)).exits(0);
+    Ended::of(&mut shell(&desk.path(""), import)).exits(0);
     let mut server = leave_running(&desk, serve);
     let http = server.http("MCP");
     assert!(http.get("/docs/en/tools/books_get.html").body.contains("2 calls"));
@@ -52,7 +43,7 @@ fn a_rest_api_is_imported_served_called_limited_edited_and_compared() {
     let client = client.replace("127.0.0.1:3000", &http.address);
     let call = || Ended::of(node().args(["--input-type=module", "--eval", &client])).exits(0).stdout;
     assert_eq!(call(), answers);
-    Ended::of(&mut shell(&desk, edit)).exits(0);
+    Ended::of(&mut shell(&desk.path(""), edit)).exits(0);
     server.logs("reloaded");
     assert_eq!(call(), "Don Quijote\n".repeat(3));
     api.child.kill().unwrap();
@@ -60,5 +51,5 @@ fn a_rest_api_is_imported_served_called_limited_edited_and_compared() {
     assert_eq!(api.log.matches("GET /books/1.json").count(), 5, "{}", api.log);
 
     let (command, changes) = diff.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
-    assert_eq!(Ended::of(&mut shell(&desk, command)).exits(1).stdout, changes);
+    assert_eq!(Ended::of(&mut shell(&desk.path(""), command)).exits(1).stdout, changes);
 }

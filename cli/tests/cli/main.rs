@@ -26,13 +26,18 @@ mod install;
 mod lint;
 mod manual;
 mod projects;
+#[cfg(unix)]
+mod proxied;
+mod reader;
 mod real_apis;
 mod released;
 mod search;
 mod serve;
 mod serving;
-#[cfg(feature = "opentelemetry")]
 mod teams;
+#[cfg(feature = "opentelemetry")]
 mod telemetry;
 mod translations;
+#[cfg(unix)]
+mod tutorial;
 mod workspaces;
