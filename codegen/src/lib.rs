@@ -1,4 +1,45 @@
-//! Turns a folder of YAML manifests into typed Rust, JSON Schemas and docs. Call [`Build`] from `build.rs`.
+//! Turns a folder of YAML manifests into typed Rust, JSON Schemas and docs.
+//!
+//! A *manifest* describes one MCP tool, and a folder of them is a *catalog*. This crate reads the catalog when your
+//! package is built. The crate `toolcat` serves the result, and its front page shows a whole server.
+//!
+//! # A whole build script
+//!
+//! Put this crate under `[build-dependencies]`, at the same version as `toolcat`. Then write `build.rs`:
+//!
+//! ```no_run
+//! fn main() {
+//!     toolcat_codegen::Build::new("catalog/library")
+//!         .export("generated/library")
+//!         .run();
+//! }
+//! ```
+//!
+//! In your code, `toolcat::include_catalog!("library")` now declares the module `library`. It has a module for each
+//! tool, with its `Input`, `Output` and `Error`, and the function `server`. Cargo runs the script again when the catalog
+//! changes. A mistake in a manifest fails the build, with its file, its line and its cause.
+//!
+//! # What is written
+//!
+//! The code that you compile goes to Cargo's `OUT_DIR`. [`Build::export`] also keeps these up to date in a folder of
+//! your choice:
+//!
+//! | Path | Holds |
+//! |---|---|
+//! | `rust/` | The generated code, to read |
+//! | `tools.json` | The list of tools, as clients get it |
+//! | `docs/` | The reference in each of the catalog's languages, as Markdown |
+//! | `site/` | The same as a static site, with search |
+//!
+//! # Options
+//!
+//! | To | Call |
+//! |---|---|
+//! | Put the site in the program, which then serves it at `/docs` | [`Build::embed_site`] |
+//! | Generate only the types, for a crate that has no server | [`Build::types_only`] |
+//! | Handle a [`BuildError`] yourself | [`Build::try_run`] |
+//!
+//! This crate has no Cargo features. The manual, in the repository's `docs` folder, describes each key of a manifest.
 
 mod build;
 mod emit;

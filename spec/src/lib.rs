@@ -1,7 +1,30 @@
 //! What toolcat's generator and its runtime must agree on.
 //!
-//! The generator turns a catalog into a [`Bundle`], and the runtime serves one. Neither depends on
-//! the other. Do not depend on this crate: it has no stable interface, and changes with them.
+//! Do not depend on this crate: it has no stable interface, and changes with them. To write an MCP server, start at the
+//! crate `toolcat`. The rest of this page is for those who work on toolcat itself.
+//!
+//! The generator, `toolcat-codegen`, runs in a build script. The runtime, `toolcat`, runs in the server. Neither depends
+//! on the other, so each rule that both need is written once, here. That is why the docs state the limits that the server
+//! enforces, and why an example that passes `toolcat check` also passes the server.
+//!
+//! ```text
+//! manifests ─▶ toolcat-codegen ─▶ Bundle ─▶ toolcat ─▶ clients
+//! ```
+//!
+//! # Where to look
+//!
+//! | For | See |
+//! |---|---|
+//! | What the generator hands to the runtime | [`Bundle`], and [`archive`] for an embedded site |
+//! | A catalog's tools, limits and endpoints | [`Contract`], [`Tool`], [`Endpoint`] |
+//! | Error codes, and the JSON object of an error | [`Builtin`], [`ErrorSpec`], [`envelope`] |
+//! | How values are checked against schemas | [`validation`] |
+//! | Numbers, plurals and durations in each language | [`locale`] |
+//! | How a call becomes a request to a REST API | [`http`], [`variables`] |
+//! | Resources, prompts and questions | [`ContentSpec`], [`UriTemplate`], [`Question`] |
+//! | Searching for tools | [`discovery`], [`words`] |
+//!
+//! This crate has no Cargo features.
 
 pub mod archive;
 mod bundle;

@@ -7,15 +7,20 @@ use std::{env, fs};
 use toolcat_codegen::Build;
 use toolcat_codegen::internal::{emit, load_texts, output};
 
-/// Each page, with the name of its catalog.
-const PAGES: [(&str, &str); 7] = [
-    ("README", "shop"),
-    ("handlers", "library"),
-    ("guards", "office"),
-    ("types", "shapes"),
-    ("jobs", "scanner"),
-    ("questions", "bindery"),
-    ("resources", "archive"),
+/// Each page, with the name of its catalog. A `lib.rs` stands for its crate's front page.
+const PAGES: [(&str, &str); 12] = [
+    ("README.md", "shop"),
+    ("runtime/src/lib.rs", "greeter"),
+    ("macros/src/lib.rs", "club"),
+    ("docs/handlers.md", "library"),
+    ("docs/guards.md", "office"),
+    ("docs/types.md", "shapes"),
+    ("docs/jobs.md", "scanner"),
+    ("docs/questions.md", "bindery"),
+    ("docs/resources.md", "archive"),
+    ("docs/recipes/tenants.md", "tracker"),
+    ("docs/recipes/safe-retries.md", "orders"),
+    ("docs/recipes/long-job.md", "reports"),
 ];
 
 fn main() {
@@ -23,25 +28,34 @@ fn main() {
 
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     for (page, catalog) in PAGES {
-        let path =
-            if page == "README" { "../../README.md".to_owned() } else { format!("../../docs/{page}.md") };
+        let path = format!("../../{page}");
         println!("cargo::rerun-if-changed={path}");
         let text = fs::read_to_string(path).expect("the page can be read");
+        let text = if page.ends_with(".rs") { front_page(&text) } else { text };
+        let is_types = page == "docs/types.md";
 
         let mut files: Vec<(String, String)> =
             blocks(&text, "yaml").chain(blocks(&text, "html")).map(catalog_file).collect();
         let mut rust: String = blocks(&text, "rust").collect();
-        for (row, (schema, ty)) in schema_rows(&text).filter(|_| page == "types").enumerate() {
+        for (row, (schema, ty)) in schema_rows(&text).filter(|_| is_types).enumerate() {
             let input = format!("{{required: [value], properties: {{value: {schema}}}}}");
             let manifest = format!("name: row{row}\ndescription: A row.\ninput: {input}\n");
             files.push((format!("tools/row{row}.yaml"), manifest));
             let ty = ty.replace("input::", &format!("{catalog}::row{row}::input::"));
             writeln!(rust, "const _: fn({catalog}::row{row}::Input) -> {ty} = |input| input.value;").unwrap();
         }
-        assert!(page != "types" || files.len() > 20, "the table of schemas is not found");
+        assert!(!is_types || files.len() > 20, "the table of schemas is not found");
+        assert!(!rust.is_empty(), "{page} has no Rust");
         generate(&files, &out_dir.join("toolcat").join(catalog));
-        fs::write(out_dir.join(format!("{page}.rs")), rust).expect("OUT_DIR can be written");
+        fs::write(out_dir.join(format!("{catalog}.rs")), rust).expect("OUT_DIR can be written");
     }
+}
+
+/// A crate's front page as Markdown. rustdoc ignores its program, as a doctest cannot have a build script.
+fn front_page(source: &str) -> String {
+    let lines = source.lines().filter_map(|line| line.strip_prefix("//!"));
+    let lines = lines.map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line)));
+    String::from_iter(lines).replace("```ignore", "```rust")
 }
 
 /// The code blocks of a page that are in this language.

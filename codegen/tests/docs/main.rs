@@ -1,6 +1,7 @@
 //! The generated docs, the site and the sentences of descriptions.
 
 mod descriptions;
+mod manual_links;
 mod pages;
 mod samples;
 mod settings;
