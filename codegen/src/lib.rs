@@ -41,6 +41,8 @@
 //!
 //! This crate has no Cargo features. The manual, in the repository's `docs` folder, describes each key of a manifest.
 
+#![allow(clippy::needless_doctest_main, reason = "the example above is a whole build script")]
+
 mod build;
 mod emit;
 mod json;
