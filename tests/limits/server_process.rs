@@ -2,6 +2,8 @@
 //!
 //! The process is this test binary again, running the same test, which serves when it is told to.
 
+#![cfg(unix)]
+
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::path::Path;

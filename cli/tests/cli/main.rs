@@ -3,8 +3,8 @@
 mod accounts;
 mod commands;
 mod compiled;
-#[cfg(target_os = "linux")]
 mod contents;
+#[cfg(target_os = "linux")]
 mod deployed;
 mod diff;
 mod diff_git;
@@ -31,8 +31,10 @@ mod released;
 mod search;
 mod serve;
 mod serving;
-#[cfg(feature = "opentelemetry")]
+#[cfg(unix)]
+mod shipping;
 mod teams;
+#[cfg(feature = "opentelemetry")]
 mod telemetry;
 mod translations;
 mod workspaces;

@@ -48,6 +48,35 @@ fn init_overwrites_nothing() {
 }
 
 #[test]
+fn init_keeps_a_users_dockerfile_and_workflow() {
+    let desk = Desk::new();
+    let own = ["shop/Dockerfile", "shop/.github/workflows/catalog.yml", "other/.dockerignore"];
+    own.iter().fold(&desk, |desk, path| desk.write(path, "Mine."));
+    desk.run("init shop").exits(0).says("Dockerfile").says("catalog.yml");
+    desk.run("init other").exits(0).says(".dockerignore");
+    assert_eq!(own.map(|path| desk.read(path)), ["Mine."; 3]);
+    assert!(!desk.path("shop/.dockerignore").exists() && desk.path("other/Dockerfile").exists());
+
+    desk.write("third/.github", "Mine.").run("init third").exits(1).says(".github");
+    assert_eq!(desk.files("third").len(), 1);
+}
+
+#[test]
+fn only_a_toolcat_in_folders_is_copied_into_the_image() {
+    let desk = Desk::new();
+    desk.run("init shop --toolcat https://example.com/toolcat.git").exits(0);
+    assert!(!desk.read("shop/Dockerfile").contains("--build-context"));
+    assert!(!desk.read("shop/Dockerfile").contains("--from=toolcat"));
+
+    for folder in ["runtime", "codegen", "macros", "spec", "types"] {
+        desk.write(&format!("it's $x/{folder}/Cargo.toml"), "");
+    }
+    Ended::of(toolcat(&desk.path("")).args(["init", "other", "--toolcat", "it's $x"])).exits(0);
+    let dockerfile = desk.read("other/Dockerfile");
+    assert!(dockerfile.contains(r"it'\''s $x' --tag") && dockerfile.contains(r"it\\'s \\$x"), "{dockerfile}");
+}
+
+#[test]
 fn any_folder_gives_a_usable_name() {
     let desk = Desk::new();
     for (folder, name) in [
