@@ -36,6 +36,10 @@ pub struct Sources {
 impl Origin {
     /// That of this command.
     pub fn own() -> Outcome<Self> {
+        // A released binary is built on a machine whose folders its user does not have.
+        if let Some(source) = option_env!("TOOLCAT_RELEASE_SOURCE") {
+            return Self::named(source);
+        }
         let [runtime, spec] = toolcat::BUILT_FROM.map(PathBuf::from);
         let is_in =
             |folder: &Path, kind: &str| folder.ancestors().nth(2).is_some_and(|above| above.ends_with(kind));
