@@ -3,8 +3,8 @@
 mod accounts;
 mod commands;
 mod compiled;
-#[cfg(target_os = "linux")]
 mod contents;
+#[cfg(target_os = "linux")]
 mod deployed;
 mod diff;
 mod diff_git;
@@ -35,6 +35,8 @@ mod released;
 mod search;
 mod serve;
 mod serving;
+#[cfg(unix)]
+mod shipping;
 mod teams;
 #[cfg(feature = "opentelemetry")]
 mod telemetry;
