@@ -188,13 +188,11 @@ fn the_generators_modules_import_in_one_direction() {
 
 #[test]
 fn the_commands_modules_import_in_one_direction() {
-    let mut imports = Crate::read(&repo_root().join("cli/src")).imports(usize::MAX);
+    let imports = Crate::read(&repo_root().join("cli/src")).imports(usize::MAX);
     assert!(
         imports["lint"].contains("console") && imports["diff::tools"].contains("diff::change"),
         "{imports:#?}"
     );
-    // The one exception: `add` makes a new crate of handlers with `init::handlers`.
-    assert!(imports.get_mut("add").unwrap().remove("init"), "this exception is no longer needed");
     assert_no_cycle(imports);
 }
 

@@ -18,6 +18,7 @@ mod progress;
 mod serve;
 mod show;
 mod subschemas;
+mod template;
 mod translations;
 mod yaml_text;
 

@@ -1,6 +1,7 @@
 //! `toolcat add`: a new manifest and its handler.
 
-pub mod handler;
+pub mod crate_files;
+mod handler;
 pub mod manifest;
 mod wiring;
 
@@ -12,10 +13,10 @@ use toolcat_codegen::internal::model::{Catalog, Tool};
 use toolcat_codegen::internal::output;
 use toolcat_spec::{Binding, Kind};
 
+use self::crate_files::Handlers;
 use self::handler::Body;
 use self::wiring::Package;
 use crate::failure::{Failure, Outcome};
-use crate::init::handlers::{self, Handlers};
 use crate::{console, diagnostics, editor_schema, locate};
 
 const EXAMPLES: &str = "\
@@ -213,7 +214,7 @@ fn rust_files(home: Home, catalog: &Catalog, tool: &Tool) -> Outcome<Rust> {
                 return Ok(Rust::default());
             };
             let files = Handlers::of(catalog, &outline, package).package(root.name(), names);
-            let (dependency, field) = (handlers::dependency(names), handlers::field(names));
+            let (dependency, field) = (crate_files::dependency(names), crate_files::field(names));
             Rust {
                 new: files.into_iter().map(|file| root.file(&file.path, file.bytes)).collect(),
                 ..remark(format!(

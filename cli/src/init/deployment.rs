@@ -6,7 +6,7 @@ use serde_json::json;
 use toolcat_codegen::internal::emit::File;
 
 use super::origin::{Origin, Sources};
-use super::template::{fill, shell_word};
+use crate::template::{fill, shell_word};
 
 pub const DOCKERFILE: &str = "Dockerfile";
 pub const DOCKERIGNORE: &str = ".dockerignore";

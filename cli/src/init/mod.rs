@@ -1,10 +1,8 @@
 //! `toolcat init`: a project that builds and runs at once.
 
 mod deployment;
-pub mod handlers;
 mod origin;
 mod project;
-mod template;
 
 use std::ffi::OsString;
 use std::path::{self, PathBuf};

@@ -8,11 +8,11 @@ use toolcat_spec::Binding;
 use toolcat_spec::http::BackendSpec;
 
 use super::deployment::{DOCKERFILE, DOCKERIGNORE, Deployment, WORKFLOW};
-use super::handlers::{self, Handlers};
 use super::origin::Origin;
-use super::template::{fill, shell_word};
+use crate::add::crate_files::{self, Handlers};
 use crate::console::counted;
 use crate::failure::{Failure, Outcome};
+use crate::template::{fill, shell_word};
 
 /// What no project can do without.
 pub const REQUIRED: [&str; 6] =
@@ -83,8 +83,8 @@ impl Project<'_> {
             ("backends", &self.backends().map(test_backend).collect::<String>()),
             ("exports", &self.exports().map(|line| line + "\n").collect::<String>()),
             ("package", &program),
-            ("dependencies", &(each_crate("", handlers::dependency) + "tokio.workspace = true\n")),
-            ("crates", &each_crate("        ", handlers::field)),
+            ("dependencies", &(each_crate("", crate_files::dependency) + "tokio.workspace = true\n")),
+            ("crates", &each_crate("        ", crate_files::field)),
             ("guards", all.guards_module()),
             ("server", &server),
             ("handlers", self.handlers_folder()),
@@ -110,7 +110,7 @@ impl Project<'_> {
         if is_workspace {
             templates.extend([
                 ("Cargo.toml", include_str!("../../templates/workspace/Cargo.toml.in")),
-                (&manifest, handlers::MEMBER),
+                (&manifest, crate_files::MEMBER),
                 (&main, include_str!("../../templates/workspace/main.rs.in")),
                 (&tests_path, tests),
             ]);

@@ -4,8 +4,8 @@ use toolcat_codegen::internal::emit::File;
 use toolcat_codegen::internal::emit::rust::{CrateNames, Outline};
 use toolcat_codegen::internal::model::{Catalog, GuardId, Tool};
 
-use super::template::fill;
-use crate::add::handler::{self, Body, Scope};
+use super::handler::{self, Body, Scope};
+use crate::template::fill;
 
 /// A crate's handlers and guards, which fail until they are written.
 pub struct Handlers<'a> {
