@@ -16,6 +16,7 @@ mod cli {
     pub mod import;
     pub mod locate;
     pub mod progress;
+    pub mod subschemas;
     pub mod yaml_text;
     pub mod lint {
         pub mod rules;
