@@ -24,6 +24,14 @@ fn cargo_in(folder: &Path, arguments: &str) -> Command {
     command
 }
 
+/// `cargo install` into the desk. It shares the workspace's compiled dependencies, but must not put its program
+/// in place of the one that other tests are running.
+fn install(desk: &Desk, arguments: &str) -> Command {
+    let mut command = cargo_in(&desk.path(""), &format!("install --debug --root . {arguments}"));
+    command.env("CARGO_BUILD_BUILD_DIR", target_dir()).env("CARGO_TARGET_DIR", desk.path("target"));
+    command
+}
+
 #[track_caller]
 fn succeeds(command: &mut Command) -> String {
     let run = Run::of(command);
@@ -34,8 +42,7 @@ fn succeeds(command: &mut Command) -> String {
 fn install_from_packages(desk: &Desk) {
     let packages = CRATES.iter().flat_map(|name| ["--package", name]);
     succeeds(cargo_in(&repo_root(), "package --no-verify --allow-dirty --exclude-lockfile").args(packages));
-    let mut install =
-        cargo_in(&desk.path(""), &format!("install --debug --root . --path toolcat-cli-{VERSION}"));
+    let mut install = install(desk, &format!("--path toolcat-cli-{VERSION}"));
     for name in CRATES {
         let (archive, folder) = (
             target_dir().join(format!("package/{name}-{VERSION}.crate")),
@@ -58,7 +65,7 @@ fn install_from_packages(desk: &Desk) {
 fn install_from_git(desk: &Desk) {
     succeeds(Command::new("git").args(["clone", "--quiet"]).arg(repo_root()).arg(desk.path("clone")));
     let url = format!("file://{}", desk.path("clone").display());
-    succeeds(cargo_in(&desk.path(""), "install --debug --locked --root . toolcat-cli --git").arg(url));
+    succeeds(install(desk, "--locked toolcat-cli --git").arg(url));
 }
 
 #[test]
