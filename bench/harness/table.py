@@ -67,17 +67,16 @@ def comparison(rows: list[Row]) -> str:
 
 
 def chart(rows: list[Row]) -> str:
-    """A bar per row, with a tick at its target and a line where the better peer stands."""
+    """A bar per row, and a line where the better peer stands."""
     left, width, step = 230, 500, 28
-    scale = width / max(max(row.ratio(), row.target) for row in rows)
+    scale = width / max(row.ratio() for row in rows)
     height = step * len(rows) + 44
     shapes = []
     for at, row in enumerate(rows):
-        top, end, tick = 12 + at * step, left + row.ratio() * scale, left + row.target * scale
+        top, end = 12 + at * step, left + row.ratio() * scale
         shapes += [
             f'<text x="{left - 10}" y="{top + 14}" text-anchor="end">{row.title}</text>',
             f'<rect x="{left}" y="{top}" width="{end - left:.0f}" height="19" fill="#3b6fd4"/>',
-            f'<path d="M{tick:.0f} {top - 2}v23" stroke="#d9730d" stroke-width="3"/>',
             f'<text x="{left + 6}" y="{top + 14}" fill="#fff">{row.ratio():.1f}x</text>',
         ]
     peer = left + scale
@@ -87,6 +86,6 @@ def chart(rows: list[Row]) -> str:
 <rect width="760" height="{height}" fill="#fff"/>
 {chr(10).join(shapes)}
 <path d="M{peer:.0f} 6V{height - 28}" stroke="#222" stroke-dasharray="3"/>
-<text x="{left}" y="{height - 10}">Dashed line: the better peer. Orange tick: the target. Longer is better.</text>
+<text x="{left}" y="{height - 10}">Dashed line: the better peer. Longer is better.</text>
 </svg>
 """
