@@ -166,3 +166,12 @@ pub(crate) fn to_micros(time: SystemTime) -> Micros {
 pub(crate) fn to_time(micros: Micros) -> SystemTime {
     UNIX_EPOCH + to_duration(micros)
 }
+
+/// A time as RFC 3339 text in UTC, with a fraction only if it has one. It is kept within the years 1970 to 9999.
+pub(crate) fn rfc3339(time: Micros) -> humantime::Rfc3339Timestamp {
+    const LAST_SECOND: Micros = 253_402_300_799_000_000;
+    match time.clamp(0, LAST_SECOND) {
+        time if time % 1_000_000 == 0 => humantime::format_rfc3339_seconds(to_time(time)),
+        time => humantime::format_rfc3339_micros(to_time(time)),
+    }
+}

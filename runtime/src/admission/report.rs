@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use serde_json::{Value, json};
 use toolcat_spec::Scope;
 
@@ -84,5 +83,5 @@ fn describe(rules: &Rules, account: &str, plan: usize, usage: Usage) -> Value {
 
 /// Rounded up to a second, so that waiting until then is enough.
 fn date_time(time: Micros) -> String {
-    Timestamp::from_second((time + 999_999) / 1_000_000).unwrap_or(Timestamp::MAX).to_string()
+    crate::clock::rfc3339((time + 999_999) / 1_000_000 * 1_000_000).to_string()
 }

@@ -1,6 +1,6 @@
 //! Builds the error object of each failure that the server itself reports.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 use toolcat_spec::envelope::{Occurrence, Wait};
@@ -10,6 +10,7 @@ use toolcat_spec::{Builtin, Contract, ErrorId, Locale};
 
 use super::refusal::UNAVAILABLE_WAIT;
 use super::{Cause, InvalidArgument, Refusal};
+use crate::clock;
 
 /// How many validation errors the message repeats.
 const PROBLEMS_IN_MESSAGE: usize = 3;
@@ -72,7 +73,7 @@ impl ErrorBuilder {
             }
             Cause::Quota { ref quota, limit, resets_at, wait } => builder
                 .detail("quota", &**quota)
-                .detail("resets_at", rfc3339(resets_at))
+                .detail("resets_at", clock::rfc3339(clock::to_micros(resets_at)).to_string())
                 .limit(limit)
                 .wait(wait),
             Cause::Credits { cost, balance } => builder.credits("cost", cost).credits("balance", balance),
@@ -184,8 +185,4 @@ pub(crate) fn page_size_fault(argument: &str, min: u64, max: u64, locale: &Local
 
 fn millis(duration: Duration) -> u64 {
     u64::try_from(duration.as_nanos().div_ceil(1_000_000)).unwrap_or(u64::MAX)
-}
-
-pub(crate) fn rfc3339(time: SystemTime) -> String {
-    jiff::Timestamp::try_from(time).unwrap_or(jiff::Timestamp::MAX).to_string()
 }

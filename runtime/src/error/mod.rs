@@ -6,7 +6,7 @@ mod internal;
 mod refusal;
 mod search;
 
-pub(crate) use self::builder::{ErrorBuilder, page_size_fault, rfc3339};
+pub(crate) use self::builder::{ErrorBuilder, page_size_fault};
 pub use self::failure::{Failure, IntoFailure, InvalidArgument, MissingCapability, SharedError};
 pub use self::internal::{InternalError, ListedUnderErrors, NoDeclaredErrors, Unexpected};
 pub use self::refusal::{Cause, Refusal};

@@ -10,7 +10,7 @@ use super::result::{Open, missing_capability};
 use super::{Answer, Handling, META_COST, Message, Peer, Protocol, ProtocolError, Revision, Status, code};
 use crate::MissingCapability;
 use crate::call::Request;
-use crate::clock::{Micros, to_time};
+use crate::clock::{Micros, rfc3339};
 use crate::invoke::jobs::{End, Job};
 use crate::invoke::{CallResult, Delivery};
 use crate::store::StoreError;
@@ -103,7 +103,7 @@ fn fields(open: &mut Open, job: &Job) {
         Some(End::Cancelled(_)) => "cancelled",
         Some(End::Failed(_)) => "failed",
     };
-    let time = |micros: Micros| crate::error::rfc3339(to_time(micros));
+    let time = |micros: Micros| rfc3339(micros).to_string();
     open.key("taskId").value(&job.id).key("status").value(status);
     job.status_message().into_iter().for_each(|message| _ = open.key("statusMessage").value(&message));
     open.key("createdAt").value(&time(job.created_at)).key("lastUpdatedAt").value(&time(job.updated_at));

@@ -159,9 +159,9 @@ fn address(text: &str) -> Result<SocketAddr, String> {
 }
 
 fn time(text: &str) -> Result<Duration, &'static str> {
-    let time = text.trim().parse::<jiff::SignedDuration>().ok().and_then(|time| time.try_into().ok());
-    let zero = (text.trim() == "0").then_some(Duration::ZERO);
-    time.or(zero).ok_or("expected a time with its unit, such as 500ms, 10s or 2m")
+    // In lower case, `2M` is minutes and not months.
+    humantime::parse_duration(&text.trim().to_ascii_lowercase())
+        .map_err(|_| "expected a time with its unit, such as 500ms, 10s or 2m")
 }
 
 fn count() -> RangedU64ValueParser<usize> {

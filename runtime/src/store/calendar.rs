@@ -1,10 +1,10 @@
 //! Calendar periods, in UTC.
 
-use jiff::Timestamp;
-use jiff::tz::Offset;
+use std::io::Write;
+
 use toolcat_spec::Period;
 
-use crate::clock::{Micros, Moment};
+use crate::clock::{Micros, Moment, rfc3339};
 
 const HOUR: Micros = 3_600_000_000;
 pub(super) const DAY: Micros = 24 * HOUR;
@@ -15,21 +15,21 @@ pub(super) fn end_of(period: Period, time: Micros) -> Micros {
     match period {
         Period::Hourly => next(HOUR),
         Period::Daily => next(DAY),
-        Period::Monthly => start_of_month(time) + Micros::from(date(time).days_in_month()) * DAY,
+        Period::Monthly => start_of_month(start_of_month(time) + 31 * DAY),
     }
 }
 
 pub(super) fn start_of_month(time: Micros) -> Micros {
-    (time.div_euclid(DAY) - Micros::from(date(time).day() - 1)) * DAY
+    // The text of a date is humantime's only calendar. A library with a whole one adds seconds to each cold build.
+    let mut date = *b"2031-03-01";
+    let _is_cut_short = write!(&mut date[..], "{}", rfc3339(time));
+    let day = Micros::from((date[8] - b'0') * 10 + (date[9] - b'0'));
+    (time.div_euclid(DAY) - (day - 1)) * DAY
 }
 
 /// Such as `2031-03`.
 pub(super) fn month_name(time: Micros) -> String {
-    date(time).strftime("%Y-%m").to_string()
-}
-
-fn date(time: Micros) -> jiff::civil::Date {
-    Offset::UTC.to_datetime(Timestamp::from_microsecond(time).unwrap_or(Timestamp::MAX)).date()
+    rfc3339(time).to_string()[.."2031-03".len()].to_owned()
 }
 
 /// How far a clock may step back unnoticed, and still not open a quota again.
@@ -44,7 +44,19 @@ pub(super) fn latest_end(period: Period, now: Moment) -> Micros {
 
 #[cfg(test)]
 mod tests {
+    use jiff::Timestamp;
+
     use super::*;
+
+    #[test]
+    fn months_are_those_of_another_calendar() {
+        for time in (0..200 * 366).map(|day| day * DAY + day % 24 * HOUR + day % 2) {
+            let date = jiff::tz::Offset::UTC.to_datetime(Timestamp::from_microsecond(time).unwrap()).date();
+            let start = (time / DAY + 1 - Micros::from(date.day())) * DAY;
+            assert_eq!((start_of_month(time), month_name(time)), (start, date.strftime("%Y-%m").to_string()));
+            assert_eq!(end_of(Period::Monthly, time), start + Micros::from(date.days_in_month()) * DAY);
+        }
+    }
 
     #[test]
     fn a_period_holds_its_start_and_not_its_end() {

@@ -192,17 +192,17 @@ fn check_account(
 mod rfc3339 {
     use std::time::SystemTime;
 
-    use jiff::Timestamp;
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+    use crate::clock;
+
     pub fn serialize<S: Serializer>(time: &SystemTime, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&Timestamp::try_from(*time).unwrap_or(Timestamp::MAX))
+        serializer.collect_str(&clock::rfc3339(clock::to_micros(*time)))
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SystemTime, D::Error> {
-        let time: Timestamp = String::deserialize(deserializer)?.parse().map_err(D::Error::custom)?;
-        Ok(crate::clock::to_time(time.as_microsecond()))
+        humantime::parse_rfc3339(&String::deserialize(deserializer)?).map_err(D::Error::custom)
     }
 
     #[derive(Serialize, Deserialize)]

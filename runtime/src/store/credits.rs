@@ -9,7 +9,7 @@ use super::claim::Grants;
 use super::error::Result;
 use super::tables::{Hold, Posting, Tables};
 use super::{EntryKind, LedgerEntry};
-use crate::clock::{Micros, to_time};
+use crate::clock::Micros;
 
 /// The highest balance: the largest whole number that every JSON reader takes exactly.
 pub(super) const MAX_BALANCE: u64 = (1 << 53) - 1;
@@ -137,21 +137,11 @@ impl Wallet {
     }
 
     fn push(&mut self, kind: EntryKind, amount: i64, subject: Option<&Arc<str>>) -> &mut LedgerEntry {
-        let (id, token_id, units, refunds, reason) = Default::default();
-        let (account, at, balance) = (self.name.clone(), to_time(self.now), self.account.balance());
-        let (subject, last) = (subject.cloned(), self.entries.len());
+        let (entry, last) = (LedgerEntry::new(self.name.clone(), self.now, kind, amount), self.entries.len());
         self.entries.push(LedgerEntry {
-            id,
-            account,
-            at,
-            kind,
-            amount,
-            balance,
-            subject,
-            token_id,
-            units,
-            refunds,
-            reason,
+            balance: self.account.balance(),
+            subject: subject.cloned(),
+            ..entry
         });
         &mut self.entries[last]
     }

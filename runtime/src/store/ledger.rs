@@ -9,7 +9,7 @@ use super::credits::{MAX_BALANCE, Wallet};
 use super::error::Result;
 use super::tables::{Page, Tables};
 use super::{Durability, ReadSet, Store, StoreError};
-use crate::clock::Moment;
+use crate::clock::{Micros, Moment, to_time};
 
 /// How many entries one step of an export reads.
 const PAGE_ENTRIES: usize = 2000;
@@ -91,6 +91,13 @@ impl EntryKind {
 }
 
 impl LedgerEntry {
+    /// An entry that has no id and no balance yet.
+    pub(super) fn new(account: Arc<str>, at: Micros, kind: EntryKind, amount: i64) -> Self {
+        let (id, balance, subject, token_id, units, refunds, reason) = Default::default();
+        let at = to_time(at);
+        Self { id, account, at, kind, amount, balance, subject, token_id, units, refunds, reason }
+    }
+
     /// The reference of a top-up or an adjustment, which no other entry has.
     pub(super) fn reference(&self) -> Option<&Arc<str>> {
         self.subject.as_ref().filter(|_| matches!(self.kind, EntryKind::TopUp | EntryKind::Adjustment))

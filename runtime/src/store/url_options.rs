@@ -2,14 +2,12 @@
 
 use std::time::Duration;
 
-use jiff::SignedDuration;
-
 use super::StoreError;
 use super::error::Result;
 
 pub(super) fn duration(option: &str, value: &str) -> Result<Duration> {
-    let length = value.parse::<SignedDuration>().ok().and_then(|length| Duration::try_from(length).ok());
-    length
+    humantime::parse_duration(&value.to_ascii_lowercase())
+        .ok()
         .filter(|length| (Duration::from_millis(100)..=Duration::from_secs(3600)).contains(length))
         .ok_or_else(|| invalid(format!("`{option}` must be from 100ms to 1h, such as 5s")))
 }

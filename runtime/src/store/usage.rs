@@ -8,7 +8,6 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use foldhash::HashMap;
-use jiff::civil::Date;
 use tokio::runtime::Handle;
 use tokio::time::{Instant, sleep_until};
 use toolcat_spec::Period;
@@ -181,7 +180,6 @@ async fn write_later(store: Weak<super::Shared>, due: Instant) {
 }
 
 fn month_start(month: &str) -> Option<Micros> {
-    let date: Date = format!("{month}-01").parse().ok().filter(|_| month.len() == "2031-03".len())?;
-    Some(jiff::tz::Offset::UTC.to_timestamp(date.into()).ok()?.as_microsecond())
-        .filter(|start| ALL_TIME.contains(start))
+    let start = humantime::parse_rfc3339(&format!("{month}-01T00:00:00Z")).ok()?;
+    Some(crate::clock::to_micros(start)).filter(|start| ALL_TIME.contains(start))
 }

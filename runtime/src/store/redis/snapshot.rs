@@ -10,7 +10,7 @@ use super::encoding::{self, ACCOUNT_FIELDS, account_values};
 use super::ledger::refunded;
 use super::link::Lua;
 use super::{Job, PAGE, in_bulk, lua};
-use crate::clock::{Micros, Moment, to_time};
+use crate::clock::{Micros, Moment};
 use crate::store::claim::Tally;
 use crate::store::credits::Account;
 use crate::store::error::Result;
@@ -208,22 +208,8 @@ impl Job {
                 (None, Some((account, amount))) if account != name => (account, amount),
                 _ => return Ok(None),
             };
-        let (subject, kind) = (Some(reference.clone()), EntryKind::TopUp);
-        let (id, balance, token_id, units, refunds, reason) = Default::default();
-        let (account, at) = (account.into(), to_time(0));
-        Ok(Some(LedgerEntry {
-            id,
-            account,
-            at,
-            kind,
-            amount,
-            balance,
-            subject,
-            token_id,
-            units,
-            refunds,
-            reason,
-        }))
+        let entry = LedgerEntry::new(account.into(), 0, EntryKind::TopUp, amount);
+        Ok(Some(LedgerEntry { subject: Some(reference.clone()), ..entry }))
     }
 
     fn reference_key(&self, reference: &str) -> String {
