@@ -37,6 +37,7 @@
 //! |---|---|
 //! | Put the site in the program, which then serves it at `/docs` | [`Build::embed_site`] |
 //! | Generate only the types, for a crate that has no server | [`Build::types_only`] |
+//! | Give each team a crate | [`Build::shared_only`] and [`Build::handlers_only`] |
 //! | Handle a [`BuildError`] yourself | [`Build::try_run`] |
 //!
 //! This crate has no Cargo features. The manual, in the repository's `docs` folder, describes each key of a manifest.

@@ -104,14 +104,6 @@ pub fn guard(guard: TokenStream, function: TokenStream) -> TokenStream {
     expand(Kind::Guard, guard, function)
 }
 
-/// The type that stands for the Cargo package of this name.
-#[doc(hidden)]
-#[proc_macro]
-pub fn package(name: TokenStream) -> TokenStream {
-    let name = syn::parse_macro_input!(name as syn::LitStr);
-    register::package(&name.value(), name.span()).into()
-}
-
 fn expand(kind: Kind, module: TokenStream, function: TokenStream) -> TokenStream {
     let read = Function::read(kind, module.into(), function.clone().into());
     let registration = read.map(|function| register::register(kind, function));

@@ -1,17 +1,9 @@
 //! Implements a tool's `Handler` trait, or a guard's `Guard`, for the state that a function takes.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use crate::function::{Function, Kind};
-
-/// A type for a Cargo package. A tool that names its `crate` takes a handler only from that one.
-pub(crate) fn package(name: &str, span: Span) -> TokenStream {
-    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(name);
-    quote_spanned!(span=> ::toolcat::codec::Package<#hash>)
-}
 
 pub(crate) fn register(
     kind: Kind,
@@ -24,9 +16,7 @@ pub(crate) fn register(
     let (registry, items) = match kind {
         Kind::Handler => {
             let adapter = quote_spanned!(name.span()=> #checked::Adapter);
-            let package = package(&std::env::var("CARGO_PKG_NAME").unwrap_or_default(), name.span());
             let items = quote! {
-                type Package = #package;
                 fn call(#parameters) -> ::toolcat::codec::Started {
                     <#adapter as ::toolcat::codec::Start<#input, #output>>::start(__call, __arguments, #name)
                 }

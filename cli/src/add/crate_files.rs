@@ -48,26 +48,55 @@ impl<'a> Handlers<'a> {
         files
     }
 
-    /// A whole package under `crates/`, in the workspace whose root package is `workspace`.
-    pub fn package(&self, workspace: &str, CrateNames { package, ty, .. }: &CrateNames) -> Vec<File> {
-        let values = [
-            ("name", workspace),
-            ("package", package),
-            ("module", &self.outline.module),
-            ("type", ty),
-            ("guards", self.guards_module()),
-            ("dependencies", ""),
-        ];
-        let templates =
-            [("Cargo.toml", MEMBER), ("src/lib.rs", include_str!("../../templates/workspace/lib.rs.in"))];
-        let own =
-            templates.map(|(path, text)| File::new(format!("crates/{package}/{path}"), fill(text, &values)));
+    /// A whole package under `crates/`.
+    pub fn package(&self, workspace: &Workspace<'_>, package: &str) -> Vec<File> {
+        let values = [("module", &*self.outline.module), ("guards", self.guards_module())];
+        let manifest = include_str!("../../templates/workspace/handlers.toml.in");
+        let root = include_str!("../../templates/workspace/lib.rs.in");
+        let own = workspace.member(package, "handlers", [manifest, root], &values);
         self.modules(&format!("crates/{package}/src")).into_iter().chain(own).collect()
     }
 }
 
-/// The `Cargo.toml` of a package under `crates/`.
-pub const MEMBER: &str = include_str!("../../templates/workspace/member.toml.in");
+/// A workspace as `init` writes it.
+pub struct Workspace<'a> {
+    /// The name of its root package.
+    pub name: &'a str,
+    pub catalog: &'a str,
+    /// The catalog's folder, from the root.
+    pub folder: &'a str,
+}
+
+impl Workspace<'_> {
+    /// The package with what all tools share.
+    pub fn shared(&self) -> [File; 3] {
+        let manifest = include_str!("../../templates/workspace/shared.toml.in");
+        let root = include_str!("../../templates/workspace/shared.rs.in");
+        self.member(&shared_package(self.name), "shared", [manifest, root], &[])
+    }
+
+    /// A package under `crates/` that generates this part of the catalog, from the templates of its
+    /// `Cargo.toml` and its `lib.rs`.
+    fn member(
+        &self,
+        package: &str,
+        part: &str,
+        [manifest, root]: [&str; 2],
+        more: &[(&str, &str)],
+    ) -> [File; 3] {
+        let folder = format!("{:?}", format!("../../{}", self.folder));
+        let own = [("name", self.name), ("catalog", self.catalog), ("package", package), ("part", part)];
+        let values = [&own, &[("quoted_folder", &*folder)][..], more].concat();
+        let script = include_str!("../../templates/workspace/build.rs.in");
+        [("Cargo.toml", manifest), ("build.rs", script), ("src/lib.rs", root)]
+            .map(|(path, text)| File::new(format!("crates/{package}/{path}"), fill(text, &values)))
+    }
+}
+
+/// The name of the shared package, in the workspace with this root package.
+pub fn shared_package(root: &str) -> String {
+    format!("{root}-shared")
+}
 
 /// The line of the program's `Cargo.toml` that depends on a crate of handlers.
 pub fn dependency(CrateNames { package, .. }: &CrateNames) -> String {

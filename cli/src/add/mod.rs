@@ -13,7 +13,7 @@ use toolcat_codegen::internal::model::{Catalog, Tool};
 use toolcat_codegen::internal::output;
 use toolcat_spec::{Binding, Kind};
 
-use self::crate_files::Handlers;
+use self::crate_files::{Handlers, Workspace};
 use self::handler::Body;
 use self::wiring::Package;
 use crate::failure::{Failure, Outcome};
@@ -75,8 +75,8 @@ fn group(text: &str) -> Result<String, String> {
 enum Home {
     /// Into this package, which has the catalog in scope.
     Package(Package),
-    /// Into a new crate of the workspace that has this package at its root.
-    NewCrate(Package),
+    /// Into a new crate of the workspace that has this package at its root, and the catalog in this folder.
+    NewCrate(Package, String),
     /// The catalog may be included in a way that is not plain to see, and must still compile.
     Unknown(String),
     NoProject,
@@ -105,7 +105,7 @@ impl Args {
             self.load_with(&folder, &path, &format!("name: '{}'\ndescription: ''\n{address}", self.name))?;
         let home = home(&folder, &bare, &bare.tools[at]);
         let more = match home {
-            Home::Package(_) | Home::NewCrate(_) => "",
+            Home::Package(_) | Home::NewCrate(..) => "",
             Home::Unknown(_) => "status: planned  # remove this once it has a handler or `http:`\n",
             Home::NoProject => "# http: POST /path\n",
         };
@@ -173,8 +173,12 @@ fn home(folder: &Path, catalog: &Catalog, tool: &Tool) -> Home {
         None => own,
         Some(name) => match own.sibling(name) {
             Some(package) => package,
-            None if own.takes_new_crates() => return Home::NewCrate(own),
-            None => return Home::Unknown(format!("The workspace has no package `{name}`")),
+            None => {
+                return match own.path_to(folder).filter(|_| own.takes_new_crates()) {
+                    Some(folder) => Home::NewCrate(own, folder),
+                    None => Home::Unknown(format!("The workspace has no package `{name}`")),
+                };
+            }
         },
     };
     match package.root_of_handlers(&catalog.name, &rust::module_name(catalog)) {
@@ -208,12 +212,13 @@ fn rust_files(home: Home, catalog: &Catalog, tool: &Tool) -> Outcome<Rust> {
             let mut new = root.files(&outline.module, module, body)?;
             Rust { changed: new.split_off(1), new, remark: None }
         }
-        Home::NewCrate(root) => {
+        Home::NewCrate(root, folder) => {
             let package = tool.crate_name.as_deref();
             let Some(names) = outline.crates.iter().find(|names| Some(&*names.package) == package) else {
                 return Ok(Rust::default());
             };
-            let files = Handlers::of(catalog, &outline, package).package(root.name(), names);
+            let workspace = Workspace { name: root.name(), catalog: &catalog.name, folder: &folder };
+            let files = Handlers::of(catalog, &outline, package).package(&workspace, &names.package);
             let (dependency, field) = (crate_files::dependency(names), crate_files::field(names));
             Rust {
                 new: files.into_iter().map(|file| root.file(&file.path, file.bytes)).collect(),

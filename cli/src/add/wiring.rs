@@ -7,6 +7,7 @@ use syn::{Item, LitStr, UseTree};
 use toml::Table;
 use toolcat_codegen::internal::emit::File;
 
+use super::crate_files::shared_package;
 use super::handler::{self, Body, Scope};
 use crate::failure::{Failure, Outcome};
 
@@ -73,7 +74,13 @@ impl Package {
     pub fn takes_new_crates(&self) -> bool {
         let setting = |key| self.manifest.get("workspace")?.get(key);
         setting("members").and_then(|it| it.as_array()).is_some_and(|it| it.contains(&"crates/*".into()))
-            && setting("dependencies").is_some_and(|it| it.get(self.name()).and(it.get("toolcat")).is_some())
+            && setting("dependencies").is_some_and(|it| it.get(shared_package(self.name())).is_some())
+    }
+
+    /// The way from its folder to one inside it.
+    pub fn path_to(&self, folder: &Path) -> Option<String> {
+        let folder = folder.canonicalize().ok()?;
+        Some(folder.strip_prefix(&self.folder).ok()?.to_str()?.replace('\\', "/"))
     }
 
     pub fn file(&self, path: &str, bytes: impl Into<Vec<u8>>) -> File {

@@ -103,6 +103,7 @@ impl Args {
         let project =
             Project { name: &name, folder: &folder, catalog: &catalog, is_starter: !files.is_empty() };
         files.extend(project.files(&origin)?);
+        files.extend(project.placeholders(&self.dir));
         if self.has(DOCKERFILE) {
             // It could hide files that the user's own Dockerfile copies.
             files.retain(|file| file.path != DOCKERIGNORE);

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use toolcat_codegen::internal::emit::{File, rust};
 use toolcat_codegen::internal::model::{Catalog, Derive, Tool};
-use toolcat_spec::Binding;
 use toolcat_spec::http::BackendSpec;
+use toolcat_spec::{Binding, Kind};
 
 use super::deployment::{DOCKERFILE, DOCKERIGNORE, Deployment, WORKFLOW};
 use super::origin::Origin;
-use crate::add::crate_files::{self, Handlers};
+use crate::add::crate_files::{self, Handlers, Workspace};
 use crate::console::counted;
 use crate::failure::{Failure, Outcome};
 use crate::template::{fill, shell_word};
@@ -43,9 +43,11 @@ impl Project<'_> {
                 "a project has a module `{module}` of its own: change `name` in {folder}"
             )));
         }
-        let (program, is_workspace) = (format!("{}-server", self.name), !outline.crates.is_empty());
+        let (program, is_workspace) = (format!("{}-server", self.name), self.catalog.is_split());
+        let shared = crate_files::shared_package(self.name);
         let is_taken = |package: &&String| {
-            [self.name, &program, "catalog", "tokio", "toolcat"].contains(&package.as_str())
+            [self.name, &program, &shared, "catalog", "shared", "tokio", "toolcat"]
+                .contains(&package.as_str())
         };
         if let Some(package) = outline.crates.iter().map(|names| &names.package).find(is_taken) {
             return Err(Failure::Error(format!(
@@ -110,14 +112,15 @@ impl Project<'_> {
         if is_workspace {
             templates.extend([
                 ("Cargo.toml", include_str!("../../templates/workspace/Cargo.toml.in")),
-                (&manifest, crate_files::MEMBER),
+                (&manifest, include_str!("../../templates/workspace/program.toml.in")),
                 (&main, include_str!("../../templates/workspace/main.rs.in")),
                 (&tests_path, tests),
             ]);
-            for names in &outline.crates {
-                files.extend(
-                    Handlers::of(self.catalog, &outline, Some(&names.package)).package(self.name, names),
-                );
+            let workspace = Workspace { name: self.name, catalog: &self.catalog.name, folder: self.folder };
+            files.extend(workspace.shared());
+            for package in outline.crates.iter().map(|names| &*names.package) {
+                files
+                    .extend(Handlers::of(self.catalog, &outline, Some(package)).package(&workspace, package));
             }
         } else {
             templates.extend([
@@ -144,6 +147,13 @@ impl Project<'_> {
         Ok(files)
     }
 
+    /// Files that keep a folder for each kind of manifest. Without those, each crate must watch the whole catalog.
+    pub fn placeholders(&self, dir: &Path) -> Vec<File> {
+        let folders = Kind::DECLARED.map(|kind| format!("{}/{}", self.folder, kind.folder())).into_iter();
+        let missing = folders.filter(|folder| self.catalog.is_split() && !dir.join(folder).exists());
+        missing.map(|folder| File::new(format!("{folder}/.gitkeep"), "")).collect()
+    }
+
     pub fn next_steps(&self, dir: &Path) -> String {
         let mut text = format!("Created the project {}.", self.name);
         let unwritten = self.handled().count();
@@ -151,7 +161,7 @@ impl Project<'_> {
             let (handlers, folder) = (counted(unwritten, "handler"), self.handlers_folder());
             text += &format!(" Calls fail until you fill in the {handlers} in {folder}.");
         }
-        if unwritten > MANY_HANDLERS && self.catalog.crates().is_empty() {
+        if unwritten > MANY_HANDLERS && !self.catalog.is_split() {
             text += " With so many, a `crate` for each group makes an edit rebuild faster.";
         }
         let cd = (dir != Path::new(".")).then(|| format!("cd {}", shell_word(&dir.to_string_lossy())));
@@ -160,7 +170,7 @@ impl Project<'_> {
     }
 
     fn handlers_folder(&self) -> &'static str {
-        if self.catalog.crates().is_empty() { "src/tools/" } else { "crates/*/src/tools/" }
+        if self.catalog.is_split() { "crates/*/src/tools/" } else { "src/tools/" }
     }
 
     fn served(&self) -> impl Iterator<Item = &Tool> {

@@ -62,6 +62,7 @@ fn add_finds_the_crate_of_a_group_or_starts_it() {
         .exits(0)
         .says("office_mail: office_mail::handlers(office_mail::App {}),");
     assert!(desk.path("crates/office-mail/src/tools/mail_send.rs").is_file());
+    assert_eq!(desk.read("crates/office-mail/build.rs"), desk.read("crates/office-ocr/build.rs"));
     desk.run("check catalog/office").exits(0);
 }
 
@@ -100,14 +101,12 @@ fn each_crate_has_its_state_and_the_compiler_finds_a_missing_or_a_doubled_handle
         format!("{own}\nmod second {{\n{}}}\n", own.replace("status", "ocr_run")),
     );
     let doubled = run(&desk, "check").stderr;
-    assert!(
-        doubled.contains("belongs in the crate `office-ocr`") && doubled.contains("tools/ocr/ocr_run.yaml"),
-        "{doubled}"
-    );
+    assert!(doubled.contains("no `ocr_run` in `office`"), "{doubled}");
     desk.write(&format!("{stray}/status.rs"), own);
 
-    // One generic guard, in the catalog's crate, serves any team's state.
-    desk.write("src/lib.rs", desk.read("src/lib.rs") + GUARD);
+    // One generic guard, in the shared crate, serves any team's state.
+    let shared = "crates/office-shared/src/lib.rs";
+    desk.write(shared, desk.read(shared) + GUARD);
     let state = "pub struct App {}\n\nimpl AsRef<u64> for App {\n    fn as_ref(&self) -> &u64 {\n        &7\n    }\n}";
     replace(&desk, "crates/office-ocr/src/lib.rs", "pub struct App {}", state);
     replace(&desk, "crates/office-ocr/src/lib.rs", "mod guards;\n", "");
@@ -123,6 +122,40 @@ fn each_crate_has_its_state_and_the_compiler_finds_a_missing_or_a_doubled_handle
     let mut text = |tool, arguments| server.ask(&call(tool, arguments))["content"][0]["text"].take();
     assert_eq!([text("status", json!({})), text("extract_text", json!({"workspace_id": 7}))], ["Up.", "7"]);
     assert!(text("ocr_run", json!({"workspace_id": 8})).as_str().unwrap().contains("Not yours."));
+    drop(server);
+    an_edit_rebuilds_the_crates_that_it_changes(&desk);
+}
+
+fn an_edit_rebuilds_the_crates_that_it_changes(desk: &Desk) {
+    let rebuilt = || {
+        let build =
+            Run::of(cargo(&desk.path("")).args(["build", "--verbose", "--config", "term.quiet=false"]));
+        build.assert_success();
+        let compiled = |name: &&str| build.stderr.contains(&format!("Compiling office-{name} "));
+        Vec::from_iter(["shared", "core", "ocr"].into_iter().filter(compiled))
+    };
+    replace(desk, "catalog/office/tools/status.yaml", "is up", "works");
+    assert_eq!(rebuilt(), ["core"]);
+    assert!(rebuilt().is_empty());
+
+    // Its crate is found by a folder that did not exist at the last build.
+    let scan = "name: scan\nuri: office://scans/{id}\ndescription: A scan.\nstatus: planned\n\
+                without: [{guards: [workspace]}]\ninput: {required: [id], properties: {id: {type: string}}}";
+    desk.write("catalog/office/resources/ocr/scan.yaml", scan);
+    let lib = "crates/office-ocr/src/lib.rs";
+    desk.write(lib, desk.read(lib) + "pub use office::scan_resource;\n");
+    assert_eq!(rebuilt(), ["core", "ocr"]);
+
+    replace(desk, "catalog/office/teams/ocr.yaml", "cannot be read", "is unreadable");
+    assert_eq!(rebuilt(), ["shared", "core", "ocr"]);
+
+    // A declared error of the shared crate converts in a team's crate, beside any other error.
+    let fail = "\"7\".parse::<u8>()?;\n    Err(crate::office::errors::Unreadable.into())";
+    let handler = "crates/office-ocr/src/tools/ocr_run.rs";
+    replace(desk, handler, "Ok(ocr_run::workspace(&_call).to_string().into())", fail);
+    assert_eq!(rebuilt(), ["ocr"]);
+    let result = start(desk).ask(&call("ocr_run", json!({"workspace_id": 7})));
+    assert_eq!(result["structuredContent"]["error_code"], "UNREADABLE");
 }
 
 #[test]

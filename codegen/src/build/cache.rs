@@ -65,7 +65,7 @@ fn context(catalog: &Catalog, sources: &Sources, wanted: Wanted) -> Option<Strin
     let assets: Vec<_> = catalog.site.assets.iter().map(|(path, _)| path).collect();
     let shared_lanes: Vec<_> = catalog.policy.lanes.iter().filter(|lane| lane.shared).collect();
     writeln!(context, "{kinds:?} {returned:?} {assets:?} {shared_lanes:?} {:?}", catalog.endpoints).ok()?;
-    writeln!(context, "{:?} {:?} {}", catalog.policy.shared, catalog.crates(), catalog.has_credits()).ok()?;
+    writeln!(context, "{:?} {}", catalog.policy.shared, catalog.has_credits()).ok()?;
     Some(context)
 }
 

@@ -2,13 +2,15 @@
 
 mod cache;
 mod error;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use self::cache::Cache;
 pub use self::error::BuildError;
-use crate::emit::{Outputs, SITE_ARCHIVE, Wanted};
+use self::watch::Watcher;
+use crate::emit::{File, Outputs, SITE_ARCHIVE, Wanted, rust, rust_files};
 use crate::{load, output};
 
 /// Generates a catalog from `build.rs`.
@@ -22,13 +24,23 @@ pub struct Build {
     catalog: PathBuf,
     export: Option<PathBuf>,
     embeds_site: bool,
-    types_only: bool,
+    part: Part,
+}
+
+/// Which of a catalog's Rust a crate gets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Part {
+    /// The server. Unless the catalog names crates, that is with all types.
+    Server,
+    Types,
+    Shared,
+    Handlers,
 }
 
 impl Build {
     /// The catalog in this folder, from the package's root.
     pub fn new(catalog: impl Into<PathBuf>) -> Self {
-        Self { catalog: catalog.into(), export: None, embeds_site: false, types_only: false }
+        Self { catalog: catalog.into(), export: None, embeds_site: false, part: Part::Server }
     }
 
     /// Also keeps the tool list, the Rust and the docs up to date in this folder. That is skipped
@@ -45,7 +57,19 @@ impl Build {
     /// Generates only the types, those of HTTP-bound tools too. They need the crate `toolcat-types` in place of
     /// `toolcat`, and so no server.
     pub fn types_only(self) -> Self {
-        Self { types_only: true, ..self }
+        Self { part: Part::Types, ..self }
+    }
+
+    /// For a catalog that names crates: generates only the types, errors and guards that its tools share. Each
+    /// other crate must know this one as `shared`. Nothing is exported.
+    pub fn shared_only(self) -> Self {
+        Self { part: Part::Shared, ..self }
+    }
+
+    /// For a catalog that names crates: generates only the tools whose `crate` is this package, and the function
+    /// `handlers`. Nothing is exported.
+    pub fn handlers_only(self) -> Self {
+        Self { part: Part::Handlers, ..self }
     }
 
     /// Writes what `toolcat::include_catalog!` includes. On an error, it prints what
@@ -65,12 +89,55 @@ impl Build {
     pub fn try_run(self) -> Result<(), BuildError> {
         let out_dir = env::var_os("OUT_DIR").map(PathBuf::from);
         let out_dir = out_dir.ok_or(BuildError::NoOutDir)?;
-        self.watch(&out_dir);
-        let load::Loaded { catalog, warnings, .. } =
-            load::load(&self.catalog).map_err(|report| BuildError::Catalog(report.to_string()))?;
-        for path in catalog.content_files.iter().filter(|path| !path.contains(['\n', '\r'])) {
-            println!("cargo::rerun-if-changed={}", self.catalog.join(path).display());
+        let outputs = self.export.as_deref().into_iter().chain([&*out_dir]).collect();
+        let watcher = Watcher { catalog: &self.catalog, outputs };
+        let (name, files) = match self.part {
+            Part::Server | Part::Types => self.whole(&watcher, &out_dir)?,
+            Part::Shared => self.one_crate(&watcher, None)?,
+            Part::Handlers => {
+                self.one_crate(&watcher, Some(&env::var("CARGO_PKG_NAME").unwrap_or_default()))?
+            }
+        };
+        output::write(&out_dir.join("toolcat").join(name), &files).map(drop).map_err(failed)
+    }
+
+    /// The catalog's name, and the files of one of its crates. It reads, and so waits for, only their sources.
+    fn one_crate(
+        &self,
+        watcher: &Watcher<'_>,
+        package: Option<&str>,
+    ) -> Result<(String, Vec<File>), BuildError> {
+        let catalog = match load::load_for_crate(&self.catalog, package) {
+            Ok(load::Loaded { catalog, .. }) => {
+                watcher.for_crate(&catalog, package);
+                catalog
+            }
+            // The error may be that another crate's manifest is missing, such as one that declares a lane.
+            Err(_) => self.load(watcher)?.catalog,
+        };
+        let folder = format!("rust/{}", rust::folder_of(package));
+        let own =
+            |file: File| Some(File::new(format!("rust/{}", file.path.strip_prefix(&folder)?), file.bytes));
+        let files = Vec::from_iter(rust_files(&catalog).into_iter().filter_map(own));
+        if files.is_empty() {
+            let crates = package.map_or("a `crate`".to_owned(), |package| format!("`crate: {package}`"));
+            let folder = self.catalog.display();
+            return Err(BuildError::Catalog(format!(
+                "error: no `defaults` in the catalog {folder} have {crates}"
+            )));
         }
+        Ok((catalog.name, files))
+    }
+
+    fn load(&self, watcher: &Watcher<'_>) -> Result<load::Loaded, BuildError> {
+        watcher.whole();
+        load::load(&self.catalog).map_err(|report| BuildError::Catalog(report.to_string()))
+    }
+
+    /// The catalog's name, and the files of its module. It also reports the warnings, and writes the export.
+    fn whole(&self, watcher: &Watcher<'_>, out_dir: &Path) -> Result<(String, Vec<File>), BuildError> {
+        let load::Loaded { catalog, warnings, .. } = self.load(watcher)?;
+        catalog.content_files.iter().for_each(|path| watcher.path(&self.catalog.join(path)));
         // Each line gets the prefix, so no text of a manifest can be an instruction to Cargo.
         for line in warnings.to_string().split(['\n', '\r']).filter(|line| !line.is_empty()) {
             println!(
@@ -80,7 +147,8 @@ impl Build {
         }
 
         let export = self.export.as_ref().filter(|_| may_write_to_source_tree());
-        let (types_only, embeds_site) = (self.types_only, self.embeds_site && !self.types_only);
+        let types_only = self.part == Part::Types;
+        let embeds_site = self.embeds_site && !types_only;
         let wanted = Wanted { bundle: !types_only, published: export.is_some() || embeds_site, types_only };
         let cache = Cache::open(
             out_dir.join("toolcat-cache").join(&catalog.name),
@@ -102,8 +170,6 @@ impl Build {
             archive.bytes = toolcat_spec::archive::pack(site);
         }
 
-        let failed =
-            |error: output::Error| BuildError::Write { message: error.to_string(), source: error.cause };
         if let Some(folder) = export {
             published.extend(rust.iter().cloned());
             match output::write(folder, &published) {
@@ -113,33 +179,14 @@ impl Build {
                 result => drop(result.map_err(failed)?),
             }
         }
-        bundle.extend(rust);
-        output::write(&out_dir.join("toolcat").join(&catalog.name), &bundle).map(drop).map_err(failed)
+        // The Rust in further folders is that of other crates.
+        bundle.extend(rust.into_iter().filter(|file| file.path.matches('/').count() == 1));
+        Ok((catalog.name, bundle))
     }
+}
 
-    /// Has Cargo run the script again when the catalog changes, and never for the script's own output.
-    fn watch(&self, out_dir: &Path) {
-        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let outputs: Vec<_> = self.export.as_deref().into_iter().chain([out_dir]).map(absolute).collect();
-        let holds_output = |path: &Path| outputs.iter().any(|output| output.starts_with(absolute(path)));
-        let watched = if holds_output(&self.catalog) {
-            let text = load::PARTS.iter().find_map(|part| fs::read_to_string(self.catalog.join(part)).ok());
-            let includes = load::Includes::of(&text.unwrap_or_default());
-            let parts = load::PARTS.iter().map(|part| (*part).to_owned()).chain(includes.roots());
-            parts.map(|part| self.catalog.join(part)).filter(|part| part.exists()).collect()
-        } else {
-            vec![self.catalog.clone()]
-        };
-        for path in watched {
-            if holds_output(&path) {
-                println!(
-                    "cargo::warning=every build runs the generator, as `include` looks in a folder that holds \
-                     its output: move the included files into a folder of their own"
-                );
-            }
-            println!("cargo::rerun-if-changed={}", path.display());
-        }
-    }
+fn failed(error: output::Error) -> BuildError {
+    BuildError::Write { message: error.to_string(), source: error.cause }
 }
 
 fn is_read_only(error: &io::Error) -> bool {

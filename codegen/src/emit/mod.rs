@@ -39,6 +39,12 @@ pub fn export(catalog: &Catalog) -> Vec<File> {
     rust
 }
 
+/// The part of an export that is Rust.
+pub fn rust_files(catalog: &Catalog) -> Vec<File> {
+    Outputs::of(catalog, Wanted { bundle: false, published: false, types_only: false }, &|_, make| make())
+        .rust
+}
+
 /// The part of an export that is Markdown and the site.
 pub fn docs(catalog: &Catalog) -> Vec<File> {
     let docs = docs::Docs::new(catalog);

@@ -174,7 +174,7 @@ root_keys! {
             "crate",
             "string",
             "The Cargo package that [holds its handler](teams.md#handlers-in-several-crates) and runs its \
-             guards.",
+             guards. Only `defaults` can set it.",
         ).default("One state serves all tools").shared(Replace),
         Without = key(
             "without",

@@ -97,7 +97,7 @@ impl Loader {
         manifests.sort_by(|a, b| a.tool.name.cmp(&b.tool.name));
         check::distinct_uris(&mut reader, &manifests);
         check::distinct_aliases(&mut reader, &manifests);
-        check::crates(&mut reader, &manifests);
+        let crates_by_group = check::crates(&mut reader, groups.crates(), &manifests);
         let groups = groups.finish(&mut reader, &mut manifests);
         limits.policy.shared = shared_limits::resolve(&mut reader, limits.selective, &mut manifests);
         let endpoints = endpoints::endpoints(&mut reader, fields.get("endpoints"), &manifests);
@@ -137,6 +137,7 @@ impl Loader {
             rust: rust_options(&mut reader, fields.get("rust")),
             lint: reader.optional(fields, "lint", Reader::catalog_lint).unwrap_or_default(),
             groups,
+            crates_by_group,
             endpoints,
             backends: backends.into_iter().map(|backend| backend.spec).filter(|_| is_bound).collect(),
             site: Default::default(),

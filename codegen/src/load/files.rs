@@ -17,6 +17,15 @@ pub(super) struct Files<'a> {
     pub sources: Sources,
 }
 
+/// How much of a catalog is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent<'a> {
+    Whole,
+    /// What the Rust of one crate depends on: the settings, and the manifests of this package. The shared crate
+    /// has no manifests. Translations and the site are left out.
+    Crate(Option<&'a str>),
+}
+
 impl Files<'_> {
     pub fn catalog_path(&mut self, reader: &mut Reader) -> Option<&'static str> {
         let (message, help) = match ["catalog.yaml", "catalog.yml"].map(|path| self.folder.has(path)) {
@@ -51,14 +60,18 @@ impl Files<'_> {
         Some(root)
     }
 
-    /// The manifests of tools, resources and prompts, and whether every one of them could be read.
-    pub fn manifests(&mut self, loader: &mut Loader) -> (Vec<Manifest>, bool) {
+    /// The manifests of tools, resources and prompts, and whether those are all of the catalog's.
+    pub fn manifests(&mut self, loader: &mut Loader, extent: Extent<'_>) -> (Vec<Manifest>, bool) {
         let diagnostics = &mut loader.reader.diagnostics;
         let mut files = Vec::new();
         for path in Kind::DECLARED
             .map(|kind| self.folder.list(kind.folder(), &mut self.sources, diagnostics))
             .concat()
         {
+            if matches!(extent, Extent::Crate(package) if package.is_none() || package != loader.groups.crate_of(&path))
+            {
+                continue;
+            }
             let lower = path.to_ascii_lowercase();
             if is_manifest(&path) {
                 files.push((self.folder.read(&path, &mut self.sources, diagnostics), path));
@@ -84,7 +97,7 @@ impl Files<'_> {
                 root => manifests.extend(root.and_then(|root| loader.manifest(path, &root, None))),
             }
         });
-        let all_are_read = manifests.len() + others == files.len();
+        let all_are_read = manifests.len() + others == files.len() && extent == Extent::Whole;
         (manifests, all_are_read)
     }
 }

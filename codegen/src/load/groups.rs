@@ -1,6 +1,6 @@
 //! Groups: the folders under `tools/`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::manifest::Manifest;
 use super::reader::Reader;
@@ -61,6 +61,18 @@ impl Groups {
     /// What a tool in this folder inherits.
     pub fn defaults(&self, folder: Option<&str>) -> &Node {
         enclosing(folder).find_map(|group| self.defaults.get(group)).unwrap_or(&self.defaults[""])
+    }
+
+    /// The `crate` that the manifest at this path inherits.
+    pub fn crate_of(&self, manifest: &str) -> Option<&str> {
+        self.defaults(folder(manifest)).get("crate")?.text()
+    }
+
+    /// The `crate` of the catalog and of each declared group, where it has one.
+    pub fn crates(&self) -> BTreeMap<&str, &Node> {
+        let crate_of =
+            |(group, defaults): (_, _)| Some((String::as_str(group), Node::get(defaults, "crate")?));
+        self.defaults.iter().filter_map(crate_of).collect()
     }
 
     /// The groups that hold manifests: the declared ones in their order, then the others. Sets each tool's group.

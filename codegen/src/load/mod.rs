@@ -43,7 +43,7 @@ mod translations;
 use std::path::Path;
 
 pub use catalog::FORMAT;
-use files::{Files, is_manifest};
+use files::{Extent, Files, is_manifest};
 use folder::Folder;
 pub use http::default_env;
 pub use include::Includes;
@@ -88,30 +88,38 @@ pub struct Loaded {
 
 /// Reads and checks the catalog in a folder.
 pub fn load(folder: impl AsRef<Path>) -> Result<Loaded, Report> {
-    load_from(&Folder::on_disk(folder.as_ref()), Gaps::AsTheCatalogSays)
+    load_from(&Folder::on_disk(folder.as_ref()), Gaps::AsTheCatalogSays, Extent::Whole)
 }
 
 /// Reads and checks a catalog from the paths and texts of its files, such as `catalog.yaml` and
 /// `tools/search.yaml`.
 pub fn load_texts(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Loaded, Report> {
-    load_from(&Folder::new(None, files), Gaps::AsTheCatalogSays)
+    load_from(&Folder::new(None, files), Gaps::AsTheCatalogSays, Extent::Whole)
 }
 
 /// Reads and checks the catalog in a folder as it would be with these files written to it. The
 /// folder need not exist.
 pub fn load_with(folder: &Path, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Loaded, Report> {
-    load_from(&Folder::new(Some(folder), files), Gaps::AsTheCatalogSays)
+    load_from(&Folder::new(Some(folder), files), Gaps::AsTheCatalogSays, Extent::Whole)
 }
 
 /// Reads and checks the catalog in a folder for its translators, so that a gap is no error even
 /// under `translations: strict`.
 pub fn load_with_gaps(folder: &Path) -> Result<Loaded, Report> {
-    load_from(&Folder::on_disk(folder), Gaps::Allowed)
+    load_from(&Folder::on_disk(folder), Gaps::Allowed, Extent::Whole)
 }
 
 /// Like [`load_with_gaps`], from the paths and texts of a catalog's files.
 pub fn load_texts_with_gaps(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Loaded, Report> {
-    load_from(&Folder::new(None, files), Gaps::Allowed)
+    load_from(&Folder::new(None, files), Gaps::Allowed, Extent::Whole)
+}
+
+/// Reads only what the Rust of one crate depends on: that of this package, or else the shared one.
+///
+/// It does not report a name that only another manifest could declare. Other errors can still stem from
+/// what it has left out.
+pub fn load_for_crate(folder: &Path, package: Option<&str>) -> Result<Loaded, Report> {
+    load_from(&Folder::on_disk(folder), Gaps::Allowed, Extent::Crate(package))
 }
 
 /// The paths of the manifests in a catalog's folder, such as `tools/search.yaml`.
@@ -148,7 +156,7 @@ enum Gaps {
     Allowed,
 }
 
-fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
+fn load_from(folder: &Folder, gaps: Gaps, extent: Extent<'_>) -> Result<Loaded, Report> {
     let mut files = Files { folder, sources: Sources::default() };
     let mut reader = Reader::default();
     let Some(path) = files.catalog_path(&mut reader) else {
@@ -167,10 +175,10 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     fields.span = own.span;
     let before_manifests = reader.diagnostics.count();
     reader.languages = reader.languages(fields.get("languages"));
-    let mut translations = Translations::read(&mut files, &mut reader);
+    let mut translations = Translations::read(&mut files, &mut reader, extent);
 
     let mut loader = Loader::new(reader, &fields);
-    let (mut manifests, all_are_read) = files.manifests(&mut loader);
+    let (mut manifests, all_are_read) = files.manifests(&mut loader, extent);
     let supplied = loader.supplied(&fields, path, &mut manifests, &mut files.sources);
     manifests.extend(supplied);
     let content_files = files.contents(&mut loader, &mut manifests);
@@ -178,7 +186,10 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     catalog.content_files = content_files;
     supplied::drop_unused_balance(&mut catalog, &reader.wording);
     let guides;
-    (catalog.site, guides) = files.site(&mut reader, fields.get("site"));
+    (catalog.site, guides) = match extent {
+        Extent::Whole => files.site(&mut reader, fields.get("site")),
+        Extent::Crate(_) => Default::default(),
+    };
     translations.apply(&mut reader, &mut catalog);
     guards::share_translations(&mut catalog);
     let modes = [("fallback", false), ("strict", true)];
@@ -188,7 +199,7 @@ fn load_from(folder: &Folder, gaps: Gaps) -> Result<Loaded, Report> {
     {
         translations.refuse_gaps(&mut reader, node.span);
     }
-    if !reader.diagnostics.has_errors() {
+    if !reader.diagnostics.has_errors() && extent == Extent::Whole {
         check::site::check(&mut reader, &files.sources, &catalog, &guides);
     }
     let mut diagnostics = reader.diagnostics;

@@ -36,6 +36,13 @@ impl Loader {
         let kind = supplied.as_ref().map(|it| it.kind).or(Kind::of_path(path)).unwrap_or_default();
         let what = ["a manifest", "a resource", "a prompt", "a completion"][kind as usize];
         let own = self.reader.fields(root, what, keys::of(kind))?;
+        // A crate's build script watches only its own folders, so it would miss a manifest that joins it by name.
+        if let Some(node) = own.get("crate") {
+            (self.reader.error("conflict", node.span, "a crate holds whole folders, not single manifests"))
+                .help(
+                    "move this manifest to a folder of its own, and set `crate` in that group's `defaults`",
+                );
+        }
         let only = |map: &Node, keep: &dyn Fn(&str) -> bool| {
             Node::map(map.span, map.entries().unwrap_or_default().iter().filter(|it| keep(&it.key)).cloned())
         };
@@ -117,9 +124,7 @@ impl Loader {
                 .iter()
                 .filter_map(|node| Some((self.reader.tool_name(node)?, node.span)))
                 .collect(),
-            crate_name: self.reader.optional(&fields, "crate", |reader, node| {
-                reader.string(node).filter(|name| reader.check_name(name, node.span, "a crate", "_-"))
-            }),
+            crate_name: fields.get("crate").and_then(Node::text).map(str::to_owned),
             group: None,
             title: self.reader.optional(&fields, "title", Reader::text),
             description: description.unwrap_or_else(|| self.reader.wording.text("")),

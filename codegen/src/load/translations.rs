@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::files::Files;
+use super::files::{Extent, Files};
 use super::languages::language_tag;
 use super::reader::Reader;
 use super::text_keys::each_text;
@@ -79,10 +79,12 @@ type Index<'a> = HashMap<&'a str, &'a Entry>;
 
 impl Translations {
     /// Reads the PO files, and gives the reader toolcat's wording as they complete it.
-    pub(super) fn read(files: &mut Files<'_>, reader: &mut Reader) -> Self {
+    pub(super) fn read(files: &mut Files<'_>, reader: &mut Reader, extent: Extent<'_>) -> Self {
         let mut this = Self { files: reader.languages.iter().map(|_| None).collect(), units: Vec::new() };
-        for path in files.folder.list("locales", &mut files.sources, &mut reader.diagnostics) {
-            this.read_file(files, reader, path);
+        if extent == Extent::Whole {
+            for path in files.folder.list("locales", &mut files.sources, &mut reader.diagnostics) {
+                this.read_file(files, reader, path);
+            }
         }
         let mut phrases: Vec<_> =
             reader.languages.iter().map(|language| wording::shipped(language)).collect();

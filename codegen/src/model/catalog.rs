@@ -57,6 +57,8 @@ pub struct Catalog {
     pub rust: RustOptions,
     /// The folders under `tools/` that hold manifests, in the order for docs.
     pub groups: Vec<Group>,
+    /// Each `crate` in `defaults`, by the group that sets it. The catalog's own is under the empty name.
+    pub crates_by_group: BTreeMap<String, String>,
     /// At least one. Their tools are positions in [`Self::tools`], and none is planned.
     pub endpoints: Vec<Endpoint>,
     /// The REST back ends, the default one first. Empty if no tool is bound to any.
@@ -115,7 +117,12 @@ impl Catalog {
         tool.aliases.iter().map(|(alias, _)| alias).filter(|alias| self.tool_position(alias).is_none())
     }
 
-    /// The crates that hold its handlers and guards. Empty if one state serves all tools.
+    /// Whether its Rust is spread over several crates.
+    pub fn is_split(&self) -> bool {
+        !self.crates_by_group.is_empty()
+    }
+
+    /// The crates that hold handlers or guards. That of a group with no such tool is not among them.
     pub fn crates(&self) -> BTreeSet<&str> {
         self.tools
             .iter()

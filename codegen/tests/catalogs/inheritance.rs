@@ -151,3 +151,8 @@ fn once_a_tool_has_a_crate_all_need_one() {
     let catalog = load(&format!("{groups}\ndefaults: {{crate: rest}}"), "").unwrap().catalog;
     assert!(catalog.crates().into_iter().eq(["ocr-tools", "rest"]));
 }
+
+#[test]
+fn a_manifest_cannot_choose_its_crate() {
+    assert_one(load("defaults: {crate: rest}", "crate: own"), "conflict", "own", "a folder of its own");
+}

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod contents;
+mod crates;
 mod diagnostics;
 mod files;
 mod guards;

@@ -30,6 +30,7 @@ pub struct Input {
 
 impl Input {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(slug: super::types::Slug) -> Self {
         Self { slug }
     }
@@ -52,21 +53,29 @@ pub enum Error {
 
 codec::impl_debug!(Error);
 
-impl From<super::errors::ArticleNotFound> for Error {
-    fn from(error: super::errors::ArticleNotFound) -> Self {
+impl codec::Variant<super::errors::ArticleNotFound> for Error {
+    #[inline]
+    fn of(error: super::errors::ArticleNotFound) -> Self {
         Self::ArticleNotFound {
             slug: error.slug,
         }
     }
 }
 
+impl codec::Variant<toolcat::InternalError> for Error {
+    #[inline]
+    fn of(error: toolcat::InternalError) -> Self {
+        Self::Internal(error)
+    }
+}
+
 impl<E: 'static> From<E> for Error
 where
-    &'static E: codec::ListedUnderErrors<Error = E>,
+    &'static E: codec::ListedUnderErrors<'static, Self, Error = E>,
 {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
+        <&E as codec::ListedUnderErrors<'static, Self>>::convert(error)
     }
 }
 
@@ -94,9 +103,6 @@ impl From<Error> for toolcat::Failure {
     note = "add this handler, or set `status: planned` in resources/knowledge/article.yaml:\n\n#[toolcat::handler]\nasync fn article_resource(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::article_resource::Input,\n) -> Result<paperoffice::article_resource::Output, paperoffice::article_resource::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

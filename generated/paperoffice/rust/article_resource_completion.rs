@@ -31,6 +31,7 @@ pub struct Input {
 
 impl Input {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(
         value: String,
         context: std::collections::BTreeMap<String, String>,
@@ -48,6 +49,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(values: Vec<String>) -> Self {
         Self { values }
     }
@@ -63,9 +65,6 @@ pub type Error = toolcat::NoDeclaredErrors;
     note = "add this handler, or set `status: planned` in resources/knowledge/article.yaml:\n\n#[toolcat::handler]\nasync fn article_resource_completion(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::article_resource_completion::Input,\n) -> Result<paperoffice::article_resource_completion::Output, paperoffice::article_resource_completion::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

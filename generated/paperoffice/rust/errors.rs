@@ -16,6 +16,7 @@ pub struct WorkspaceAccessDenied {
 
 impl WorkspaceAccessDenied {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(workspace_id: super::types::WorkspaceId) -> Self {
         Self { workspace_id }
     }
@@ -30,6 +31,7 @@ pub struct DocumentNotFound {
 
 impl DocumentNotFound {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(document_id: super::types::DocumentId) -> Self {
         Self { document_id }
     }
@@ -44,6 +46,7 @@ pub struct FileUnreadable {
 
 impl FileUnreadable {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(name: super::types::FileName) -> Self {
         Self { name }
     }
@@ -58,6 +61,7 @@ pub struct NotAPdf {
 
 impl NotAPdf {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(document_id: super::types::DocumentId) -> Self {
         Self { document_id }
     }
@@ -76,6 +80,7 @@ pub struct TaskNotFound {
 
 impl TaskNotFound {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(task_id: super::types::TaskId) -> Self {
         Self { task_id }
     }
@@ -92,6 +97,7 @@ pub struct TaskLocked {
 
 impl TaskLocked {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(
         task_id: super::types::TaskId,
         locked_until: super::types::LockedUntil,
@@ -109,6 +115,7 @@ pub struct ArticleNotFound {
 
 impl ArticleNotFound {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(slug: super::types::Slug) -> Self {
         Self { slug }
     }

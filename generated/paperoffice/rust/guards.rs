@@ -30,21 +30,29 @@ pub mod workspace {
 
     codec::impl_debug!(Error);
 
-    impl From<super::super::errors::WorkspaceAccessDenied> for Error {
-        fn from(error: super::super::errors::WorkspaceAccessDenied) -> Self {
+    impl codec::Variant<super::super::errors::WorkspaceAccessDenied> for Error {
+        #[inline]
+        fn of(error: super::super::errors::WorkspaceAccessDenied) -> Self {
             Self::WorkspaceAccessDenied {
                 workspace_id: error.workspace_id,
             }
         }
     }
 
+    impl codec::Variant<toolcat::InternalError> for Error {
+        #[inline]
+        fn of(error: toolcat::InternalError) -> Self {
+            Self::Internal(error)
+        }
+    }
+
     impl<E: 'static> From<E> for Error
     where
-        &'static E: codec::ListedUnderErrors<Error = E>,
+        &'static E: codec::ListedUnderErrors<'static, Self, Error = E>,
     {
         #[track_caller]
         fn from(error: E) -> Self {
-            Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
+            <&E as codec::ListedUnderErrors<'static, Self>>::convert(error)
         }
     }
 

@@ -51,6 +51,7 @@ pub struct Input {
 
 impl Input {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(query: String) -> Self {
         Self {
             query,
@@ -72,6 +73,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(documents: Vec<super::types::Document>, has_more: bool) -> Self {
         Self { documents, has_more }
     }
@@ -91,21 +93,29 @@ pub enum Error {
 
 codec::impl_debug!(Error);
 
-impl From<super::errors::WorkspaceAccessDenied> for Error {
-    fn from(error: super::errors::WorkspaceAccessDenied) -> Self {
+impl codec::Variant<super::errors::WorkspaceAccessDenied> for Error {
+    #[inline]
+    fn of(error: super::errors::WorkspaceAccessDenied) -> Self {
         Self::WorkspaceAccessDenied {
             workspace_id: error.workspace_id,
         }
     }
 }
 
+impl codec::Variant<toolcat::InternalError> for Error {
+    #[inline]
+    fn of(error: toolcat::InternalError) -> Self {
+        Self::Internal(error)
+    }
+}
+
 impl<E: 'static> From<E> for Error
 where
-    &'static E: codec::ListedUnderErrors<Error = E>,
+    &'static E: codec::ListedUnderErrors<'static, Self, Error = E>,
 {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
+        <&E as codec::ListedUnderErrors<'static, Self>>::convert(error)
     }
 }
 
@@ -147,9 +157,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/documents/po_documents_search.yaml:\n\n#[toolcat::handler]\nasync fn po_documents_search(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_documents_search::Input,\n) -> Result<paperoffice::po_documents_search::Output, paperoffice::po_documents_search::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

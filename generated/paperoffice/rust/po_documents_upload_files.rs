@@ -34,6 +34,7 @@ pub struct Input {
 
 impl Input {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(
         workspace_id: super::types::WorkspaceId,
         files: Vec<super::types::File>,
@@ -51,6 +52,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(documents: Vec<super::types::Document>) -> Self {
         Self { documents }
     }
@@ -77,35 +79,45 @@ pub enum Error {
 
 codec::impl_debug!(Error);
 
-impl From<super::errors::WorkspaceAccessDenied> for Error {
-    fn from(error: super::errors::WorkspaceAccessDenied) -> Self {
+impl codec::Variant<super::errors::WorkspaceAccessDenied> for Error {
+    #[inline]
+    fn of(error: super::errors::WorkspaceAccessDenied) -> Self {
         Self::WorkspaceAccessDenied {
             workspace_id: error.workspace_id,
         }
     }
 }
 
-impl From<super::errors::FileUnreadable> for Error {
-    fn from(error: super::errors::FileUnreadable) -> Self {
+impl codec::Variant<super::errors::FileUnreadable> for Error {
+    #[inline]
+    fn of(error: super::errors::FileUnreadable) -> Self {
         Self::FileUnreadable {
             name: error.name,
         }
     }
 }
 
-impl From<super::errors::StorageFull> for Error {
-    fn from(_: super::errors::StorageFull) -> Self {
+impl codec::Variant<super::errors::StorageFull> for Error {
+    #[inline]
+    fn of(_: super::errors::StorageFull) -> Self {
         Self::StorageFull
+    }
+}
+
+impl codec::Variant<toolcat::InternalError> for Error {
+    #[inline]
+    fn of(error: toolcat::InternalError) -> Self {
+        Self::Internal(error)
     }
 }
 
 impl<E: 'static> From<E> for Error
 where
-    &'static E: codec::ListedUnderErrors<Error = E>,
+    &'static E: codec::ListedUnderErrors<'static, Self, Error = E>,
 {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
+        <&E as codec::ListedUnderErrors<'static, Self>>::convert(error)
     }
 }
 
@@ -160,9 +172,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/documents/po_documents_upload_files.yaml:\n\n#[toolcat::handler]\nasync fn po_documents_upload_files(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_documents_upload_files::Input,\n) -> Result<paperoffice::po_documents_upload_files::Output, paperoffice::po_documents_upload_files::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

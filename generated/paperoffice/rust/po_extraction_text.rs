@@ -45,6 +45,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(pages: Vec<String>) -> Self {
         Self { pages }
     }
@@ -69,29 +70,38 @@ pub enum Error {
 
 codec::impl_debug!(Error);
 
-impl From<super::errors::DocumentNotFound> for Error {
-    fn from(error: super::errors::DocumentNotFound) -> Self {
+impl codec::Variant<super::errors::DocumentNotFound> for Error {
+    #[inline]
+    fn of(error: super::errors::DocumentNotFound) -> Self {
         Self::DocumentNotFound {
             document_id: error.document_id,
         }
     }
 }
 
-impl From<super::errors::FileUnreadable> for Error {
-    fn from(error: super::errors::FileUnreadable) -> Self {
+impl codec::Variant<super::errors::FileUnreadable> for Error {
+    #[inline]
+    fn of(error: super::errors::FileUnreadable) -> Self {
         Self::FileUnreadable {
             name: error.name,
         }
     }
 }
 
+impl codec::Variant<toolcat::InternalError> for Error {
+    #[inline]
+    fn of(error: toolcat::InternalError) -> Self {
+        Self::Internal(error)
+    }
+}
+
 impl<E: 'static> From<E> for Error
 where
-    &'static E: codec::ListedUnderErrors<Error = E>,
+    &'static E: codec::ListedUnderErrors<'static, Self, Error = E>,
 {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
+        <&E as codec::ListedUnderErrors<'static, Self>>::convert(error)
     }
 }
 
@@ -144,9 +154,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/processing/po_extraction_text.yaml:\n\n#[toolcat::handler]\nasync fn po_extraction_text(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_extraction_text::Input,\n) -> Result<paperoffice::po_extraction_text::Output, paperoffice::po_extraction_text::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

@@ -30,6 +30,7 @@ pub struct Input {
 
 impl Input {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(slug: super::types::Slug) -> Self {
         Self { slug }
     }
@@ -48,6 +49,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(
         text: String,
         revision: u64,
@@ -75,21 +77,29 @@ pub enum Error {
 
 codec::impl_debug!(Error);
 
-impl From<super::errors::ArticleNotFound> for Error {
-    fn from(error: super::errors::ArticleNotFound) -> Self {
+impl codec::Variant<super::errors::ArticleNotFound> for Error {
+    #[inline]
+    fn of(error: super::errors::ArticleNotFound) -> Self {
         Self::ArticleNotFound {
             slug: error.slug,
         }
     }
 }
 
+impl codec::Variant<toolcat::InternalError> for Error {
+    #[inline]
+    fn of(error: toolcat::InternalError) -> Self {
+        Self::Internal(error)
+    }
+}
+
 impl<E: 'static> From<E> for Error
 where
-    &'static E: codec::ListedUnderErrors<Error = E>,
+    &'static E: codec::ListedUnderErrors<'static, Self, Error = E>,
 {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
+        <&E as codec::ListedUnderErrors<'static, Self>>::convert(error)
     }
 }
 
@@ -131,9 +141,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/knowledge/po_knowledge_get.yaml:\n\n#[toolcat::handler]\nasync fn po_knowledge_get(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_knowledge_get::Input,\n) -> Result<paperoffice::po_knowledge_get::Output, paperoffice::po_knowledge_get::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

@@ -33,6 +33,7 @@ pub struct Input {
 
 impl Input {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(question: String) -> Self {
         Self { question }
     }
@@ -47,6 +48,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(passages: Vec<output::passages::Item>) -> Self {
         Self { passages }
     }
@@ -67,6 +69,7 @@ pub mod output {
 
         impl Item {
             /// A value with the required fields. Any others are unset, or have their defaults.
+            #[inline]
             pub fn new(slug: super::super::super::types::Slug, text: String) -> Self {
                 Self { slug, text }
             }
@@ -93,9 +96,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/knowledge/po_knowledge_graph_ask.yaml:\n\n#[toolcat::handler]\nasync fn po_knowledge_graph_ask(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_knowledge_graph_ask::Input,\n) -> Result<paperoffice::po_knowledge_graph_ask::Output, paperoffice::po_knowledge_graph_ask::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

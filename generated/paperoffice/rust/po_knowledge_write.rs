@@ -32,6 +32,7 @@ pub struct Input {
 
 impl Input {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(slug: super::types::Slug, text: String) -> Self {
         Self { slug, text }
     }
@@ -46,6 +47,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(revision: u64) -> Self {
         Self { revision }
     }
@@ -62,19 +64,27 @@ pub enum Error {
 
 codec::impl_debug!(Error);
 
-impl From<super::errors::StorageFull> for Error {
-    fn from(_: super::errors::StorageFull) -> Self {
+impl codec::Variant<super::errors::StorageFull> for Error {
+    #[inline]
+    fn of(_: super::errors::StorageFull) -> Self {
         Self::StorageFull
+    }
+}
+
+impl codec::Variant<toolcat::InternalError> for Error {
+    #[inline]
+    fn of(error: toolcat::InternalError) -> Self {
+        Self::Internal(error)
     }
 }
 
 impl<E: 'static> From<E> for Error
 where
-    &'static E: codec::ListedUnderErrors<Error = E>,
+    &'static E: codec::ListedUnderErrors<'static, Self, Error = E>,
 {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
+        <&E as codec::ListedUnderErrors<'static, Self>>::convert(error)
     }
 }
 
@@ -104,9 +114,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/knowledge/po_knowledge_write.yaml:\n\n#[toolcat::handler]\nasync fn po_knowledge_write(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_knowledge_write::Input,\n) -> Result<paperoffice::po_knowledge_write::Output, paperoffice::po_knowledge_write::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

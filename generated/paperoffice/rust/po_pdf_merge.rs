@@ -50,6 +50,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(document: super::types::Document) -> Self {
         Self { document }
     }
@@ -76,35 +77,45 @@ pub enum Error {
 
 codec::impl_debug!(Error);
 
-impl From<super::errors::DocumentNotFound> for Error {
-    fn from(error: super::errors::DocumentNotFound) -> Self {
+impl codec::Variant<super::errors::DocumentNotFound> for Error {
+    #[inline]
+    fn of(error: super::errors::DocumentNotFound) -> Self {
         Self::DocumentNotFound {
             document_id: error.document_id,
         }
     }
 }
 
-impl From<super::errors::NotAPdf> for Error {
-    fn from(error: super::errors::NotAPdf) -> Self {
+impl codec::Variant<super::errors::NotAPdf> for Error {
+    #[inline]
+    fn of(error: super::errors::NotAPdf) -> Self {
         Self::NotAPdf {
             document_id: error.document_id,
         }
     }
 }
 
-impl From<super::errors::StorageFull> for Error {
-    fn from(_: super::errors::StorageFull) -> Self {
+impl codec::Variant<super::errors::StorageFull> for Error {
+    #[inline]
+    fn of(_: super::errors::StorageFull) -> Self {
         Self::StorageFull
+    }
+}
+
+impl codec::Variant<toolcat::InternalError> for Error {
+    #[inline]
+    fn of(error: toolcat::InternalError) -> Self {
+        Self::Internal(error)
     }
 }
 
 impl<E: 'static> From<E> for Error
 where
-    &'static E: codec::ListedUnderErrors<Error = E>,
+    &'static E: codec::ListedUnderErrors<'static, Self, Error = E>,
 {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
+        <&E as codec::ListedUnderErrors<'static, Self>>::convert(error)
     }
 }
 
@@ -159,9 +170,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/processing/po_pdf_merge.yaml:\n\n#[toolcat::handler]\nasync fn po_pdf_merge(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_pdf_merge::Input,\n) -> Result<paperoffice::po_pdf_merge::Output, paperoffice::po_pdf_merge::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

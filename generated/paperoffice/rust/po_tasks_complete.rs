@@ -32,6 +32,7 @@ pub struct Input {
 
 impl Input {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(task_id: super::types::TaskId, assignee: super::types::Assignee) -> Self {
         Self { task_id, assignee }
     }
@@ -46,6 +47,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(open_tasks: u64) -> Self {
         Self { open_tasks }
     }
@@ -72,16 +74,18 @@ pub enum Error {
 
 codec::impl_debug!(Error);
 
-impl From<super::errors::TaskNotFound> for Error {
-    fn from(error: super::errors::TaskNotFound) -> Self {
+impl codec::Variant<super::errors::TaskNotFound> for Error {
+    #[inline]
+    fn of(error: super::errors::TaskNotFound) -> Self {
         Self::TaskNotFound {
             task_id: error.task_id,
         }
     }
 }
 
-impl From<super::errors::TaskLocked> for Error {
-    fn from(error: super::errors::TaskLocked) -> Self {
+impl codec::Variant<super::errors::TaskLocked> for Error {
+    #[inline]
+    fn of(error: super::errors::TaskLocked) -> Self {
         Self::TaskLocked {
             task_id: error.task_id,
             locked_until: error.locked_until,
@@ -89,13 +93,20 @@ impl From<super::errors::TaskLocked> for Error {
     }
 }
 
+impl codec::Variant<toolcat::InternalError> for Error {
+    #[inline]
+    fn of(error: toolcat::InternalError) -> Self {
+        Self::Internal(error)
+    }
+}
+
 impl<E: 'static> From<E> for Error
 where
-    &'static E: codec::ListedUnderErrors<Error = E>,
+    &'static E: codec::ListedUnderErrors<'static, Self, Error = E>,
 {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
+        <&E as codec::ListedUnderErrors<'static, Self>>::convert(error)
     }
 }
 
@@ -149,9 +160,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/tasks/po_tasks_complete.yaml:\n\n#[toolcat::handler]\nasync fn po_tasks_complete(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_tasks_complete::Input,\n) -> Result<paperoffice::po_tasks_complete::Output, paperoffice::po_tasks_complete::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

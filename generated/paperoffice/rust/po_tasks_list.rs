@@ -33,6 +33,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(tasks: Vec<super::types::Task>) -> Self {
         Self { tasks }
     }
@@ -57,9 +58,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/tasks/po_tasks_list.yaml:\n\n#[toolcat::handler]\nasync fn po_tasks_list(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_tasks_list::Input,\n) -> Result<paperoffice::po_tasks_list::Output, paperoffice::po_tasks_list::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

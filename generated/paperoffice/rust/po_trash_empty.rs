@@ -33,6 +33,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(erased: u64) -> Self {
         Self { erased }
     }
@@ -57,9 +58,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/trash/po_trash_empty.yaml:\n\n#[toolcat::handler]\nasync fn po_trash_empty(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_trash_empty::Input,\n) -> Result<paperoffice::po_trash_empty::Output, paperoffice::po_trash_empty::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

@@ -61,6 +61,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(documents: Vec<super::types::Document>) -> Self {
         Self {
             documents,
@@ -88,9 +89,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/trash/po_trash_list.yaml:\n\n#[toolcat::handler]\nasync fn po_trash_list(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_trash_list::Input,\n) -> Result<paperoffice::po_trash_list::Output, paperoffice::po_trash_list::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

@@ -30,6 +30,7 @@ pub struct Input {
 
 impl Input {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(document_id: super::types::DocumentId) -> Self {
         Self { document_id }
     }
@@ -44,6 +45,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(document: super::types::Document) -> Self {
         Self { document }
     }
@@ -63,21 +65,29 @@ pub enum Error {
 
 codec::impl_debug!(Error);
 
-impl From<super::errors::DocumentNotFound> for Error {
-    fn from(error: super::errors::DocumentNotFound) -> Self {
+impl codec::Variant<super::errors::DocumentNotFound> for Error {
+    #[inline]
+    fn of(error: super::errors::DocumentNotFound) -> Self {
         Self::DocumentNotFound {
             document_id: error.document_id,
         }
     }
 }
 
+impl codec::Variant<toolcat::InternalError> for Error {
+    #[inline]
+    fn of(error: toolcat::InternalError) -> Self {
+        Self::Internal(error)
+    }
+}
+
 impl<E: 'static> From<E> for Error
 where
-    &'static E: codec::ListedUnderErrors<Error = E>,
+    &'static E: codec::ListedUnderErrors<'static, Self, Error = E>,
 {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(<&E as codec::ListedUnderErrors>::internal(error))
+        <&E as codec::ListedUnderErrors<'static, Self>>::convert(error)
     }
 }
 
@@ -119,9 +129,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/trash/po_trash_restore.yaml:\n\n#[toolcat::handler]\nasync fn po_trash_restore(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_trash_restore::Input,\n) -> Result<paperoffice::po_trash_restore::Output, paperoffice::po_trash_restore::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

@@ -60,6 +60,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(workspaces: Vec<output::workspaces::Item>, has_more: bool) -> Self {
         Self { workspaces, has_more }
     }
@@ -82,6 +83,7 @@ pub mod output {
 
         impl Item {
             /// A value with the required fields. Any others are unset, or have their defaults.
+            #[inline]
             pub fn new(
                 id: super::super::super::types::WorkspaceId,
                 name: String,
@@ -112,9 +114,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/workspaces/po_workspaces_list.yaml:\n\n#[toolcat::handler]\nasync fn po_workspaces_list(\n    call: toolcat::Call<{Self}>,\n    input: paperoffice::po_workspaces_list::Input,\n) -> Result<paperoffice::po_workspaces_list::Output, paperoffice::po_workspaces_list::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

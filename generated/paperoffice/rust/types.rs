@@ -27,6 +27,7 @@ pub struct File {
 
 impl File {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(name: FileName, content: String) -> Self {
         Self { name, content }
     }
@@ -47,6 +48,7 @@ pub struct Document {
 
 impl Document {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(
         id: DocumentId,
         workspace_id: WorkspaceId,
@@ -85,6 +87,7 @@ pub struct Task {
 
 impl Task {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(id: TaskId, title: String, document_id: DocumentId) -> Self {
         Self {
             id,
@@ -138,6 +141,7 @@ pub struct Translation {
 
 impl Translation {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(language: Language, text: String) -> Self {
         Self { language, text }
     }

@@ -48,6 +48,7 @@ pub struct Input {
 
 impl Input {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(query: String) -> Self {
         Self {
             query,
@@ -71,6 +72,7 @@ pub struct Output {
 
 impl Output {
     /// A value with the required fields. Any others are unset, or have their defaults.
+    #[inline]
     pub fn new(total: u64, results: Vec<output::results::Item>, has_more: bool) -> Self {
         Self { total, results, has_more }
     }
@@ -93,6 +95,7 @@ pub mod output {
 
         impl Item {
             /// A value with the required fields. Any others are unset, or have their defaults.
+            #[inline]
             pub fn new(url: String, rank: u64) -> Self {
                 Self { url, rank, snippet: None }
             }
@@ -119,9 +122,6 @@ pub fn call(
     note = "add this handler, or set `status: planned` in tools/pages/search.yaml:\n\n#[toolcat::handler]\nasync fn search(\n    call: toolcat::Call<{Self}>,\n    input: publicwww::search::Input,\n) -> Result<publicwww::search::Output, publicwww::search::Error> {{\n    todo!()\n}}\n"
 )]
 pub trait Handler: Sized {
-    #[doc(hidden)]
-    type Package;
-
     #[doc(hidden)]
     fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
 }

@@ -16,10 +16,6 @@ pub trait Start<I, R> {
         F: Future<Output = R> + Send + 'static;
 }
 
-/// A Cargo package as a type, by the hash of its name. `package!` writes one.
-#[derive(Debug)]
-pub struct Package<const HASH: u64>;
-
 /// Starts a handler whose input and output are generated types.
 #[derive(Debug)]
 pub struct Adapter;

@@ -32,7 +32,7 @@ pub fn debug_error(error: Failure, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     fmt::Debug::fmt(&error, f)
 }
 
-/// Implements [`Declared`], `Debug`, and the conversion into a [`Failure`].
+/// Implements [`Declared`], `Debug`, and the conversions into a [`Failure`] and into a tool's `Error`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __impl_error {
@@ -58,6 +58,15 @@ macro_rules! __impl_error {
             #[inline]
             fn from($error: $name) -> Self {
                 $crate::codec::declared($code, $written)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<'a, __T: $crate::codec::Variant<$name>> $crate::codec::ListedUnderErrors<'a, __T> for &'a $name {
+            type Error = $name;
+
+            fn convert(error: $name) -> __T {
+                __T::of(error)
             }
         }
 

@@ -6,13 +6,12 @@ mod adapter;
 mod declared;
 mod typed_call;
 
-pub use toolcat_macros::package;
 pub use toolcat_types::codec::*;
 
-pub use self::adapter::{Adapter, Package, Start, ask, guard, guard_value, input};
+pub use self::adapter::{Adapter, Start, ask, guard, guard_value, input};
 pub use self::declared::{Declared, debug_error, declared};
 pub use self::typed_call::{CallError, TypedCall, call, error};
-pub use crate::error::{ListedUnderErrors, SharedError};
+pub use crate::error::{ListedUnderErrors, SharedError, Variant};
 pub use crate::executors::handler::Started;
 pub use crate::invoke::guards::{GuardFn, GuardStarted};
 pub use crate::server::Part;

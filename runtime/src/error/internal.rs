@@ -15,28 +15,36 @@ pub trait Unexpected: Display + Debug + 'static {}
 
 impl<E: Display + Debug + 'static> Unexpected for E {}
 
-/// The bound on what `?` converts, besides a tool's declared errors. It exists for its name and its label,
-/// which are all of ours that rustc prints when a `?` fails. It is on a reference, as rustc would otherwise
-/// advise the user to implement it.
+/// An `Error` of a tool or a guard that has a variant for `E`.
+pub trait Variant<E> {
+    /// That variant.
+    fn of(error: E) -> Self;
+}
+
+/// The bound on what `?` converts into the error `T`: the declared errors that it has a variant for, and
+/// anything unexpected. A `From` for each would overlap where the declared errors are another crate's.
+///
+/// Its name and its label are all of ours that rustc prints when a `?` fails. It is on a reference and has
+/// a lifetime, as rustc would otherwise advise the user to implement it, or `Into`.
 #[diagnostic::on_unimplemented(
     message = "this tool cannot return that error",
     label = "add this error's code to `errors` in the manifest; an error of your own needs `Display` and `Debug`"
 )]
-pub trait ListedUnderErrors {
+pub trait ListedUnderErrors<'a, T> {
     /// The type behind the reference.
     type Error;
 
-    /// [`InternalError::new`].
-    fn internal(error: Self::Error) -> InternalError;
+    /// Puts the error in its variant.
+    fn convert(error: Self::Error) -> T;
 }
 
 #[diagnostic::do_not_recommend]
-impl<E: Unexpected> ListedUnderErrors for &E {
+impl<'a, E: Unexpected, T: Variant<InternalError>> ListedUnderErrors<'a, T> for &'a E {
     type Error = E;
 
     #[track_caller]
-    fn internal(error: E) -> InternalError {
-        InternalError::new(error)
+    fn convert(error: E) -> T {
+        T::of(InternalError::new(error))
     }
 }
 
@@ -121,13 +129,19 @@ pub enum NoDeclaredErrors {
     Internal(InternalError),
 }
 
+impl Variant<InternalError> for NoDeclaredErrors {
+    fn of(error: InternalError) -> Self {
+        Self::Internal(error)
+    }
+}
+
 impl<E: 'static> From<E> for NoDeclaredErrors
 where
-    &'static E: ListedUnderErrors<Error = E>,
+    &'static E: ListedUnderErrors<'static, Self, Error = E>,
 {
     #[track_caller]
     fn from(error: E) -> Self {
-        Self::Internal(<&E>::internal(error))
+        <&E>::convert(error)
     }
 }
 

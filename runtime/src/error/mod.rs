@@ -8,6 +8,6 @@ mod search;
 
 pub(crate) use self::builder::{ErrorBuilder, page_size_fault};
 pub use self::failure::{Failure, IntoFailure, InvalidArgument, MissingCapability, SharedError};
-pub use self::internal::{InternalError, ListedUnderErrors, NoDeclaredErrors, Unexpected};
+pub use self::internal::{InternalError, ListedUnderErrors, NoDeclaredErrors, Unexpected, Variant};
 pub use self::refusal::{Cause, Refusal};
 pub(crate) use self::search::find as find_failure;

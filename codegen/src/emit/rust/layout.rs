@@ -3,7 +3,7 @@
 //! The types of a type's fields are in a module named after it, as `input::filter::Range`. A name
 //! then depends only on the path to it, so nothing that is added elsewhere can change it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::ir::{Field, ItemId, Items, Named, Role, Root, Shape, Ty, Types};
 use super::names::{Case, Namespace};
@@ -62,13 +62,19 @@ pub struct CrateNames {
 }
 
 impl CrateNames {
+    /// Those of each crate that the catalog names, whether or not it has a tool yet.
     pub(super) fn of(catalog: &Catalog) -> Vec<Self> {
-        let packages = catalog.crates();
-        // The module `crates` uses these names.
+        let packages = BTreeSet::from_iter(catalog.crates_by_group.values().map(String::as_str));
         let [fields, types] = [Case::Field, Case::Type]
-            .map(|case| Namespace::new(case, &["S", "Send", "Sync"]).claim_all(packages.iter().copied()));
+            .map(|case| Namespace::new(case, &[]).claim_all(packages.iter().copied()));
         let names = packages.into_iter().zip(fields).zip(types);
         names.map(|((package, field), ty)| Self { package: package.to_owned(), field, ty }).collect()
+    }
+
+    /// Those of the crates that the program needs.
+    pub(super) fn in_use(catalog: &Catalog) -> Vec<Self> {
+        let used = catalog.crates();
+        Self::of(catalog).into_iter().filter(|names| used.contains(&*names.package)).collect()
     }
 }
 
@@ -88,7 +94,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(catalog: &Catalog, types: &Types<'_>) -> Self {
+    pub fn new(catalog: &Catalog, types: &Types<'_>, is_split: bool) -> Self {
         let mut layout = Self {
             catalog: super::module_name(catalog),
             shared: ModuleId(0),
@@ -118,16 +124,7 @@ impl Layout {
             layout.place_root(&types.items, module, "Input", input);
         }
 
-        // A handler to paste is named after its module, so that cannot be `main`.
-        const RESERVED: [&str; 5] = ["crates", "errors", "main", "types", "guards"];
-        let (first, last) =
-            (usize::from(catalog.crates().is_empty()), 4 - usize::from(catalog.guards.is_empty()));
-        let reserved = &RESERVED[first..=last];
-        let mut module_names = Namespace::new(Case::Module, reserved);
-        let labels = Vec::from_iter(types.tools.iter().map(|types| module_label(types.tool)));
-        for (name, tool) in
-            module_names.claim_all(labels.iter().map(String::as_str)).into_iter().zip(&types.tools)
-        {
+        for (name, tool) in tool_module_names(catalog, types, is_split).into_iter().zip(&types.tools) {
             let module = layout.add_module(vec![name]);
             layout.tools.push(module);
             layout.place_root(&types.items, module, "Input", &tool.input);
@@ -244,6 +241,24 @@ impl Layout {
         }
         Some(item)
     }
+}
+
+/// The name of each tool's module. It depends only on the other tools of its crate.
+fn tool_module_names(catalog: &Catalog, types: &Types<'_>, is_split: bool) -> Vec<String> {
+    // A handler to paste is named after its module, so that cannot be `main`.
+    const RESERVED: [&str; 4] = ["errors", "main", "types", "guards"];
+    let reserved = &RESERVED[..RESERVED.len() - usize::from(catalog.guards.is_empty())];
+    let mut by_crate: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (at, types) in types.tools.iter().enumerate() {
+        let package = types.tool.crate_name.as_ref().filter(|_| is_split);
+        by_crate.entry(package).or_default().push((at, module_label(types.tool)));
+    }
+    let mut names = vec![String::new(); types.tools.len()];
+    for tools in by_crate.into_values() {
+        let claimed = Namespace::new(Case::Module, reserved).claim_all(tools.iter().map(|tool| &*tool.1));
+        tools.iter().zip(claimed).for_each(|((at, _), name)| names[*at] = name);
+    }
+    names
 }
 
 /// What a module is named after: `books_search`, `book_resource`, or `book_resource_completion`.

@@ -28,7 +28,7 @@ const CODEC_HEADING: &str = "// The rest is how the types above are read and wri
 
 /// The catalog's Rust, formatted: a file per tool, and `mod.rs`, which declares the catalog's module.
 ///
-/// It includes the bundle from `../bundle/`.
+/// It includes the bundle from `../bundle/`. If the catalog is split, the other crates have [folders](folder_of).
 pub(super) struct Modules<'a>(Plan<'a>);
 
 impl<'a> Modules<'a> {
@@ -36,25 +36,44 @@ impl<'a> Modules<'a> {
         Self(plan(catalog, types_only))
     }
 
-    /// The module of the named tool. A built-in tool has none.
+    /// The module of the named tool. A built-in tool has none, nor has a planned one that lacks its crate.
     pub fn tool_file(&self, name: &str) -> Option<File> {
-        let at = self.0.types.tools.binary_search_by(|types| types.tool.name.as_str().cmp(name)).ok()?;
-        Some(self.file(self.0.layout.module(self.0.layout.tools[at]).name(), tokens::tool(&self.0, at)))
+        let Plan { types, layout, is_split, .. } = &self.0;
+        let at = types.tools.binary_search_by(|types| types.tool.name.as_str().cmp(name)).ok()?;
+        let folder = match is_split {
+            true => folder_of(Some(types.tools[at].tool.crate_name.as_deref()?)),
+            false => String::new(),
+        };
+        Some(self.file(&folder, layout.module(layout.tools[at]).name(), tokens::tool(&self.0, at)))
     }
 
-    /// The root, the shared types, the errors, the guards and the crates.
+    /// The root of each crate, the shared types, the errors and the guards.
     pub fn catalog_files(&self) -> Vec<File> {
-        let modules = tokens::catalog_modules(&self.0).into_iter();
-        let files = modules.map(|(name, write)| self.file(name, write(&self.0)));
-        std::iter::once(self.file("mod", tokens::root(&self.0))).chain(files).collect()
+        let plan = &self.0;
+        let shared = if plan.is_split { folder_of(None) } else { String::new() };
+        let mut files = vec![self.file("", "mod", tokens::root(plan))];
+        let modules = tokens::catalog_modules(plan).into_iter();
+        files.extend(modules.map(|(name, write)| self.file(&shared, name, write(plan))));
+        if plan.is_split {
+            files.push(self.file(&shared, "mod", tokens::shared_root(plan)));
+            files.extend(CrateNames::of(plan.catalog).iter().map(|names| {
+                self.file(&folder_of(Some(&names.package)), "mod", tokens::handlers_root(plan, names))
+            }));
+        }
+        files
     }
 
-    fn file(&self, module: &str, tokens: TokenStream) -> File {
+    fn file(&self, folder: &str, module: &str, tokens: TokenStream) -> File {
         File::new(
-            format!("{module}.rs"),
+            format!("{folder}{module}.rs"),
             format(if self.0.types_only { without_server(tokens) } else { tokens }),
         )
     }
+}
+
+/// The folder, with its slash, that holds the Rust of a split catalog's package, or else of its shared crate.
+pub fn folder_of(package: Option<&str>) -> String {
+    package.map_or("shared/".to_owned(), |package| format!("crates/{package}/"))
 }
 
 /// The name of the catalog's module.
@@ -70,7 +89,8 @@ pub fn outline(catalog: &Catalog) -> Outline {
 fn plan(catalog: &Catalog, types_only: bool) -> Plan<'_> {
     let types = lower::lower(catalog, types_only);
     let derives = Derives::new(&types.items, &catalog.rust.derives);
-    Plan { catalog, layout: Layout::new(catalog, &types), derives, types, types_only }
+    let is_split = catalog.is_split() && !types_only;
+    Plan { catalog, layout: Layout::new(catalog, &types, is_split), derives, types, types_only, is_split }
 }
 
 /// The same code with `toolcat_types` at the start of each path that has `toolcat` there.

@@ -26,7 +26,7 @@ impl Outline {
         let modules = layout.tools.iter().map(|module| layout.module(*module).name().to_owned());
         let tools = types.tools.iter().map(|types| types.tool.name.clone()).zip(modules).collect();
         let guards = layout.guards.iter().map(|module| layout.module(*module).name().to_owned()).collect();
-        let crates = CrateNames::of(catalog);
+        let crates = CrateNames::in_use(catalog);
         let mut outline = Self {
             module: layout.catalog.clone(),
             tools,

@@ -6,6 +6,7 @@ mod objects;
 pub(super) mod site;
 mod values;
 
+use std::collections::BTreeMap;
 use std::collections::HashMap;
 
 use super::manifest::Manifest;
@@ -125,11 +126,15 @@ pub(super) fn distinct_aliases(reader: &mut Reader, manifests: &[Manifest]) {
     }
 }
 
-/// Once one tool names its crate, all must. Otherwise a handler in the wrong crate could go unnoticed.
-pub(super) fn crates(reader: &mut Reader, manifests: &[Manifest]) {
+/// The names of the crates, by group. Once there is one, each tool that needs Rust must have one.
+pub(super) fn crates(
+    reader: &mut Reader,
+    by_group: BTreeMap<&str, &Node>,
+    manifests: &[Manifest],
+) -> BTreeMap<String, String> {
+    let Some(example) = by_group.values().next() else { return BTreeMap::new() };
     let tools =
         manifests.iter().map(|manifest| &manifest.tool).filter(|tool| tool.needs_rust() && !tool.planned);
-    let Some(example) = tools.clone().find_map(|tool| tool.key_span("crate")) else { return };
     for tool in tools.filter(|tool| tool.written.get("crate").is_none()) {
         reader
             .error(
@@ -137,9 +142,14 @@ pub(super) fn crates(reader: &mut Reader, manifests: &[Manifest]) {
                 tool.span,
                 format!("`{}` needs a `crate`, as other tools have one", tool.name),
             )
-            .related(example, "a crate is named here")
+            .related(example.span, "a crate is named here")
             .help("set `crate` in the `defaults` of its group or of the catalog");
     }
+    let named = |(group, node): (&str, &Node)| {
+        let name = reader.string(node).filter(|name| reader.check_name(name, node.span, "a crate", "_-"))?;
+        Some((group.to_owned(), name))
+    };
+    by_group.into_iter().filter_map(named).collect()
 }
 
 /// Whether no schema reaches too many types. Only the first that does is reported.

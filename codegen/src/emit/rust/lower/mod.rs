@@ -57,8 +57,10 @@ pub(super) fn lower(catalog: &Catalog, types_only: bool) -> Types<'_> {
 
     let has_types = |tool: &&Tool| tool.binding == Binding::Handler || types_only && tool.is_http_bound();
     let handled = || catalog.tools.iter().filter(has_types);
-    // The catalog's own errors all have types, so that no name depends on which of them tools use.
-    let own = (0..catalog.errors.len()).map(ErrorId).filter(|id| catalog.error(*id).builtin.is_none());
+    // The catalog's own errors all have types, so that no name depends on which of them tools use. The shared
+    // crate is made without the manifests, so it has the built-in ones too.
+    let is_own = |id: &ErrorId| catalog.error(*id).builtin.is_none() || catalog.is_split() && !types_only;
+    let own = (0..catalog.errors.len()).map(ErrorId).filter(is_own);
     let of_guards = catalog.guards.iter().flat_map(|guard| &guard.errors);
     let returned = handled().flat_map(|tool| &tool.errors).chain(of_guards).copied();
     let errors =

@@ -52,7 +52,7 @@ impl Here<'_> {
         // A struct reaches its fields through calls that are not inlined, so no code is multiplied.
         let inline = matches!(shape, Shape::Struct(_)).then(|| quote!(#[inline(always)]));
         let keys = match shape {
-            Shape::Struct(fields) | Shape::Tuple(fields) => Some(keys(fields)),
+            Shape::Struct(fields) | Shape::Tuple(fields) => Some(self.keys(fields)),
             _ => None,
         };
         let (keys, json_schema) = (keys.map(|keys| quote!(impl #name { #keys })), self.json_schema(item));
@@ -162,18 +162,21 @@ impl Here<'_> {
             self.lend(&field.ty, quote!(&self.#member))
         }
     }
-}
 
-fn keys(fields: &[Field<'_>]) -> TokenStream {
-    let keys = fields.iter().map(|Field { key, role, .. }| match role {
-        Role::Required => quote!(codec::Required(#key)),
-        Role::Optional => quote!(codec::Optional(#key)),
-        Role::Defaulted(default) => {
-            let json = default.to_string();
-            quote!(codec::Defaulted(#key, #json))
-        }
-        Role::Tag(tag) => quote!(codec::Tag(#key, #tag)),
-        Role::Rest => quote!(codec::Rest),
-    });
-    quote!(pub(crate) const KEYS: &[codec::Key] = &[#(#keys),*];)
+    fn keys(self, fields: &[Field<'_>]) -> TokenStream {
+        let keys = fields.iter().map(|Field { key, role, .. }| match role {
+            Role::Required => quote!(codec::Required(#key)),
+            Role::Optional => quote!(codec::Optional(#key)),
+            Role::Defaulted(default) => {
+                let json = default.to_string();
+                quote!(codec::Defaulted(#key, #json))
+            }
+            Role::Tag(tag) => quote!(codec::Tag(#key, #tag)),
+            Role::Rest => quote!(codec::Rest),
+        });
+        // A union in another crate may have a shared type as a branch.
+        let is_shared = self.plan.is_split && self.module.name() == "types";
+        let visibility = if is_shared { quote!(#[doc(hidden)] pub) } else { quote!(pub(crate)) };
+        quote!(#visibility const KEYS: &[codec::Key] = &[#(#keys),*];)
+    }
 }

@@ -59,7 +59,7 @@ impl<'p> Here<'p> {
             if details.is_empty() {
                 variants.push(quote!(#doc #name));
                 conversions
-                    .push(quote!(impl From<#path> for Error { fn from(_: #path) -> Self { Self::#name } }));
+                    .push(quote!(impl codec::Variant<#path> for Error { #[inline] fn of(_: #path) -> Self { Self::#name } }));
                 arms.push(quote!(Error::#name => codec::declared(#code, &())));
                 continue;
             }
@@ -68,8 +68,9 @@ impl<'p> Here<'p> {
             let types = details.iter().map(|detail| self.field_type(detail.1));
             variants.push(quote!(#doc #name { #(#docs #names: #types),* }));
             conversions.push(quote! {
-                impl From<#path> for Error {
-                    fn from(error: #path) -> Self { Self::#name { #(#names: error.#names),* } }
+                impl codec::Variant<#path> for Error {
+                    #[inline]
+                    fn of(error: #path) -> Self { Self::#name { #(#names: error.#names),* } }
                 }
             });
             arms.push(quote!(Error::#name { #(#names),* } => codec::declared(#code, &#path { #(#names),* })));
@@ -90,9 +91,14 @@ impl<'p> Here<'p> {
 
                 #(#conversions)*
 
-                impl<E: 'static> From<E> for Error where &'static E: codec::ListedUnderErrors<Error = E> {
+                impl codec::Variant<toolcat::InternalError> for Error {
+                    #[inline]
+                    fn of(error: toolcat::InternalError) -> Self { Self::Internal(error) }
+                }
+
+                impl<E: 'static> From<E> for Error where &'static E: codec::ListedUnderErrors<'static, Self, Error = E> {
                     #[track_caller]
-                    fn from(error: E) -> Self { Self::Internal(<&E as codec::ListedUnderErrors>::internal(error)) }
+                    fn from(error: E) -> Self { <&E as codec::ListedUnderErrors<'static, Self>>::convert(error) }
                 }
 
                 impl From<Error> for toolcat::Failure {

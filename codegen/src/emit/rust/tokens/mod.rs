@@ -15,7 +15,7 @@ mod tool;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-pub(super) use self::catalog::{catalog_modules, root};
+pub(super) use self::catalog::{catalog_modules, handlers_root, root, shared_root};
 pub(super) use self::codec::CODEC_MARK;
 pub(super) use self::tool::tool;
 use super::derives::Derives;
@@ -32,6 +32,8 @@ pub(super) struct Plan<'a> {
     pub derives: Derives,
     /// Whether all that needs a server is left out.
     pub types_only: bool,
+    /// Whether the shared modules, each team's tools and the bundle are in crates of their own.
+    pub is_split: bool,
 }
 
 /// The module that tokens are written for, which decides how they name things.

@@ -91,6 +91,7 @@ impl Here<'_> {
             quote! {
                 impl #name {
                     #[doc = " A value with the required fields. Any others are unset, or have their defaults."]
+                    #[inline]
                     pub fn new(#(#parameters),*) -> Self { #value }
                 }
             }

@@ -127,19 +127,6 @@ impl Here<'_> {
             format!("add this handler, or set `status: planned` in {manifest}:\n\n{}", handler("Self"));
         let mistyped = format!("this handler does not fit the {noun} `{name}`");
         let signature = format!("{manifest} asks for this signature:\n\n{}", handler("State"));
-        let in_its_crate = types.tool.crate_name.as_ref().map(|package| {
-            let message = format!("the handler of `{name}` belongs in the crate `{package}`");
-            let note = format!("{manifest} has that `crate`; move this handler there, or remove it if it is a second one");
-            quote! {
-                #[doc(hidden)]
-                #[diagnostic::on_unimplemented(message = #message, label = "this is another crate", note = #note)]
-                pub trait InItsCrate {}
-
-                #[diagnostic::do_not_recommend]
-                impl InItsCrate for codec::package!(#package) {}
-            }
-        });
-        let package_bound = in_its_crate.is_some().then(|| quote!(: InItsCrate));
         let (adapter, adapter_declaration) = self.adapter(types);
         // The `Error` of a tool that declares none is covered by the impl for an app's own error types.
         let own_signature = (!types.tool.errors.is_empty())
@@ -148,8 +135,6 @@ impl Here<'_> {
             #[doc = " A state with a handler for this tool. `#[toolcat::handler]` implements it."]
             #[diagnostic::on_unimplemented(message = #missing, label = "a handler is missing", note = #paste)]
             pub trait Handler: Sized {
-                #[doc(hidden)]
-                type Package #package_bound;
                 #[doc(hidden)]
                 fn call(call: toolcat::Call<Self>, arguments: &toolcat::Value) -> codec::Started;
             }
@@ -168,7 +153,6 @@ impl Here<'_> {
             }
 
             #adapter_declaration
-            #in_its_crate
         }
     }
 }
