@@ -57,7 +57,8 @@ def rows(tools: list[Tool]) -> Iterator[Row]:
             for _ in range(LOAD_ROUNDS):
                 row.add("toolcat", billed_load(toolcat(), url, server, billed, LOAD_SECONDS).cpu_microseconds)
             yield row
-    yield http_bound(tools)
+    yield http_bound("A call that is forwarded to a back end", tools, items=1)
+    yield http_bound("The same with 1,000 items in its answer", tools, items=1000)
     yield from real_tools()
 
 
@@ -74,16 +75,16 @@ def redis() -> Iterator[str]:
             process.kill()
 
 
-def http_bound(tools: list[Tool]) -> Row:
+def http_bound(title: str, tools: list[Tool], items: int) -> Row:
     """The floor is the back end. It has one answer, so here all tools have the first one's output."""
     tools = [replace(tool, details=tools[0].details) for tool in tools]
     files = sources.catalog(tools)
     bound = {path: f"{text}http: POST /{Path(path).stem}\n" for path, text in files.items() if "/" in path}
-    answer = json.dumps(tools[0].result)
+    answer = json.dumps(tools[0].result | {"items": tools[0].result["items"] * items})
     folder = fresh("back-end", {"call.json": "", "list.json": answer})
     with serving.started([Project("floor", tools).tuned()], folder, CORES[-1:]) as back_end:
         with served(fresh("served", files | bound), mock=False, BENCH_BACKEND_URL=back_end.url) as server:
-            return cpu("A call that is forwarded to a back end", server, serving.calls(tools))
+            return cpu(title, server, serving.calls(tools))
 
 
 def real_tools() -> Iterator[Row]:

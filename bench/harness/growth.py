@@ -24,6 +24,7 @@ def builds() -> Iterator[Row]:
     debug, debug_memory = Row("Debug build", "s"), Row("Debug build", "MiB")
     edit = Row("Rebuild after a handler edit", "s")
     teams_edit = Row("The same with a crate for each 30 tools", "s")
+    teams_field = Row("Adding a field there", "s")
     release, start = Row("Release build", "s"), Row("stdio start to first list", "ms")
     call, memory = Row("tools/call, server CPU", "µs"), Row("Peak memory under load", "MiB")
     projects = {column: Project("toolcat", tools.make(count)) for column, count in SIZES.items()}
@@ -43,6 +44,10 @@ def builds() -> Iterator[Row]:
     for number, (column, workspace) in product(range(EDITS), teams.items()):
         edited = tools.with_another_total(workspace.tools, number)
         teams_edit.add(column, workspace.build(workspace.tools, edited).seconds)
+    for workspace in teams.values():
+        workspace.build(workspace.tools, {})
+    for number, (column, workspace) in product(range(EDITS), teams.items()):
+        teams_field.add(column, workspace.build(tools.with_another_field(workspace.tools, number), {}).seconds)
 
     for _, (column, project) in product(range(LOAD_ROUNDS), projects.items()):
         with serving.started([binaries[column]], project.folder) as server:
@@ -54,7 +59,7 @@ def builds() -> Iterator[Row]:
             memory.add(column, server.peak_mebibytes())
     for _, (column, count) in product(range(STARTS), SIZES.items()):
         start.add(column, stdio.start(binaries[column], count))
-    yield from (debug, debug_memory, edit, teams_edit, release, start, call, memory)
+    yield from (debug, debug_memory, edit, teams_edit, teams_field, release, start, call, memory)
 
 
 def real_project() -> Project:
@@ -76,18 +81,21 @@ async fn {0}(_: toolcat::Call<crate::App>, _: {0}::Input) -> Result<{0}::Output,
 
 def commands() -> Iterator[Row]:
     catalogs = {column: fresh(f"catalog-{n}", sources.catalog(tools.make(n))) for column, n in SIZES.items()}
-    titles = ["check", "lint", "generate", "generate, nothing changed", "diff, one tool changed", "import"]
+    titles = ["check", "show", "lint", "generate", "generate, nothing changed", "diff, one tool changed", "import"]
     rows = {title: Row(title, "ms") for title in [*titles, "import of OpenAPI"]}
     memory = Row("generate", "MiB")
     first, later = Row("Site search, first query", "ms"), Row("Site search, later queries", "ms")
     for column, catalog in (catalogs | {REAL: corpus()}).items():
         progress(f"commands: {column}")
+        manifest = min((catalog / "tools").rglob("*.yaml")).read_text(encoding="utf-8")
+        name = re.findall(r"^name: (.*)", manifest, re.MULTILINE)[0]
         for _ in range(RUNS):
             folder = fresh("commands", {})
             shutil.copytree(catalog, folder / "older")
             min((folder / "older/tools").rglob("*.yaml")).unlink()
             runs: list[list[str | Path]] = [
                 ["check", catalog],
+                ["show", catalog, name],
                 ["lint", catalog],
                 ["generate", catalog, "--out", "out"],
                 ["generate", catalog, "--out", "out"],

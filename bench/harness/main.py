@@ -8,11 +8,11 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import contents, features, growth, peers, split, table, tools, traffic
+from . import contents, features, growth, interfaces, peers, split, table, tools, traffic
 from .project import TRASH, WORK, Project, progress
 
 HEADLINE = ["builds", "servers"]
-WIDE = ["split", "traffic", "contents", "billed", "features", "growth", "commands"]
+WIDE = ["split", "traffic", "contents", "billed", "features", "interfaces", "growth", "commands"]
 
 
 def arguments() -> argparse.Namespace:
@@ -62,6 +62,7 @@ def main() -> None:
         "contents": lambda: contents.rows(catalog),
         "billed": lambda: traffic.billed(catalog),
         "features": lambda: features.rows(catalog),
+        "interfaces": interfaces.rows,
         "growth": growth.builds,
         "commands": growth.commands,
     }

@@ -5,13 +5,14 @@ import subprocess
 from base64 import b64encode
 from collections.abc import Iterator
 from itertools import product
+from pathlib import Path
 from random import Random
 
 from . import postgres, serving
-from .accounts import BILLED_CATALOG, billed_load, tokens
-from .command import toolcat
+from .accounts import BILLED_CATALOG, billed_load, charged, tokens
+from .command import fresh, toolcat
 from .peers import CONTENDERS, LOAD_ROUNDS, LOAD_SECONDS, cpu, over_stdio
-from .project import ROOT, Project, progress, write
+from .project import ROOT, Project, progress, timed, write
 from .serving import CORES
 from .table import Row
 from .tools import Tool
@@ -76,3 +77,12 @@ def billed(tools: list[Tool]) -> Iterator[Row]:
                 with serving.started([peer_binary], peer.folder) as server:
                     row.add(peer.name, server.load(calls, connections, LOAD_SECONDS).per_second, str(connections))
         yield row
+    yield from store_commands(store)
+
+
+def store_commands(store: Path) -> Iterator[Row]:
+    """What an operator runs, on the store that the load has filled."""
+    charges = charged(toolcat(), str(store))
+    for command in ("account suspend account0", "usage --by account,tool", "store backup copy.db", "store export"):
+        seconds = timed([toolcat(), *command.split(), "--store", store], fresh("commands", {})).seconds
+        yield Row(f"{command}, with {charges:,} charges", "ms").add("toolcat", seconds * 1000)
