@@ -6,21 +6,30 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::emit::{File, ToolOutput, Wanted};
+use crate::emit::{File, Outputs, ToolOutput, Wanted};
 use crate::model::{Catalog, Tool};
 use crate::source::Sources;
 
-pub(super) struct Cache<'a> {
+/// A catalog's files. Those of a tool that has not changed come from the script's last run.
+pub(super) fn outputs(out_dir: &Path, catalog: &Catalog, sources: &Sources, wanted: Wanted) -> Outputs {
+    let cache = Cache::open(out_dir.join("toolcat-cache").join(&catalog.name), catalog, sources, wanted);
+    Outputs::of(catalog, wanted, &|tool, make| match &cache {
+        Some(cache) => cache.get_or_make(tool, make),
+        None => make(),
+    })
+}
+
+struct Cache<'a> {
     folder: PathBuf,
     sources: &'a Sources,
 }
 
 impl<'a> Cache<'a> {
     /// The cache in a folder, emptied if it was made in another context.
-    pub fn open(folder: PathBuf, catalog: &Catalog, sources: &'a Sources, wanted: Wanted) -> Option<Self> {
+    fn open(folder: PathBuf, catalog: &Catalog, sources: &'a Sources, wanted: Wanted) -> Option<Self> {
         let context = context(catalog, sources, wanted)?;
         // The file of each tool has an extension.
         let marker = folder.join("the context");
@@ -33,7 +42,7 @@ impl<'a> Cache<'a> {
         Some(Self { folder, sources })
     }
 
-    pub fn get_or_make(&self, tool: &Tool, make: &dyn Fn() -> ToolOutput) -> ToolOutput {
+    fn get_or_make(&self, tool: &Tool, make: &dyn Fn() -> ToolOutput) -> ToolOutput {
         let path = self.folder.join(format!("{}.files", tool.name.replace('/', " ")));
         let manifest = self.sources.get(tool.span.file).text.as_bytes();
         fs::read(&path).ok().and_then(|record| decode(&record, manifest)).unwrap_or_else(|| {
@@ -120,7 +129,6 @@ fn take_list<'r>(record: &mut &'r [u8]) -> Option<Vec<&'r [u8]>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::emit::Outputs;
     use crate::load::{Loaded, load_texts};
 
     const CATALOG: &str = "format: 1\nname: library\nlanguages: [en, uk]\nplans: {free: {}}\naccount_tool: me\n\

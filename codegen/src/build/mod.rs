@@ -7,10 +7,9 @@ mod watch;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use self::cache::Cache;
 pub use self::error::BuildError;
 use self::watch::Watcher;
-use crate::emit::{File, Outputs, SITE_ARCHIVE, Wanted, rust, rust_files};
+use crate::emit::{File, Outputs, SITE_ARCHIVE, Wanted, rust};
 use crate::{load, output};
 
 /// Generates a catalog from `build.rs`.
@@ -93,9 +92,9 @@ impl Build {
         let watcher = Watcher { catalog: &self.catalog, outputs };
         let (name, files) = match self.part {
             Part::Server | Part::Types => self.whole(&watcher, &out_dir)?,
-            Part::Shared => self.one_crate(&watcher, None)?,
+            Part::Shared => self.one_crate(&watcher, &out_dir, None)?,
             Part::Handlers => {
-                self.one_crate(&watcher, Some(&env::var("CARGO_PKG_NAME").unwrap_or_default()))?
+                self.one_crate(&watcher, &out_dir, Some(&env::var("CARGO_PKG_NAME").unwrap_or_default()))?
             }
         };
         output::write(&out_dir.join("toolcat").join(name), &files).map(drop).map_err(failed)
@@ -105,20 +104,22 @@ impl Build {
     fn one_crate(
         &self,
         watcher: &Watcher<'_>,
+        out_dir: &Path,
         package: Option<&str>,
     ) -> Result<(String, Vec<File>), BuildError> {
-        let catalog = match load::load_for_crate(&self.catalog, package) {
-            Ok(load::Loaded { catalog, .. }) => {
-                watcher.for_crate(&catalog, package);
-                catalog
+        let load::Loaded { catalog, warnings, .. } = match load::load_for_crate(&self.catalog, package) {
+            Ok(loaded) => {
+                watcher.for_crate(&loaded.catalog, package);
+                loaded
             }
             // The error may be that another crate's manifest is missing, such as one that declares a lane.
-            Err(_) => self.load(watcher)?.catalog,
+            Err(_) => self.load(watcher)?,
         };
+        let Outputs { rust, .. } = cache::outputs(out_dir, &catalog, warnings.sources(), Wanted::RUST);
         let folder = format!("rust/{}", rust::folder_of(package));
         let own =
             |file: File| Some(File::new(format!("rust/{}", file.path.strip_prefix(&folder)?), file.bytes));
-        let files = Vec::from_iter(rust_files(&catalog).into_iter().filter_map(own));
+        let files = Vec::from_iter(rust.into_iter().filter_map(own));
         if files.is_empty() {
             let crates = package.map_or("a `crate`".to_owned(), |package| format!("`crate: {package}`"));
             let folder = self.catalog.display();
@@ -150,17 +151,8 @@ impl Build {
         let types_only = self.part == Part::Types;
         let embeds_site = self.embeds_site && !types_only;
         let wanted = Wanted { bundle: !types_only, published: export.is_some() || embeds_site, types_only };
-        let cache = Cache::open(
-            out_dir.join("toolcat-cache").join(&catalog.name),
-            &catalog,
-            warnings.sources(),
-            wanted,
-        );
         let Outputs { rust, mut bundle, mut published } =
-            Outputs::of(&catalog, wanted, &|tool, make| match &cache {
-                Some(cache) => cache.get_or_make(tool, make),
-                None => make(),
-            });
+            cache::outputs(out_dir, &catalog, warnings.sources(), wanted);
 
         if embeds_site {
             let site =

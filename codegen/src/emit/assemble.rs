@@ -18,6 +18,11 @@ pub(crate) struct Wanted {
     pub types_only: bool,
 }
 
+impl Wanted {
+    /// Nothing beside it.
+    pub const RUST: Self = Self { bundle: false, published: false, types_only: false };
+}
+
 /// A catalog's files, with paths from the root of an output folder.
 #[derive(Default)]
 pub(crate) struct Outputs {

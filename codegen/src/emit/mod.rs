@@ -41,8 +41,7 @@ pub fn export(catalog: &Catalog) -> Vec<File> {
 
 /// The part of an export that is Rust.
 pub fn rust_files(catalog: &Catalog) -> Vec<File> {
-    Outputs::of(catalog, Wanted { bundle: false, published: false, types_only: false }, &|_, make| make())
-        .rust
+    Outputs::of(catalog, Wanted::RUST, &|_, make| make()).rust
 }
 
 /// The part of an export that is Markdown and the site.
