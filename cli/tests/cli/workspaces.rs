@@ -146,7 +146,12 @@ fn an_edit_rebuilds_the_crates_that_it_changes(desk: &Desk) {
     desk.write(lib, desk.read(lib) + "pub use office::scan_resource;\n");
     assert_eq!(rebuilt(), ["core", "ocr"]);
 
-    replace(desk, "catalog/office/teams/ocr.yaml", "cannot be read", "is unreadable");
+    // A shared type is a branch of a team's union.
+    let (settings, manifest) =
+        ("catalog/office/teams/ocr.yaml", "catalog/office/tools/ocr/ocr_languages.yaml");
+    desk.write(settings, desk.read(settings) + "\ntypes: {Script: {properties: {code: {type: string}}}}");
+    let output = "\noutput: {properties: {best: {oneOf: [{$ref: Script}, {type: string}]}}}";
+    desk.write(manifest, desk.read(manifest) + output);
     assert_eq!(rebuilt(), ["shared", "core", "ocr"]);
 
     // A declared error of the shared crate converts in a team's crate, beside any other error.

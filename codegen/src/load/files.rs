@@ -26,6 +26,13 @@ pub(super) enum Extent<'a> {
     Crate(Option<&'a str>),
 }
 
+impl Extent<'_> {
+    /// Whether the manifests with this `crate` are read.
+    fn includes(self, package: Option<&str>) -> bool {
+        self == Self::Whole || package.is_some() && self == Extent::Crate(package)
+    }
+}
+
 impl Files<'_> {
     pub fn catalog_path(&mut self, reader: &mut Reader) -> Option<&'static str> {
         let (message, help) = match ["catalog.yaml", "catalog.yml"].map(|path| self.folder.has(path)) {
@@ -68,8 +75,7 @@ impl Files<'_> {
             .map(|kind| self.folder.list(kind.folder(), &mut self.sources, diagnostics))
             .concat()
         {
-            if matches!(extent, Extent::Crate(package) if package.is_none() || package != loader.groups.crate_of(&path))
-            {
+            if !extent.includes(loader.groups.crate_of(&path)) {
                 continue;
             }
             let lower = path.to_ascii_lowercase();

@@ -70,9 +70,8 @@ impl Groups {
 
     /// The `crate` of the catalog and of each declared group, where it has one.
     pub fn crates(&self) -> BTreeMap<&str, &Node> {
-        let crate_of =
-            |(group, defaults): (_, _)| Some((String::as_str(group), Node::get(defaults, "crate")?));
-        self.defaults.iter().filter_map(crate_of).collect()
+        let defaults = self.defaults.iter();
+        defaults.filter_map(|(group, defaults)| Some((group.as_str(), defaults.get("crate")?))).collect()
     }
 
     /// The groups that hold manifests: the declared ones in their order, then the others. Sets each tool's group.

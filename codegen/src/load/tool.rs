@@ -38,10 +38,8 @@ impl Loader {
         let own = self.reader.fields(root, what, keys::of(kind))?;
         // A crate's build script watches only its own folders, so it would miss a manifest that joins it by name.
         if let Some(node) = own.get("crate") {
-            (self.reader.error("conflict", node.span, "a crate holds whole folders, not single manifests"))
-                .help(
-                    "move this manifest to a folder of its own, and set `crate` in that group's `defaults`",
-                );
+            (self.reader.error("conflict", node.span, "only `defaults` can set `crate`"))
+                .help("give this manifest a folder of its own, and set `crate` for that group");
         }
         let only = |map: &Node, keep: &dyn Fn(&str) -> bool| {
             Node::map(map.span, map.entries().unwrap_or_default().iter().filter(|it| keep(&it.key)).cloned())

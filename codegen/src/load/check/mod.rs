@@ -6,8 +6,7 @@ mod objects;
 pub(super) mod site;
 mod values;
 
-use std::collections::BTreeMap;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::manifest::Manifest;
 use super::reader::Reader;

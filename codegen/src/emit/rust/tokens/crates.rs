@@ -32,9 +32,8 @@ pub(super) fn part(plan: &Plan<'_>, package: Option<&str>) -> (TokenStream, Toke
 pub(super) fn crates(plan: &Plan<'_>) -> TokenStream {
     let about = doc::of_module("What each crate of handlers hands to the server.");
     let crates = CrateNames::of(plan.catalog).into_iter().map(|CrateNames { package, ty, .. }| {
-        let (doc, ty) =
-            (format!("The handlers and guards of the crate {}.", doc::code(&package)), ident(&ty));
-        let doc = doc::own(&doc);
+        let doc = doc::own(&format!("The handlers and guards of the crate {}.", doc::code(&package)));
+        let ty = ident(&ty);
         quote!(#doc #[derive(Debug)] pub struct #ty(#[doc(hidden)] pub toolcat::codec::Part);)
     });
     quote!(#about #(#crates)*)
