@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from . import contents, serving, sources, stdio, tools
 from .command import fresh, toolcat
 from .features import served
+from .peers import LOAD_ROUNDS
 from .project import progress
 from .serving import Request
 from .table import Row
@@ -21,7 +22,6 @@ Ask = Callable[[Request], Json]
 """Sends a request, and gives its result."""
 
 SIZES = (3, 3000)
-ROUNDS = 3
 REQUESTS = 200
 
 CATALOG = f"""{sources.CATALOG_HEAD}\
@@ -111,7 +111,7 @@ def rows() -> Iterator[Row]:
             for title, send in KINDS.items():
                 # The first request compiles its validators.
                 send(ask, next(numbers))
-                for _ in range(ROUNDS):
+                for _ in range(LOAD_ROUNDS):
                     before = serving.cpu_seconds(process)
                     results = [send(ask, next(numbers)) for _ in range(REQUESTS)]
                     table[title].add(column, (serving.cpu_seconds(process) - before) / REQUESTS * 1e6)

@@ -167,6 +167,13 @@ pub(crate) fn to_time(micros: Micros) -> SystemTime {
     UNIX_EPOCH + to_duration(micros)
 }
 
+/// A length of time as an operator types it, such as `500ms` or `2m`.
+#[cfg(any(feature = "postgres", feature = "program", feature = "redis"))]
+pub(crate) fn parse_duration(text: &str) -> Option<Duration> {
+    // In lower case, `2M` is minutes and not months.
+    humantime::parse_duration(&text.trim().to_ascii_lowercase()).ok()
+}
+
 /// A time as RFC 3339 text in UTC, with a fraction only if it has one. It is kept within the years 1970 to 9999.
 pub(crate) fn rfc3339(time: Micros) -> humantime::Rfc3339Timestamp {
     const LAST_SECOND: Micros = 253_402_300_799_000_000;

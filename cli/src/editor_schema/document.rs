@@ -46,7 +46,8 @@ fn map_of(name: &str, keys: &[Key]) -> Json {
         schema.set("description", without_links(&(key.meaning.to_owned() + &default.unwrap_or_default())));
         (key.name, schema)
     };
-    let mut map = Json::object([("properties", Json::object(keys.iter().map(property)))]);
+    let offered = keys.iter().filter(|key| !key.is_only_inherited);
+    let mut map = Json::object([("properties", Json::object(offered.map(property)))]);
     if keys.iter().any(|key| key.is_required) {
         map.set("required", Json::array(keys.iter().filter(|key| key.is_required).map(|key| key.name)));
     }

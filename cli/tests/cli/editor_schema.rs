@@ -147,9 +147,8 @@ fn the_schemas_have_the_loaders_keys_at_every_level() {
     for (known, used) in
         kinds.into_iter().filter(|(known, _)| known.contains("name") || !known.contains("without"))
     {
-        // A key that is not used could hold a map that nothing has compared. Only `defaults` can set `crate`.
-        let unused: Vec<_> =
-            known.difference(&used).filter(|key| !["page_size", "crate"].contains(&key.as_str())).collect();
+        // A key that is not used could hold a map that nothing has compared.
+        let unused: Vec<_> = known.difference(&used).filter(|key| *key != "page_size").collect();
         assert!(unused.is_empty(), "{unused:?} of {known:?} are not used. {WHAT_TO_DO}");
     }
     let keywords = offered(&schemas.manifest, "/input/properties/query");

@@ -14,7 +14,7 @@ use crate::model::{Catalog, Tool};
 use crate::source::Sources;
 
 /// A catalog's files. Those of a tool that has not changed come from the script's last run.
-pub(super) fn outputs(out_dir: &Path, catalog: &Catalog, sources: &Sources, wanted: Wanted) -> Outputs {
+pub(super) fn outputs(out_dir: &Path, catalog: &Catalog, sources: &Sources, wanted: Wanted<'_>) -> Outputs {
     let cache = Cache::open(out_dir.join("toolcat-cache").join(&catalog.name), catalog, sources, wanted);
     Outputs::of(catalog, wanted, &|tool, make| match &cache {
         Some(cache) => cache.get_or_make(tool, make),
@@ -29,7 +29,7 @@ struct Cache<'a> {
 
 impl<'a> Cache<'a> {
     /// The cache in a folder, emptied if it was made in another context.
-    fn open(folder: PathBuf, catalog: &Catalog, sources: &'a Sources, wanted: Wanted) -> Option<Self> {
+    fn open(folder: PathBuf, catalog: &Catalog, sources: &'a Sources, wanted: Wanted<'_>) -> Option<Self> {
         let context = context(catalog, sources, wanted)?;
         // The file of each tool has an extension.
         let marker = folder.join("the context");
@@ -55,7 +55,7 @@ impl<'a> Cache<'a> {
 
 /// All that a tool's files can depend on, beside its manifest: the generator, the other files of the
 /// catalog, and what other manifests settle for everybody.
-fn context(catalog: &Catalog, sources: &Sources, wanted: Wanted) -> Option<String> {
+fn context(catalog: &Catalog, sources: &Sources, wanted: Wanted<'_>) -> Option<String> {
     let generator = env::current_exe().and_then(fs::metadata).ok()?;
     let mut context = format!("{:?} {} {wanted:?}\n", generator.modified().ok()?, generator.len());
     let in_a_manifest = |tool: &&Tool| tool.is_authored();
@@ -83,9 +83,9 @@ fn encode(manifest: &[u8], output: &ToolOutput) -> Vec<u8> {
     fn of_files(files: &[File]) -> Vec<&[u8]> {
         files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]).collect()
     }
-    let ToolOutput { rust, pages, bundle_lines, list_entry } = output;
+    let ToolOutput { rust, published, bundle_lines, list_entry } = output;
     let lines = bundle_lines.iter().map(String::as_bytes).collect();
-    let lists = [vec![manifest, list_entry], of_files(rust), of_files(pages), lines];
+    let lists = [vec![manifest, list_entry], of_files(rust), of_files(published), lines];
     let room = lists.iter().flatten().map(|chunk| 2 * size_of::<usize>() + chunk.len()).sum();
     let mut record = Vec::with_capacity(room);
     for list in lists {
@@ -108,10 +108,10 @@ fn decode(mut record: &[u8], manifest: &[u8]) -> Option<ToolOutput> {
         let file = |[path, bytes]: &[&[u8]; 2]| Some(File::new(str::from_utf8(path).ok()?, *bytes));
         take_list(&mut record)?.as_chunks().0.iter().map(file).collect()
     };
-    let (rust, pages) = (files()?, files()?);
+    let (rust, published) = (files()?, files()?);
     let line = |line| Some(str::from_utf8(line).ok()?.to_owned());
     let bundle_lines = take_list(&mut record)?.into_iter().map(line).collect::<Option<_>>()?;
-    Some(ToolOutput { rust, pages, bundle_lines, list_entry: list_entry.to_vec() })
+    Some(ToolOutput { rust, published, bundle_lines, list_entry: list_entry.to_vec() })
 }
 
 fn take_list<'r>(record: &mut &'r [u8]) -> Option<Vec<&'r [u8]>> {
@@ -129,6 +129,7 @@ fn take_list<'r>(record: &mut &'r [u8]) -> Option<Vec<&'r [u8]>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::emit::rust::Crate;
     use crate::load::{Loaded, load_texts};
 
     const CATALOG: &str = "format: 1\nname: library\nlanguages: [en, uk]\nplans: {free: {}}\naccount_tool: me\n\
@@ -141,7 +142,7 @@ mod tests {
     /// Makes a catalog's files with one cache, before an edit and after it.
     fn assert_kept_is_fresh(before: &[(&str, &str)], edit: (&str, &str)) {
         let folder = tempfile::tempdir().unwrap();
-        let wanted = Wanted { bundle: true, published: true, types_only: false };
+        let wanted = Wanted { rust: Crate::Root, types_only: false, bundle: true, published: true };
         for files in [before, &[before, &[edit]].concat()] {
             let Loaded { catalog, warnings, .. } = load_texts(files).unwrap();
             let cache =
@@ -193,7 +194,7 @@ mod tests {
     fn only_a_whole_record_of_the_same_manifest_is_used() {
         let output = ToolOutput {
             rust: Vec::new(),
-            pages: vec![File::new("a", "one"), File::new("b", "")],
+            published: vec![File::new("a", "one"), File::new("b", "")],
             bundle_lines: vec!["line".into(), String::new()],
             list_entry: b"entry".into(),
         };

@@ -9,7 +9,8 @@ use std::{env, fs, io};
 
 pub use self::error::BuildError;
 use self::watch::Watcher;
-use crate::emit::{File, Outputs, SITE_ARCHIVE, Wanted, rust};
+use crate::emit::rust::Crate;
+use crate::emit::{File, Outputs, SITE_ARCHIVE, Wanted};
 use crate::{load, output};
 
 /// Generates a catalog from `build.rs`.
@@ -115,11 +116,9 @@ impl Build {
             // The error may be that another crate's manifest is missing, such as one that declares a lane.
             Err(_) => self.load(watcher)?,
         };
-        let Outputs { rust, .. } = cache::outputs(out_dir, &catalog, warnings.sources(), Wanted::RUST);
-        let folder = format!("rust/{}", rust::folder_of(package));
-        let own =
-            |file: File| Some(File::new(format!("rust/{}", file.path.strip_prefix(&folder)?), file.bytes));
-        let files = Vec::from_iter(rust.into_iter().filter_map(own));
+        let rust = package.map_or(Crate::Shared, Crate::Handlers);
+        let wanted = Wanted { rust, types_only: false, bundle: false, published: false };
+        let files = cache::outputs(out_dir, &catalog, warnings.sources(), wanted).rust;
         if files.is_empty() {
             let crates = package.map_or("a `crate`".to_owned(), |package| format!("`crate: {package}`"));
             let folder = self.catalog.display();
@@ -150,7 +149,8 @@ impl Build {
         let export = self.export.as_ref().filter(|_| may_write_to_source_tree());
         let types_only = self.part == Part::Types;
         let embeds_site = self.embeds_site && !types_only;
-        let wanted = Wanted { bundle: !types_only, published: export.is_some() || embeds_site, types_only };
+        let published = export.is_some() || embeds_site;
+        let wanted = Wanted { rust: Crate::Root, types_only, bundle: !types_only, published };
         let Outputs { rust, mut bundle, mut published } =
             cache::outputs(out_dir, &catalog, warnings.sources(), wanted);
 
@@ -171,8 +171,7 @@ impl Build {
                 result => drop(result.map_err(failed)?),
             }
         }
-        // The Rust in further folders is that of other crates.
-        bundle.extend(rust.into_iter().filter(|file| file.path.matches('/').count() == 1));
+        bundle.extend(rust);
         Ok((catalog.name, bundle))
     }
 }

@@ -4,23 +4,20 @@
 use std::sync::LazyLock;
 
 use super::docs::{Docs, join_parts};
-use super::rust::Modules;
+use super::rust::{Crate, Modules};
 use super::{File, bundle, listing, registry};
 use crate::model::{Catalog, Tool};
 use crate::parallel;
 
-/// What is made beside the Rust.
+/// What is to be made.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wanted {
-    pub bundle: bool,
-    pub published: bool,
+pub(crate) struct Wanted<'a> {
+    /// The crate whose Rust is made in any case.
+    pub rust: Crate<'a>,
     /// Whether the Rust leaves out all that needs a server.
     pub types_only: bool,
-}
-
-impl Wanted {
-    /// Nothing beside it.
-    pub const RUST: Self = Self { bundle: false, published: false, types_only: false };
+    pub bundle: bool,
+    pub published: bool,
 }
 
 /// A catalog's files, with paths from the root of an output folder.
@@ -29,7 +26,7 @@ pub(crate) struct Outputs {
     pub rust: Vec<File>,
     /// What the Rust includes.
     pub bundle: Vec<File>,
-    /// The tool lists, the docs and the site.
+    /// The tool lists, the docs, the site, and the Rust of the other crates.
     pub published: Vec<File>,
 }
 
@@ -37,7 +34,7 @@ pub(crate) struct Outputs {
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct ToolOutput {
     pub rust: Vec<File>,
-    pub pages: Vec<File>,
+    pub published: Vec<File>,
     /// A tool's share of the files that hold all tools.
     pub bundle_lines: Vec<String>,
     pub list_entry: Vec<u8>,
@@ -47,11 +44,12 @@ pub(crate) struct ToolOutput {
 type Keeper<'a> = &'a (dyn Fn(&Tool, &dyn Fn() -> ToolOutput) -> ToolOutput + Sync);
 
 impl Outputs {
-    pub fn of(catalog: &Catalog, wanted: Wanted, keeper: Keeper<'_>) -> Self {
+    pub fn of(catalog: &Catalog, wanted: Wanted<'_>, keeper: Keeper<'_>) -> Self {
         // One thread plans the Rust while another is at the docs.
         let modules = LazyLock::new(|| Modules::new(catalog, wanted.types_only));
         let docs = LazyLock::new(|| Docs::new(catalog));
-        let in_rust = |file: File| File { path: format!("rust/{}", file.path), ..file };
+        let own = |home: Crate<'_>| (home == wanted.rust).then(|| Crate::Root.folder());
+        let others = |home: Crate<'_>| (wanted.published && home != wanted.rust).then(|| home.folder());
         let of_tool = |at: usize| {
             let (tool, mut output) = (&catalog.tools[at], ToolOutput::default());
             if wanted.bundle && !tool.planned {
@@ -59,9 +57,10 @@ impl Outputs {
             }
             if wanted.published {
                 output.list_entry = listing::indented_entry(catalog, tool).into_bytes();
-                output.pages = docs.tool_files(at);
+                output.published = docs.tool_files(at);
             }
-            output.rust.extend(modules.tool_file(&tool.name).map(in_rust));
+            output.rust.extend(modules.tool_file(&tool.name, &own));
+            output.published.extend(modules.tool_file(&tool.name, &others));
             output
         };
         // The two large jobs come first, so that no thread is left with one at the end.
@@ -69,13 +68,16 @@ impl Outputs {
         let made =
             parallel::map(types + if wanted.published { catalog.types.len() } else { 0 }, |job| match job {
                 0 => ToolOutput {
-                    rust: modules.catalog_files().into_iter().map(in_rust).collect(),
+                    rust: modules.catalog_files(&own),
+                    published: modules.catalog_files(&others),
                     ..ToolOutput::default()
                 },
-                1 if wanted.published => ToolOutput { pages: docs.catalog_files(), ..ToolOutput::default() },
+                1 if wanted.published => {
+                    ToolOutput { published: docs.catalog_files(), ..ToolOutput::default() }
+                }
                 1 => ToolOutput::default(),
                 _ if job >= types => {
-                    ToolOutput { pages: docs.type_files(job - types), ..ToolOutput::default() }
+                    ToolOutput { published: docs.type_files(job - types), ..ToolOutput::default() }
                 }
                 _ => keeper(&catalog.tools[job - 2], &|| of_tool(job - 2)),
             });
@@ -84,7 +86,7 @@ impl Outputs {
         let (mut lines, mut entries) = (Vec::new(), Vec::new());
         for mut output in made {
             outputs.rust.append(&mut output.rust);
-            outputs.published.append(&mut output.pages);
+            outputs.published.append(&mut output.published);
             lines.append(&mut output.bundle_lines);
             entries.push(output.list_entry);
         }

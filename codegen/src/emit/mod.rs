@@ -33,15 +33,10 @@ impl File {
 
 /// All that an export holds: the tool lists, the Rust, the docs and the site.
 pub fn export(catalog: &Catalog) -> Vec<File> {
-    let Outputs { mut rust, published, .. } =
-        Outputs::of(catalog, Wanted { bundle: false, published: true, types_only: false }, &|_, make| make());
+    let wanted = Wanted { rust: rust::Crate::Root, types_only: false, bundle: false, published: true };
+    let Outputs { mut rust, published, .. } = Outputs::of(catalog, wanted, &|_, make| make());
     rust.extend(published);
     rust
-}
-
-/// The part of an export that is Rust.
-pub fn rust_files(catalog: &Catalog) -> Vec<File> {
-    Outputs::of(catalog, Wanted::RUST, &|_, make| make()).rust
 }
 
 /// The part of an export that is Markdown and the site.

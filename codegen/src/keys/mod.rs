@@ -57,6 +57,8 @@ pub struct Key {
     pub is_required: bool,
     /// How a tool gets it from `defaults`.
     pub inheritance: Inheritance,
+    /// Whether a manifest may only inherit it. Editors and messages then do not offer it there.
+    pub is_only_inherited: bool,
 }
 
 /// How the value of a tool's key combines with that of the `defaults` around the tool.
@@ -73,7 +75,8 @@ pub enum Inheritance {
 }
 
 const fn key(name: &'static str, shape: &'static str, meaning: &'static str) -> Key {
-    Key { name, shape, meaning, default: "", is_required: false, inheritance: Inheritance::Never }
+    let inheritance = Inheritance::Never;
+    Key { name, shape, meaning, default: "", is_required: false, inheritance, is_only_inherited: false }
 }
 
 impl Key {
@@ -88,12 +91,16 @@ impl Key {
     const fn shared(self, inheritance: Inheritance) -> Self {
         Self { inheritance, ..self }
     }
+
+    const fn only_inherited(self) -> Self {
+        Self { is_only_inherited: true, ..self }
+    }
 }
 
 /// The keys of `defaults`: those of a tool that can be shared, and `without`.
 pub fn defaults() -> Vec<Key> {
     let is_shared = |key: &&Key| key.inheritance != Inheritance::Never || key.name == "without";
-    TOOL.iter().filter(is_shared).copied().collect()
+    TOOL.iter().filter(is_shared).map(|key| Key { is_only_inherited: false, ..*key }).collect()
 }
 
 /// The keys of an included file.

@@ -170,12 +170,13 @@ root_keys! {
             "`as_written` publishes the input schema with its `$schema`, `$defs` and root unions, and \
              none of the [portable forms](#what-clients-get).",
         ).default("`portable`").shared(Replace),
+        // A crate's build script watches only its own folders, so it would miss a manifest that joins it by name.
         Crate = key(
             "crate",
             "string",
             "The Cargo package that [holds its handler](teams.md#handlers-in-several-crates) and runs its \
              guards. Only `defaults` can set it.",
-        ).default("One state serves all tools").shared(Replace),
+        ).default("One state serves all tools").shared(Replace).only_inherited(),
         Without = key(
             "without",
             "{oneOrMany: {anyOf: [string, {byName: strings}]}}",

@@ -83,7 +83,7 @@ impl Reader {
 
     /// A map with known keys. Keys that start with `x-` are free, as a place for YAML anchors.
     pub fn fields<'n>(&mut self, node: &'n Node, what: &'static str, keys: &[Key]) -> Option<Fields<'n>> {
-        let names = || keys.iter().map(|key| key.name);
+        let names = || keys.iter().filter(|key| !key.is_only_inherited).map(|key| key.name);
         let all = || listed(&Vec::from_iter(names()));
         if node.entries().is_none() && !node.is_null() {
             return self.expected(node, what, format!("write a map with the keys {}", all()));
@@ -91,8 +91,8 @@ impl Reader {
         let written = node.entries().unwrap_or_default();
         let mut entries = Vec::with_capacity(written.len());
         for entry in written {
-            if let Some(key) = names().find(|key| **key == *entry.key) {
-                entries.push((key, entry));
+            if let Some(key) = keys.iter().find(|key| *key.name == *entry.key) {
+                entries.push((key.name, entry));
             } else if !entry.key.starts_with("x-") {
                 let otherwise = unknown_key_help(entry).unwrap_or_else(|| format!("the keys are {}", all()));
                 self.error(

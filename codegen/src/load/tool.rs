@@ -36,10 +36,11 @@ impl Loader {
         let kind = supplied.as_ref().map(|it| it.kind).or(Kind::of_path(path)).unwrap_or_default();
         let what = ["a manifest", "a resource", "a prompt", "a completion"][kind as usize];
         let own = self.reader.fields(root, what, keys::of(kind))?;
-        // A crate's build script watches only its own folders, so it would miss a manifest that joins it by name.
-        if let Some(node) = own.get("crate") {
-            (self.reader.error("conflict", node.span, "only `defaults` can set `crate`"))
-                .help("give this manifest a folder of its own, and set `crate` for that group");
+        for key in keys::of(kind).iter().filter(|key| key.is_only_inherited).map(|key| key.name) {
+            if let Some(node) = own.get(key) {
+                (self.reader.error("conflict", node.span, format!("only `defaults` can set `{key}`")))
+                    .help(format!("give this manifest a folder of its own, and set `{key}` for that group"));
+            }
         }
         let only = |map: &Node, keep: &dyn Fn(&str) -> bool| {
             Node::map(map.span, map.entries().unwrap_or_default().iter().filter(|it| keep(&it.key)).cloned())

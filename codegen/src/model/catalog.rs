@@ -57,7 +57,7 @@ pub struct Catalog {
     pub rust: RustOptions,
     /// The folders under `tools/` that hold manifests, in the order for docs.
     pub groups: Vec<Group>,
-    /// Each `crate` in `defaults`, by the group that sets it. The catalog's own is under the empty name.
+    /// The `crate` that each declared group sets or inherits. The catalog's own is under the empty name.
     pub crates_by_group: BTreeMap<String, String>,
     /// At least one. Their tools are positions in [`Self::tools`], and none is planned.
     pub endpoints: Vec<Endpoint>,

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use toolcat_codegen::internal::emit::{File, export, rust, rust_files};
+use toolcat_codegen::internal::emit::rust::Crate;
+use toolcat_codegen::internal::emit::{File, export};
 use toolcat_codegen::internal::load::{load, load_for_crate, source_paths};
 
 /// A copy of a catalog of this repository, with a crate for each group and one for the rest.
@@ -36,12 +37,12 @@ fn each_crate_gets_the_rust_that_the_whole_catalog_gives_it() {
         let whole = load(folder.path()).unwrap().catalog;
         let all = export(&whole);
         for package in whole.crates().into_iter().map(Some).chain([None]) {
-            let prefix = format!("rust/{}", rust::folder_of(package));
+            let prefix = package.map_or(Crate::Shared, Crate::Handlers).folder();
             let own = |files: &[File]| {
                 Vec::from_iter(files.iter().filter(|it| it.path.starts_with(&prefix)).cloned())
             };
             let part = load_for_crate(folder.path(), package).unwrap_or_else(|errors| panic!("{errors}"));
-            let made = own(&rust_files(&part.catalog));
+            let made = own(&export(&part.catalog));
             assert!(made.iter().all(|file| all.contains(file)), "{catalog}: {prefix}");
             assert_eq!(made.len(), own(&all).len(), "{catalog}: {prefix}");
             compared += made.len();

@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 
 use crate::Bounds;
+use crate::clock::parse_duration;
 use crate::transport::http::AddressRange;
 
 /// How a server is run. A flag wins over its environment variable.
@@ -159,9 +160,7 @@ fn address(text: &str) -> Result<SocketAddr, String> {
 }
 
 fn time(text: &str) -> Result<Duration, &'static str> {
-    // In lower case, `2M` is minutes and not months.
-    humantime::parse_duration(&text.trim().to_ascii_lowercase())
-        .map_err(|_| "expected a time with its unit, such as 500ms, 10s or 2m")
+    parse_duration(text).ok_or("expected a time with its unit, such as 500ms, 10s or 2m")
 }
 
 fn count() -> RangedU64ValueParser<usize> {

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::StoreError;
 use super::error::Result;
+use crate::clock::parse_duration;
 
 pub(super) fn duration(option: &str, value: &str) -> Result<Duration> {
-    humantime::parse_duration(&value.to_ascii_lowercase())
-        .ok()
+    parse_duration(value)
         .filter(|length| (Duration::from_millis(100)..=Duration::from_secs(3600)).contains(length))
         .ok_or_else(|| invalid(format!("`{option}` must be from 100ms to 1h, such as 5s")))
 }

@@ -35,7 +35,7 @@ const MAX_DEPTH: usize = 64;
 const MAX_MERGES: usize = 2000;
 
 /// The types of a catalog. A server needs none for an HTTP-bound tool, but its back end may want them.
-pub(super) fn lower(catalog: &Catalog, types_only: bool) -> Types<'_> {
+pub(super) fn lower(catalog: &Catalog, types_only: bool, is_split: bool) -> Types<'_> {
     let mut lowerer = Lowerer {
         schemas: Schemas::new(catalog),
         items: Items::default(),
@@ -59,7 +59,7 @@ pub(super) fn lower(catalog: &Catalog, types_only: bool) -> Types<'_> {
     let handled = || catalog.tools.iter().filter(has_types);
     // The catalog's own errors all have types, so that no name depends on which of them tools use. The shared
     // crate is made without the manifests, so it has the built-in ones too.
-    let is_own = |id: &ErrorId| catalog.error(*id).builtin.is_none() || catalog.is_split() && !types_only;
+    let is_own = |id: &ErrorId| catalog.error(*id).builtin.is_none() || is_split;
     let own = (0..catalog.errors.len()).map(ErrorId).filter(is_own);
     let of_guards = catalog.guards.iter().flat_map(|guard| &guard.errors);
     let returned = handled().flat_map(|tool| &tool.errors).chain(of_guards).copied();
