@@ -93,11 +93,7 @@ fn next_piece(text: &str) -> Option<(Piece<'_>, usize)> {
         }
         _ => {}
     }
-    // A plain loop is many times faster than `find` in an unoptimised build script.
-    let mut len = 1;
-    while len < bytes.len() && !matches!(bytes[len], b'{' | b'}') {
-        len += 1;
-    }
+    let len = 1 + bytes[1..].iter().take_while(|byte| !matches!(byte, b'{' | b'}')).count();
     Some((Piece::Text(&text[..len]), len))
 }
 
