@@ -8,11 +8,11 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import contents, features, growth, interfaces, peers, split, table, tools, traffic
+from . import contents, features, growth, guards, interfaces, peers, split, table, tools, traffic
 from .project import TRASH, WORK, Project, progress
 
 HEADLINE = ["builds", "servers"]
-WIDE = ["split", "traffic", "contents", "billed", "features", "interfaces", "growth", "commands"]
+WIDE = ["split", "traffic", "contents", "billed", "features", "interfaces", "guards", "growth", "commands"]
 
 
 def arguments() -> argparse.Namespace:
@@ -47,10 +47,11 @@ def main() -> None:
     if options.check:
         for name in table.COLUMNS:
             Project(name, tools.make(2)).cargo("check", target=WORK / "check-target")
-        for project in contents.projects(tools.make(2)):
+        variants = [(project, "contents") for project in contents.projects(tools.make(2))]
+        for project, feature in [*variants, (guards.project(2), "guards")]:
             # Cargo cannot tell two projects of one contender apart.
             project.cargo("clean", "--package", "contender", target=WORK / "check-target")
-            project.cargo("check", "--features", "contents", target=WORK / "check-target")
+            project.cargo("check", "--features", feature, target=WORK / "check-target")
         return
     install_missing()
     catalog = tools.make(options.tools)
@@ -63,6 +64,7 @@ def main() -> None:
         "billed": lambda: traffic.billed(catalog),
         "features": lambda: features.rows(catalog),
         "interfaces": interfaces.rows,
+        "guards": guards.rows,
         "growth": growth.builds,
         "commands": growth.commands,
     }

@@ -55,10 +55,10 @@ def start(binary: Path, tools: int, environment: Environment = NONE) -> float:
     return elapsed * 1000
 
 
-def call(binary: Path, requests: Sequence[Request], count: int) -> float:
+def call(binary: Path, requests: Sequence[Request], count: int, environment: Environment = NONE) -> float:
     """The server's microseconds of CPU for each call of a client that waits for one answer at a time."""
     lines = [line(without_meta(requests[at % len(requests)]) | {"id": at + 2}).encode() for at in range(count)]
-    with connected(binary) as process:
+    with connected(binary, environment) as process:
         ask(process, INITIALIZED + LIST)
         before = cpu_seconds(process)
         if not all(b'"total":1' in ask(process, sent) for sent in lines):

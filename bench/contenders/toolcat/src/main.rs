@@ -1,5 +1,7 @@
 //! Serves the tools with toolcat: with validation, a bearer token, and concurrency and rate limits.
 
+#[cfg(feature = "guards")]
+mod guards;
 mod tools;
 #[path = "../../../../bench/contenders/tuning.rs"]
 mod tuning;
@@ -32,10 +34,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 async fn serve() -> Result<(), Box<dyn std::error::Error>> {
-    let server = match std::env::var_os("BENCH_STORE") {
-        Some(store) => bench::server(App).store(toolcat::Store::open(store)?).build()?,
-        None => bench::server(App).build()?,
-    };
+    let mut builder = bench::server(App);
+    if let Some(store) = std::env::var_os("BENCH_STORE") {
+        builder = builder.store(toolcat::Store::open(store)?);
+    }
+    #[cfg(feature = "guards")]
+    if std::env::var_os("BENCH_HOOK").is_some() {
+        builder = builder.hook(guards::Around);
+    }
+    let server = builder.build()?;
     let Some(address) = std::env::args().nth(1) else { return Ok(server.stdio().serve().await?) };
     let listener = tokio::net::TcpListener::bind(address).await?;
     // A catalog that bills has a store, which also holds its tokens.
