@@ -16,6 +16,7 @@ from .tools import Tool, with_another_field, with_another_total
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target" / "bench"
 TRASH = WORK / "trash"
+INIT_PROFILES = ROOT / "cli" / "templates" / "profiles.toml"
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,10 @@ class Project:
         self.target = WORK / f"{name}-target"
         template = ROOT / "bench" / "contenders" / name
         paths = (path for path in template.rglob("*") if path.is_file())
-        write(self.folder, {str(path.relative_to(template)): path.read_text(encoding="utf-8") for path in paths})
+        files = {str(path.relative_to(template)): path.read_text(encoding="utf-8") for path in paths}
+        if name == "toolcat":
+            files["Cargo.toml"] += "\n" + INIT_PROFILES.read_text(encoding="utf-8")
+        write(self.folder, files)
         self.edit(tools, {})
 
     def edit(self, tools: list[Tool], totals: dict[str, int]) -> None:

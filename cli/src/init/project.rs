@@ -95,6 +95,7 @@ impl Project<'_> {
             ("runtime", &runtime),
             ("codegen", &codegen),
             ("patch", &own_patch.unwrap_or_default()),
+            ("profiles", include_str!("../../templates/profiles.toml")),
         ];
         let tests = match self.is_starter {
             true => include_str!("../../templates/tests.rs.in"),
