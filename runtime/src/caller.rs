@@ -61,6 +61,11 @@ impl Caller {
 
     /// The same caller with these claims, a JSON object. OAuth sets those of the JWT, and an
     /// [`Authenticator`] of your own can set any.
+    ///
+    /// ```
+    /// let claims = toolcat::serde_json::json!({"org": "acme"});
+    /// assert_eq!(toolcat::Caller::new("ana", "laptop").with_claims(claims).claims()["org"], "acme");
+    /// ```
     #[must_use]
     pub fn with_claims(self, claims: Value) -> Self {
         Self { claims: Some(Arc::new(claims)), ..self }

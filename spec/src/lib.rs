@@ -36,6 +36,7 @@ mod errors;
 pub mod http;
 mod limits;
 pub mod locale;
+pub mod members;
 pub mod pointer;
 mod question;
 mod scopes;

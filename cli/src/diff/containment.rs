@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Map, Value};
 use toolcat_codegen::internal::json::Json;
+use toolcat_spec::members::{self, refers};
 use toolcat_spec::validation::jsonschema::Draft;
 use toolcat_spec::validation::jsonschema::canonical::{self, Containment};
 
@@ -23,7 +24,7 @@ pub fn keeps_all(schemas: Pair<&Json>) -> Option<bool> {
         return Some(true);
     }
     if !is_wide(roots.as_ref())
-        || either(roots.as_ref(), |root| refers(root, |target| !target.starts_with("#/$defs/")))
+        || either(roots.as_ref(), |root| refers(root, &|target| !target.starts_with("#/$defs/")))
     {
         return covers(roots);
     }
@@ -34,7 +35,7 @@ pub fn keeps_all(schemas: Pair<&Json>) -> Option<bool> {
 }
 
 fn by_parts(schemas: Pair<&Value>, definitions: Pair<&Value>) -> Option<bool> {
-    let has_references = either(schemas, |schema| refers(schema, |_| true));
+    let has_references = either(schemas, |schema| refers(schema, &|_| true));
     if !schemas.differs() && !has_references {
         return Some(true);
     }
@@ -94,25 +95,11 @@ fn is_wide(schemas: Pair<&Value>) -> bool {
 }
 
 fn has_more_fields(schema: &Value, most: usize) -> bool {
-    has_member(schema, &|key, value| match (key, value) {
+    members::any(schema, &mut |key, value| match (key, value) {
         ("properties", Value::Object(fields)) => fields.len() > most,
         ("required", Value::Array(names)) => names.len() > most,
         _ => false,
     })
-}
-
-fn refers(schema: &Value, to: impl Fn(&str) -> bool) -> bool {
-    has_member(schema, &|key, value| key == "$ref" && value.as_str().is_some_and(&to))
-}
-
-fn has_member(value: &Value, holds: &dyn Fn(&str, &Value) -> bool) -> bool {
-    match value {
-        Value::Array(items) => items.iter().any(|item| has_member(item, holds)),
-        Value::Object(members) => {
-            members.iter().any(|(key, member)| holds(key, member) || has_member(member, holds))
-        }
-        _ => false,
-    }
 }
 
 fn covers(values: Pair<Value>) -> Option<bool> {

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use serde_json::Value;
+use toolcat_spec::members::refers;
 use toolcat_spec::validation::{compile, jsonschema::Validator};
 
 use crate::lock;
@@ -19,7 +20,7 @@ impl SharedRules {
     /// Takes such a rule out of a schema. A value fits the whole if it fits the rule and what is left.
     pub(super) fn take_from(&self, schema: &mut Value) -> Option<Arc<Validator>> {
         // Other subschemas may refer to the root, or to a place in the rule.
-        if refers_outside_definitions(schema) {
+        if refers(schema, &|target| !target.starts_with("#/$defs/")) {
             return None;
         }
         let rule = schema.get_mut("allOf")?.as_array_mut()?.last_mut()?;
@@ -32,18 +33,6 @@ impl SharedRules {
         };
         *rule = true.into();
         Some(validator)
-    }
-}
-
-fn refers_outside_definitions(schema: &Value) -> bool {
-    match schema {
-        Value::Array(items) => items.iter().any(refers_outside_definitions),
-        Value::Object(members) => {
-            let target = members.get("$ref").and_then(Value::as_str);
-            target.is_some_and(|target| !target.starts_with("#/$defs/"))
-                || members.values().any(refers_outside_definitions)
-        }
-        _ => false,
     }
 }
 

@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 use super::automaton::Automaton;
 use super::library_options;
 use super::time_limit::{give_up, spend, spend_unbroken};
+use crate::members;
 
 /// The most times that a pattern with a backreference may backtrack on one string.
 pub(super) const BACKTRACKS: usize = 100_000;
@@ -146,11 +147,11 @@ impl NamePatterns {
     /// Finds them in a whole schema.
     pub fn of(schema: &Value) -> Self {
         let mut sources = Vec::new();
-        each_member(schema, &mut |name, member| {
+        members::any(schema, &mut |name, member| {
             sources.extend(
                 member.as_object().filter(|_| name == "patternProperties").into_iter().flat_map(Map::keys),
             );
-            true
+            false
         });
         sources.sort_unstable();
         sources.dedup();
@@ -166,23 +167,12 @@ impl NamePatterns {
     /// Whether each of them comes to an end on each name in a value.
     pub fn finish_on(&self, value: &Value) -> bool {
         self.0.iter().all(|pattern| {
-            let finishes = each_member(value, &mut |name, _| pattern.backtrack(name).is_some());
+            let finishes = !members::any(value, &mut |name, _| pattern.backtrack(name).is_none());
             if !finishes {
                 give_up(&pattern.source);
             }
             finishes
         })
-    }
-}
-
-/// Visits the members of all objects in a value, for as long as `visit` says so.
-fn each_member<'a>(value: &'a Value, visit: &mut impl FnMut(&'a str, &'a Value) -> bool) -> bool {
-    match value {
-        Value::Array(items) => items.iter().all(|item| each_member(item, visit)),
-        Value::Object(members) => {
-            members.iter().all(|(name, member)| visit(name, member) && each_member(member, visit))
-        }
-        _ => true,
     }
 }
 
