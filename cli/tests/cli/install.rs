@@ -20,7 +20,8 @@ const CRATES: [&str; 6] =
 /// Cargo with the workspace's debug profile, which a package lacks, so that dependencies compile once.
 fn cargo_in(folder: &Path, arguments: &str) -> Command {
     let mut command = cargo(folder);
-    command.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only").args(arguments.split_whitespace());
+    let debug = std::env::var("CARGO_PROFILE_DEV_DEBUG").unwrap_or("line-tables-only".into());
+    command.env("CARGO_PROFILE_DEV_DEBUG", debug).args(arguments.split_whitespace());
     command
 }
 
