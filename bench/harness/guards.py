@@ -19,7 +19,7 @@ guards:
 
 
 def project(size: int) -> Project:
-    made = Project("toolcat", tools.make(size), f"guards-{size}")
+    made = Project("toolcat", tools.make(size), "guards")
     files = {"catalog/catalog.yaml": sources.CATALOG + GUARD}
     for tool in made.tools[::2]:
         files[f"catalog/tools/{tool.group}/{tool.name}.yaml"] = sources.manifest(tool) + "guards: [workspace]\n"

@@ -64,7 +64,7 @@ class Project:
         self.name = name
         self.tools = tools
         # It is as deep below the root as its template, so that the paths to the crates hold.
-        self.folder = WORK / f"{name}-{variant or len(tools)}"
+        self.folder = WORK / f"{name}-{variant}{len(tools)}"
         self.target = WORK / f"{name}-target"
         template = ROOT / "bench" / "contenders" / name
         paths = (path for path in template.rglob("*") if path.is_file())

@@ -10,7 +10,7 @@ from .table import PEERS, Row
 from .teams import Teams
 from .tools import Tool, with_another_field, with_another_total
 
-# The workspace of `toolcat init` also has four codegen units, which make a peer's rebuilds a fifth slower.
+# The workspace of `toolcat init` also has four codegen units, but rmcp rebuilds faster without.
 WORKSPACE = '\n[workspace]\n\n[profile.dev]\ndebug = "line-tables-only"\n'
 
 
