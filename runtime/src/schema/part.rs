@@ -72,9 +72,7 @@ impl<'a> Part<'a> {
     }
 
     pub fn get(&self, keyword: &str) -> Option<&'a Value> {
-        // A schema has few keywords, and most that are asked for are absent. Their lengths settle that, where a
-        // lookup would compare their text.
-        self.schema.as_object()?.iter().find_map(|(name, value)| (name == keyword).then_some(value))
+        self.schema.get(keyword)
     }
 
     /// The subschema under a keyword such as `items`.
